@@ -1,0 +1,1 @@
+"""Files in, `Document`s out: discovery, format readers, page layout and OCR."""

@@ -1,0 +1,117 @@
+"""The one writer of a document's text and offsets."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from factmine_ingest.characters import END, NOTE_MARK, STRUCK, clean
+from factmine_ingest.document import ROWS, Anchor, Aside, Block, Document, Kind, Span
+from factmine_ingest.gaps import Gap
+from factmine_ingest.locators import Locator, Unit
+
+Piece = tuple[str, Locator]
+"""Text from one place. Pieces join as they are, so each brings its own spaces."""
+
+_ASIDE = re.compile(f"([{STRUCK}{NOTE_MARK}])([^{END}]*){END}")
+_STRAY_MARKS = dict.fromkeys(map(ord, STRUCK + NOTE_MARK + END))
+
+
+class Builder:
+    """Readers add blocks in reading order, then call `finish`."""
+
+    def __init__(self) -> None:
+        self.gaps: list[Gap] = []
+        self.left_out: Counter[str] = Counter()
+        self.unselected: list[int] = []
+        self._parts: list[str] = []
+        self._length = 0
+        self._blocks: list[Block] = []
+        self._anchors: list[Anchor] = []
+        self._asides: list[Aside] = []
+
+    def add(self, kind: Kind, pieces: Sequence[Piece], level: int = 0) -> None:
+        if _has_text(pieces):
+            self._add_block(kind, [pieces], level)
+
+    def add_table(self, rows: Iterable[Sequence[Sequence[Piece]]]) -> None:
+        """Add rows of cells, less the rows and columns that are empty throughout."""
+        kept = [row for row in rows if any(map(_has_text, row))]
+        used = sorted({i for row in kept for i, cell in enumerate(row) if _has_text(cell)})
+        for index, row in enumerate(kept):
+            cells = [row[i] for i in used if i < len(row)]
+            if len(used) == 1:
+                self._add_block(Kind.PARAGRAPH, cells, 0)
+            else:
+                self._add_block(Kind.ROW if index else Kind.FIRST_ROW, cells, 0)
+
+    def finish(self, unit: Unit, extent: int) -> Document:
+        return Document(
+            "".join(self._parts),
+            tuple(self._blocks),
+            tuple(self._anchors),
+            unit,
+            extent,
+            tuple(self.gaps),
+            tuple(sorted((+self.left_out).items())),
+            tuple(self.unselected),
+        )
+
+    def _add_block(self, kind: Kind, cells: Sequence[Sequence[Piece]], level: int) -> None:
+        if self._blocks:
+            self._write("\n\n")
+        self._asides = []
+        spans: list[Span] = []
+        for pieces in cells:
+            if spans:
+                self._write("\t")
+            start = self._length
+            if kind is Kind.CODE:
+                self._write_verbatim(pieces)
+            else:
+                self._write_flowing(pieces)
+            spans.append(Span(start, self._length))
+        whole = Span(spans[0].start, self._length)
+        columns = tuple(spans) if kind in ROWS else ()
+        self._blocks.append(Block(kind, whole, level, columns, tuple(self._asides)))
+
+    def _write_verbatim(self, pieces: Sequence[Piece]) -> None:
+        for text, locator in pieces:
+            self._anchor(locator)
+            self._write(clean(text).translate(_STRAY_MARKS))
+
+    def _write_flowing(self, pieces: Sequence[Piece]) -> None:
+        """Write with single spaces and line breaks between words, and none at either end."""
+        start = self._length
+        pending = ""
+        for text, locator in pieces:
+            parts = _ASIDE.split(clean(text)) if not text.isascii() else [clean(text)]
+            for index in range(0, len(parts), 3):
+                part = parts[index] if len(parts) == 1 else parts[index].translate(_STRAY_MARKS)
+                for row, line in enumerate(part.split("\n")):
+                    pending = "\n" if row else pending or (" " if line[:1].isspace() else "")
+                    if words := " ".join(line.split()):
+                        if self._length > start:
+                            self._write(pending)
+                        self._anchor(locator)
+                        self._write(words)
+                        pending = " " if line[-1].isspace() else ""
+                if index + 1 < len(parts):
+                    self._set_aside(parts[index + 2], struck=parts[index + 1] == STRUCK)
+
+    def _set_aside(self, text: str, *, struck: bool) -> None:
+        last = self._asides[-1] if self._asides else None
+        if struck and last and last.struck and last.offset == self._length:
+            text = f"{self._asides.pop().text} {text}"
+        self._asides.append(Aside(self._length, " ".join(text.split()), struck))
+
+    def _anchor(self, locator: Locator) -> None:
+        if not self._anchors or self._anchors[-1].locator != locator:
+            self._anchors.append(Anchor(self._length, locator))
+
+    def _write(self, text: str) -> None:
+        self._parts.append(text)
+        self._length += len(text)
+
+
+def _has_text(pieces: Sequence[Piece]) -> bool:
+    return any(clean(text).strip() for text, _ in pieces)

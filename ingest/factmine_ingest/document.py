@@ -1,0 +1,112 @@
+"""The converted form of a file, whatever its format."""
+
+from bisect import bisect_right
+from enum import StrEnum
+
+from msgspec import Struct
+
+from factmine_ingest.gaps import Gap
+from factmine_ingest.locators import Locator, PageBox, Unit
+
+
+class Span(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """Code points `start` up to, but excluding, `end`. An empty table cell has an empty span."""
+
+    start: int
+    end: int
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.start <= self.end:
+            raise ValueError(f"negative span: {self}")
+
+    def contains(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
+
+class Kind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    ITEM = "item"
+    FIRST_ROW = "first_row"
+    ROW = "row"
+    NOTE = "note"
+    CODE = "code"
+    CONTENTS = "contents"
+
+
+ROWS = (Kind.FIRST_ROW, Kind.ROW)
+
+
+class Aside(Struct, frozen=True, array_like=True, gc=False):
+    """Struck wording or a note mark: shown at `offset` in markdown, but no part of the text."""
+
+    offset: int
+    text: str
+    struck: bool
+
+
+class Block(Struct, frozen=True, array_like=True, gc=False):
+    kind: Kind
+    span: Span
+    level: int = 0
+    """A heading's depth from 1, or a list item's from 0."""
+    cells: tuple[Span, ...] = ()
+    asides: tuple[Aside, ...] = ()
+
+
+class Anchor(Struct, frozen=True, array_like=True, gc=False):
+    """Text from `start` to the next anchor comes from `locator`."""
+
+    start: int
+    locator: Locator
+
+
+class Document(Struct, frozen=True):
+    """The current, visible words of a file, and where each came from.
+
+    `text` holds no markup, so a quote from it is the source's own wording.
+    A blank line parts its blocks, and a tab parts the cells of a row.
+    """
+
+    text: str
+    blocks: tuple[Block, ...]
+    anchors: tuple[Anchor, ...]
+    unit: Unit
+    extent: int
+    """How many units the file has."""
+    gaps: tuple[Gap, ...] = ()
+    left_out: tuple[tuple[str, int], ...] = ()
+    """Counts of what was passed over by design, such as hidden rows and pictures."""
+    unselected: tuple[int, ...] = ()
+    """Units that the user's page selection, or hiding, kept from being read."""
+
+    def __getitem__(self, span: Span) -> str:
+        return self.text[span.start : span.end]
+
+    def located(self, span: Span) -> list[tuple[Span, Locator]]:
+        """Every anchored stretch, such as a printed line, that the span touches."""
+        index = max(bisect_right(self.anchors, span.start, key=lambda a: a.start) - 1, 0)
+        found = []
+        while index < len(self.anchors) and self.anchors[index].start < span.end:
+            anchor = self.anchors[index]
+            index += 1
+            end = self.anchors[index].start if index < len(self.anchors) else len(self.text)
+            found.append((Span(anchor.start, end), anchor.locator))
+        return found
+
+    def locate(self, span: Span) -> list[Locator]:
+        return list(dict.fromkeys(locator for _, locator in self.located(span)))
+
+    def is_ocr(self, span: Span) -> bool:
+        return any(
+            isinstance(locator, PageBox) and locator.ocr_angle is not None
+            for _, locator in self.located(span)
+        )
+
+
+def unread(gap: Gap) -> Document:
+    """The document of a file that could not be read at all."""
+    return Document("", (), (), Unit.FILE, 1, (gap,))

@@ -1,0 +1,1 @@
+"""Positioned text in, blocks in reading order out. PDF text and OCR words share this code."""

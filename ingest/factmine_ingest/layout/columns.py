@@ -1,0 +1,155 @@
+"""Reading order: cut a page into stretches that each read from top to bottom."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from factmine_ingest.layout.model import Rule, Run, Table
+from factmine_ingest.locators import Box
+from factmine_ingest.markers import MARKER
+
+Item = Run | Table
+
+_NARROWEST = 7
+"""A column's width, in type sizes."""
+_DEEPEST = 8
+
+
+def split_columns(items: list[Item], across: list[Rule], depth: int = 0) -> Iterator[list[Item]]:
+    """Yield the regions in reading order."""
+    cuts = [_cut(items, x, across) for x in _candidate_gutters(items)] if depth < _DEEPEST else []
+    in_columns, parts = max(cuts, key=lambda cut: cut[0], default=(0, []))
+    if in_columns:
+        for part in parts:
+            yield from split_columns(part, across, depth + 1)
+    elif items:
+        yield items
+
+
+def box_of(item: Item) -> Box:
+    return item.box if isinstance(item, Table) else (item.x0, item.top, item.x1, item.bottom)
+
+
+def _is_wordy(run: Run) -> bool:
+    return run.x1 - run.x0 > _NARROWEST * run.size and run.text.count(" ") >= 2
+
+
+def _candidate_gutters(items: list[Item]) -> list[float]:
+    """Just left of each edge at which a table or several lines start, with prose further left."""
+    wordy = [item for item in items if isinstance(item, Run) and _is_wordy(item)]
+    if not wordy:
+        return []
+    first_end = min(run.x1 for run in wordy)
+    starts = Counter(round(run.x0 / 3) for run in wordy if run.x0 > first_end)
+    edges = [item.box[0] for item in items if isinstance(item, Table) and item.box[0] > first_end]
+    edges += [3.0 * x for x, count in starts.most_common(4) if count + starts[x + 1] > 1]
+    boxes = [box_of(item) for item in items] if edges else []
+    gutters = []
+    for edge in edges:
+        # Bullets, numbers and first lines may hang to the left of the edge.
+        near = [box for box in boxes if box[0] < edge + 3 and box[2] > edge - 40]
+        options = {round(box[0] - 1.5) for box in near if box[0] > edge - 40}
+        gutters.append(min(options, key=lambda x: (sum(b[0] < x < b[2] for b in near), -x)))
+    return list(dict.fromkeys(gutters))
+
+
+def _cut(items: list[Item], x: float, across: list[Rule]) -> tuple[int, list[list[Item]]]:
+    """Split into bands at whatever crosses x, and each band of two columns into its sides.
+
+    Returns how many items ended up in columns, and the parts.
+    """
+    boxed = sorted(((box_of(item), item) for item in items), key=lambda pair: pair[0][1] + pair[0][3])
+    floors = [rule.at for rule in across if rule.start < x - 30 and rule.end > x + 30]
+    bands: list[tuple[list[Item], list[Item], list[Item]]] = [([], [], [])]
+    for (x0, top, x1, bottom), item in boxed:
+        while floors and floors[0] < (top + bottom) / 2:
+            floors.pop(0)
+            bands.append(([], [], []))
+        if x0 < x < x1:
+            bands += [([], [], [item]), ([], [], [])]
+        else:
+            bands[-1][x0 >= x].append(item)
+    parts: list[list[Item]] = [[]]
+    in_columns = 0
+    for left, right, crossing in bands:
+        if left and right and _are_columns(left, right):
+            in_columns += len(left) + len(right)
+            above = _overhang(left, right)
+            parts[-1] += right[:above]
+            parts += [left, right[above:], []]
+        else:
+            parts[-1] += left + right + crossing
+    return in_columns, [part for part in parts if part]
+
+
+def _overhang(left: list[Item], right: list[Item]) -> int:
+    """How many of the right side's lines stand above both columns, like a title set right."""
+    left_top = min(box_of(item)[1] for item in left)
+    above = sum(isinstance(item, Run) and item.bottom < left_top - item.size for item in right)
+    return above if above < 3 else 0
+
+
+def _are_columns(left: list[Item], right: list[Item]) -> bool:
+    """Columns flow on their own; the two sides of a table or a form keep in step."""
+    left_prose, right_prose = _prose_lines(left), _prose_lines(right)
+    left_runs = [item for item in left if isinstance(item, Run)]
+    right_runs = [item for item in right if isinstance(item, Run)]
+    tabled = len(left_runs) < len(left), len(right_runs) < len(right)
+    if (tabled[0] and (tabled[1] or right_prose)) or (tabled[1] and left_prose):
+        return True
+    if not left_runs or not right_runs:
+        return False
+    if min(left_prose, right_prose) >= 1 and left_prose + right_prose >= 3:
+        lines = len({round(run.base) for run in left_runs + right_runs})
+        return left_prose + right_prose > 0.2 * lines and not _start_together(left_runs, right_runs)
+    if max(left_prose, right_prose) < 5:
+        return False
+    prose, other = (left_runs, right_runs) if left_prose > right_prose else (right_runs, left_runs)
+    if sum(len(run.text) for run in other) < 60 or sum(bool(MARKER.match(r.text)) for r in other) > 0.5 * len(other):
+        return False
+    bases = {round(run.base) for run in prose}
+    in_step = sum(round(run.base) in bases for run in other)
+    return in_step < 0.4 * len(other) and not _start_together(left_runs, right_runs)
+
+
+def _prose_lines(items: list[Item]) -> int:
+    """Lines that fill their column and run on into the next."""
+    runs = [item for item in items if isinstance(item, Run)]
+    return sum(
+        any(
+            0.8 * upper.size < lower.base - upper.base < 2.1 * upper.size
+            and abs(lower.x0 - upper.x0) < 3 * upper.size
+            and lower.text[0].islower()
+            and upper.x1 > lower.x1 - 8 * upper.size
+            for lower in runs[index + 1 : index + 6]
+        )
+        for index, upper in enumerate(runs)
+        if _is_wordy(upper)
+    )
+
+
+def _start_together(left: list[Run], right: list[Run]) -> bool:
+    """Whether paragraphs begin level on both sides, as the cells of a row do."""
+    starts = [_paragraph_starts(left), _paragraph_starts(right)]
+    fewer, more = sorted(starts, key=len)
+    level = sum(any(abs(a - b) < 2 for b in more) for a in fewer)
+    if len(fewer) < 2 or level < max(0.8 * len(fewer), 0.5 * len(more)):
+        return False
+    widths = sorted(max(r.x1 for r in side) - min(r.x0 for r in side) for side in (left, right))
+    # Paragraphs of equal length in equal columns can be level by chance.
+    return widths[0] < 0.8 * widths[1] or _has_holes(left) or _has_holes(right)
+
+
+def _paragraph_starts(runs: list[Run]) -> list[float]:
+    ordered = sorted(runs, key=lambda run: run.base)
+    pitches = [b.base - a.base for a, b in pairwise(ordered) if b.base - a.base > 0.8 * b.size]
+    tight = min(pitches, default=0.0)
+    return [b.base for a, b in pairwise(ordered) if b.base - a.base > tight + 0.25 * b.size]
+
+
+def _has_holes(runs: list[Run]) -> bool:
+    """Uneven space between paragraphs, left where the cell beside them is longer."""
+    bases = sorted(run.base for run in runs)
+    size = runs[0].size
+    gaps = [b - a for a, b in pairwise(bases) if b - a > 1.45 * size]
+    return len(gaps) > 1 and max(gaps) - min(gaps) > 0.9 * size

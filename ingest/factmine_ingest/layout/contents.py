@@ -1,0 +1,56 @@
+"""Recognise a table of contents, whose lines would otherwise pass for headings."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from factmine_ingest.layout.model import Row, text_of
+
+_FOLIO = re.compile(r"\d{1,4}|[ivx]{1,5}")
+CONTENTS_TITLE = re.compile(
+    r"(table of |list of )?(contents?|figures|tables)|index|índice|contenido|inhalt(sverzeichnis)?"
+    r"|table des matières|sommaire",
+    re.IGNORECASE,
+)
+
+
+def split_contents(rows: list[Row]) -> Iterator[tuple[bool, list[Row]]]:
+    """Yield stretches of rows, each with whether it is a list of contents."""
+    entries = [index for index, row in enumerate(rows) if _is_entry(row)]
+    listed: set[int] = set()
+    for group in _groups(entries):
+        if _is_contents(rows, group):
+            listed.update(range(group[0], group[-1] + 1))
+    for is_contents, indexed in groupby(enumerate(rows), key=lambda pair: pair[0] in listed):
+        yield is_contents, [row for _, row in indexed]
+
+
+def _is_entry(row: Row) -> bool:
+    return (
+        1 < len(row) <= 4
+        and _FOLIO.fullmatch(row[-1].text) is not None
+        and any(map(str.isalpha, row[-2].text))
+    )
+
+
+def _groups(entries: list[int]) -> list[list[int]]:
+    """Entries that follow one another, allowing for titles that wrap."""
+    groups: list[list[int]] = []
+    for index in entries:
+        if groups and index - groups[-1][-1] <= 3:
+            groups[-1].append(index)
+        else:
+            groups.append([index])
+    return groups
+
+
+def _is_contents(rows: list[Row], group: list[int]) -> bool:
+    pages = [int(rows[i][-1].text) for i in group if rows[i][-1].text.isdecimal()]
+    steps = [after - before for before, after in pairwise(pages)]
+    if len(group) < 2 or sum(step < 0 for step in steps) > 0.1 * len(steps):
+        return False
+    led = sum(rows[index][-2].leader for index in group) > 0.5 * len(group)
+    titled = any(CONTENTS_TITLE.fullmatch(text_of(row)) for row in rows[max(group[0] - 3, 0) : group[0]])
+    # A list that goes on from the page before has neither, but fills the top of its page.
+    goes_on = group[0] < 2 and len(group) > 0.75 * (group[-1] + 1) and len(set(pages)) > 3
+    return led or titled or goes_on

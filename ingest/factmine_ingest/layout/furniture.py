@@ -1,0 +1,194 @@
+"""Keep running headers, page numbers and margin line numbers out of the text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+from msgspec import Struct
+
+from factmine_ingest.layout.model import Row, Rule, Run, body_size, text_of
+from factmine_ingest.markers import MARKER
+
+_MARGIN = 0.17
+"""The share of a page's height, at each end, in which furniture may stand."""
+_OUTER_MARGIN = 0.075
+_MOST_ROWS = 5
+_NUMBER = re.compile(r"\d{1,6}")
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[ ]*(?:(?:page|p\.|página|seite)\s*)?(?:(?:[A-Z]{1,2}-)?\d{1,4}|(?-i:[ivx]{1,5}))"
+    r"(?:\s*(?:of|/|de|von|sur)\s*\d{1,4})?[-–—\] ]*",
+    re.IGNORECASE,
+)
+
+_Key = tuple[bool, str]
+
+
+class Sheet(Struct):
+    """The rows of one page, from which furniture is moved to `margin`."""
+
+    number: int
+    rows: list[Row]
+    height: float
+    down: list[Rule]
+    margin: list[Row] = []
+
+
+def strip_furniture(sheets: list[Sheet]) -> None:
+    """Furniture repeats at one height, counts with the page, and stands apart from the body."""
+    seen: defaultdict[_Key, list[tuple[int, float]]] = defaultdict(list)
+    for sheet in sheets:
+        for top in (True, False):
+            for row in _edge(sheet, top):
+                for key in {key for phrase in row for key in _keys(phrase, sheet.number, top)}:
+                    seen[key].append((sheet.number, _depth(row, sheet, top)))
+    body = body_size(phrase for sheet in sheets for row in sheet.rows for phrase in row)
+    needed = 2 if len(sheets) < 6 else 3
+    for sheet in sheets:
+        for top in (True, False):
+            edge = _edge(sheet, top)
+            count = 0
+            while count < len(edge) and _is_running(edge[count], sheet, top, seen, needed, body):
+                count += 1
+            _peel(sheet, top, count, body)
+    _strip_section_titles(sheets, needed, body)
+
+
+def strip_line_numbers(rows: list[Row]) -> list[Row]:
+    """Drop a margin column that counts the lines of running text, by ones, fives or tens."""
+    for side in (0, -1):
+        numbered = [row for row in rows if row[side].text.isdecimal() and len(row[side].text) < 6]
+        if len(numbered) < 2:
+            continue
+        edge = median(row[side].centre for row in numbered)
+        numbered = [row for row in numbered if abs(row[side].centre - edge) < row[side].size]
+        if _counts_lines(numbered, rows, side):
+            for row in numbered:
+                del row[side]
+            return [row for row in rows if row]
+    return rows
+
+
+def _strip_section_titles(sheets: list[Sheet], needed: int, body: float) -> None:
+    """A header that names a one-page section never repeats, but stands where the others do."""
+    slots = Counter(_slot(row) for sheet in sheets for row in sheet.margin)
+    for sheet in sheets:
+        for top in (True, False):
+            for row in _edge(sheet, top)[:1]:
+                if slots[_slot(row)] >= needed and not _is_sentence(text_of(row)):
+                    _peel(sheet, top, 1, body)
+
+
+def _slot(row: Row) -> tuple[int, int, int]:
+    return round(row[0].base), round(row[0].size), row[0].style
+
+
+def _counts_lines(numbered: list[Row], rows: list[Row], side: int) -> bool:
+    if len(numbered) < 2:
+        return False
+    ids = {id(row) for row in numbered}
+    places = [index for index, row in enumerate(rows) if id(row) in ids]
+    steps = {int(b[side].text) - int(a[side].text) for a, b in pairwise(numbered)}
+    if steps not in ({1}, {5}, {10}) or (steps == {1} and len(numbered) < 4):
+        return False
+    within = rows[places[0] : places[-1] + 1]
+    marks = {id(row[side]) for row in numbered}
+    text = [[phrase for phrase in row if id(phrase) not in marks] for row in within]
+    text = [row for row in text if row]
+    edge = numbered[0][side].centre
+    outside = all(row[0].x0 > edge if side == 0 else row[-1].x1 < edge for row in text)
+    # The rows of a numbered table or list each begin afresh; counted lines run on.
+    running_on = sum(
+        len(a[-1].text) > 30 and not a[-1].text.endswith(".") and b[0].text[0].islower()
+        for a, b in pairwise(text)
+    )
+    counted = (len(numbered) - 1) * min(steps) + 1
+    return outside and counted >= 0.9 * len(within) and running_on >= max(0.1 * len(text), 1)
+
+
+def _edge(sheet: Sheet, top: bool) -> list[Row]:
+    """The rows in one margin, outermost first."""
+    rows = sheet.rows[:_MOST_ROWS] if top else sheet.rows[: -_MOST_ROWS - 1 : -1]
+    return [row for row in rows if _depth(row, sheet, top) < _MARGIN * sheet.height]
+
+
+def _depth(row: Row, sheet: Sheet, top: bool) -> float:
+    return row[0].base if top else sheet.height - row[0].base
+
+
+def _keys(phrase: Run, page: int, top: bool) -> Iterator[_Key]:
+    """The text as it stands, and with each number in turn read as a page number."""
+    text = phrase.text.casefold()
+    yield top, text
+    for found in _NUMBER.finditer(text):
+        yield top, f"{text[: found.start()]}\0{int(found[0]) - page}\0{text[found.end() :]}"
+
+
+def _is_running(
+    row: Row,
+    sheet: Sheet,
+    top: bool,
+    seen: dict[_Key, list[tuple[int, float]]],
+    needed: int,
+    body: float,
+) -> bool:
+    depth = _depth(row, sheet, top)
+    text = text_of(row)
+    if _PAGE_NUMBER.fullmatch(text) and (not top or depth < 0.1 * sheet.height):
+        return True
+    outer = depth < _OUTER_MARGIN * sheet.height
+    size = max(phrase.size for phrase in row if len(phrase.text) > 3 or phrase is row[0])
+    if size > (1.5 if outer else 1.15) * body and len(text) > 4:
+        return False
+    if _is_sentence(text) and size > 0.95 * body and not outer:
+        return False
+    repeated = [
+        phrase
+        for phrase in row
+        if any(
+            sum(abs(other - depth) < 0.5 * size for _, other in seen[key]) >= needed
+            for key in _keys(phrase, sheet.number, top)
+        )
+    ]
+    if len(repeated) == len(row):
+        return True
+    # A header may name the current section beside its constant part; a table row may not.
+    changing = [phrase for phrase in row if phrase not in repeated]
+    return (
+        any(len(p.text) > 8 or _PAGE_NUMBER.fullmatch(p.text) for p in repeated)
+        and (outer or not top or size < body)
+        and not any(_is_sentence(p.text) for p in changing)
+        and not (MARKER.fullmatch(row[0].text) and len(row) > 1)
+    )
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith(".") and text.count(" ") >= 4
+
+
+def _peel(sheet: Sheet, top: bool, count: int, body: float) -> None:
+    """Move off up to `count` outer rows, as far as the last one that stands apart."""
+    rows = sheet.rows if top else sheet.rows[::-1]
+    if count == len(rows) and not all(_PAGE_NUMBER.search(text_of(row)) for row in rows):
+        count -= 1  # Repeated words that are all a page holds are its content.
+    while 0 < count < len(rows) and _belongs_to(rows[count - 1], rows[count], sheet, body):
+        count -= 1
+    if count > 0:
+        sheet.margin += rows[:count]
+        sheet.rows = rows[count:] if top else rows[count:][::-1]
+
+
+def _belongs_to(row: Row, inner: Row, sheet: Sheet, body: float) -> bool:
+    """Whether a repeated row is part of the body beside it, like a table's header row."""
+    low, high = sorted((row[0].middle, inner[0].middle))
+    if high - low < 1.5 * min(body, row[0].size):
+        return True
+    if len(row) < 2 or high - low > 4 * body:
+        return False
+    if any(r.start < low and high < r.end and row[0].x1 < r.at < row[-1].x0 for r in sheet.down):
+        return True
+    aligned = sum(
+        any(abs(a.x0 - b.x0) < 2 or abs(a.centre - b.centre) < 2 for b in inner) for a in row
+    )
+    return aligned >= 2

@@ -1,0 +1,74 @@
+"""Find a table's columns from the white space between its phrases."""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+from factmine_ingest.layout.model import Row, Run
+
+
+def find_gutters(rows: list[Row], walls: list[float]) -> list[float]:
+    """The x positions that part columns: the drawn `walls`, and valleys that few phrases cross."""
+    parted = [row for row in rows if len(row) > 1]
+    gutters = _valleys(parted)
+    for wall in walls:
+        if not any(_same_split(wall, gutter, parted) for gutter in gutters):
+            gutters.append(wall)
+    gutters.sort()
+    needed = 2 if len(rows) > 3 else 1
+    index = 0
+    while index < len(gutters):
+        if gutters[index] in walls or _support(gutters, index, parted) >= needed:
+            index += 1
+        else:
+            del gutters[index]
+    return gutters
+
+
+def column_range(phrase: Run, gutters: list[float]) -> tuple[int, int]:
+    """The first and last column that a phrase reaches into."""
+    inset = min(0.4 * phrase.size, (phrase.x1 - phrase.x0) / 2)
+    return bisect_right(gutters, phrase.x0 + inset), bisect_right(gutters, phrase.x1 - inset)
+
+
+def _valleys(rows: list[Row]) -> list[float]:
+    edges = sorted(
+        [(p.x0, 1) for row in rows for p in row] + [(p.x1, -1) for row in rows for p in row]
+    )
+    gutters: list[float] = []
+    depth = peak = 0
+    floor: tuple[int, float, float] | None = None
+    for (x, step), (next_x, _) in pairwise(edges):
+        depth += step
+        if next_x - x < 0.5:
+            continue
+        if floor and depth > floor[0] and floor[0] <= 0.3 * depth:
+            gutters.append(floor[2])
+            floor, peak = None, depth
+        peak = max(peak, depth)
+        if depth <= 0.3 * peak:
+            # The lowest stretch, and of equals the one next to the column on its right.
+            candidate = (depth, -x, max(next_x - 2, (x + next_x) / 2))
+            floor = min(floor, candidate) if floor else candidate
+    return gutters
+
+
+def _same_split(a: float, b: float, rows: list[Row]) -> bool:
+    low, high = sorted((a, b))
+    return sum(low < phrase.centre < high for row in rows for phrase in row) <= 1
+
+
+def _support(gutters: list[float], index: int, rows: list[Row]) -> int:
+    """Rows with text on both sides of a gutter, less those where it cuts a stretched line."""
+    left = gutters[index - 1] if index else float("-inf")
+    right = gutters[index + 1] if index + 1 < len(gutters) else float("inf")
+    x = gutters[index]
+    both = sum(
+        any(left < p.centre < x for p in row) and any(x < p.centre < right for p in row)
+        for row in rows
+    )
+    if both:
+        return both
+    # Ticks in a matrix may never share a row, yet each column has several.
+    before = sum(left < p.centre < x for row in rows for p in row)
+    after = sum(x < p.centre < right for row in rows for p in row)
+    return min(before, after) - 1

@@ -1,0 +1,121 @@
+"""Find headings and their levels from the outline, the numbering and the type."""
+
+from collections import Counter, defaultdict
+
+from factmine_ingest.characters import squash
+from factmine_ingest.document import Kind
+from factmine_ingest.layout.contents import CONTENTS_TITLE
+from factmine_ingest.layout.model import BOLD, Passage, Run, body_size, text_of
+from factmine_ingest.markers import BULLET, could_be_title, is_numbered_title, section_depth
+
+OutlineEntry = tuple[int, str, int]
+"""Level, title and page, as in a PDF's bookmarks."""
+
+_Type = tuple[float, bool]
+"""Size and boldness; the greater is the more prominent."""
+
+
+def mark_headings(passages: list[Passage], outline: list[OutlineEntry]) -> None:
+    """Set the kind and level of the passages that are headings."""
+    look = _BodyType([line for passage in passages for line in passage.lines])
+    bookmarks: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+    for level, title, page in outline:
+        bookmarks[page].append((level, squash(title)))
+    candidates = [p for p in passages if p.kind in (Kind.PARAGRAPH, Kind.ITEM)]
+    clauses = {_parent(p.lines[0].text) for p in candidates if _is_clause(text_of(p.lines))}
+    found: list[tuple[Passage, int]] = []
+    contents: _Type | None = None
+    for passage in candidates:
+        text = text_of(passage.lines)
+        if contents and _type(passage) < contents and could_be_title(text):
+            passage.kind = Kind.CONTENTS  # Listed with no page numbers.
+            continue
+        contents = None
+        if len(passage.lines) > 3:
+            continue
+        place = passage.lines[0].place
+        listed = _bookmark_level(text, bookmarks[place.number if place else 0])
+        if look.is_prominent(passage):
+            is_heading = _reads_as_heading(text, large=look.is_large(passage))
+        else:
+            is_heading = is_numbered_title(text) and _parent(text) not in clauses
+        if listed or is_heading:
+            found.append((passage, section_depth(text) or listed))
+            contents = _type(passage) if CONTENTS_TITLE.fullmatch(text) else None
+    _assign_levels(found)
+
+
+class _BodyType:
+    """How the running text is set, against which a heading stands out."""
+
+    def __init__(self, lines: list[Run]) -> None:
+        self._size = body_size(lines)
+        self._bold = sum(len(line.text) * (1 if line.style & BOLD else -1) for line in lines) > 0
+        colors = Counter(line.color for line in lines)
+        self._colors = {color for color, count in colors.items() if count > 0.2 * len(lines)}
+
+    def is_large(self, passage: Passage) -> bool:
+        first = passage.lines[0]
+        scanned = first.place is not None and first.place.ocr_angle is not None
+        return first.size > (1.3 if scanned else 1.12) * self._size
+
+    def is_prominent(self, passage: Passage) -> bool:
+        first = passage.lines[0]
+        bold = not self._bold and all(line.style & BOLD for line in passage.lines)
+        return (
+            self.is_large(passage)
+            or (bold and first.size > 0.94 * self._size)
+            or (first.color not in self._colors and first.size > 1.04 * self._size)
+        )
+
+
+def _is_clause(text: str) -> bool:
+    return section_depth(text) > 1 and not could_be_title(text)
+
+
+def _parent(text: str) -> str:
+    """`3.1` for `3.1.4 ...`. Among numbered sentences, a short entry is no title."""
+    return text.partition(" ")[0].rstrip(".").rpartition(".")[0]
+
+
+def _bookmark_level(text: str, bookmarks: list[tuple[int, str]]) -> int:
+    """The level of the bookmark that names this text, with or without its number."""
+    if not bookmarks or not could_be_title(text.rstrip(".")):
+        return 0
+    whole, unnumbered = squash(text), squash(text.partition(" ")[2]) if section_depth(text) else ""
+    for index, (level, title) in enumerate(bookmarks):
+        if title and title in (whole, unnumbered):
+            del bookmarks[index]
+            return level
+    return 0
+
+
+def _reads_as_heading(text: str, *, large: bool) -> bool:
+    if BULLET.match(text) or (text[0].islower() and not large):
+        return False
+    numbered = section_depth(text) > 0
+    return could_be_title(text) and (large or numbered or not text.endswith((":", ".")))
+
+
+def _type(passage: Passage) -> _Type:
+    line = passage.lines[0]
+    return round(line.size), bool(line.style & BOLD)
+
+
+def _assign_levels(headings: list[tuple[Passage, int]]) -> None:
+    """Where neither number nor outline gives a level, go one below the last stronger heading."""
+    stated: defaultdict[_Type, Counter[int]] = defaultdict(Counter)
+    for passage, level in headings:
+        if level:
+            stated[_type(passage)][level] += 1
+    open_headings: list[tuple[_Type, int]] = []
+    for passage, level in headings:
+        own = _type(passage)
+        if not level and len(stated[own]) == 1:
+            (level,) = stated[own]
+        if not level:
+            stronger = [depth for other, depth in open_headings if other > own]
+            level = stronger[-1] + 1 if stronger else min(stated[own], default=1)
+        open_headings = [(other, depth) for other, depth in open_headings if depth < level]
+        open_headings.append((own, level))
+        passage.kind, passage.level = Kind.HEADING, level

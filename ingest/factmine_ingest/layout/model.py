@@ -1,0 +1,137 @@
+"""What layout reads and writes. Lengths are in points, and y grows downwards."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from factmine_ingest.document import Kind
+from factmine_ingest.gaps import Gap
+from factmine_ingest.locators import Box, PageBox
+
+Matrix = tuple[float, float, float, float, float, float]
+IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
+
+BOLD, ITALIC, MONO = 1, 2, 4
+
+
+class Run(Struct, array_like=True, gc=False):
+    """Text on one baseline with no wide gap in it."""
+
+    x0: float
+    x1: float
+    base: float
+    size: float
+    text: str
+    style: int = 0
+    color: int = 0
+    leader: bool = False
+    """A row of dots follows."""
+    place: PageBox | None = None
+    """Set once the page is laid out."""
+
+    @property
+    def top(self) -> float:
+        return self.base - 0.8 * self.size
+
+    @property
+    def bottom(self) -> float:
+        return self.base + 0.22 * self.size
+
+    @property
+    def middle(self) -> float:
+        return self.base - 0.3 * self.size
+
+    @property
+    def centre(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+
+Row = list[Run]
+"""Runs side by side, from left to right."""
+
+
+class Rule(Struct, order=True, gc=False):
+    """A drawn line, at `at` on one axis and from `start` to `end` along the other."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Layer(Struct):
+    """A page's text that shares one direction and one source, turned upright."""
+
+    runs: list[Run]
+    across: list[Rule]
+    down: list[Rule]
+    height: float | None
+    """The page's; None for an inset, such as a picture, which has no running header."""
+    to_page: Matrix = IDENTITY
+    ocr_angle: float | None = None
+    aside: bool = False
+    """A stamp or a label, which must not part the sentences around it."""
+
+
+class Page(Struct):
+    number: int
+    layers: list[Layer] = []
+    gap: Gap | None = None
+    left_out: dict[str, int] = {}
+
+
+class Passage(Struct, tag=True):
+    """The lines of one paragraph, list item or note."""
+
+    kind: Kind
+    lines: list[Run]
+    full: bool = False
+    """Its last line reaches the margin, so it may go on in the next column."""
+    level: int = 0
+
+
+class Table(Struct, tag=True):
+    rows: list[list[list[Run]]]
+    """Rows of cells of lines."""
+    box: Box
+
+
+Part = Passage | Table
+
+
+class LaidPage(Struct):
+    number: int
+    parts: list[Part]
+    gap: Gap | None = None
+    left_out: dict[str, int] = {}
+
+
+def transform(box: Box, matrix: Matrix) -> Box:
+    x0, y0, x1, y1 = box
+    a, b, c, d, e, f = matrix
+    if b == 0 == c and a > 0 < d:
+        return (a * x0 + e, d * y0 + f, a * x1 + e, d * y1 + f)
+    xs = [a * x + c * y + e for x in (x0, x1) for y in (y0, y1)]
+    ys = [b * x + d * y + f for x in (x0, x1) for y in (y0, y1)]
+    return (min(xs), min(ys), max(xs), max(ys))
+
+
+def bounds(runs: list[Run]) -> Box:
+    return (
+        min(run.x0 for run in runs),
+        min(run.top for run in runs),
+        max(run.x1 for run in runs),
+        max(run.bottom for run in runs),
+    )
+
+
+def body_size(runs: Iterable[Run]) -> float:
+    """The type size in which most characters are set."""
+    sizes: Counter[float] = Counter()
+    for run in runs:
+        sizes[round(run.size * 2) / 2] += len(run.text)
+    return sizes.most_common(1)[0][0] if sizes else 10.0
+
+
+def text_of(runs: Iterable[Run]) -> str:
+    return " ".join([run.text for run in runs])

@@ -1,0 +1,147 @@
+"""Lay out a stretch of pages: everything that needs no view of the whole document."""
+
+import re
+from collections.abc import Iterator
+
+from factmine_ingest import limits, watchdog
+from factmine_ingest.document import Kind
+from factmine_ingest.layout.columns import Item, split_columns
+from factmine_ingest.layout.contents import split_contents
+from factmine_ingest.layout.furniture import Sheet, strip_furniture, strip_line_numbers
+from factmine_ingest.layout.model import (
+    MONO,
+    LaidPage,
+    Layer,
+    Page,
+    Part,
+    Passage,
+    Row,
+    Run,
+    Table,
+    body_size,
+    text_of,
+    transform,
+)
+from factmine_ingest.layout.open_tables import split_open_tables
+from factmine_ingest.layout.paragraphs import Column, find_passages
+from factmine_ingest.layout.phrases import as_line, find_phrases, find_rows
+from factmine_ingest.layout.ruled_tables import take_ruled_tables
+from factmine_ingest.locators import PageBox
+from factmine_ingest.markers import OBLIGATION
+
+_NOTE_START = re.compile(r"[⁰¹²³⁴-⁹*†‡]|\d{1,3}\s|\[\d{1,3}\]")
+
+
+def lay_out(pages: list[Page]) -> list[LaidPage]:
+    sheets = [[_sheet(page.number, layer) for layer in page.layers] for page in pages]
+    strip_furniture([sheet for layers in sheets for sheet in layers if sheet.height])
+    phrases = [p for layers in sheets for sheet in layers for row in sheet.rows for p in row]
+    typewritten = sum(len(p.text) * (1 if p.style & MONO else -1) for p in phrases) > 0
+    body = body_size(phrases)
+    notices: set[str] = set()
+    laid = []
+    for page, layers in zip(pages, sheets, strict=True):
+        parts: list[Part] = []
+        for layer, sheet in zip(page.layers, layers, strict=True):
+            watchdog.allow(limits.PAGE_SECONDS, page.number)
+            found = list(_parts(strip_line_numbers(sheet.rows), layer, typewritten))
+            _mark_footnotes(found, body, layer)
+            for part in found if layer.aside else ():
+                if isinstance(part, Passage):
+                    part.kind = Kind.NOTE
+            found += _new_notices(sheet.margin, notices)
+            for line in lines_of(found):
+                _place(line, layer, page.number)
+            parts = _interleave(parts, found)
+        laid.append(LaidPage(page.number, parts, page.gap, page.left_out))
+    return laid
+
+
+def _sheet(number: int, layer: Layer) -> Sheet:
+    phrases = find_phrases(layer.runs, layer.down, loose=layer.ocr_angle is not None)
+    return Sheet(number, find_rows(phrases), layer.height or 0, layer.down)
+
+
+def _parts(rows: list[Row], layer: Layer, typewritten: bool) -> Iterator[Part]:
+    phrases = [phrase for row in rows for phrase in row]
+    tables, phrases = take_ruled_tables(phrases, layer.across, layer.down)
+    items: list[Item] = [*phrases, *tables]
+    for region in split_columns(items, layer.across):
+        rows = find_rows([item for item in region if isinstance(item, Run)])
+        tables = sorted((i for i in region if isinstance(i, Table)), key=lambda t: t.box[1])
+        if not rows:
+            yield from tables
+            continue
+        column = Column(rows, typewritten=typewritten, scanned=layer.ocr_angle is not None)
+        for table in tables:
+            above = sum(row[0].middle < table.box[1] for row in rows)
+            yield from _flow(rows[:above], layer, column)
+            yield table
+            rows = rows[above:]
+        yield from _flow(rows, layer, column)
+
+
+def _flow(rows: list[Row], layer: Layer, column: Column) -> Iterator[Part]:
+    for is_contents, stretch in split_contents(rows):
+        if is_contents:
+            yield from (Passage(Kind.CONTENTS, [as_line(row)]) for row in stretch)
+            continue
+        for part in split_open_tables(stretch, layer.across):
+            yield from [part] if isinstance(part, Table) else find_passages(part, column)
+
+
+def _mark_footnotes(parts: list[Part], body: float, layer: Layer) -> None:
+    """Small print that closes a column low on the page, from its first note mark on."""
+    small: list[Passage] = []
+    for part in [*parts, None]:
+        if isinstance(part, Passage) and part.lines[0].size < 0.93 * body:
+            small.append(part)
+            continue
+        first = None if part is None else next(lines_of([part]))
+        if small and (first is None or first.base < small[-1].lines[0].base):
+            marked = False
+            for passage in small:
+                line = passage.lines[0]
+                low = line.base > 0.55 * (layer.height or float("inf"))
+                marked = marked or (low and _NOTE_START.match(line.text) is not None)
+                if marked:
+                    passage.kind = Kind.NOTE
+        small = []
+
+
+def _new_notices(margin: list[Row], seen: set[str]) -> list[Passage]:
+    """An obligation printed in every page's margin is still one, so keep it once."""
+    rows = sorted(margin, key=lambda row: row[0].base)
+    fresh = [row for row in rows if OBLIGATION.search(text_of(row)) and text_of(row).count(" ") > 4]
+    key = re.sub(r"\d+", "", " ".join(map(text_of, fresh)))
+    if not fresh or key in seen:
+        return []
+    seen.add(key)
+    return [Passage(Kind.NOTE, [as_line(row) for row in fresh])]
+
+
+def lines_of(parts: list[Part]) -> Iterator[Run]:
+    for part in parts:
+        if isinstance(part, Passage):
+            yield from part.lines
+        else:
+            yield from (line for row in part.rows for cell in row for line in cell)
+
+
+def _place(line: Run, layer: Layer, page: int) -> None:
+    x0, y0, x1, y1 = transform((line.x0, line.top, line.x1, line.bottom), layer.to_page)
+    box = (round(x0, 1), round(y0, 1), round(x1, 1), round(y1, 1))
+    line.place = PageBox(page, box, layer.ocr_angle)
+
+
+def _top(part: Part) -> float:
+    return min(line.place.box[1] for line in lines_of([part]) if line.place)
+
+
+def _interleave(parts: list[Part], inset: list[Part]) -> list[Part]:
+    """Put a further layer, whole, before the first part that begins below its middle."""
+    if not parts or not inset:
+        return parts or inset
+    middle = (_top(inset[0]) + _top(inset[-1])) / 2
+    at = next((index for index, part in enumerate(parts) if _top(part) > middle), len(parts))
+    return parts[:at] + inset + parts[at:]

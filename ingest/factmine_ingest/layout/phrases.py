@@ -1,0 +1,199 @@
+"""Join runs into phrases by position, whatever order they were drawn in."""
+
+import re
+from bisect import bisect_left, bisect_right
+from operator import attrgetter
+
+from factmine_ingest.characters import subscript, superscript
+from factmine_ingest.layout.model import MONO, Row, Rule, Run
+from factmine_ingest.markers import BULLETS
+
+_BY_BASE, _BY_LEFT = attrgetter("base"), attrgetter("x0")
+_DOTS = re.compile(r"[.…·_ ]*")
+_FIGURE_END = re.compile(r"\d[%)*]?\s*$")
+_FIGURE_START = re.compile(r"\s*[-–−($.]{0,2}\d")
+
+# Gaps, in type sizes.
+_SPACE = 0.12
+_BETWEEN_FIGURES = 0.45
+_BETWEEN_PHRASES = 0.75
+
+
+def find_phrases(runs: list[Run], down: list[Rule], *, loose: bool) -> list[Run]:
+    """Merge neighbours up to a wide gap or a rule. `loose` allows for OCR's rough boxes."""
+    lines = _baselines(runs)
+    _attach_scripts(lines)
+    walls = [rule.at for rule in down]
+    return [phrase for line in lines for phrase in _merge(line, down, walls, loose)]
+
+
+def find_rows(phrases: list[Run]) -> list[Row]:
+    """Group phrases that a reader would take for one line."""
+    rows: list[Row] = []
+    first = None
+    for phrase in sorted(phrases, key=_BY_BASE):
+        if first and phrase.base - first.base < 0.45 * min(phrase.size, first.size):
+            rows[-1].append(phrase)
+        else:
+            rows.append([phrase])
+            first = phrase
+    for row in rows:
+        if len(row) > 1:
+            row.sort(key=_BY_LEFT)
+            _join_bullets(row)
+    return rows
+
+
+def as_line(row: Row) -> Run:
+    """One run for the whole row, in the type of its longest phrase."""
+    if len(row) == 1:
+        return row[0]
+    main = max(row, key=lambda phrase: len(phrase.text))
+    text = " ".join([phrase.text for phrase in row])
+    right = max(phrase.x1 for phrase in row)
+    return Run(row[0].x0, right, main.base, main.size, text, main.style, main.color)
+
+
+def _baselines(runs: list[Run]) -> list[Row]:
+    lines: list[Row] = []
+    limit = float("-inf")
+    for run in sorted(runs, key=_BY_BASE):
+        if run.base <= limit:
+            lines[-1].append(run)
+        else:
+            lines.append([run])
+            limit = run.base + min(0.12 * run.size, 1.5)
+    return lines
+
+
+def _attach_scripts(lines: list[Row]) -> None:
+    """Move raised and lowered runs to the line of the larger text that they touch."""
+    largest = [max([run.size for run in line]) for line in lines]
+    bases = [line[0].base for line in lines]
+    for index, line in enumerate(lines):
+        near = [
+            other
+            for other in range(max(index - 3, 0), min(index + 4, len(lines)))
+            if other != index and abs(bases[other] - bases[index]) < 0.6 * largest[other]
+        ]
+        if not near:
+            continue
+        for run in sorted(line, key=_BY_LEFT):
+            for other in near:
+                host = _host(run, lines[other], largest[other])
+                if host is not None:
+                    _shift(run, host)
+                    line[:] = [kept for kept in line if kept is not run]
+                    lines[other].append(run)
+                    break
+
+
+def _host(run: Run, line: Row, largest: float) -> Run | None:
+    if run.size > 1.01 * largest or len(run.text) > 16:
+        return None
+    for host in line:
+        reach = 0.35 * host.size
+        follows = -reach < run.x0 - host.x1 < reach
+        if run.size < 0.9 * host.size and (follows or -reach < host.x0 - run.x1 < reach):
+            return host
+        # Some writers raise an exponent without shrinking it.
+        raised = 0.25 * host.size < host.base - run.base < 0.55 * host.size
+        if follows and raised and len(run.text) < 4 and host.text[-1].isalnum():
+            return host
+    return None
+
+
+def _shift(run: Run, host: Run) -> None:
+    rise = (host.base - run.base) / host.size
+    if rise > 0.18:
+        run.text = superscript(run.text)
+    elif rise < -0.08:
+        run.text = subscript(run.text)
+    run.base, run.size, run.style, run.color = host.base, host.size, host.style, host.color
+
+
+def _merge(line: Row, down: list[Rule], walls: list[float], loose: bool) -> list[Run]:
+    line.sort(key=_BY_LEFT)
+    phrases: list[Run] = []
+    last = None
+    weight = 0
+    for run in line:
+        if last and run.x0 - last.x0 < 1 and run.text.strip() == last.text.strip():
+            continue  # Printed twice, to look bold.
+        last = Run(run.x0, run.x1, run.base, run.size, run.text)
+        if _DOTS.fullmatch(run.text) and _is_filler(run, phrases):
+            if phrases and "_" not in run.text:
+                phrases[-1].leader = True
+            continue
+        phrase = phrases[-1] if phrases else None
+        if phrase is None or _parted(phrase, run, loose) or _walled(phrase, run, down, walls):
+            phrases.append(run)
+            weight = len(run.text)
+            continue
+        gap = (run.x0 - phrase.x1) / run.size
+        if gap < -_SPACE:
+            phrase.text = phrase.text.rstrip()  # A space that takes no room.
+        spaced = gap > _SPACE or loose or (phrase.text[-1] == "”" and run.text[0].isalnum())
+        phrase.text += " " + run.text if spaced else run.text
+        phrase.x1 = max(phrase.x1, run.x1)
+        # A style counts only if the whole phrase has it; a number or a bullet has no say.
+        if weight < 3 or not any(map(str.isalpha, phrase.text[: -len(run.text)])):
+            phrase.style = run.style
+        elif len(run.text.strip()) > 2:
+            phrase.style &= run.style
+        if len(run.text) > weight:
+            weight, phrase.size, phrase.color = len(run.text), run.size, run.color
+    for phrase in phrases:
+        phrase.text = " ".join(phrase.text.split())
+    return phrases
+
+
+def _is_filler(dots: Run, before: list[Run]) -> bool:
+    """A leader may be drawn one dot at a time, each standing off from what precedes it."""
+    if len(dots.text.strip()) > 3:
+        return True
+    return bool(before) and dots.text[0] != "_" and dots.x0 - before[-1].x1 > 0.6 * dots.size
+
+
+def _parted(left: Run, right: Run, loose: bool) -> bool:
+    gap = (right.x0 - left.x1) / max(left.size, right.size)
+    if left.leader or gap > _BETWEEN_PHRASES + (0.3 if loose or right.style & MONO else 0):
+        return True
+    return (
+        gap > _BETWEEN_FIGURES + (0.3 if loose else 0)
+        and _FIGURE_END.search(left.text) is not None
+        and _FIGURE_START.match(right.text) is not None
+    )
+
+
+def _walled(left: Run, right: Run, down: list[Rule], walls: list[float]) -> bool:
+    if not walls:
+        return False
+    slack = 0.3 * right.size
+    low, high = sorted((left.x1, right.x0))
+    between = down[bisect_left(walls, low - slack) : bisect_right(walls, high + slack)]
+    return any(rule.start < right.middle < rule.end for rule in between)
+
+
+def _join_bullets(row: Row) -> None:
+    """A bullet or a currency sign belongs to the phrase after it, however far off."""
+    for index in range(len(row) - 2, -1, -1):
+        sign, phrase = row[index], row[index + 1]
+        if len(sign.text) > 1:
+            continue
+        near = phrase.x0 - sign.x1 < 4 * phrase.size and len(phrase.text) > 1
+        if near and (sign.text in BULLETS or (len(row) == 2 and _is_odd_bullet(sign, phrase))):
+            phrase.text = "• " + phrase.text
+        elif sign.text in "$€£" and _FIGURE_START.match(phrase.text):
+            phrase.text = sign.text + phrase.text
+        else:
+            continue
+        phrase.x0 = sign.x0
+        sign.text = ""
+        del row[index]
+
+
+def _is_odd_bullet(sign: Run, phrase: Run) -> bool:
+    """Dashes, Word's `o`, and ornaments that decode to an unrelated character."""
+    ornament = sign.text > "\u2e00" and phrase.text[0].isascii() and len(phrase.text) > 20
+    return ornament or (sign.text in "-–*o" and any(map(str.isalpha, phrase.text)))

@@ -1,0 +1,253 @@
+"""Tables whose cells are drawn."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from itertools import groupby, pairwise
+
+from factmine_ingest.layout.model import Row, Rule, Run, Table, bounds
+from factmine_ingest.layout.open_tables import build_open_table
+from factmine_ingest.layout.phrases import as_line, find_rows
+from factmine_ingest.layout.records import is_figure
+from factmine_ingest.layout.rules import TOUCH, connected
+
+_MOST_GRID_CELLS = 20_000
+"""More than this is a drawing or graph paper."""
+
+_Cells = dict[int, list[Row]]
+"""One band of a grid: the rows of text in each cell, by the cell's first column."""
+
+
+def take_ruled_tables(
+    phrases: list[Run], across: list[Rule], down: list[Rule]
+) -> tuple[list[Table], list[Run]]:
+    """Return the tables, and the phrases that are in none of them."""
+    grids = [_Grid(*rules) for rules in connected(across, down)]
+    grids = [grid for grid in grids if grid.has_cells()]
+    tables: list[Table] = []
+    # Inner grids first, so that a frame around the page does not swallow them.
+    for grid in sorted(grids, key=_Grid.area):
+        if len(grid.ys) < 4 and grid.lines_up(grid.beside(phrases, -1)):
+            continue  # Only the header is boxed; the rows below will claim it.
+        if grid.lines_up(header := grid.beside(phrases, 0)):
+            grid.ys.insert(0, min(phrase.top for phrase in header))
+        inside, outside = [], []
+        for phrase in phrases:
+            (inside if grid.holds(phrase) else outside).append(phrase)
+        if inside:
+            found, spare = _read_grid(grid, inside, across)
+            tables += found
+            phrases = outside + spare
+    return tables, phrases
+
+
+class _Grid:
+    def __init__(self, across: list[Rule], down: list[Rule]) -> None:
+        self.xs = _edges(down, across)
+        self.ys = _edges(across, down)
+        self._across, self._down = across, down
+        self.parted: set[int] = set()
+        """The bands that have more than one cell, once text is sorted into them."""
+
+    def area(self) -> float:
+        return (self.xs[-1] - self.xs[0]) * (self.ys[-1] - self.ys[0])
+
+    def has_cells(self) -> bool:
+        columns, bands = len(self.xs) - 1, len(self.ys) - 1
+        return columns > 1 and bands > 0 and columns * bands <= _MOST_GRID_CELLS
+
+    def holds(self, phrase: Run) -> bool:
+        return self.ys[0] < phrase.middle < self.ys[-1] and self.xs[0] < phrase.centre < self.xs[-1]
+
+    def beside(self, phrases: list[Run], edge: int) -> list[Run]:
+        """The line just above the top edge (0) or just below the bottom one (-1)."""
+        y, outwards = self.ys[edge], 1 if edge else -1
+        return [
+            phrase
+            for phrase in phrases
+            if 0 < (phrase.base - 0.3 * phrase.size - y) * outwards < 1.4 * phrase.size
+            and phrase.x1 > self.xs[0]
+            and phrase.x0 < self.xs[-1]
+        ]
+
+    def lines_up(self, phrases: list[Run]) -> bool:
+        """Whether undivided text still sits in most of the columns, and crosses none."""
+        columns = {(bisect_right(self.xs, p.x0 + 2), bisect_right(self.xs, p.x1 - 2)) for p in phrases}
+        enough = len(columns) > max(1, 0.6 * (len(self.xs) - 1))
+        return enough and all(first == last for first, last in columns)
+
+    def sort_into_cells(self, phrases: list[Run]) -> dict[tuple[int, int], list[Run]]:
+        """Group phrases by the band and column at which their cell, spanning or not, begins."""
+        walls, floors = _sides(self._down, self.ys), _sides(self._across, self.xs)
+        inner = set(self.xs[1:-1])
+        bands: defaultdict[int, list[Run]] = defaultdict(list)
+        for phrase in phrases:
+            bands[self._band(phrase)].append(phrase)
+        for band, members in bands.items():
+            if not walls[band] & inner and self.lines_up(members):
+                walls[band] |= inner
+        self.parted = {band for band in bands if walls[band] & inner}
+        origins: dict[tuple[int, int], tuple[int, int]] = {}
+        cells: defaultdict[tuple[int, int], list[Run]] = defaultdict(list)
+        for band, members in bands.items():
+            for phrase in members:
+                slot = band, bisect_right(self.xs, phrase.centre) - 1
+                if slot not in origins:
+                    origins[slot] = self._origin(*slot, walls, floors)
+                cells[origins[slot]].append(phrase)
+        for (top, column), members in list(cells.items()):
+            if len(members) > 3 and self._is_labels(members):
+                del cells[top, column]
+                for phrase in members:
+                    cells[self._band(phrase), column].append(phrase)
+        return cells
+
+    def _band(self, phrase: Run) -> int:
+        return bisect_right(self.ys, phrase.middle) - 1
+
+    def _is_labels(self, cell: list[Run]) -> bool:
+        """A form lists its labels in one tall box, each level with the box for its value."""
+        bands = {self._band(phrase) for phrase in cell}
+        if len(bands) < max(3, 0.7 * (max(bands) - min(bands) + 1)):
+            return False
+        lines = [phrase for phrase in cell if len(phrase.text) > 2]
+        return sum(phrase.leader or not phrase.text[0].islower() for phrase in lines) > 0.7 * len(lines)
+
+    def _origin(
+        self, band: int, column: int, walls: dict[int, set[float]], floors: dict[int, set[float]]
+    ) -> tuple[int, int]:
+        middle = column
+        while column > 0 and self.xs[column] not in walls[band]:
+            column -= 1
+        while (
+            band > 0
+            and self.ys[band] not in floors[middle]
+            and self.ys[band] not in floors[column]
+            and (column == 0 or self.xs[column] in walls[band - 1])
+        ):
+            band -= 1
+        return band, column
+
+
+def _edges(rules: list[Rule], crossing: list[Rule]) -> list[float]:
+    """Where the rules stand, and where the crossing ones end if the table has no frame."""
+    edges = sorted({rule.at for rule in rules})
+    first, last = min(rule.start for rule in crossing), max(rule.end for rule in crossing)
+    if first < edges[0] - 2 * TOUCH:
+        edges.insert(0, first)
+    if last > edges[-1] + 2 * TOUCH:
+        edges.append(last)
+    return edges
+
+
+def _sides(rules: list[Rule], edges: list[float]) -> dict[int, set[float]]:
+    """For each strip between edges, the positions of the rules that cross it."""
+    middles = [(low + high) / 2 for low, high in pairwise(edges)]
+    sides: dict[int, set[float]] = {strip: set() for strip in range(len(middles))}
+    for rule in rules:
+        for strip in range(bisect_left(middles, rule.start), bisect_right(middles, rule.end)):
+            sides[strip].add(rule.at)
+    return sides
+
+
+def _read_grid(
+    grid: _Grid, phrases: list[Run], across: list[Rule]
+) -> tuple[list[Table], list[Run]]:
+    bands: defaultdict[int, _Cells] = defaultdict(dict)
+    for (band, column), cell in sorted(grid.sort_into_cells(phrases).items()):
+        bands[band][column] = find_rows(cell)
+    order = sorted(bands)
+    loose = _loose_bands(bands, [band for band in order if band in grid.parted])
+    tables: list[Table] = []
+    spare: list[Run] = []
+    for is_loose, group in groupby(order, key=loose.__contains__):
+        part = [bands[band] for band in group]
+        inside = [p for cells in part for rows in cells.values() for row in rows for p in row]
+        if is_loose or not _is_table(part, grid):
+            spare += inside
+        elif _lacks_rules(part) and not _is_form(part):
+            walls = [x for x in grid.xs[1:-1] if not _is_crossed(x, inside)]
+            tables.append(build_open_table(find_rows(inside), across, walls))
+        else:
+            rows = _as_rows([row for cells in part for row in _part_at_blank_lines(cells)])
+            tables.append(Table(rows, bounds(inside)))
+    return tables, spare
+
+
+def _loose_bands(bands: dict[int, _Cells], parted: list[int]) -> set[int]:
+    """Undivided bands that hold a title, notes or running text, not a row."""
+    return {
+        band
+        for band, cells in bands.items()
+        if band not in parted
+        and (not parted or not parted[0] < band < parted[-1] or sum(map(len, cells.values())) > 3)
+    }
+
+
+def _is_table(bands: list[_Cells], grid: _Grid) -> bool:
+    """Rule out charts, whose grid is mostly empty, and boxed columns of prose."""
+    filled = sum(map(len, bands))
+    if max(map(len, bands)) < 2:
+        return len(bands) == 1 and 0 not in bands[0] and len(grid.ys) == 2
+    if len(bands) == 1 and min(map(len, bands[0].values())) > 15:
+        return False
+    return filled > 0.08 * (len(grid.xs) - 1) * (len(grid.ys) - 1) or filled > 30
+
+
+def _is_form(bands: list[_Cells]) -> bool:
+    """A form's boxes line up with nothing above them, so it has no columns to keep."""
+    columns = {column for cells in bands for column in cells}
+    return len(columns) > 1.5 * max(map(len, bands)) + 1
+
+
+def _lacks_rules(bands: list[_Cells]) -> bool:
+    """Whether drawn cells hold several rows or several columns of figures."""
+    stacked = 0
+    split: Counter[int] = Counter()
+    for index, cells in enumerate(bands):
+        figures = [sum(is_figure(row[-1].text) for row in rows) for rows in cells.values()]
+        tall = sum(len(rows) > 1 for rows in cells.values())
+        if tall > 1 and max(figures) > (1 if index else 2):
+            stacked += max(figures)
+        for column, rows in cells.items():
+            split[column] += sum(len(r) > 1 and is_figure(r[-1].text) for r in rows)
+    only_a_header = len(bands) <= 2 and min(map(len, bands[-1].values())) > 2
+    return (
+        stacked > 0.5 * len(bands)
+        or max(split.values()) > max(0.5 * len(bands), 2)
+        or (only_a_header and _starts_afresh(next(iter(bands[-1].values()))))
+    )
+
+
+def _starts_afresh(rows: list[Row]) -> bool:
+    return all(not row[0].text[0].islower() and len(row[0].text) < 40 for row in rows)
+
+
+def _is_crossed(x: float, phrases: list[Run]) -> bool:
+    return sum(phrase.x0 + 2 < x < phrase.x1 - 2 for phrase in phrases) > 0.05 * len(phrases) + 2
+
+
+def _part_at_blank_lines(cells: _Cells) -> list[_Cells]:
+    """A blank line across every cell, with a new label under it, parts rows as a rule would."""
+    labels = next(iter(cells.values()))
+    if len(labels) < 2 or len(cells) < 2:
+        return [cells]
+    lines = sorted((row[0] for rows in cells.values() for row in rows), key=lambda p: p.base)
+    cuts = [
+        lower.top - 1
+        for upper, lower in pairwise(lines)
+        if lower.base - upper.base > 1.9 * lower.size
+        and any(abs(row[0].base - lower.base) < 2 for row in labels[1:])
+        and sum(abs(line.base - lower.base) < 2 for line in lines) == len(cells)
+    ]
+    parts: list[_Cells] = [{} for _ in range(len(cuts) + 1)]
+    for column, rows in cells.items():
+        for row in rows:
+            parts[bisect_right(cuts, row[0].middle)].setdefault(column, []).append(row)
+    return parts
+
+
+def _as_rows(bands: list[_Cells]) -> list[list[list[Run]]]:
+    if _is_form(bands):
+        return [[list(map(as_line, rows)) for rows in cells.values()] for cells in bands]
+    width = max(column for cells in bands for column in cells) + 1
+    return [[list(map(as_line, cells.get(i, []))) for i in range(width)] for cells in bands]

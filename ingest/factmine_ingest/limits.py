@@ -1,0 +1,17 @@
+"""Sizes past which input is refused. `docs/limits.md` states them for users."""
+
+MEGABYTE = 1024 * 1024
+
+FILE_BYTES = 2048 * MEGABYTE
+TEXT_BYTES = 100 * MEGABYTE
+UNPACKED_XML_BYTES = 1024 * MEGABYTE
+IMAGE_PIXELS = 300_000_000
+OCR_PIXELS = 40_000_000
+"""Larger pages are read at a lower resolution, not refused."""
+NESTING = 32
+TABLE_CELLS = 5_000_000
+
+PAGE_SECONDS = 30
+OCR_PAGE_SECONDS = 180
+FILE_SECONDS = 600
+"""For formats that have no pages."""

@@ -1,0 +1,102 @@
+"""Places in a source file, and their spelling in an evidence path."""
+
+import re
+from collections.abc import Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+
+class Unit(StrEnum):
+    """What a format is counted and cited in. Every unit is numbered from 1."""
+
+    FILE = "file"
+    PAGE = "page"
+    PARAGRAPH = "paragraph"
+    SHEET = "sheet"
+    SLIDE = "slide"
+    LINE = "line"
+
+
+class _Locator(Struct, frozen=True, tag=True, array_like=True, gc=False):
+    number: int
+
+    @property
+    def numbers(self) -> range:
+        return range(self.number, self.number + 1)
+
+
+class PageBox(_Locator, frozen=True):
+    """A box on the page as displayed, in points from the top left corner."""
+
+    box: Box
+    ocr_angle: float | None = None
+    """Degrees anticlockwise that turn OCR text upright; None for digital text."""
+
+
+class Paragraph(_Locator, frozen=True):
+    pass
+
+
+class Slide(_Locator, frozen=True):
+    pass
+
+
+class Cell(_Locator, frozen=True):
+    sheet: str
+    address: str
+
+
+class Lines(_Locator, frozen=True):
+    last: int
+
+    @property
+    def numbers(self) -> range:
+        return range(self.number, self.last + 1)
+
+
+Locator = PageBox | Paragraph | Slide | Cell | Lines
+
+_PREFIXES = {PageBox: "#page=", Paragraph: "#paragraph=", Slide: "#slide=", Lines: ":"}
+_RANGE = re.compile(r"(.+)(#page=|#paragraph=|#slide=|:)(\d{1,9})(?:-(\d{1,9}))?", re.DOTALL)
+_CELL = re.compile(r"(.+?\.\w+)#(.+)!([A-Za-z]{1,3}\d+)", re.DOTALL)
+
+
+class Citation(Struct, frozen=True):
+    """A parsed evidence path."""
+
+    source: str
+    prefix: str
+    numbers: range = range(0)
+    cell: tuple[str, str] | None = None
+
+    def covers(self, locator: Locator) -> bool:
+        if isinstance(locator, Cell):
+            return self.cell == (locator.sheet, locator.address)
+        return (
+            self.prefix == _PREFIXES[type(locator)]
+            and locator.numbers.start < self.numbers.stop
+            and self.numbers.start < locator.numbers.stop
+        )
+
+
+def evidence_path(source: str, locators: Sequence[Locator]) -> str:
+    """Cite the range that the locators cover; in a workbook, the first cell."""
+    head = locators[0]
+    if isinstance(head, Cell):
+        return f"{source}#{head.sheet}!{head.address}"
+    first = min(locator.number for locator in locators)
+    last = max(locator.numbers[-1] for locator in locators)
+    return f"{source}{_PREFIXES[type(head)]}{first}" + (f"-{last}" if last > first else "")
+
+
+def parse_evidence_path(path: str) -> Citation | None:
+    if found := _RANGE.fullmatch(path):
+        source, prefix, first, last = found.groups()
+        return Citation(source, prefix, range(int(first), int(last or first) + 1))
+    if found := _CELL.fullmatch(path):
+        return Citation(found[1], "#", cell=(found[2], found[3].upper()))
+    return None

@@ -1,0 +1,129 @@
+"""Write a document as GitHub markdown in which its text stays text."""
+
+import re
+from collections import deque
+
+from factmine_ingest.document import ROWS, Aside, Block, Document, Kind, Span
+from factmine_ingest.locators import Cell, Unit
+
+_MARKUP = re.compile(
+    r"[\\`*]|<(?=[A-Za-z/!?])|&(?=#?\w+;)|\](?=[(:])|\[(?=\^)"
+    r"|~(?=\S)|(?<=\S)~|(?<![^\W_])_|_(?![^\W_])"
+)
+_BLOCK_START = re.compile(r"^(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-=| :]+$|\|)", re.MULTILINE)
+_ORDERED = re.compile(r"\d{1,9}[.)] ")
+_LISTED = (Kind.ITEM, Kind.CONTENTS)
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def table_cell(markdown: str) -> str:
+    return markdown.replace("|", "\\|").replace("\n", "<br>")
+
+
+def to_markdown(document: Document) -> str:
+    writer = _Writer(document)
+    parts: list[str] = []
+    previous: Kind | None = None
+    blocks = document.blocks
+    for index, block in enumerate(blocks):
+        markers = "" if block.kind is Kind.ROW else writer.markers_up_to(block.span.start)
+        tight = block.kind is Kind.ROW or (block.kind in _LISTED and block.kind is previous)
+        if parts:
+            parts.append("\n" if tight and not markers else "\n\n")
+        if markers:
+            parts.append(markers + "\n\n")
+        if block.kind is Kind.FIRST_ROW:
+            writer.width = _table_width(blocks, index)
+        parts.append(writer.block(block))
+        previous = block.kind
+    return "".join(parts) + "\n" if parts else ""
+
+
+def _table_width(blocks: tuple[Block, ...], first: int) -> int:
+    end = first + 1
+    while end < len(blocks) and blocks[end].kind is Kind.ROW:
+        end += 1
+    return max(len(block.cells) for block in blocks[first:end])
+
+
+def _markers(document: Document) -> deque[tuple[int, str]]:
+    """A comment at the first word of each page or slide, and in place of each unread one."""
+    if document.unit not in (Unit.PAGE, Unit.SLIDE):
+        return deque()
+    unread = deque(sorted({n for gap in document.gaps for n in gap.numbers}))
+    markers: deque[tuple[int, str]] = deque()
+    reached = 0
+    for anchor in document.anchors:
+        if anchor.locator.number > reached and not isinstance(anchor.locator, Cell):
+            reached = anchor.locator.number
+            while unread and unread[0] < reached:
+                note = f"<!-- {document.unit} {unread.popleft()} was not read in full -->"
+                markers.append((anchor.start, note))
+            markers.append((anchor.start, f"<!-- {document.unit} {reached} -->"))
+    return markers
+
+
+class _Writer:
+    def __init__(self, document: Document) -> None:
+        self.width = 0
+        self._text = document.text
+        self._markers = _markers(document)
+        self._asides: deque[Aside] = deque()
+        self._depth = -1
+
+    def markers_up_to(self, offset: int) -> str:
+        due = []
+        while self._markers and self._markers[0][0] <= offset:
+            due.append(self._markers.popleft()[1])
+        return "".join(due)
+
+    def block(self, block: Block) -> str:
+        self._asides = deque(block.asides)
+        # An item indented past its parent would be read as code.
+        self._depth = min(block.level, self._depth + 1) if block.kind is Kind.ITEM else -1
+        if block.kind in ROWS:
+            return self._row(block)
+        if block.kind is Kind.CODE:
+            code = self._text[block.span.start : block.span.end].rstrip()
+            fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", code))])
+            return f"{fence}\n{code}\n{fence}"
+        text = self._inline(block.span)
+        if block.kind is Kind.HEADING:
+            return "#" * min(block.level, 6) + " " + text.replace("\n", " ")
+        text = _BLOCK_START.sub(r"\\", text).replace("\n", "<br>")
+        if block.kind in _LISTED:
+            ordered = block.kind is Kind.ITEM and _ORDERED.match(text)
+            return "    " * max(self._depth, 0) + ("" if ordered else "- ") + text
+        if block.kind is Kind.NOTE and text.startswith("[^"):
+            return text.replace("]", "]: ", 1)
+        return text
+
+    def _row(self, block: Block) -> str:
+        cells = [table_cell(self._inline(cell)) for cell in block.cells]
+        cells += [""] * (self.width - len(cells))
+        row = "| " + " | ".join(cells) + " |"
+        return row + "\n|" + " --- |" * self.width if block.kind is Kind.FIRST_ROW else row
+
+    def _inline(self, span: Span) -> str:
+        inserts: list[tuple[int, str]] = []
+        while self._markers and self._markers[0][0] < span.end:
+            inserts.append(self._markers.popleft())
+        while self._asides and self._asides[0].offset <= span.end:
+            aside = self._asides.popleft()
+            inserts.append((aside.offset, self._aside(aside, span)))
+        parts = []
+        position = span.start
+        for offset, insert in sorted(inserts, key=lambda pair: pair[0]):
+            parts += [escape(self._text[position:offset]), insert]
+            position = max(offset, position)
+        return "".join(parts) + escape(self._text[position : span.end])
+
+    def _aside(self, aside: Aside, span: Span) -> str:
+        if not aside.struck:
+            return f"[^{aside.text}]"
+        before = " " if aside.offset > span.start else ""
+        after = " " if aside.offset < span.end and self._text[aside.offset].isalnum() else ""
+        return f"{before}~~{escape(aside.text)}~~{after}"

@@ -1,0 +1,1 @@
+"""One reader per file format; `factmine_ingest.formats` lists them."""

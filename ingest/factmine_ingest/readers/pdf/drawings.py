@@ -1,0 +1,36 @@
+"""The rules that a page's lines and shading amount to."""
+
+from factmine_ingest.layout.model import Rule, transform
+from factmine_ingest.layout.rules import merge_rules, shaded_areas
+from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
+
+_WHITE = 0xFFFFFF
+_MOST_PATHS = 20_000
+"""Past this a page is a drawing, and its lines part no cells."""
+
+
+def find_rules(marks: Marks, direction: Direction) -> tuple[list[Rule], list[Rule]]:
+    """The horizontal and the vertical rules, as text of this direction sees them."""
+    if len(marks.strokes) + len(marks.fills) > _MOST_PATHS:
+        return [], []
+    half_page = marks.width * marks.height / 2
+    shading = [
+        (box, color)
+        for box, color in marks.fills
+        if color != _WHITE and (box[2] - box[0]) * (box[3] - box[1]) < half_page
+    ]
+    strokes = marks.strokes
+    if direction != UPRIGHT:
+        matrix = marks.to_upright(direction)
+        strokes = [transform(box, matrix) for box in strokes]
+        shading = [(transform(box, matrix), color) for box, color in shading]
+    across, down = [], []
+    for x0, y0, x1, y1 in strokes:
+        if x1 - x0 > y1 - y0:
+            across.append(Rule((y0 + y1) / 2, x0, x1))
+        else:
+            down.append(Rule((x0 + x1) / 2, y0, y1))
+    # Shading often skips every other row, so its sides would cut a table into strips.
+    for x0, y0, x1, y1 in shaded_areas(shading):
+        across += [Rule(y0, x0, x1), Rule(y1, x0, x1)]
+    return merge_rules(across), merge_rules(down)

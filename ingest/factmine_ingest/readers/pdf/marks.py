@@ -1,0 +1,174 @@
+"""Everything drawn on a page, from one pass over it, in the page's unrotated frame."""
+
+import re
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from typing import Any
+
+import pymupdf
+
+from factmine_ingest.characters import from_symbol_font
+from factmine_ingest.layout.model import BOLD, ITALIC, MONO, Matrix, Run, transform
+from factmine_ingest.locators import Box
+
+Direction = tuple[int, int]
+UPRIGHT: Direction = (1, 0)
+
+# Images stay off: decoding them would make the pass four times slower.
+_FLAGS = (
+    pymupdf.TEXT_COLLECT_VECTORS
+    | pymupdf.TEXT_CLIP
+    | pymupdf.TEXT_PRESERVE_LIGATURES
+    | pymupdf.TEXT_PRESERVE_WHITESPACE
+)
+_PAINTED = pymupdf.mupdf.FZ_STEXT_FILLED | pymupdf.mupdf.FZ_STEXT_STROKED
+_HEAVY = pymupdf.mupdf.FZ_STEXT_BOLD
+_BOLD_NAME = re.compile(r"bold|black|heavy|demi|CMBX", re.IGNORECASE)
+_MONO_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|code|CMTT|typewriter", re.IGNORECASE)
+_DINGBAT_NAME = re.compile(r"wingding|webding|dingbat", re.IGNORECASE)
+_SMALLEST_TYPE = 1.5
+_THIN = 4.2
+"""MuPDF pads a stroke's box by at least a point on each side."""
+
+Fill = tuple[Box, int]
+
+
+def upright_matrix(direction: Direction, width: float, height: float) -> Matrix:
+    """From the page's frame to the one in which text of this direction reads left to right."""
+    c, s = direction
+    return (c, -s, s, c, width * (c < 0) + height * (s < 0), width * (s > 0) + height * (c < 0))
+
+
+class Marks:
+    def __init__(self, page: pymupdf.Page) -> None:
+        self.page = page
+        self.textpage = page.get_textpage(flags=_FLAGS)
+        content = self.textpage.extractDICT()
+        self.width: float = content["width"]
+        self.height: float = content["height"]
+        self.runs: defaultdict[Direction, list[Run]] = defaultdict(list)
+        """By direction, each turned upright."""
+        self.slanted: list[tuple[Run, Box]] = []
+        self.faint: list[Run] = []
+        """Runs painted half transparent."""
+        self.unseen = 0
+        """Runs that are not painted, or too small to see."""
+        self.strokes: list[Box] = []
+        """Straight lines along either axis."""
+        self.fills: list[Fill] = []
+        self.grounds: list[Fill] = []
+        """Fills of any shape that text could stand on, in drawing order."""
+        self.covers: list[tuple[Box, int]] = []
+        """Opaque fills, each with the number of upright runs drawn before it."""
+        self.shapes: list[Box] = []
+        """Filled curves, among them letters drawn as outlines."""
+        self._wide_strokes = False
+        for block in content["blocks"]:
+            if block["type"] == 0:
+                for line in block["lines"]:
+                    self._add_line(line)
+            elif block["type"] == 3:
+                self._add_vector(block)
+        if self._wide_strokes:
+            self._trace_strokes()
+
+    @cached_property
+    def log(self) -> list[tuple[str, Box]]:
+        """The kind and box of everything drawn, images too. It costs another pass."""
+        return list(self.page.get_bboxlog())
+
+    def to_upright(self, direction: Direction) -> Matrix:
+        return upright_matrix(direction, self.width, self.height)
+
+    def _add_line(self, line: dict[str, Any]) -> None:
+        cos, sin = direction = line["dir"]
+        if direction != UPRIGHT:
+            direction = round(cos), round(sin)
+        slanted = min(abs(cos), abs(sin)) > 0.09
+        runs = [] if slanted else self.runs[direction]
+        for span in line["spans"]:
+            text, size = span["text"], span["size"]
+            if text.isspace() or not text:
+                continue
+            paint = span["char_flags"]
+            if not paint & _PAINTED or span["alpha"] < 8 or size < _SMALLEST_TYPE:
+                self.unseen += 1
+                continue
+            if not text.isascii():
+                text = _decode(text, span["font"])
+            x0, _, x1, _ = span["bbox"]
+            style = _style(span["font"], span["flags"], paint)
+            run = Run(x0, x1, span["origin"][1], size, text, style, span["color"])
+            if span["alpha"] < 160:
+                self.faint.append(run)
+            if slanted:
+                self.slanted.append((run, span["bbox"]))
+                continue
+            if direction != UPRIGHT:
+                matrix = self.to_upright(direction)
+                run.x0, _, run.x1, _ = transform(span["bbox"], matrix)
+                run.base = transform(span["origin"] * 2, matrix)[1]
+            runs.append(run)
+
+    def _add_vector(self, block: dict[str, Any]) -> None:
+        x0, y0, x1, y1 = box = block["bbox"]
+        if block["alpha"] < 8:
+            return
+        if x1 - x0 < _THIN or y1 - y0 < _THIN:
+            if block["isrect"] or x1 - x0 > 12 or y1 - y0 > 12:
+                self.strokes.append(box)
+            elif not block["stroked"]:
+                self.shapes.append(box)
+        elif block["stroked"]:
+            self._wide_strokes = self._wide_strokes or x1 - x0 > 16 or y1 - y0 > 16
+        elif not block["isrect"]:
+            self.shapes.append(box)
+            self.grounds.append((box, block["color"]))
+        else:
+            self.fills.append((box, block["color"]))
+            self.grounds.append(self.fills[-1])
+            if block["alpha"] > 250 and (drawn := self.runs.get(UPRIGHT)):
+                self.covers.append((box, len(drawn)))
+
+    def _trace_strokes(self) -> None:
+        """The text page pads a stroke by its mitre limit, so a line can pass for a frame."""
+        for path in self.page.get_cdrawings():
+            if "s" not in path["type"] or path["stroke_opacity"] < 0.03:
+                continue
+            x0, y0, x1, y1 = path["rect"]
+            if (half := path["width"] / 2) > 2:  # A broad pen paints a band.
+                self.grounds.append(((x0 - half, y0 - half, x1 + half, y1 + half), _rgb(path["color"])))
+            if x1 - x0 < 14 and y1 - y0 < 14:
+                continue  # A check box.
+            for kind, *points in path["items"]:
+                if kind == "l":
+                    (xa, ya), (xb, yb) = points
+                    if abs(xa - xb) < 1 or abs(ya - yb) < 1:
+                        self.strokes.append((min(xa, xb), min(ya, yb), max(xa, xb), max(ya, yb)))
+                elif kind in ("re", "qu"):
+                    x0, y0, x1, y1 = points[0] if kind == "re" else pymupdf.Quad(points[0]).rect
+                    self.strokes += [(x0, y, x1, y) for y in (y0, y1)]
+                    self.strokes += [(x, y0, x, y1) for x in (x0, x1)]
+
+
+def _rgb(color: tuple[float, ...]) -> int:
+    return int.from_bytes(bytes(round(255 * part) for part in (color * 3)[:3]))
+
+
+@lru_cache(maxsize=1024)
+def _style(font: str, flags: int, paint: int) -> int:
+    """Many fonts declare their style only in their name."""
+    bold = flags & pymupdf.TEXT_FONT_BOLD or paint & _HEAVY or _BOLD_NAME.search(font)
+    mono = flags & pymupdf.TEXT_FONT_MONOSPACED or _MONO_NAME.search(font)
+    italic = flags & pymupdf.TEXT_FONT_ITALIC
+    return BOLD * bool(bold) | MONO * bool(mono) | ITALIC * bool(italic)
+
+
+def _decode(text: str, font: str) -> str:
+    """Symbol fonts often map their glyphs to private codes, or to unrelated letters."""
+    if "symbol" in font.lower():
+        return from_symbol_font(text, "symbol", private_only=True)
+    if _DINGBAT_NAME.search(font):
+        text = from_symbol_font(text, font, private_only=True)
+        return "".join(c if c.isspace() or "\u2000" <= c < "\u2c00" else "•" for c in text)
+    return text

@@ -1,0 +1,50 @@
+"""Open a PDF, or say why it cannot be opened."""
+
+from pathlib import Path
+
+import pymupdf
+
+from factmine_ingest.gaps import Gap, UnreadableError, damaged
+
+MUPDF_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
+
+# MuPDF prints to stdout, which belongs to the result.
+pymupdf.TOOLS.mupdf_display_errors(False)
+pymupdf.TOOLS.mupdf_display_warnings(False)
+
+
+def open_pdf(path: Path, password: str | None) -> pymupdf.Document:
+    try:
+        pdf = pymupdf.open(path, filetype="pdf")
+    except MUPDF_ERRORS as error:
+        gap = damaged(ValueError("no PDF structure was found"))
+        raise UnreadableError(gap.cause, gap.remedy) from error
+    if pdf.needs_pass and not pdf.authenticate(password or ""):
+        pdf.close()
+        if password:
+            raise UnreadableError("needs a password other than the one given", "check --password")
+        raise UnreadableError("needs a password", "pass it with --password")
+    if pdf.page_count == 0:
+        pdf.close()
+        gap = damaged(ValueError("no page was found"))
+        raise UnreadableError(gap.cause, gap.remedy)
+    return pdf
+
+
+def file_gaps(pdf: pymupdf.Document, path: Path) -> list[Gap]:
+    """What may be missing from a PDF whose pages can all be read."""
+    gaps = []
+    if pdf.is_repaired and not _has_end_mark(path):
+        gaps.append(Gap("is cut short, so pages or text may be missing", "get a complete copy"))
+    catalog = pdf.pdf_catalog()
+    if pdf.xref_get_key(catalog, "Collection")[0] != "null":
+        gaps.append(Gap("is a portfolio of attached files", "save the attachments as files"))
+    if pdf.xref_get_key(catalog, "NeedsRendering")[1] == "true":
+        gaps.append(Gap("is a dynamic XFA form", "print it to a new PDF from Adobe Reader"))
+    return gaps
+
+
+def _has_end_mark(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - 2048, 0))
+        return b"%%EOF" in file.read()

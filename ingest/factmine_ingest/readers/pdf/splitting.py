@@ -1,0 +1,148 @@
+"""Cut runs where their words need boxes of their own, and mark those that are struck out."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from functools import cached_property
+from itertools import groupby
+
+from factmine_ingest.characters import from_symbol_font, struck
+from factmine_ingest.layout.model import Rule, Run, transform
+from factmine_ingest.locators import Box
+from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
+
+# Padding, or figures side by side: MuPDF gives a narrow gutter as an ordinary space.
+_MAY_SPAN_CELLS = re.compile(r"  [ \d]|\d[%)*]? [-–($.]?\d[^ ]* [-–($.]?\d|^[\d.,%$ ]+ [$\d][\d.,%]*\s*$")
+_FILLER = re.compile(r"((?:[.…·] ?){4,}|_{4,})")
+
+
+class Splitter:
+    """Word and character boxes cost a second walk of the page, so they are fetched on need."""
+
+    def __init__(self, marks: Marks, direction: Direction) -> None:
+        self._marks = marks
+        self._direction = direction
+        self._matrix = marks.to_upright(direction)
+
+    def split(self, runs: list[Run], down: list[Rule]) -> list[Run]:
+        walls = [rule.at for rule in down]
+        parts = []
+        for run in self._mark_struck(runs):
+            text = run.text
+            if ".." in text or ". ." in text or "__" in text or "……" in text:
+                pieces = _cut_fillers(run)
+            else:
+                pieces = [run]
+            for piece in pieces:
+                text = piece.text
+                if " " in text and (
+                    _MAY_SPAN_CELLS.search(text) or (walls and _is_walled(piece, down, walls))
+                ):
+                    parts += self._words(piece)
+                else:
+                    parts.append(piece)
+        return parts
+
+    def _words(self, run: Run) -> list[Run]:
+        words = run.text.split()
+        if len(words) < 2:
+            return [run]
+        middle = run.middle
+        left, right = run.x0 - 0.5, run.x1 + 0.5
+        boxes = sorted(
+            [
+                box
+                for key in range(round(middle / 4) - 1, round(middle / 4) + 2)
+                for box in self._word_boxes.get(key, ())
+                if left < box[0] and box[2] < right and box[1] < middle < box[3]
+            ]
+        )
+        if len(boxes) != len(words):
+            return [run]
+        return [
+            Run(box[0], box[2], run.base, run.size, word + " ", run.style, run.color)
+            for word, box in zip(words, boxes, strict=True)
+        ]
+
+    @cached_property
+    def _word_boxes(self) -> dict[int, list[Box]]:
+        by_height = defaultdict(list)
+        for word in self._marks.textpage.extractWORDS():
+            box = word[:4] if self._direction == UPRIGHT else transform(word[:4], self._matrix)
+            by_height[round((box[1] + box[3]) / 8)].append(box)
+        return by_height
+
+    def _mark_struck(self, runs: list[Run]) -> list[Run]:
+        strokes = self._marks.strokes
+        if self._direction != UPRIGHT:
+            strokes = [transform(box, self._matrix) for box in strokes]
+        lines = sorted([((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in strokes if x1 - x0 > y1 - y0])
+        heights = [line[0] for line in lines]
+        for run in runs if lines else ():
+            first = bisect_left(heights, run.base - 0.5 * run.size)
+            if first == len(heights) or heights[first] > run.base - 0.16 * run.size:
+                continue
+            through = [
+                (x0, x1)
+                for y, x0, x1 in lines[first : bisect_right(heights, run.base - 0.16 * run.size)]
+                if x0 < run.x1 - 2 and run.x0 + 2 < x1 and _lies_on_text(y, x0, x1, runs)
+            ]
+            if through:
+                run.text = self._struck_text(run, through)
+        return runs
+
+    def _struck_text(self, run: Run, through: list[tuple[float, float]]) -> str:
+        letters = [
+            (letter, any(x0 < centre < x1 for x0, x1 in through))
+            for centre, letter in self._letters.get(round(run.base), ())
+            if run.x0 < centre < run.x1
+        ]
+        parts = [
+            (is_struck, "".join(letter for letter, _ in group))
+            for is_struck, group in groupby(letters, key=lambda pair: pair[1])
+        ]
+        if not any(is_struck and text.strip() for is_struck, text in parts):
+            return run.text
+        marked = "".join(struck(text) if is_struck else text for is_struck, text in parts)
+        return marked + " " * run.text.endswith(" ")
+
+    @cached_property
+    def _letters(self) -> dict[int, list[tuple[float, str]]]:
+        by_base = defaultdict(list)
+        for block in self._marks.textpage.extractRAWDICT()["blocks"]:
+            for span in (span for line in block.get("lines", ()) for span in line["spans"]):
+                base = transform(span["origin"] * 2, self._matrix)[1]
+                for char in span["chars"]:
+                    x0, _, x1, _ = transform(char["bbox"], self._matrix)
+                    letter = from_symbol_font(char["c"], span["font"], private_only=True)
+                    by_base[round(base)].append(((x0 + x1) / 2, letter))
+        return by_base
+
+
+def _lies_on_text(y: float, x0: float, x1: float, runs: list[Run]) -> bool:
+    """A strike ends with its words; a rule or a chart's line runs on."""
+    covered = sum(
+        max(min(x1, run.x1) - max(x0, run.x0), 0) for run in runs if run.top < y < run.base
+    )
+    return covered > 0.75 * (x1 - x0) - 2
+
+
+def _is_walled(run: Run, down: list[Rule], walls: list[float]) -> bool:
+    middle = run.middle
+    for rule in down[bisect_left(walls, run.x0 + 2) : bisect_right(walls, run.x1 - 2)]:
+        if rule.start < middle < rule.end:
+            return True
+    return False
+
+
+def _cut_fillers(run: Run) -> list[Run]:
+    """Part a run at dot leaders and blanks to fill in, sharing its width by their usual widths."""
+    parts = [part for part in _FILLER.split(run.text) if part]
+    weights = [len(p) * (0.55 if p[0] in ".·" and _FILLER.fullmatch(p) else 1) for p in parts]
+    unit = (run.x1 - run.x0) / sum(weights)
+    pieces, x = [], run.x0
+    for part, weight in zip(parts, weights, strict=True):
+        if part.strip():
+            pieces.append(Run(x, x + weight * unit, run.base, run.size, part, run.style, run.color))
+        x += weight * unit
+    return pieces

@@ -1,0 +1,139 @@
+"""Drop the text that a reader cannot see, and watermarks."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from functools import cache
+
+import pymupdf
+
+from factmine_ingest.layout.model import Run, body_size, transform
+from factmine_ingest.locators import Box
+from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
+
+_WHITE = 0xFFFFFF
+_LEAST_CONTRAST = 16
+"""Of 255, in the channel that differs most."""
+_ZOOM = 1.5
+_PICTURED = ("fill-image", "fill-imgmask", "fill-shade")
+
+
+def drop_unseen(marks: Marks, left_out: Counter[str]) -> None:
+    """Colours and drawing order name the suspects; where they leave doubt, pixels decide."""
+    pixels = None
+    left_out["invisible text"] += marks.unseen
+    for direction, runs in marks.runs.items():
+        doomed = set()
+        for run in _suspects(marks, direction, runs):
+            box = _page_box(run, marks, direction)
+            if not _is_white_on_paper(run, box, marks):
+                pixels = pixels or _Pixels(marks.page)
+                if not pixels.is_flat(box):
+                    continue
+            doomed.add(id(run))
+        left_out["invisible text"] += len(doomed)
+        watermarks = _watermarks(runs, marks)
+        left_out["watermarks"] += len(watermarks)
+        if doomed := doomed | watermarks:
+            runs[:] = [run for run in runs if id(run) not in doomed]
+    # Small slanted print labels a chart; anything larger or paler is stamped across the page.
+    labels = [(r, box) for r, box in marks.slanted if r.size < 16 and _lightness(r.color) < 128]
+    left_out["watermarks"] += len(marks.slanted) - len(labels)
+    marks.slanted = labels
+
+
+@cache
+def _contrast(a: int, b: int) -> int:
+    return max(abs((a >> shift & 255) - (b >> shift & 255)) for shift in (0, 8, 16))
+
+
+def _lightness(color: int) -> int:
+    return sum(color >> shift & 255 for shift in (0, 8, 16)) // 3
+
+
+def _page_box(run: Run, marks: Marks, direction: Direction) -> Box:
+    box = (run.x0, run.base - 0.65 * run.size, run.x1, run.base - 0.02 * run.size)
+    if direction == UPRIGHT:
+        return box
+    return transform(box, tuple(~pymupdf.Matrix(marks.to_upright(direction))))
+
+
+def _suspects(marks: Marks, direction: Direction, runs: list[Run]) -> list[Run]:
+    grounds = {color for _, color in marks.grounds} | {_WHITE}
+    doubtful = {
+        color
+        for color in {run.color for run in runs}
+        if any(_contrast(color, ground) < _LEAST_CONTRAST for ground in grounds)
+    }
+    suspects = [
+        run
+        for run in (runs if doubtful else ())
+        if run.color in doubtful
+        and _contrast(run.color, _ground(_page_box(run, marks, direction), marks)) < _LEAST_CONTRAST
+    ]
+    return suspects + _covered(marks, runs) if direction == UPRIGHT else suspects
+
+
+def _ground(box: Box, marks: Marks) -> int:
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    for (x0, y0, x1, y1), color in reversed(marks.grounds):
+        if y0 < y < y1 and x0 < x < x1:
+            return color
+    return _WHITE
+
+
+def _is_white_on_paper(run: Run, box: Box, marks: Marks) -> bool:
+    if _contrast(run.color, _WHITE) >= _LEAST_CONTRAST:
+        return False
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    painted = [area for area, color in marks.grounds if color != _WHITE]
+    painted += [area for kind, area in marks.log if kind in _PICTURED]
+    return not any(x0 < x < x1 and y0 < y < y1 for x0, y0, x1, y1 in painted)
+
+
+def _covered(marks: Marks, runs: list[Run]) -> list[Run]:
+    """Runs under a box that was drawn after them."""
+    if not marks.covers:
+        return []
+    order = sorted(range(len(runs)), key=lambda index: runs[index].base)
+    bases = [runs[index].base for index in order]
+    return [
+        run
+        for (x0, y0, x1, y1), drawn in marks.covers
+        for index in order[bisect_left(bases, y0 + 3) : bisect_right(bases, y1 + 1)]
+        if index < drawn and x0 - 2 < (run := runs[index]).x0 and run.x1 < x1 + 2
+    ]
+
+
+def _watermarks(runs: list[Run], marks: Marks) -> set[int]:
+    """Large pale words, unless they are a title with nothing else in their place."""
+    large = [run for run in runs if run.size > 28]
+    if not large:
+        return set()
+    small = [run for run in runs if run.size <= 28]
+    body = body_size(small)
+    faint = {id(run) for run in marks.faint}
+    return {
+        id(run)
+        for run in large
+        if run.size > 2.4 * body
+        and (id(run) in faint or 140 < _lightness(run.color) < 250)
+        and (
+            any(run.top < o.middle < run.bottom and o.x0 < run.x1 and run.x0 < o.x1 for o in small)
+            or (run.text.isupper() and len(small) > 5 and 0.3 < run.middle / marks.height < 0.7)
+        )
+    }
+
+
+class _Pixels:
+    def __init__(self, page: pymupdf.Page) -> None:
+        self._matrix = page.rotation_matrix * pymupdf.Matrix(_ZOOM, _ZOOM)
+        self._pixmap = page.get_pixmap(
+            matrix=pymupdf.Matrix(_ZOOM, _ZOOM), colorspace=pymupdf.csGRAY
+        )
+
+    def is_flat(self, box: Box) -> bool:
+        pixmap = self._pixmap
+        x0, y0, x1, y1 = (pymupdf.Rect(box) * self._matrix).irect & pixmap.irect
+        samples, stride = pixmap.samples_mv, pixmap.stride
+        shades = {shade for y in range(y0, y1) for shade in samples[y * stride + x0 : y * stride + x1]}
+        return max(shades, default=0) - min(shades, default=0) < _LEAST_CONTRAST

@@ -1,0 +1,37 @@
+"""End a worker that is stuck in native code, leaving word of the page it was on."""
+
+import faulthandler
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+_trail: BinaryIO | None = None
+
+
+@contextmanager
+def watching(trail: Path) -> Iterator[None]:
+    """Arm `allow` in this process. Only a disposable worker should do so."""
+    global _trail
+    with trail.open("wb", buffering=0) as _trail:
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            _trail = None
+
+
+def allow(seconds: float, page: int = 0) -> None:
+    """Exit unless the next call comes in time. The timer is a C thread, so it needs no GIL."""
+    if _trail is not None:
+        _trail.seek(0, os.SEEK_SET)
+        _trail.write(b"%9d %9d\n" % (page, seconds))
+        faulthandler.dump_traceback_later(seconds, exit=True, file=_trail)
+
+
+def last_words(trail: Path) -> tuple[int, int | None]:
+    """A dead worker's page (0 for none), and its time limit if that is what ended it."""
+    head, _, rest = (trail.read_bytes() if trail.exists() else b"").partition(b"\n")
+    page, seconds = map(int, head.split() or (0, 0))
+    return page, seconds if rest else None

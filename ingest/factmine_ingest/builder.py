@@ -44,6 +44,9 @@ class Builder:
             else:
                 self._add_block(Kind.ROW if index else Kind.FIRST_ROW, cells, 0)
 
+    def has_text(self) -> bool:
+        return self._length > 0
+
     def finish(self, unit: Unit, extent: int) -> Document:
         return Document(
             "".join(self._parts),

@@ -17,11 +17,29 @@ class Gap(Struct, frozen=True):
 class UnreadableError(Exception):
     """Abandons a file or a page; whoever catches it records `gap`."""
 
-    def __init__(self, cause: str, remedy: str) -> None:
-        super().__init__(cause, remedy)
-        self.gap = Gap(cause, remedy)
+    def __init__(self, gap: Gap) -> None:
+        super().__init__(gap)
+        self.gap = gap
 
 
 def damaged(error: BaseException) -> Gap:
     detail = " ".join(str(error).split())[:160] or type(error).__name__
     return Gap(f"is damaged or cut short ({detail})", f"get a complete copy, or {RESAVE}")
+
+
+def ocr_is_off(why_needed: str) -> Gap:
+    return Gap(f"{why_needed}, and OCR is off", "run with --ocr auto")
+
+
+def inaccessible(error: OSError) -> Gap:
+    return Gap(f"cannot be opened ({error.strerror})", "check its permissions and its disk")
+
+
+def locked(password: str | None) -> UnreadableError:
+    if password:
+        return UnreadableError(Gap("needs a password other than the one given", "check --password"))
+    return UnreadableError(Gap("needs a password", "pass it with --password"))
+
+
+def too_large(what: str) -> UnreadableError:
+    return UnreadableError(Gap(f"is past the limit of {what}", "split it into smaller files"))

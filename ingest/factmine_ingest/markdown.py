@@ -72,7 +72,7 @@ class _Writer:
         self._text = document.text
         self._markers = _markers(document)
         self._asides: deque[Aside] = deque()
-        self._depth = -1
+        self._levels: list[int] = []
 
     def markers_up_to(self, offset: int) -> str:
         due = []
@@ -83,7 +83,8 @@ class _Writer:
     def block(self, block: Block) -> str:
         self._asides = deque(block.asides)
         # An item indented past its parent would be read as code.
-        self._depth = min(block.level, self._depth + 1) if block.kind is Kind.ITEM else -1
+        outer = [level for level in self._levels if level < block.level]
+        self._levels = [*outer, block.level] if block.kind is Kind.ITEM else []
         if block.kind in ROWS:
             return self._row(block)
         if block.kind is Kind.CODE:
@@ -96,7 +97,7 @@ class _Writer:
         text = _BLOCK_START.sub(r"\\", text).replace("\n", "<br>")
         if block.kind in _LISTED:
             ordered = block.kind is Kind.ITEM and _ORDERED.match(text)
-            return "    " * max(self._depth, 0) + ("" if ordered else "- ") + text
+            return "    " * len(self._levels[1:]) + ("" if ordered else "- ") + text
         if block.kind is Kind.NOTE and text.startswith("[^"):
             return text.replace("]", "]: ", 1)
         return text

@@ -1,16 +1,18 @@
 """Split a long file into page ranges, and put the ranges together again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from factmine_ingest import limits, watchdog
 from factmine_ingest.document import Document
-from factmine_ingest.gaps import Gap
+from factmine_ingest.gaps import Gap, UnreadableError, damaged
 from factmine_ingest.layout.assembly import assemble
 from factmine_ingest.layout.headings import OutlineEntry
-from factmine_ingest.layout.model import LaidPage
+from factmine_ingest.layout.model import LaidPage, Page
+from factmine_ingest.layout.pages import lay_out
 
 _PAGES_PER_RANGE = 250
 _SCAN_WEIGHT = 25
@@ -19,6 +21,8 @@ _SCAN_WEIGHT = 25
 
 class PagePlan(Struct, frozen=True):
     extent: int
+    scans: int
+    """How many pages look like scans, by their resources alone."""
     ranges: list[list[int]]
     outline: list[OutlineEntry] = []
     gaps: list[Gap] = []
@@ -31,9 +35,10 @@ class PagePlan(Struct, frozen=True):
         return replace(document, gaps=tuple(gaps))
 
 
-def split_pages(numbers: Sequence[int], needs_ocr: Sequence[bool]) -> list[list[int]]:
+def split_pages(numbers: Sequence[int], scans: Sequence[int]) -> list[list[int]]:
     """Ranges of about equal cost. They never depend on the workers, so neither does the text."""
-    weights = [_SCAN_WEIGHT if scan else 1 for scan in needs_ocr]
+    scanned = set(scans)
+    weights = [_SCAN_WEIGHT if number in scanned else 1 for number in numbers]
     total = sum(weights)
     ranges: list[list[int]] = [[] for _ in range(ceil(total / _PAGES_PER_RANGE))]
     done = 0
@@ -41,3 +46,20 @@ def split_pages(numbers: Sequence[int], needs_ocr: Sequence[bool]) -> list[list[
         ranges[done * len(ranges) // total].append(number)
         done += weight
     return [pages for pages in ranges if pages]
+
+
+def read_each(
+    numbers: Sequence[int], lost: Mapping[int, Gap], read: Callable[[int], Page]
+) -> list[LaidPage]:
+    """Read and lay out pages. One that fails is a gap, and the rest are kept."""
+    pages = []
+    for number in numbers:
+        watchdog.allow(limits.PAGE_SECONDS, number)
+        try:
+            pages.append(Page(number, gap=lost[number]) if number in lost else read(number))
+        except UnreadableError as error:
+            pages.append(Page(number, gap=error.gap))
+        # Decoders raise every kind of exception on a damaged page.
+        except Exception as error:
+            pages.append(Page(number, gap=damaged(error)))
+    return lay_out(pages)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pymupdf
 
-from factmine_ingest.gaps import Gap, UnreadableError, damaged
+from factmine_ingest.gaps import Gap, locked
 
 MUPDF_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 
@@ -16,18 +16,15 @@ pymupdf.TOOLS.mupdf_display_warnings(False)
 def open_pdf(path: Path, password: str | None) -> pymupdf.Document:
     try:
         pdf = pymupdf.open(path, filetype="pdf")
-    except MUPDF_ERRORS as error:
-        gap = damaged(ValueError("no PDF structure was found"))
-        raise UnreadableError(gap.cause, gap.remedy) from error
+    except pymupdf.FileDataError as error:
+        raise ValueError("no PDF structure was found") from error
+    # MuPDF goes by content, and would open a misnamed image or Word file as well.
+    if not pdf.is_pdf:
+        raise ValueError("no PDF structure was found")
     if pdf.needs_pass and not pdf.authenticate(password or ""):
-        pdf.close()
-        if password:
-            raise UnreadableError("needs a password other than the one given", "check --password")
-        raise UnreadableError("needs a password", "pass it with --password")
+        raise locked(password)
     if pdf.page_count == 0:
-        pdf.close()
-        gap = damaged(ValueError("no page was found"))
-        raise UnreadableError(gap.cause, gap.remedy)
+        raise ValueError("no page was found")
     return pdf
 
 

@@ -6,7 +6,6 @@ import pymupdf
 from msgspec import Struct
 
 from factmine_ingest import limits
-from factmine_ingest.gaps import UnreadableError
 from factmine_ingest.readers.pdf.marks import Marks
 
 if TYPE_CHECKING:
@@ -15,6 +14,8 @@ if TYPE_CHECKING:
 _LEAST_SHARE = 0.02
 """Of the page's area; a smaller picture is a logo or an icon."""
 _SCAN_SHARE = 0.6
+_STAMP_CHARACTERS = 400
+"""With more digital text than this, a page-sized picture is likely a background."""
 _LEAST_OUTLINES = 40
 _VECTOR_ZOOM = 200 / 72
 
@@ -51,34 +52,30 @@ def find_pictures(marks: Marks, characters: int) -> Pictures:
     regions = [box * page.rotation_matrix & page.rect for box in _merged(boxes)]
     least = _LEAST_SHARE if characters else 0
     found.large = [region for region in regions if abs(region) > least * abs(page.rect)]
-    found.is_scan = bool(found.large) and (
-        not characters or max(map(abs, found.large)) > _SCAN_SHARE * abs(page.rect)
-    )
+    covered = sum(map(abs, found.large)) > _SCAN_SHARE * abs(page.rect)
+    stamped = characters < _STAMP_CHARACTERS or found.hides_text
+    found.is_scan = bool(found.large) and (not characters or (covered and stamped))
     return found
 
 
-def render(page: pymupdf.Page, region: pymupdf.Rect, *, drawn_text: bool = False) -> "Picture":
-    """Render at the resolution of the largest image, since scans often misstate their size."""
+def render(page: pymupdf.Page, region: pymupdf.Rect, *, native: bool) -> "Picture":
+    """`native` keeps the resolution of the images there, since scans often misstate their size."""
     import numpy
 
-    from factmine_ingest.ocr.picture import Picture
+    from factmine_ingest.ocr.picture import Picture, check_pixels
 
     images = [i for i in page.get_image_info() if pymupdf.Rect(i["bbox"]).is_valid]
-    if any(image["width"] * image["height"] > limits.IMAGE_PIXELS for image in images):
-        raise UnreadableError(
-            f"holds an image of over {limits.IMAGE_PIXELS // 10**6} megapixels",
-            "save the page at a lower resolution",
-        )
+    check_pixels(max((image["width"] * image["height"] for image in images), default=0))
     zoom = _VECTOR_ZOOM
     shown = [(pymupdf.Rect(i["bbox"]) * page.rotation_matrix, i) for i in images]
     inside = [(box, image) for box, image in shown if abs(box & region) > 0.02 * abs(region)]
-    if inside and not drawn_text:
+    if inside and native:
         zoom = max((i["width"] * i["height"] / abs(box)) ** 0.5 for box, i in inside)
     zoom = min(zoom, (limits.OCR_PIXELS / abs(region)) ** 0.5)
     pixmap = page.get_pixmap(
         matrix=pymupdf.Matrix(zoom, zoom), clip=region, colorspace=pymupdf.csGRAY
     )
-    pixels = numpy.frombuffer(pixmap.samples, numpy.uint8).reshape(pixmap.height, pixmap.width)
+    pixels = numpy.array(pixmap.samples_mv, numpy.uint8).reshape(pixmap.height, pixmap.width)
     return Picture(pixels, (1 / zoom, 0, 0, 1 / zoom, pixmap.x / zoom, pixmap.y / zoom))
 
 

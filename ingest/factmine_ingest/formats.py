@@ -1,0 +1,145 @@
+"""The formats that can be read, and the one way in to their readers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast
+
+from factmine_ingest import limits, watchdog
+from factmine_ingest.document import Document, unread
+from factmine_ingest.gaps import Gap, UnreadableError, damaged, inaccessible, too_large
+from factmine_ingest.layout.model import LaidPage
+from factmine_ingest.locators import Box
+from factmine_ingest.options import ReadOptions
+from factmine_ingest.paging import PagePlan
+
+if TYPE_CHECKING:
+    from factmine_ingest.ocr.picture import Picture
+
+# Readers are imported on first use, so a folder of PDFs never loads the Office libraries.
+_READERS = {
+    "pdf.reader": ".pdf",
+    "image": ".png .jpg .jpeg .tif .tiff",
+    "word.reader": ".docx .docm .dotx",
+    "workbook": ".xlsx .xlsm .xltx",
+    "slides": ".pptx .pptm",
+    "legacy": ".doc .rtf .odt .xls .ods .ppt .odp",
+    "delimited": ".csv .tsv",
+    "html": ".html .htm .xhtml",
+    "markdown": ".md .markdown",
+    "text": ".txt .text",
+    "epub": ".epub",
+}
+_PAGED = ("pdf.reader", "image")
+_READER_OF = {suffix: name for name, suffixes in _READERS.items() for suffix in suffixes.split()}
+
+
+class Reader(Protocol):
+    def read(self, path: Path, options: ReadOptions) -> Document: ...
+
+
+class PagedReader(Protocol):
+    def plan(self, path: Path, options: ReadOptions) -> PagePlan: ...
+
+    def read_pages(
+        self, path: Path, options: ReadOptions, numbers: Sequence[int], lost: Mapping[int, Gap]
+    ) -> list[LaidPage]: ...
+
+    def render_area(self, path: Path, options: ReadOptions, number: int, box: Box) -> "Picture": ...
+
+
+def reader_name(path: Path) -> str | None:
+    return _READER_OF.get(path.suffix.lower())
+
+
+def is_paged(path: Path) -> bool:
+    return reader_name(path) in _PAGED
+
+
+def refusal(path: Path) -> Gap | None:
+    """Why a file need not even be opened."""
+    try:
+        size = path.stat().st_size
+    except OSError as error:
+        return inaccessible(error)
+    if reader_name(path) is None:
+        kind = f"({path.suffix})" if path.suffix else "(its name has no suffix)"
+        return Gap(f"is of an unsupported type {kind}", "save it as PDF, DOCX or text")
+    if size == 0:
+        return Gap("is empty", "get a complete copy")
+    if size > limits.FILE_BYTES:
+        return too_large(f"{limits.FILE_BYTES // limits.MEGABYTE} MB for a file").gap
+    return None
+
+
+def read_file(path: Path, options: ReadOptions, lost: Mapping[int, Gap]) -> Document | PagePlan:
+    """Read a file, or return the plan of one that is long enough to share among workers."""
+    watchdog.allow(limits.FILE_SECONDS)
+    try:
+        with explained(path):
+            if not is_paged(path):
+                return whole_reader(path).read(path, options)
+            plan = paged_reader(path).plan(path, options)
+            if len(plan.ranges) > 1:
+                return plan
+            pages = read_range(path, options, plan.ranges[0], lost) if plan.ranges else []
+            watchdog.allow(limits.FILE_SECONDS)
+            return plan.document(pages)
+    except UnreadableError as error:
+        return unread(error.gap)
+
+
+def whole_reader(path: Path) -> Reader:
+    return cast(Reader, _reader(path))
+
+
+def paged_reader(path: Path) -> PagedReader:
+    return cast(PagedReader, _reader(path))
+
+
+def read_range(
+    path: Path, options: ReadOptions, numbers: Sequence[int], lost: Mapping[int, Gap]
+) -> list[LaidPage]:
+    """`lost` names the pages that have already ended a worker, and so are not tried again."""
+    watchdog.allow(limits.FILE_SECONDS)
+    return paged_reader(path).read_pages(path, options, numbers, lost)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn whatever a parser raises into a cause and a remedy."""
+    try:
+        yield
+    except UnreadableError:
+        raise
+    except PermissionError as error:
+        raise UnreadableError(inaccessible(error)) from error
+    # Parsers of damaged files raise every kind of exception, and each must cost only its file.
+    except Exception as error:
+        raise UnreadableError(_misnamed(path) or damaged(error)) from error
+
+
+def _reader(path: Path) -> object:
+    return import_module(f"factmine_ingest.readers.{reader_name(path)}")
+
+
+def _misnamed(path: Path) -> Gap | None:
+    import anydoc
+
+    content = path.read_bytes()
+    actual: str | None = anydoc.format_from_bytes(content)
+    if actual is None:
+        import chardet
+
+        mime = chardet.detect(content[:4096])["mime_type"] or ""
+        actual = {"text/plain": "txt"}.get(mime, mime.rpartition("/")[2])
+    suffix = f".{actual}"
+    if suffix not in _READER_OF or _READER_OF[suffix] == reader_name(path):
+        return None
+    if suffix == ".txt" and content.lstrip().startswith(b"%PDF"):
+        return None
+    return Gap(
+        f"is named {path.suffix} but holds {suffix[1:].upper()} content",
+        f"rename it to end in {suffix}, or get the real file",
+    )

@@ -1,0 +1,41 @@
+"""The second reader: slower and surer of digits, with its models inside its wheel."""
+
+import os
+from functools import cache
+from typing import Any
+
+from factmine_ingest.ocr.picture import Pixels, Word
+
+
+@cache
+def _engine() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    from rapidocr import RapidOCR
+
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.max_side_len": 2400,
+            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+        }
+    )
+
+
+def read_words(pixels: Pixels) -> list[Word]:
+    """Whole phrases, each as one word. An upside-down page must read badly, not be corrected."""
+    found = _engine()(pixels, use_det=True, use_cls=False, use_rec=True)
+    if found.txts is None:
+        return []
+    words = []
+    for box, text, score in zip(found.boxes, found.txts, found.scores, strict=True):
+        (x0, top), (x1, bottom) = box.min(axis=0).tolist(), box.max(axis=0).tolist()
+        pad = 0.15 * (bottom - top)
+        # Its scores run higher than Tesseract's for print that is equally clear.
+        confidence = 100 - 300 * (1 - float(score))
+        words.append(Word(text.strip(), x0 + pad, top + pad, x1 - pad, bottom - pad, confidence))
+    return [word for word in words if word.text]
+
+
+def read_line(pixels: Pixels) -> str:
+    found = _engine()(pixels, use_det=False, use_cls=False, use_rec=True)
+    return "".join(found.txts or ())

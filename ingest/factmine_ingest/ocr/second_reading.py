@@ -1,0 +1,44 @@
+"""Read printed lines again with the other engine, because Tesseract is sure of wrong digits."""
+
+import re
+from collections.abc import Sequence
+from math import cos, hypot, radians, sin
+from pathlib import Path
+
+from factmine_ingest import limits, watchdog
+from factmine_ingest.formats import paged_reader
+from factmine_ingest.locators import PageBox
+from factmine_ingest.ocr import rapid, tesseract
+from factmine_ingest.ocr.picture import Picture, Pixels
+from factmine_ingest.options import ReadOptions
+
+
+def read_again(path: Path, options: ReadOptions, lines: Sequence[PageBox]) -> list[str | None]:
+    """What the second engine reads in each box; None where it was also the first."""
+    if not tesseract.installed_languages():
+        return [None] * len(lines)
+    readings: list[str | None] = []
+    for line in lines:
+        watchdog.allow(limits.OCR_PAGE_SECONDS, line.number)
+        x0, y0, x1, y1 = line.box
+        margin = 0.4 * _thickness(line)
+        area = (x0 - margin, y0 - margin, x1 + margin, y1 + margin)
+        picture = paged_reader(path).render_area(path, options, line.number, area)
+        readings.append(re.sub(r"\s+", " ", rapid.read_line(_strip(picture, line))))
+    return readings
+
+
+def _thickness(line: PageBox) -> float:
+    """The height of the line itself, of which the box around a skewed line has more."""
+    x0, y0, x1, y1 = line.box
+    length, across = sorted((x1 - x0, y1 - y0), reverse=True)
+    turn = radians(line.ocr_angle or 0)
+    slope, level = sorted((abs(sin(turn)), abs(cos(turn))))
+    return max((across * level - length * slope) / (level**2 - slope**2), across / 8)
+
+
+def _strip(picture: Picture, line: PageBox) -> Pixels:
+    upright = picture.turned(line.ocr_angle or 0)
+    half = 0.62 * _thickness(line) / hypot(*upright.to_page[:2])
+    middle = upright.pixels.shape[0] / 2
+    return upright.pixels[max(round(middle - half), 0) : round(middle + half) + 1]

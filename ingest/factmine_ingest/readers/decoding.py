@@ -1,0 +1,28 @@
+"""Bytes to text."""
+
+import re
+from pathlib import Path
+
+import chardet
+
+from factmine_ingest import limits
+from factmine_ingest.gaps import too_large
+
+# Given every code page to choose from, a detector reads a short "5 µm" as Thai.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+
+
+def read_text(path: Path) -> str:
+    """Every line ends in a bare line feed."""
+    if path.stat().st_size > limits.TEXT_BYTES:
+        raise too_large(f"{limits.TEXT_BYTES // limits.MEGABYTE} MB for a text file")
+    content = path.read_bytes()
+    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
+    if encoding is None or content.startswith((b"%PDF-", b"{\\rtf")):
+        raise ValueError("it is not plain text")
+    return re.sub(r"\r\n?", "\n", content.decode(encoding, errors="replace"))
+
+
+def count_lines(text: str) -> int:
+    # Not `splitlines`, which also splits at form feeds.
+    return text.count("\n") + (not text.endswith("\n"))

@@ -1,0 +1,60 @@
+"""Older Office and OpenDocument files, saved anew by LibreOffice and read as today's formats.
+
+Lighter converters keep tracked deletions and hidden text, which would become wrong facts.
+"""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+from factmine_ingest import limits
+from factmine_ingest.document import Document
+from factmine_ingest.formats import whole_reader
+from factmine_ingest.gaps import Gap, UnreadableError
+from factmine_ingest.options import ReadOptions
+from factmine_ingest.readers.packages import check_unpacked_size, unlocked
+
+_SUCCESSORS = {".xls": "xlsx", ".ods": "xlsx", ".ppt": "pptx", ".odp": "pptx"}
+_USUAL_PLACES = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
+# A document must not run macros, or make LibreOffice fetch what it links to.
+_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
+<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
+<prop oor:name="DisableMacrosExecution"><value>true</value></prop>
+</item></oor:items>"""
+
+
+def read(path: Path, options: ReadOptions) -> Document:
+    successor = _SUCCESSORS.get(path.suffix.lower(), "docx")
+    search = os.pathsep.join([os.environ.get("PATH", ""), *_USUAL_PLACES])
+    program = shutil.which("soffice", path=search)
+    if program is None:
+        remedy = f"install LibreOffice, or save it as .{successor}"
+        raise UnreadableError(Gap(f"needs LibreOffice to be read as {path.suffix}", remedy))
+    content = unlocked(path, options.password)
+    if path.suffix.lower().startswith(".od") or zipfile.is_zipfile(content):
+        check_unpacked_size(content)
+    with tempfile.TemporaryDirectory(prefix="factmine-") as name:
+        original = Path(name, "source" + path.suffix)
+        original.write_bytes(content.getvalue())
+        saved = _save_as(program, original, successor)
+        return whole_reader(saved).read(saved, options)
+
+
+def _save_as(program: str, original: Path, suffix: str) -> Path:
+    # A profile of its own lets several run at once, and leaves the user's alone.
+    profile = original.parent / "profile"
+    (profile / "user").mkdir(parents=True)
+    (profile / "user" / "registrymodifications.xcu").write_text(_SETTINGS, encoding="utf-8")
+    command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
+    command += ["--convert-to", suffix, "--outdir", str(original.parent), str(original)]
+    subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, timeout=limits.FILE_SECONDS / 2
+    )
+    saved = original.with_suffix(f".{suffix}")
+    if not saved.exists():
+        raise ValueError("LibreOffice cannot open it, or it needs a password")
+    return saved

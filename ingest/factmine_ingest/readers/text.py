@@ -1,0 +1,123 @@
+"""Plain text, hard-wrapped or with a line to each paragraph."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from msgspec import Struct
+
+from factmine_ingest.builder import Builder, Piece
+from factmine_ingest.document import Document, Kind
+from factmine_ingest.layout.hyphens import LineJoiner
+from factmine_ingest.locators import Lines, Unit
+from factmine_ingest.markers import (
+    BULLET,
+    LIST_NUMBER,
+    MARKER,
+    SENTENCE_END,
+    could_be_title,
+    is_numbered_title,
+    section_depth,
+)
+from factmine_ingest.options import ReadOptions
+from factmine_ingest.readers.decoding import count_lines, read_text
+
+_UNDERLINE = re.compile(r"={3,}|-{3,}|_{3,}|\*{3,}")
+_TYPED_BULLET = re.compile(r"[*+]\s+|o\s{2,}")
+_LEADER = re.compile(r"(?:\. ?){4}\s*\d+$")
+_WIDEST_WRAP = 132
+
+
+class _Line(Struct, frozen=True, gc=False):
+    number: int
+    indent: int
+    text: str
+
+
+def read(path: Path, options: ReadOptions) -> Document:
+    text = read_text(path)
+    builder, joiner = Builder(), LineJoiner(lambda: text)
+    indents: list[int] = []
+    for lines in _paragraphs(_without_furniture(text)):
+        underlined = len(lines) > 1 and _UNDERLINE.fullmatch(lines[-1].text)
+        lines = [line for line in lines if not _UNDERLINE.fullmatch(line.text)]
+        if not lines:
+            continue
+        pieces: list[Piece] = [
+            (joiner.ending(line.text, after.text), Lines(line.number, line.number))
+            for line, after in zip(lines, [*lines[1:], _Line(0, 0, "")], strict=True)
+        ]
+        first = lines[0]
+        bullet = BULLET.match(first.text) or _TYPED_BULLET.match(first.text)
+        if _LEADER.search(lines[-1].text):
+            builder.add(Kind.CONTENTS, pieces)
+        elif len(lines) == 1 and not bullet and _is_heading(first, underlined=bool(underlined)):
+            builder.add(Kind.HEADING, pieces, section_depth(first.text) or 1)
+        elif bullet or LIST_NUMBER.match(first.text):
+            indents = [*(indent for indent in indents if indent < first.indent), first.indent]
+            pieces[0] = pieces[0][0][bullet.end() if bullet else 0 :], pieces[0][1]
+            builder.add(Kind.ITEM, pieces, len(indents) - 1)
+        else:
+            indents = []
+            builder.add(Kind.PARAGRAPH, pieces)
+    return builder.finish(Unit.LINE, count_lines(text))
+
+
+def _is_heading(line: _Line, *, underlined: bool) -> bool:
+    text = line.text
+    if not could_be_title(text):
+        return False
+    plain = not SENTENCE_END.search(text) and len(text.split()) <= 8
+    numbered = section_depth(text) > 0 and line.indent == 0 and text.split()[-1].istitle()
+    return underlined or is_numbered_title(text) or (plain and (text.isupper() or numbered))
+
+
+def _without_furniture(text: str) -> list[_Line]:
+    """The lines, less a header or footer that repeats beside each form feed."""
+    raw = text.split("\n")
+    lines = [
+        _Line(number, len(line) - len(line.lstrip()), " ".join(line.split()))
+        for number, line in enumerate((line.expandtabs(4) for line in raw), start=1)
+    ]
+    edges: list[int] = []
+    for index in (index for index, line in enumerate(raw) if "\f" in line):
+        for nearby in (range(index - 1, max(index - 5, -1), -1), range(index, len(raw))[:5]):
+            edges += [other for other in nearby if lines[other].text][:1]
+    shapes = {index: re.sub(r"\d+", "", lines[index].text) for index in edges}
+    counts = Counter(shapes.values())
+    dropped = {i for i, shape in shapes.items() if counts[shape] > 1 and not shape.endswith(".")}
+    return [line for index, line in enumerate(lines) if index not in dropped]
+
+
+def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
+    widths = sorted(line.indent + len(line.text) for line in lines if line.text)
+    width = widths[int(0.95 * len(widths))] if widths else 0
+    paragraphs: list[list[_Line]] = []
+    parted = True
+    for line in lines:
+        if not line.text:
+            parted = True
+            continue
+        if paragraphs and _continues(paragraphs[-1], line, width, parted=parted):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+        parted = False
+    return paragraphs
+
+
+def _continues(paragraph: list[_Line], line: _Line, width: int, *, parted: bool) -> bool:
+    last = paragraph[-1]
+    ended = SENTENCE_END.search(last.text) is not None
+    full = last.indent + len(last.text) + len(line.text.partition(" ")[0]) >= width - 8 > 30
+    if BULLET.match(line.text) or _TYPED_BULLET.match(line.text) or _LEADER.search(last.text):
+        return False
+    if _UNDERLINE.fullmatch(line.text) or _UNDERLINE.fullmatch(last.text):
+        return not parted and len(paragraph) == 1 and not _UNDERLINE.fullmatch(last.text)
+    if MARKER.match(line.text) and (ended or not full or MARKER.match(paragraph[0].text)):
+        return not parted and line.indent > paragraph[0].indent and not ended
+    if not ended and line.text[0].islower():
+        return not parted or full
+    if ended:
+        return not parted and line.indent > paragraph[0].indent or (not parted and full and len(paragraph) > 1)
+    return not parted and full and width <= _WIDEST_WRAP

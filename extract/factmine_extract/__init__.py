@@ -1,0 +1,1 @@
+"""Documents in, proposals out: statements, chunks, search and the engines."""

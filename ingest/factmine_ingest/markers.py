@@ -28,6 +28,7 @@ CAPTION = re.compile(
 )
 
 _SECTION_NUMBER = re.compile(r"(?:(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*)\.?(?=\s+\S)")
+_CODE = re.compile(r"^@\w|[{}]$|\);")
 _DIVISION = re.compile(r"(?:chapter|appendix|annex|part|article)\s+[\dA-Z]+\b", re.IGNORECASE)
 
 
@@ -48,6 +49,7 @@ def could_be_title(text: str) -> bool:
         and not (text.rstrip().endswith(".") and len(words) > 4)
         and not (OBLIGATION.search(text) and not text.istitle())
         and not CAPTION.match(text)
+        and not _CODE.search(text)
     )
 
 

@@ -27,6 +27,8 @@ class Run(Struct, array_like=True, gc=False):
     color: int = 0
     leader: bool = False
     """A row of dots follows."""
+    by_ocr: bool = False
+    """Some of it was read from the image, though its layer is digital."""
     place: PageBox | None = None
     """Set once the page is laid out."""
 

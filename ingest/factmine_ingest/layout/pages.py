@@ -131,7 +131,7 @@ def lines_of(parts: list[Part]) -> Iterator[Run]:
 def _place(line: Run, layer: Layer, page: int) -> None:
     x0, y0, x1, y1 = transform((line.x0, line.top, line.x1, line.bottom), layer.to_page)
     box = (round(x0, 1), round(y0, 1), round(x1, 1), round(y1, 1))
-    line.place = PageBox(page, box, layer.ocr_angle)
+    line.place = PageBox(page, box, 0.0 if line.by_ocr else layer.ocr_angle)
 
 
 def _top(part: Part) -> float:

@@ -55,10 +55,12 @@ def _continues(passage: Passage, line: Run, row: Row, column: Column) -> bool:
     is_code = _kind(line, column) is Kind.CODE
     if passage.kind is Kind.CODE:
         return is_code and pitch < 3.2
-    if pitch > column.leading + 0.3 or line.x0 > last.x1 or line.x1 < last.x0:
-        return False
     ended = SENTENCE_END.search(last.text) is not None
     runs_on = (not ended and line.text[0].islower()) or _CLOSING_TAG.fullmatch(line.text) is not None
+    # A tall formula or an exponent pushes the lines of one sentence apart.
+    slack = 0.8 if runs_on and last.x1 > column.right - 6 * size else 0.3
+    if pitch > column.leading + slack or line.x0 > last.x1 or line.x1 < last.x0:
+        return False
     if abs(last.size - line.size) > (0.25 if runs_on or is_code else column.size_tolerance) * size:
         return False
     had_room = _had_room(passage, line, column)

@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from factmine_ingest.characters import subscript, superscript
 from factmine_ingest.layout.model import MONO, Row, Rule, Run
 from factmine_ingest.markers import BULLETS
@@ -51,7 +53,8 @@ def as_line(row: Row) -> Run:
     main = max(row, key=lambda phrase: len(phrase.text))
     text = " ".join([phrase.text for phrase in row])
     right = max(phrase.x1 for phrase in row)
-    return Run(row[0].x0, right, main.base, main.size, text, main.style, main.color)
+    by_ocr = any(phrase.by_ocr for phrase in row)
+    return replace(main, x0=row[0].x0, x1=right, text=text, by_ocr=by_ocr)
 
 
 def _baselines(runs: list[Run]) -> list[Row]:
@@ -136,6 +139,7 @@ def _merge(line: Row, down: list[Rule], walls: list[float], loose: bool) -> list
         spaced = gap > _SPACE or loose or (phrase.text[-1] == "”" and run.text[0].isalnum())
         phrase.text += " " + run.text if spaced else run.text
         phrase.x1 = max(phrase.x1, run.x1)
+        phrase.by_ocr |= run.by_ocr
         # A style counts only if the whole phrase has it; a number or a bullet has no say.
         if weight < 3 or not any(map(str.isalpha, phrase.text[: -len(run.text)])):
             phrase.style = run.style

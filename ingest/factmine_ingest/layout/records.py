@@ -85,7 +85,7 @@ def _body_rows(lines: list[TableLine], ruled: list[bool]) -> list[list[TableLine
     size = median(line.size for line in lines)
     tight = min([pitch for pitch in pitches if pitch > 0.85 * size], default=size)
     apart = [False, *(pitch > tight + 0.22 * size for pitch in pitches)]
-    starts = [index for index, line in enumerate(lines) if index and 0 in line.cells]
+    starts = [i for i in range(1, len(lines)) if 0 in lines[i].cells and not _runs_on(lines[i - 1], lines[i])]
     # Where rules or space set off nearly every row, lines with neither are wrapped text.
     set_off = sum(ruled[i] or apart[i] for i in starts) >= 0.6 * len(starts) and any(apart + ruled)
     widest = max((line.cells[0].x1 for line in lines if 0 in line.cells), default=0.0)
@@ -105,7 +105,7 @@ def _body_rows(lines: list[TableLine], ruled: list[bool]) -> list[list[TableLine
                 row.append(line)
             else:
                 rows.append([line])
-        elif _continues(row, line, widest, set_off):
+        elif _runs_on(row[-1], line) or _continues(row, line, widest, set_off):
             row.append(line)
         else:
             rows.append([line])
@@ -134,22 +134,37 @@ def _has_prose(row: list[TableLine], line: TableLine) -> bool:
     return not line.spans and sum(map(len, above)) > 40
 
 
+def _runs_on(upper: TableLine, lower: TableLine) -> bool:
+    """Whether a word or a sentence that is broken in one line goes on in the next."""
+    broken = [
+        run.text[0].islower()
+        and (above.text.endswith("-") or (above.text.count(" ") > 4 and above.text[-1] != "."))
+        for column, run in lower.cells.items()
+        if (above := upper.cells.get(column))
+    ]
+    is_whole_row = len(lower.cells) >= len(upper.cells) > 2
+    return any(broken) and (all(broken) or not is_whole_row) and not _has_id(lower)
+
+
+def _has_id(line: TableLine) -> bool:
+    return 0 in line.cells and MARKER.fullmatch(line.cells[0].text) is not None
+
+
 def _continues(row: list[TableLine], line: TableLine, widest: float, set_off: bool) -> bool:
+    """Whether a line set close under a row is part of it. `widest` is where labels wrap."""
     label = line.cells.get(0)
     if label is None:
-        return set_off or not all(column in line.cells for column in row[-1].cells if column)  or any(
-            run.text[0].islower() for run in line.cells.values()
-        ) or len(line.cells) == 1
+        fills_row = len(line.cells) > 1 and set(row[-1].cells) - {0} <= set(line.cells)
+        return set_off or not fills_row or any(r.text[0].islower() for r in line.cells.values())
     above = next((other.cells[0] for other in reversed(row) if 0 in other.cells), None)
     if above is None:
         return True
     has_values = any(len(other.cells) > 1 for other in row)
     if has_values and len(line.cells) > 1 and not set_off:
-        wrapped = [run.text[0].islower() for run in line.cells.values()]
-        return all(wrapped) and not row[0].cells.get(0, above).text[0].islower()
-    if label.text[0].islower() and not above.text[0].islower() or _UNFINISHED.search(above.text):
+        return all(r.text[0].islower() for r in line.cells.values()) and above.text[0].isupper()
+    if (label.text[0].islower() and not above.text[0].islower()) or _UNFINISHED.search(above.text):
         return True
-    if (above.style ^ label.style) & BOLD or above.text.endswith(":"):
+    if (above.style ^ label.style) & BOLD or above.text.endswith(":") or _has_id(line):
         return False
     first_word = len(label.text.split()[0]) * 0.5 * label.size
     no_room = above.x1 + first_word > widest and " " in above.text

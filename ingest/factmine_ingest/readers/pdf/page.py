@@ -9,11 +9,11 @@ import pymupdf
 
 from factmine_ingest import limits, watchdog
 from factmine_ingest.gaps import RESAVE, Gap, ocr_is_off
-from factmine_ingest.layout.model import Layer, Page, transform
+from factmine_ingest.layout.model import Layer, Page, Run, text_of, transform
 from factmine_ingest.options import Ocr, ReadOptions
 from factmine_ingest.readers.pdf.form_fields import add_check_boxes
-from factmine_ingest.readers.pdf.legibility import is_nonsense
-from factmine_ingest.readers.pdf.marks import Marks
+from factmine_ingest.readers.pdf.legibility import is_scrambled, unmapped_runs
+from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 from factmine_ingest.readers.pdf.pictures import Pictures, find_pictures, render
 from factmine_ingest.readers.pdf.text_layers import text_layers
 from factmine_ingest.readers.pdf.visibility import drop_unseen
@@ -21,6 +21,8 @@ from factmine_ingest.readers.pdf.visibility import drop_unseen
 if TYPE_CHECKING:
     from factmine_ingest.ocr.reading import OcrReader
 
+_NONSENSE = "has text that decodes to nonsense"
+_PICTURED = "is a scan or a picture"
 # MuPDF carries on past these with a warning, and the text after them is lost.
 _LOSS = re.compile(
     r"zlib|flate|premature end|syntax error|content stream|unknown keyword|read error"
@@ -41,14 +43,17 @@ class PageReader:
         drop_unseen(marks, left_out)
         if self._has_form:
             add_check_boxes(marks)
-        texts = [run.text for runs in marks.runs.values() for run in runs]
-        pictures = find_pictures(marks, sum(map(len, texts)))
+        runs = [run for runs in marks.runs.values() for run in runs]
+        text = text_of(runs)
+        pictures = find_pictures(marks, len(text))
+        unmapped = unmapped_runs(runs, text)
         page = Page(source.number + 1)
-        if is_nonsense(texts):
-            self._read_whole(page, source, pictures, "has text that decodes to nonsense")
+        if is_scrambled(text) or (unmapped and not _can_mend(unmapped, marks, text)):
+            self._read_whole(page, source, pictures, _NONSENSE)
         elif self._options.ocr is Ocr.ALWAYS or pictures.hides_text:
-            self._read_whole(page, source, pictures, "is a scan")
+            self._read_whole(page, source, pictures, _PICTURED)
         else:
+            self._mend(page, source, unmapped)
             page.layers = text_layers(marks)
             left_out["pictures"] = self._read_pictures(page, source, pictures)
         if pictures.is_scan:
@@ -72,10 +77,23 @@ class PageReader:
         layer, page.gap = self._ocr.read(render(source, source.rect, native=pictures.is_scan))
         page.layers = [layer] if layer else []
 
+    def _mend(self, page: Page, source: pymupdf.Page, unmapped: list[Run]) -> None:
+        """Read a few unmapped words from their image, and keep the exact text around them."""
+        if unmapped and self._options.ocr is Ocr.NEVER:
+            page.gap = ocr_is_off(_NONSENSE)
+        elif unmapped:
+            from factmine_ingest.ocr import rapid
+
+            watchdog.allow(limits.OCR_PAGE_SECONDS, page.number)
+            for run in unmapped:
+                area = pymupdf.Rect(run.x0, run.top - 1, run.x1, run.bottom + 1)
+                run.text = rapid.read_line(render(source, area, native=False).pixels) or run.text
+                run.by_ocr = True
+
     def _read_pictures(self, page: Page, source: pymupdf.Page, pictures: Pictures) -> int:
         """Add a layer for each picture of text, and return how many pictures gave none."""
         if self._options.ocr is Ocr.NEVER or not pictures.large:
-            page.gap = ocr_is_off("is a scan") if pictures.is_scan else None
+            page.gap = ocr_is_off(_PICTURED) if pictures.is_scan else page.gap
             return 0 if pictures.is_scan else pictures.count
         digital = [
             transform((run.x0, run.top, run.x1, run.bottom), layer.to_page)
@@ -96,3 +114,9 @@ class PageReader:
             stamp.aside = len(stamp.runs) < 6
         page.layers = read + page.layers
         return 0
+
+
+def _can_mend(unmapped: list[Run], marks: Marks, text: str) -> bool:
+    upright = {id(run) for run in marks.runs[UPRIGHT]}
+    few = len(unmapped) <= 20 and len(text_of(unmapped)) < 0.2 * len(text)
+    return few and not marks.page.rotation and all(id(run) in upright for run in unmapped)

@@ -6,6 +6,8 @@ from collections import defaultdict
 from functools import cached_property
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from factmine_ingest.characters import from_symbol_font, struck
 from factmine_ingest.layout.model import Rule, Run, transform
 from factmine_ingest.locators import Box
@@ -60,7 +62,7 @@ class Splitter:
         if len(boxes) != len(words):
             return [run]
         return [
-            Run(box[0], box[2], run.base, run.size, word + " ", run.style, run.color)
+            replace(run, x0=box[0], x1=box[2], text=word + " ")
             for word, box in zip(words, boxes, strict=True)
         ]
 
@@ -143,6 +145,6 @@ def _cut_fillers(run: Run) -> list[Run]:
     pieces, x = [], run.x0
     for part, weight in zip(parts, weights, strict=True):
         if part.strip():
-            pieces.append(Run(x, x + weight * unit, run.base, run.size, part, run.style, run.color))
+            pieces.append(replace(run, x0=x, x1=x + weight * unit, text=part))
         x += weight * unit
     return pieces

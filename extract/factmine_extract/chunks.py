@@ -1,0 +1,46 @@
+"""Cut a document into passages by section, never inside a sentence or a table row."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from factmine_extract.sections import sections
+from factmine_extract.sentences import split_sentences
+from factmine_ingest.document import ROWS, Block, Document, Kind, Span
+
+CHUNK_CHARACTERS = 1200
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    span: Span
+    headings: tuple[str, ...]
+    table_header: Span | None
+    """The first row of the table in which this chunk begins, if it lies in an earlier chunk."""
+
+
+def split_chunks(document: Document, size: int = CHUNK_CHARACTERS) -> list[Chunk]:
+    """Everything but lists of contents. Only one long sentence or row makes a chunk over `size`."""
+    chunks: list[Chunk] = []
+    for section in sections(document):
+        is_open = False
+        header = None
+        for block in section.blocks:
+            header = block.span if block.kind is Kind.FIRST_ROW else header
+            is_open = is_open and block.kind is not Kind.CONTENTS
+            for unit in _units(document, block, size):
+                last = chunks[-1] if is_open else None
+                if last and unit.end - last.span.start <= size:
+                    chunks[-1] = Chunk(Span(last.span.start, unit.end), last.headings, last.table_header)
+                else:
+                    chunks.append(Chunk(unit, section.headings, header if block.kind is Kind.ROW else None))
+                is_open = True
+    return chunks
+
+
+def _units(document: Document, block: Block, size: int) -> Iterator[Span]:
+    if block.kind is Kind.CONTENTS or block.span.start == block.span.end:
+        return
+    if block.kind in ROWS or block.span.end - block.span.start <= size:
+        yield block.span
+    else:
+        yield from split_sentences(document.text, block.span)

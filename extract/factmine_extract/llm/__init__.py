@@ -1,0 +1,1 @@
+"""The optional engine: asks a language model, within a budget."""

@@ -1,0 +1,66 @@
+"""Find the words that make a sentence an obligation, a recommendation or a permission."""
+
+import re
+from dataclasses import dataclass
+
+from factmine_extract.languages import Language, Modality, languages
+
+_STRENGTH = {
+    Modality.MANDATORY: 2,
+    Modality.PROHIBITED: 2,
+    Modality.RECOMMENDED: 1,
+    Modality.OPTIONAL: 0,
+}
+_OPENING_QUOTES, _CLOSING_QUOTES = "\"'“‘«„", "\"'”’»“"
+_NEGATIVE_SUBJECT = re.compile(
+    r"(?:^|[,;:] )(?:no(?! (?:later|more|less|fewer|matter))|none|neither|nothing|nobody"
+    r"|under no circumstances|in no (?:case|event)|at no (?:time|point)"
+    r"|ningún|ningun[ao]|kein(?:e[mnrs]?)?|aucune?) [^,;:]*$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Modal:
+    modality: Modality
+    start: int
+    end: int
+    weak: bool
+    capitals: bool
+
+    @property
+    def binds(self) -> bool:
+        return _STRENGTH[self.modality] == 2 and not self.weak
+
+
+def find_modals(text: str, language: Language) -> list[Modal]:
+    """Modals that are used, not merely mentioned. A short sentence may be in any language."""
+    for candidate in (language, *(other for other in languages() if other is not language)):
+        found = [_modal(match, candidate) for match in candidate.modals.finditer(text)]
+        used = [m for m in found if not _is_mentioned(m, text) and (candidate is language or m.binds)]
+        if used:
+            return used
+    return []
+
+
+def strongest(modals: list[Modal]) -> Modal | None:
+    """The first of the strongest, which gives a compound sentence its modality."""
+    return max(modals, key=lambda m: (not m.weak, _STRENGTH[m.modality]), default=None)
+
+
+def _modal(match: re.Match[str], language: Language) -> Modal:
+    assert match.lastgroup is not None
+    modality, weak = language.meanings[int(match.lastgroup[1:])]
+    is_verb = " " not in match[0] and modality is not Modality.RECOMMENDED
+    if is_verb and _NEGATIVE_SUBJECT.search(match.string, max(match.start() - 200, 0), match.start()):
+        modality = Modality.PROHIBITED  # As in "No part shall ...".
+    capitals = any(word.isupper() for word in match[0].split())
+    return Modal(modality, match.start(), match.end(), weak and not capitals, capitals)
+
+
+def _is_mentioned(modal: Modal, text: str) -> bool:
+    before, after = text[modal.start - 1 : modal.start], text[modal.end : modal.end + 6]
+    quoted = bool(before) and before in _OPENING_QUOTES and any(q in after for q in _CLOSING_QUOTES)
+    compound = before in ("-", "_", "/") or after.startswith(("-", "_"))
+    is_noun = text[max(modal.start - 3, 0) : modal.end] == " a must"
+    return quoted or compound or is_noun

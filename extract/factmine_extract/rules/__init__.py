@@ -1,0 +1,1 @@
+"""The default engine: finds requirements by their wording and their place."""

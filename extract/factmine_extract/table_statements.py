@@ -1,0 +1,114 @@
+"""The statements in a table."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from factmine_extract.labels import Label, Style, cell_label, leading_label
+from factmine_extract.sections import Section
+from factmine_extract.sentences import split_sentences
+from factmine_extract.statement import Statement
+from factmine_ingest.document import Block, Document, Span
+from factmine_ingest.markers import OBLIGATION
+
+REQUIREMENT_COLUMN = re.compile(
+    r"(?:[\w-]+ ){0,2}(?:requirements?|requisitos?|anforderung(?:en|stext)?|exigences?|specification"
+    r"|required|acceptance criteria)(?: (?:text|description|statement|value))?:?",
+    re.IGNORECASE,
+)
+_TEXT_COLUMN = re.compile(r"(?:description|statement|text|descripción|beschreibung):?", re.IGNORECASE)
+_ID_COLUMN = re.compile(
+    r"(?:[\w.]+ )?(?:id|identifier|#|no\.?|nr\.?|number|ref\.?|reference|clause|tag|item|code):?"
+    r"|req(?:uirement)?\.?",
+    re.IGNORECASE,
+)
+
+
+def table_statements(document: Document, rows: Sequence[Block], section: Section) -> Iterator[Statement]:
+    texts = [[document[cell] for cell in row.cells] for row in rows]
+    if _is_card(texts):
+        yield from _card_statements(document, rows, texts, section)
+        return
+    header = rows[0] if _is_header(texts[0]) and len(rows) > 1 else None
+    names = texts[0] if header else []
+    for row, cells in list(zip(rows, texts, strict=True))[bool(header) :]:
+        columns = [*names, *[""] * len(cells)]
+        id_index, label = _row_label(cells, columns)
+        main = _main_cell(cells, columns, id_index)
+        for index, cell in enumerate(row.cells):
+            if index == id_index or not cells[index]:
+                continue
+            own = label if index == main else None
+            if own is None and (found := leading_label(cells[index])) and found[0].style is not Style.COUNTER:
+                own, cell = found[0], Span(cell.start + found[1], cell.end)
+            lead_ins = _subject(row, cells, index, id_index) if REQUIREMENT_COLUMN.fullmatch(columns[index]) else ()
+            for span in [cell] if own or lead_ins else split_sentences(document.text, cell):
+                yield Statement(span, row, section, own, lead_ins, None, columns[index], header)
+
+
+def _is_header(cells: list[str]) -> bool:
+    return not any(len(cell) > 60 or OBLIGATION.search(cell) and " " in cell for cell in cells) and not any(
+        map(cell_label, cells[:1])
+    )
+
+
+def _row_label(cells: list[str], columns: list[str]) -> tuple[int | None, Label | None]:
+    """The id in a column named for ids or, failing that, in the first cells."""
+    for index, cell in enumerate(cells):
+        if _ID_COLUMN.fullmatch(columns[index]) and cell:
+            free_form = len(cell) < 40 and " " not in cell and any(map(str.isdigit, cell))
+            if label := cell_label(cell) or (Label(cell, Style.TAG) if free_form else None):
+                return index, label
+    for index, cell in enumerate(cells[:2]):
+        if (label := cell_label(cell)) and (index == 0 or label.style is Style.TAG):
+            return index, label
+    return None, None
+
+
+def _main_cell(cells: list[str], columns: list[str], id_index: int | None) -> int | None:
+    def rank(index: int) -> tuple[bool, bool, bool, int]:
+        worded = cells[index].count(" ") > 2
+        named = REQUIREMENT_COLUMN.fullmatch(columns[index]) is not None
+        obliges = OBLIGATION.search(cells[index]) is not None
+        described = _TEXT_COLUMN.fullmatch(columns[index]) is not None
+        return worded and obliges and (named or described), named and worded, obliges and worded or described, len(cells[index]) + 100 * named
+
+    return max((i for i, cell in enumerate(cells) if cell and i != id_index), key=rank, default=None)
+
+
+def _subject(row: Block, cells: list[str], index: int, id_index: int | None) -> tuple[Span, ...]:
+    """A bare value, such as "≥ 40 L/s", needs the cells that say what it is of."""
+    if cells[index].count(" ") > 4 or OBLIGATION.search(cells[index]) or cells[index].endswith("."):
+        return ()
+    return tuple(row.cells[i] for i in range(index) if cells[i] and i != id_index)
+
+
+def _is_card(texts: list[list[str]]) -> bool:
+    """One item to a table, with the names of its fields down the left."""
+    pairs = [row for row in texts if len(row) > 1]
+    return any(_ID_COLUMN.fullmatch(row[0]) and cell_label(row[1]) for row in pairs) or (
+        len(pairs) > 1
+        and cell_label(pairs[0][0]) is not None
+        and any(_names_text(row[0]) for row in pairs[1:])
+    )
+
+
+def _names_text(name: str) -> bool:
+    return bool(REQUIREMENT_COLUMN.fullmatch(name) or _TEXT_COLUMN.fullmatch(name))
+
+
+def _card_statements(
+    document: Document, rows: Sequence[Block], texts: list[list[str]], section: Section
+) -> Iterator[Statement]:
+    label = None
+    for row, cells in zip(rows, texts, strict=True):
+        name = cells[0]
+        if len(cells) > 1 and _ID_COLUMN.fullmatch(name) and cell_label(cells[1]):
+            label = cell_label(cells[1])
+            continue
+        label = cell_label(name) or label
+        for index, cell in enumerate(row.cells):
+            if index and cells[index] and _names_text(name):
+                yield Statement(cell, row, section, label, column=name)
+            elif index or len(name) > 40:
+                for span in split_sentences(document.text, cell):
+                    yield Statement(span, row, section, column=name if index else "")

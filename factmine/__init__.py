@@ -1,0 +1,52 @@
+"""Turn folders of PDFs, scans and Office files into facts, each with its evidence.
+
+>>> import factmine
+>>> result = factmine.requirements("corpora/pump-station/rev-a")
+>>> result.facts[0].evidence_path, result.coverage.complete
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from factmine.errors import FactmineError as FactmineError
+    from factmine.errors import UsageError as UsageError
+    from factmine.jobs.convert import convert as convert
+    from factmine.jobs.requirements import requirements as requirements
+    from factmine.jobs.search import search as search
+    from factmine.jobs.show import show as show
+    from factmine.jobs.size import size as size
+    from factmine.results import Result as Result
+    from factmine.settings import ModelSettings as ModelSettings
+    from factmine.settings import Settings as Settings
+    from factmine_facts.coverage import Coverage as Coverage
+    from factmine_facts.model import Confidence as Confidence
+    from factmine_facts.model import Fact as Fact
+    from factmine_facts.model import Placeholder as Placeholder
+    from factmine_facts.model import Reason as Reason
+
+# Loaded on first use, because every worker process imports this package.
+_HOMES = {
+    "FactmineError": "factmine.errors",
+    "UsageError": "factmine.errors",
+    "convert": "factmine.jobs.convert",
+    "requirements": "factmine.jobs.requirements",
+    "search": "factmine.jobs.search",
+    "show": "factmine.jobs.show",
+    "size": "factmine.jobs.size",
+    "Result": "factmine.results",
+    "ModelSettings": "factmine.settings",
+    "Settings": "factmine.settings",
+    "Coverage": "factmine_facts.coverage",
+    "Confidence": "factmine_facts.model",
+    "Fact": "factmine_facts.model",
+    "Placeholder": "factmine_facts.model",
+    "Reason": "factmine_facts.model",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'factmine' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

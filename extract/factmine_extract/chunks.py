@@ -30,9 +30,13 @@ def split_chunks(document: Document, size: int = CHUNK_CHARACTERS) -> list[Chunk
             for unit in _units(document, block, size):
                 last = chunks[-1] if is_open else None
                 if last and unit.end - last.span.start <= size:
-                    chunks[-1] = Chunk(Span(last.span.start, unit.end), last.headings, last.table_header)
+                    chunks[-1] = Chunk(
+                        Span(last.span.start, unit.end), last.headings, last.table_header
+                    )
                 else:
-                    chunks.append(Chunk(unit, section.headings, header if block.kind is Kind.ROW else None))
+                    chunks.append(
+                        Chunk(unit, section.headings, header if block.kind is Kind.ROW else None)
+                    )
                 is_open = True
     return chunks
 

@@ -12,9 +12,13 @@ _ONLY_CAPITALS = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_KEYWORDS = re.compile(r"key ?words?|normative|interpreted|\b(?:MUST|SHALL)\b|BCP ?14|2119")
-_DEFINES_CAPITALS = re.compile(r"MUST[^.]{0,250}(?:RFC ?2119|BCP ?14)|(?:RFC ?2119|BCP ?14)[^.]{0,250}MUST")
+_DEFINES_CAPITALS = re.compile(
+    r"MUST[^.]{0,250}(?:RFC ?2119|BCP ?14)|(?:RFC ?2119|BCP ?14)[^.]{0,250}MUST"
+)
 _WILL = re.compile(r"[\"“'‘]will[\"”'’,.]([^.]{0,160})", re.IGNORECASE)
-_NOT_BINDING = re.compile(r"\b(?:not|facts?|intent\w*|purpose|future|expect\w*|inform\w*|descri\w*)\b")
+_NOT_BINDING = re.compile(
+    r"\b(?:not|facts?|intent\w*|purpose|future|expect\w*|inform\w*|descri\w*)\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +35,9 @@ def declared_convention(text: str) -> Convention:
     uses = len(_KEYWORD.findall(text))
     only = any(
         _ABOUT_KEYWORDS.search(_sentence_around(text, found.start(), found.end()))
-        and not re.search(r"password|character|letters? and", _sentence_around(text, found.start(), found.end()))
+        and not re.search(
+            r"password|character|letters? and", _sentence_around(text, found.start(), found.end())
+        )
         for found in _ONLY_CAPITALS.finditer(text)
     )
     will = _WILL.search(text)

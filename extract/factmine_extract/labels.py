@@ -30,7 +30,9 @@ _LEADING = re.compile(
     rf"|[\[(<{{](?P<bracketed>{TAG})[\])>}}]:?|(?P<COUNTER>{ENUMERATOR}))(?:\s+|$)"
 )
 _TRAILING = re.compile(rf"\s*[\[(]({TAG})[\])]\.?$")
-_CELL = re.compile(rf"\[?(?:(?P<CLAUSE>{CLAUSE})|(?P<TAG>{TAG}|{_WORDED})|(?P<COUNTER>\d{{1,4}}|{ENUMERATOR}))[.:\]]?")
+_CELL = re.compile(
+    rf"\[?(?:(?P<CLAUSE>{CLAUSE})|(?P<TAG>{TAG}|{_WORDED})|(?P<COUNTER>\d{{1,4}}|{ENUMERATOR}))[.:\]]?"
+)
 # The names of standards, algorithms and the like have the shape of a tag.
 _NO_TAG = re.compile(
     r"(?:RFC|ISO|IEC|IEEE|EN|BS|DIN|BCP|STD|MIL|CVE|CWE|SHA|AES|UTF|RS|IP|IPv|DN|COVID|Fig|Figure"
@@ -51,7 +53,9 @@ def leading_label(text: str) -> tuple[Label, int] | None:
     if following[:1].islower() and not (found["mark"] or found["bracketed"]):
         return None
     if found["CLAUSE"]:
-        is_amount = re.match(r"(?:[VAWK]|[kMG][A-Z][a-z]?|Hz|Nm?|Pa)\b(?! [a-z]+ (?:shall|must))", following)
+        is_amount = re.match(
+            r"(?:[VAWK]|[kMG][A-Z][a-z]?|Hz|Nm?|Pa)\b(?! [a-z]+ (?:shall|must))", following
+        )
         is_amount = is_amount and found["CLAUSE"].count(".") == 1 and following[:2] != "A "
         return None if is_amount else (Label(found["CLAUSE"], Style.CLAUSE), found.end())
     tag = found["TAG"] or found["bracketed"]

@@ -37,7 +37,9 @@ def find_modals(text: str, language: Language) -> list[Modal]:
     """Modals that are used, not merely mentioned. A short sentence may be in any language."""
     for candidate in (language, *(other for other in languages() if other is not language)):
         found = [_modal(match, candidate) for match in candidate.modals.finditer(text)]
-        used = [m for m in found if not _is_mentioned(m, text) and (candidate is language or m.binds)]
+        used = [
+            m for m in found if not _is_mentioned(m, text) and (candidate is language or m.binds)
+        ]
         if used:
             return used
     return []
@@ -52,7 +54,9 @@ def _modal(match: re.Match[str], language: Language) -> Modal:
     assert match.lastgroup is not None
     modality, weak = language.meanings[int(match.lastgroup[1:])]
     is_verb = " " not in match[0] and modality is not Modality.RECOMMENDED
-    if is_verb and _NEGATIVE_SUBJECT.search(match.string, max(match.start() - 200, 0), match.start()):
+    if is_verb and _NEGATIVE_SUBJECT.search(
+        match.string, max(match.start() - 200, 0), match.start()
+    ):
         modality = Modality.PROHIBITED  # As in "No part shall ...".
     capitals = any(word.isupper() for word in match[0].split())
     return Modal(modality, match.start(), match.end(), weak and not capitals, capitals)

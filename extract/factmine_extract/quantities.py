@@ -47,9 +47,13 @@ def find_quantities(text: str, language: Language) -> list[Quantity]:
 
 def find_numbers(text: str, language: Language) -> list[str]:
     """Every number, with or without a unit, and small ones spelled out as digits too."""
-    words = [word for word in re.findall(r"[^\W\d_]+", text.lower()) if word in language.number_words]
+    words = [
+        word for word in re.findall(r"[^\W\d_]+", text.lower()) if word in language.number_words
+    ]
     spelled = [str(language.number_words.index(word)) for word in words]
-    return [number.replace("−", "-").replace("–", "-") for number in _ANY_NUMBER.findall(text)] + spelled
+    return [
+        number.replace("−", "-").replace("–", "-") for number in _ANY_NUMBER.findall(text)
+    ] + spelled
 
 
 @cache
@@ -86,7 +90,9 @@ def _decimal(number: str, language: Language) -> float:
     if not marks:
         return float(number)
     whole, _, fraction = number.rpartition(marks[-1])
-    could_group = len(fraction) == 3 and len(set(marks)) == 1 and 0 < abs(int(re.sub(r"[.,]", "", whole)))
+    could_group = (
+        len(fraction) == 3 and len(set(marks)) == 1 and abs(int(re.sub(r"[.,]", "", whole))) > 0
+    )
     if could_group and (len(marks) > 1 or marks[-1] != language.decimal_mark):
         return float(re.sub(r"[.,]", "", number))
     return float(f"{re.sub(r'[.,]', '', whole)}.{fraction}")

@@ -23,7 +23,11 @@ def tokenize(text: str, language: Language) -> list[str]:
     for token in _TOKEN.findall(_UNSPACED.sub(r" \g<0> ", text.casefold())):
         if not token.isalnum():
             tokens.append(token)
-        if not token.endswith(("+", "#")) and not token.replace(".", "").isdecimal() or token.isalnum():
+        if (
+            (not token.endswith(("+", "#"))
+            and not token.replace(".", "").isdecimal())
+            or token.isalnum()
+        ):
             tokens += [_stem(part, language.stemmer) for part in _PART.findall(token)]
     return tokens
 
@@ -52,7 +56,8 @@ class Index:
         terms = {term for terms in self._terms.values() for term in terms}
         # Unlike Okapi's, this weight stays positive in a small collection.
         self._weights = {
-            term: log(1 + len(held) / (0.5 + sum(term in tokens for tokens in held))) for term in terms
+            term: log(1 + len(held) / (0.5 + sum(term in tokens for tokens in held)))
+            for term in terms
         }
 
     def ranked(self) -> list[tuple[int, float]]:

@@ -114,7 +114,7 @@ class _Segmenter:
 
     def _sentences(self, span: Span, block: Block, label: Label | None) -> list[Statement]:
         spans = split_sentences(self._document.text, span)
-        if label and 1 < len(spans):
+        if label and len(spans) > 1:
             # Where capitals mark each normative sentence, the ones around it are commentary.
             marked = self._convention.capitals_only and not names_requirement(label)
             if not marked and (len(spans) <= _LONGEST_ITEM or label.style is Style.TAG):
@@ -138,11 +138,15 @@ class _Segmenter:
         conditional = self._language.conditions.match(lead) is not None
         if text[0].isupper() and not obliges and not conditional:
             stands_alone = stands_alone or _SENTENCE_CLOSE.search(text) is not None
-        if not lead.endswith((":", "—", ")")) and (stands_alone or (text[0].isupper() and not obliges)):
+        if not lead.endswith((":", "—", ")")) and (
+            stands_alone or (text[0].isupper() and not obliges)
+        ):
             return item
         label = item.label
         if opener.label and (label is None or label.style is Style.COUNTER):
-            suffix = "" if label is None else label.text if label.text[0] == "(" else f"({label.text})"
+            suffix = (
+                "" if label is None else label.text if label.text[0] == "(" else f"({label.text})"
+            )
             label = Label(opener.label.text + suffix, opener.label.style)
         lead_ins = () if stands_alone and not conditional else (*opener.lead_ins, opener.span)
         return replace(item, label=label, lead_ins=lead_ins, introduced_by=opener.span)

@@ -12,9 +12,13 @@ _ABBREVIATION = re.compile(
     re.IGNORECASE,
 )
 # These end sentences as often as not, but never just before a number.
-_BEFORE_NUMBER = re.compile(r"(?:^|[\s(])(?:min|max|sec|tab|nom|typ|dia|mind|aprox)$", re.IGNORECASE)
+_BEFORE_NUMBER = re.compile(
+    r"(?:^|[\s(])(?:min|max|sec|tab|nom|typ|dia|mind|aprox)$", re.IGNORECASE
+)
 _INITIAL = re.compile(r"(?:^|\s)[A-Z]$")
-_LETTERED = re.compile(r"\b(?:annex|appendix|class|type|figure|table|part|level|grade|\d+) [A-Z]$", re.I)
+_LETTERED = re.compile(
+    r"\b(?:annex|appendix|class|type|figure|table|part|level|grade|\d+) [A-Z]$", re.I
+)
 
 
 def split_sentences(text: str, span: Span) -> list[Span]:
@@ -24,19 +28,27 @@ def split_sentences(text: str, span: Span) -> list[Span]:
         if _ends_sentence(text, start, found, span.end):
             sentences.append(Span(start, found.start() if found[0] == "\n" else found.end()))
             start = found.end() if found[0] == "\n" else found.start(1)
-    return [sentence for sentence in (*sentences, Span(start, span.end)) if sentence.end > sentence.start]
+    return [
+        sentence
+        for sentence in (*sentences, Span(start, span.end))
+        if sentence.end > sentence.start
+    ]
 
 
 def _ends_sentence(text: str, start: int, found: re.Match[str], end: int) -> bool:
     if found[0] == "\n":
         # A list inside a cell stays with its lead-in, and a wrapped line with its start.
         return found.start() > start and not (
-            text[found.end() : found.end() + 1].islower() or re.search(r":\n", text[start : found.end()])
+            text[found.end() : found.end() + 1].islower()
+            or re.search(r":\n", text[start : found.end()])
         )
     before, following = text[max(start, found.start() - 24) : found.start()], found[1]
     if following.islower() or following in ",;:" or "\n" in text[found.end() : found.start(1)]:
         return False
-    if _is_open(text[start : found.end()]) and ")" in text[found.end() : min(found.end() + 300, end)]:
+    if (
+        _is_open(text[start : found.end()])
+        and ")" in text[found.end() : min(found.end() + 300, end)]
+    ):
         return False
     if found[0][0] != ".":
         return True

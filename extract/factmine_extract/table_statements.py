@@ -15,7 +15,9 @@ REQUIREMENT_COLUMN = re.compile(
     r"|required|acceptance criteria)(?: (?:text|description|statement|value))?:?",
     re.IGNORECASE,
 )
-_TEXT_COLUMN = re.compile(r"(?:description|statement|text|descripción|beschreibung):?", re.IGNORECASE)
+_TEXT_COLUMN = re.compile(
+    r"(?:description|statement|text|descripción|beschreibung):?", re.IGNORECASE
+)
 _ID_COLUMN = re.compile(
     r"(?:[\w.]+ )?(?:id|identifier|#|no\.?|nr\.?|number|ref\.?|reference|clause|tag|item|code):?"
     r"|req(?:uirement)?\.?",
@@ -23,7 +25,9 @@ _ID_COLUMN = re.compile(
 )
 
 
-def table_statements(document: Document, rows: Sequence[Block], section: Section) -> Iterator[Statement]:
+def table_statements(
+    document: Document, rows: Sequence[Block], section: Section
+) -> Iterator[Statement]:
     texts = [[document[cell] for cell in row.cells] for row in rows]
     if _is_card(texts):
         yield from _card_statements(document, rows, texts, section)
@@ -38,17 +42,25 @@ def table_statements(document: Document, rows: Sequence[Block], section: Section
             if index == id_index or not cells[index]:
                 continue
             own = label if index == main else None
-            if own is None and (found := leading_label(cells[index])) and found[0].style is not Style.COUNTER:
+            if (
+                own is None
+                and (found := leading_label(cells[index]))
+                and found[0].style is not Style.COUNTER
+            ):
                 own, cell = found[0], Span(cell.start + found[1], cell.end)
-            lead_ins = _subject(row, cells, index, id_index) if REQUIREMENT_COLUMN.fullmatch(columns[index]) else ()
+            lead_ins = (
+                _subject(row, cells, index, id_index)
+                if REQUIREMENT_COLUMN.fullmatch(columns[index])
+                else ()
+            )
             for span in [cell] if own or lead_ins else split_sentences(document.text, cell):
                 yield Statement(span, row, section, own, lead_ins, None, columns[index], header)
 
 
 def _is_header(cells: list[str]) -> bool:
-    return not any(len(cell) > 60 or OBLIGATION.search(cell) and " " in cell for cell in cells) and not any(
-        map(cell_label, cells[:1])
-    )
+    return not any(
+        len(cell) > 60 or (OBLIGATION.search(cell) and " " in cell) for cell in cells
+    ) and not any(map(cell_label, cells[:1]))
 
 
 def _row_label(cells: list[str], columns: list[str]) -> tuple[int | None, Label | None]:
@@ -70,9 +82,16 @@ def _main_cell(cells: list[str], columns: list[str], id_index: int | None) -> in
         named = REQUIREMENT_COLUMN.fullmatch(columns[index]) is not None
         obliges = OBLIGATION.search(cells[index]) is not None
         described = _TEXT_COLUMN.fullmatch(columns[index]) is not None
-        return worded and obliges and (named or described), named and worded, obliges and worded or described, len(cells[index]) + 100 * named
+        return (
+            worded and obliges and (named or described),
+            named and worded,
+            (obliges and worded) or described,
+            len(cells[index]) + 100 * named,
+        )
 
-    return max((i for i, cell in enumerate(cells) if cell and i != id_index), key=rank, default=None)
+    return max(
+        (i for i, cell in enumerate(cells) if cell and i != id_index), key=rank, default=None
+    )
 
 
 def _subject(row: Block, cells: list[str], index: int, id_index: int | None) -> tuple[Span, ...]:

@@ -1,0 +1,1 @@
+"""Proposals in, facts out: the gate, merging and the coverage ledger."""

@@ -1,7 +1,7 @@
 """Find the files behind the paths that a user names."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
@@ -25,9 +25,9 @@ class Source(Struct, frozen=True):
         return os.fsencode(self.path.as_posix()).decode(errors="backslashreplace")
 
 
-def discover(paths: Iterable[Path]) -> list[Source]:
+def discover(paths: Sequence[Path], excluding: Path | None = None) -> list[Source]:
     """Each file once, in name order. Lock files and hidden system files are passed over."""
-    seen: set[Path] = set()
+    seen = {excluding.resolve()} - {path.resolve() for path in paths} if excluding else set()
     found: list[Source] = []
     for path in paths:
         found += _walk(path, Path() if path.is_dir() else Path(path.name), seen)

@@ -10,7 +10,7 @@ from factmine_ingest import limits, watchdog
 from factmine_ingest.document import Document, unread
 from factmine_ingest.gaps import Gap, UnreadableError, damaged, inaccessible, too_large
 from factmine_ingest.layout.model import LaidPage
-from factmine_ingest.locators import Box
+from factmine_ingest.locators import Box, PageBox
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.paging import PagePlan
 
@@ -80,10 +80,11 @@ def read_file(path: Path, options: ReadOptions, lost: Mapping[int, Gap]) -> Docu
         with explained(path):
             if not is_paged(path):
                 return whole_reader(path).read(path, options)
-            plan = paged_reader(path).plan(path, options)
+            reader = paged_reader(path)
+            plan = reader.plan(path, options)
             if len(plan.ranges) > 1:
                 return plan
-            pages = read_range(path, options, plan.ranges[0], lost) if plan.ranges else []
+            pages = reader.read_pages(path, options, plan.ranges[0], lost) if plan.ranges else []
             watchdog.allow(limits.FILE_SECONDS)
             return plan.document(pages)
     except UnreadableError as error:
@@ -100,10 +101,30 @@ def paged_reader(path: Path) -> PagedReader:
 
 def read_range(
     path: Path, options: ReadOptions, numbers: Sequence[int], lost: Mapping[int, Gap]
-) -> list[LaidPage]:
+) -> list[LaidPage] | Gap:
     """`lost` names the pages that have already ended a worker, and so are not tried again."""
     watchdog.allow(limits.FILE_SECONDS)
-    return paged_reader(path).read_pages(path, options, numbers, lost)
+    try:
+        with explained(path):
+            return paged_reader(path).read_pages(path, options, numbers, lost)
+    except UnreadableError as error:
+        return error.gap
+
+
+def read_lines_again(
+    path: Path, options: ReadOptions, lines: Sequence[PageBox]
+) -> list[str | None] | Gap:
+    """What the second OCR engine reads in each box; None where it was also the first."""
+    from factmine_ingest.ocr.second_reading import read_again
+
+    def render(number: int, box: Box) -> "Picture":
+        return paged_reader(path).render_area(path, options, number, box)
+
+    try:
+        with explained(path):
+            return [read_again(line, render) for line in lines]
+    except UnreadableError as error:
+        return error.gap
 
 
 @contextmanager

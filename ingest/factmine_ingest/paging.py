@@ -31,7 +31,9 @@ class PagePlan(Struct, frozen=True):
         document = assemble(pages, self.extent, self.outline)
         gaps = [*self.gaps, *document.gaps]
         if not pages:
-            gaps.append(Gap(f"has only {self.extent} pages, none of them selected", "check --pages"))
+            gaps.append(
+                Gap(f"has only {self.extent} pages, none of them selected", "check --pages")
+            )
         return replace(document, gaps=tuple(gaps))
 
 

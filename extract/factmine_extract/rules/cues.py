@@ -15,9 +15,16 @@ _POSSIBILITY = re.compile(
     r"|needed|required|appropriate|desirable|better|easier|more|less|subject|vulnerable|found|obtained"
     r"|seen|true|the case|tempt\w+|interest\w+|\d+% \w+))\b"
 )
-_ASIDE = re.compile(r"\b(?:that|which|who|whether|what|how|why|as|if|when|where|because|since)\b(?: [^\s,]+){0,3} $", re.I)
-_INVERSION = re.compile(r"(?:^|[,;] )should (?:an?|the|any|this|there|you|it|they)\b", re.IGNORECASE)
-_ABOUT_THE_TEXT = re.compile(r"(?:the )?readers?\b|it should be (?:noted|clear)|we\b|one should", re.I)
+_ASIDE = re.compile(
+    r"\b(?:that|which|who|whether|what|how|why|as|if|when|where|because|since)\b(?: [^\s,]+){0,3} $",
+    re.I,
+)
+_INVERSION = re.compile(
+    r"(?:^|[,;] )should (?:an?|the|any|this|there|you|it|they)\b", re.IGNORECASE
+)
+_ABOUT_THE_TEXT = re.compile(
+    r"(?:the )?readers?\b|it should be (?:noted|clear)|we\b|one should", re.I
+)
 _WILL = re.compile(r"\bwill\b")
 _PARTY = re.compile(
     r"\b(?:system|software|application|product|solution|service|contractor|supplier|vendor|bidder"
@@ -31,7 +38,9 @@ _RULE = re.compile(
     r"|created|destroyed|applied|enabled|disabled|determined|performed|executed|inherited|an error)"
     r"|(?:returns|throws|raises|overrides|replaces|takes precedence|causes|results in)|will (?:not )?(?:be \w+ed|throw|return))\b"
 )
-_FRONTED = re.compile(r"(?:always |(?:if|when|where|for|before|after|at|in|on)\b[^,]{3,120}, )?", re.I)
+_FRONTED = re.compile(
+    r"(?:always |(?:if|when|where|for|before|after|at|in|on)\b[^,]{3,120}, )?", re.I
+)
 _NOT_AN_OBJECT = re.compile(
     r"(?:of|is|are|was|were|has|have|can|will|shall|must|should|may)\b"
     r"|(?:[\w-]+ ){1,2}(?:is|are|was|were|has|have|can|will|shall|must|should|may)\b"
@@ -67,7 +76,9 @@ def is_imperative(text: str, language: Language) -> bool:
         if verb.lower().rstrip(",") not in language.imperatives or rest.count(" ") < 1:
             continue
         # "Test results are kept" and "Control Panel Layout" open with a noun.
-        if verb.lower() in ("verify", "ensure") or not (_NOT_AN_OBJECT.match(rest) and not rest.startswith("that") or rest.istitle()):
+        if verb.lower() in ("verify", "ensure") or not (
+            (_NOT_AN_OBJECT.match(rest) and not rest.startswith("that")) or rest.istitle()
+        ):
             return True
     return False
 
@@ -78,7 +89,9 @@ def _describes(modal: Modal, text: str) -> bool:
         return False
     # In "the data that is required by ...", the modal only says which data.
     if _ASIDE.search(text, max(modal.start - 60, 0), modal.start) and (modal.weak or " " in word):
-        return not re.search(r"\b(?:verify|ensure|such|so) that\b", text[: modal.start], re.IGNORECASE)
+        return not re.search(
+            r"\b(?:verify|ensure|such|so) that\b", text[: modal.start], re.IGNORECASE
+        )
     if word == "should":
         inverted = _INVERSION.search(text, max(modal.start - 2, 0))
         return bool(_ABOUT_THE_TEXT.match(text) or (inverted and inverted.start() <= modal.start))

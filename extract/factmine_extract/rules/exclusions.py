@@ -54,7 +54,10 @@ _STUB = re.compile(
     r"|eliminad[ao]|supprimée?)(?:(?:[.:,;(]| (?:in|by|as|for|at|from)\b).{0,120})?",
     re.IGNORECASE,
 )
-_LOG_COLUMNS = re.compile(r"\b(?:rev(?:ision)?|version|issue)\b.*\b(?:date|author|changes?)\b|\bdate\b.*\b(?:rev(?:ision)?|version)\b", re.I | re.S)
+_LOG_COLUMNS = re.compile(
+    r"\b(?:rev(?:ision)?|version|issue)\b.*\b(?:date|author|changes?)\b|\bdate\b.*\b(?:rev(?:ision)?|version)\b",
+    re.I | re.S,
+)
 _REQUIREMENT = re.compile(r"requirement|\bid\b", re.IGNORECASE)
 
 
@@ -77,7 +80,11 @@ def stands_apart(statement: Statement, document: Document) -> bool:
 def is_example(statement: Statement, document: Document) -> bool:
     lead_in = document[statement.introduced_by] if statement.introduced_by else ""
     opening = _EXAMPLE.match(_opening(statement, document, 40))
-    whole_block = opening is not None and "example" in opening[0].lower()[:10] and "for" not in opening[0].lower()
+    whole_block = (
+        opening is not None
+        and "example" in opening[0].lower()[:10]
+        and "for" not in opening[0].lower()
+    )
     return whole_block or bool(_EXAMPLE.match(document[statement.span]) or _EXAMPLE.match(lead_in))
 
 
@@ -88,7 +95,10 @@ def says_nothing(statement: Statement, document: Document) -> bool:
         return True
     # The keyword may open the paragraph, or stand in the cell before its definition.
     opening = _opening(statement, document, 60)
-    return bool(re.match(rf"\W*(?:\d\. )?{_KEYWORD}\W*(?:\t|this (?:word|phrase))", opening, re.I)) and not statement.label
+    return (
+        bool(re.match(rf"\W*(?:\d\. )?{_KEYWORD}\W*(?:\t|this (?:word|phrase))", opening, re.I))
+        and not statement.label
+    )
 
 
 def _opening(statement: Statement, document: Document, length: int) -> str:

@@ -24,8 +24,12 @@ _ABOUT_SOMETHING_ELSE = re.compile(
     re.IGNORECASE,
 )
 _GLOSSARY = re.compile(r"\b(?:glossary|abbreviations|acronyms)\b", re.IGNORECASE)
-_COMMENT_COLUMN = re.compile(r"rationale|justification|comments?|remarks?|notes?|responses?|examples?", re.I)
-_COMMENTARY = re.compile(r"(?:note|rationale|discussion|hint|tip)s?(?: \d+)? ?[:.–—-]|NOTE ", re.IGNORECASE)
+_COMMENT_COLUMN = re.compile(
+    r"rationale|justification|comments?|remarks?|notes?|responses?|examples?", re.I
+)
+_COMMENTARY = re.compile(
+    r"(?:note|rationale|discussion|hint|tip)s?(?: \d+)? ?[:.–—-]|NOTE ", re.IGNORECASE
+)
 _SPECIFICATION = re.compile(r"\bthis (?:specification|standard)\b", re.IGNORECASE)
 _LEAST_WORDS = 3
 
@@ -96,11 +100,17 @@ class _Judge:
             return self._heading_basis(statement, text, binds=bool(modal and modal.binds))
         if _GLOSSARY.search(statement.section.title or "") and not re.search(r"\bshall\b", text):
             return None
-        if modal and not modal.weak and (modal.binds or not self._is_commentary(statement, loosely=True)):
+        if (
+            modal
+            and not modal.weak
+            and (modal.binds or not self._is_commentary(statement, loosely=True))
+        ):
             return Basis.MODAL
         if self._marked or self._is_commentary(statement):
             return None
-        if self._may_command(statement) and is_imperative(self._document[statement.span], reading.language):
+        if self._may_command(statement) and is_imperative(
+            self._document[statement.span], reading.language
+        ):
             return Basis.ITEM
         return Basis.WORDING if modal else None
 
@@ -115,8 +125,8 @@ class _Judge:
         return (
             stands_apart(statement, self._document)
             or is_example(statement, self._document)
-            or _COMMENT_COLUMN.fullmatch(statement.column) is not None
-            and not re.search(r"\b(?:shall|must)\b", self._document[statement.span])
+            or (_COMMENT_COLUMN.fullmatch(statement.column) is not None
+            and not re.search(r"\b(?:shall|must)\b", self._document[statement.span]))
         )
 
     def _is_commentary(self, statement: Statement, *, loosely: bool = False) -> bool:
@@ -125,14 +135,23 @@ class _Judge:
         if _COMMENTARY.match(self._document.text, start):
             return True
         title = statement.section.title or ""
-        return not loosely and bool(_ABOUT_SOMETHING_ELSE.search(title)) and not _ABOUT_REQUIREMENTS.search(title)
+        return (
+            not loosely
+            and bool(_ABOUT_SOMETHING_ELSE.search(title))
+            and not _ABOUT_REQUIREMENTS.search(title)
+        )
 
     def _is_among_requirements(self, statement: Statement) -> bool:
         lead_in = self._document[statement.introduced_by] if statement.introduced_by else ""
         return bool(
             REQUIREMENT_COLUMN.fullmatch(statement.column)
             or _ABOUT_REQUIREMENTS.search(lead_in)
-            or any(map(_ABOUT_REQUIREMENTS.search, statement.section.headings[1:][-2:] or statement.section.headings))
+            or any(
+                map(
+                    _ABOUT_REQUIREMENTS.search,
+                    statement.section.headings[1:][-2:] or statement.section.headings,
+                )
+            )
         )
 
     def _may_command(self, statement: Statement) -> bool:
@@ -152,7 +171,11 @@ class _Judge:
         if label is None or not is_sentence or statement.lead_ins:
             return False
         if self._series(statement) in self._requirement_series:
-            return label.style is not Style.COUNTER or statement.block.kind in ROWS or self._is_among_requirements(statement)
+            return (
+                label.style is not Style.COUNTER
+                or statement.block.kind in ROWS
+                or self._is_among_requirements(statement)
+            )
         return self._is_among_requirements(statement) and not self._is_commentary(statement)
 
     def _series(self, statement: Statement) -> Hashable:

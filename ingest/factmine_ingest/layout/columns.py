@@ -58,7 +58,9 @@ def _cut(items: list[Item], x: float, across: list[Rule]) -> tuple[int, list[lis
 
     Returns how many items ended up in columns, and the parts.
     """
-    boxed = sorted(((box_of(item), item) for item in items), key=lambda pair: pair[0][1] + pair[0][3])
+    boxed = sorted(
+        ((box_of(item), item) for item in items), key=lambda pair: pair[0][1] + pair[0][3]
+    )
     floors = [rule.at for rule in across if rule.start < x - 30 and rule.end > x + 30]
     bands: list[tuple[list[Item], list[Item], list[Item]]] = [([], [], [])]
     for (x0, top, x1, bottom), item in boxed:
@@ -105,7 +107,9 @@ def _are_columns(left: list[Item], right: list[Item]) -> bool:
     if max(left_prose, right_prose) < 5:
         return False
     prose, other = (left_runs, right_runs) if left_prose > right_prose else (right_runs, left_runs)
-    if sum(len(run.text) for run in other) < 60 or sum(bool(MARKER.match(r.text)) for r in other) > 0.5 * len(other):
+    if sum(len(run.text) for run in other) < 60 or sum(
+        bool(MARKER.match(r.text)) for r in other
+    ) > 0.5 * len(other):
         return False
     bases = {round(run.base) for run in prose}
     in_step = sum(round(run.base) in bases for run in other)

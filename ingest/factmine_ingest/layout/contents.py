@@ -50,7 +50,9 @@ def _is_contents(rows: list[Row], group: list[int]) -> bool:
     if len(group) < 2 or sum(step < 0 for step in steps) > 0.1 * len(steps):
         return False
     led = sum(rows[index][-2].leader for index in group) > 0.5 * len(group)
-    titled = any(CONTENTS_TITLE.fullmatch(text_of(row)) for row in rows[max(group[0] - 3, 0) : group[0]])
+    titled = any(
+        CONTENTS_TITLE.fullmatch(text_of(row)) for row in rows[max(group[0] - 3, 0) : group[0]]
+    )
     # A list that goes on from the page before has neither, but fills the top of its page.
     goes_on = group[0] < 2 and len(group) > 0.75 * (group[-1] + 1) and len(set(pages)) > 3
     return led or titled or goes_on

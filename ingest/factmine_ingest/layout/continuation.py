@@ -62,14 +62,21 @@ def _runs_on(before: Passage, after: Passage) -> bool:
     if SENTENCE_END.search(end.text):
         # A numbered item goes on if the next page opens at its hanging indent.
         first = before.lines[0]
-        return bool(turned and MARKER.match(first.text) and start.x0 > first.x0 + start.size < end.x0 + start.size * 1.2 and abs(start.x0 - end.x0) < 2)
+        return bool(
+            turned
+            and MARKER.match(first.text)
+            and start.x0 > first.x0 + start.size < end.x0 + start.size * 1.2
+            and abs(start.x0 - end.x0) < 2
+        )
     return before.full and len(end.text) > 25 and not (end.style ^ start.style) & BOLD
 
 
 def _extend_table(table: Table, more: Table) -> bool:
     rows = more.rows
     repeated = 0
-    while repeated < min(len(rows), len(table.rows), 3) and _same(rows[repeated], table.rows[repeated]):
+    while repeated < min(len(rows), len(table.rows), 3) and _same(
+        rows[repeated], table.rows[repeated]
+    ):
         repeated += 1
     slots = _matching_columns(table, more, repeated > 0)
     if slots is None or (not repeated and _is_header(rows[0])):
@@ -103,7 +110,9 @@ def _extents(table: Table) -> list[tuple[float, float] | None]:
         [line for row in rows if index < len(row) for line in row[index]]
         for index in range(max(map(len, table.rows)))
     ]
-    return [(min(r.x0 for r in lines), max(r.x1 for r in lines)) if lines else None for lines in columns]
+    return [
+        (min(r.x0 for r in lines), max(r.x1 for r in lines)) if lines else None for lines in columns
+    ]
 
 
 def _matching_columns(table: Table, more: Table, same_header: bool) -> list[int] | None:
@@ -121,7 +130,11 @@ def _matching_columns(table: Table, more: Table, same_header: bool) -> list[int]
             return None
         slots.append(overlaps.index(max(overlaps)))
     used = [slot for slot, extent in zip(slots, new, strict=True) if extent]
-    return slots if len(set(used)) == len(used) and len(known) == max(map(len, table.rows[-1:])) else None
+    return (
+        slots
+        if len(set(used)) == len(used) and len(known) == max(map(len, table.rows[-1:]))
+        else None
+    )
 
 
 def _is_rest_of(row: _Cells, rest: _Cells) -> bool:
@@ -143,7 +156,12 @@ def _extend_cell(table: Table, passage: Passage) -> bool:
     if passage.kind is not Kind.PARAGRAPH:
         return False
     for index, cell in enumerate(table.rows[-1]):
-        if index and cell and abs(cell[-1].x0 - start.x0) < 2 and abs(cell[-1].size - start.size) < 0.6:
+        if (
+            index
+            and cell
+            and abs(cell[-1].x0 - start.x0) < 2
+            and abs(cell[-1].size - start.size) < 0.6
+        ):
             cell += passage.lines
             return True
     return False

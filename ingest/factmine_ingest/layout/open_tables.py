@@ -167,7 +167,7 @@ def _grow_up(rows: list[Row], first: int, last: int, limit: int, across: list[Ru
         rules = _between(across, row[0].base, below[0].top + 2)
         closed = any(r.start < left + 5 and r.end > right - 5 for r in rules)
         close = below[0].base - row[0].base < (2.2 if rules else 1.6) * _size(row)
-        if closed and len(row) == 1 or not close or CAPTION.match(row[0].text):
+        if (closed and len(row) == 1) or not close or CAPTION.match(row[0].text):
             break
         if row[0].x0 < stub or row[0].x1 - row[0].x0 > 0.75 * (right - left):
             break
@@ -209,7 +209,9 @@ def _is_chart(rows: list[Row]) -> bool:
 
 
 def _has_figures(rows: list[Row]) -> bool:
-    return sum(is_figure(row[-1].text) and len(row[-1].text) > 1 for row in rows) > max(0.5 * len(rows), 2)
+    return sum(is_figure(row[-1].text) and len(row[-1].text) > 1 for row in rows) > max(
+        0.5 * len(rows), 2
+    )
 
 
 def _is_aligned(rows: list[Row], gutters: list[float]) -> bool:
@@ -225,7 +227,9 @@ def _is_aligned(rows: list[Row], gutters: list[float]) -> bool:
             is_figure(a.text)
             or any(
                 b is not a
-                and (abs(a.x0 - b.x0) < 1.5 or abs(a.x1 - b.x1) < 1.5 or abs(a.centre - b.centre) < 2)
+                and (
+                    abs(a.x0 - b.x0) < 1.5 or abs(a.x1 - b.x1) < 1.5 or abs(a.centre - b.centre) < 2
+                )
                 for b in phrases[:40]
             )
             for a in phrases

@@ -56,7 +56,9 @@ def _continues(passage: Passage, line: Run, row: Row, column: Column) -> bool:
     if passage.kind is Kind.CODE:
         return is_code and pitch < 3.2
     ended = SENTENCE_END.search(last.text) is not None
-    runs_on = (not ended and line.text[0].islower()) or _CLOSING_TAG.fullmatch(line.text) is not None
+    runs_on = (not ended and line.text[0].islower()) or _CLOSING_TAG.fullmatch(
+        line.text
+    ) is not None
     # A tall formula or an exponent pushes the lines of one sentence apart.
     slack = 0.8 if runs_on and last.x1 > column.right - 6 * size else 0.3
     if pitch > column.leading + slack or line.x0 > last.x1 or line.x1 < last.x0:

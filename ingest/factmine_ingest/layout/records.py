@@ -31,7 +31,9 @@ def group_records(lines: list[TableLine], rules: list[Rule]) -> list[list[TableL
     """`rules` are the horizontal ones within the table."""
     left = min(run.x0 for line in lines for run in line.cells.values())
     right = max(run.x1 for line in lines for run in line.cells.values())
-    long_rules = [r for r in rules if min(r.end, right) - max(r.start, left) > 0.75 * (right - left)]
+    long_rules = [
+        r for r in rules if min(r.end, right) - max(r.start, left) > 0.75 * (right - left)
+    ]
     ruled = [False, *(_is_ruled(a, b, long_rules) for a, b in pairwise(lines))]
     head = _header_length(lines, ruled)
     return _header_rows(lines[:head], rules) + _body_rows(lines[head:], ruled[head:])
@@ -67,11 +69,9 @@ def _header_rows(lines: list[TableLine], rules: list[Rule]) -> list[list[TableLi
     rows: list[list[TableLine]] = []
     for line in lines:
         last = rows[-1][-1] if rows else None
-        if last is None or (line.base - last.base > 2.2 * line.size and len(line.cells) > len(last.cells)):
-            rows.append([line])
-        elif _is_ruled(last, line, rules):
-            rows.append([line])
-        elif last.spans and not line.spans and len(line.cells) > 1:
+        if last is None or (
+            line.base - last.base > 2.2 * line.size and len(line.cells) > len(last.cells)
+        ) or _is_ruled(last, line, rules) or (last.spans and not line.spans and len(line.cells) > 1):
             rows.append([line])
         else:
             rows[-1].append(line)
@@ -85,7 +85,11 @@ def _body_rows(lines: list[TableLine], ruled: list[bool]) -> list[list[TableLine
     size = median(line.size for line in lines)
     tight = min([pitch for pitch in pitches if pitch > 0.85 * size], default=size)
     apart = [False, *(pitch > tight + 0.22 * size for pitch in pitches)]
-    starts = [i for i in range(1, len(lines)) if 0 in lines[i].cells and not _runs_on(lines[i - 1], lines[i])]
+    starts = [
+        i
+        for i in range(1, len(lines))
+        if 0 in lines[i].cells and not _runs_on(lines[i - 1], lines[i])
+    ]
     # Where rules or space set off nearly every row, lines with neither are wrapped text.
     set_off = sum(ruled[i] or apart[i] for i in starts) >= 0.6 * len(starts) and any(apart + ruled)
     widest = max((line.cells[0].x1 for line in lines if 0 in line.cells), default=0.0)

@@ -71,7 +71,9 @@ class _Grid:
 
     def lines_up(self, phrases: list[Run]) -> bool:
         """Whether undivided text still sits in most of the columns, and crosses none."""
-        columns = {(bisect_right(self.xs, p.x0 + 2), bisect_right(self.xs, p.x1 - 2)) for p in phrases}
+        columns = {
+            (bisect_right(self.xs, p.x0 + 2), bisect_right(self.xs, p.x1 - 2)) for p in phrases
+        }
         enough = len(columns) > max(1, 0.6 * (len(self.xs) - 1))
         return enough and all(first == last for first, last in columns)
 
@@ -110,7 +112,9 @@ class _Grid:
         if len(bands) < max(3, 0.7 * (max(bands) - min(bands) + 1)):
             return False
         lines = [phrase for phrase in cell if len(phrase.text) > 2]
-        return sum(phrase.leader or not phrase.text[0].islower() for phrase in lines) > 0.7 * len(lines)
+        return sum(phrase.leader or not phrase.text[0].islower() for phrase in lines) > 0.7 * len(
+            lines
+        )
 
     def _origin(
         self, band: int, column: int, walls: dict[int, set[float]], floors: dict[int, set[float]]

@@ -31,7 +31,10 @@ def _horizontals(
         x, y, width, height = cv2.boundingRect(outline)
         rule = Rule(y + height / 2, x, x + width)
         # The feet of a bold word, or a line that strikes it out, have ink close beside them.
-        sides = ink[max(y - 4, 0) : max(y - 1, 0), x : x + width], ink[y + height + 1 : y + height + 4, x : x + width]
+        sides = (
+            ink[max(y - 4, 0) : max(y - 1, 0), x : x + width],
+            ink[y + height + 1 : y + height + 4, x : x + width],
+        )
         clear = all(side.mean() < 0.3 for side in sides if side.size)
         thin = cv2.contourArea(outline) < 0.45 * letter * width
         # The stem of a large letter meets no other rule.

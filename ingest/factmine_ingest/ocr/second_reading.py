@@ -1,31 +1,22 @@
 """Read printed lines again with the other engine, because Tesseract is sure of wrong digits."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from math import cos, hypot, radians, sin
-from pathlib import Path
 
 from factmine_ingest import limits, watchdog
-from factmine_ingest.formats import paged_reader
-from factmine_ingest.locators import PageBox
+from factmine_ingest.locators import Box, PageBox
 from factmine_ingest.ocr import rapid, tesseract
 from factmine_ingest.ocr.picture import Picture, Pixels
-from factmine_ingest.options import ReadOptions
 
 
-def read_again(path: Path, options: ReadOptions, lines: Sequence[PageBox]) -> list[str | None]:
-    """What the second engine reads in each box; None where it was also the first."""
+def read_again(line: PageBox, render: Callable[[int, Box], Picture]) -> str | None:
     if not tesseract.installed_languages():
-        return [None] * len(lines)
-    readings: list[str | None] = []
-    for line in lines:
-        watchdog.allow(limits.OCR_PAGE_SECONDS, line.number)
-        x0, y0, x1, y1 = line.box
-        margin = 0.4 * _thickness(line)
-        area = (x0 - margin, y0 - margin, x1 + margin, y1 + margin)
-        picture = paged_reader(path).render_area(path, options, line.number, area)
-        readings.append(re.sub(r"\s+", " ", rapid.read_line(_strip(picture, line))))
-    return readings
+        return None
+    watchdog.allow(limits.OCR_PAGE_SECONDS, line.number)
+    x0, y0, x1, y1 = line.box
+    margin = 0.4 * _thickness(line)
+    picture = render(line.number, (x0 - margin, y0 - margin, x1 + margin, y1 + margin))
+    return " ".join(rapid.read_line(_strip(picture, line)).split())
 
 
 def _thickness(line: PageBox) -> float:

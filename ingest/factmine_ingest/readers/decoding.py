@@ -17,7 +17,9 @@ def read_text(path: Path) -> str:
     if path.stat().st_size > limits.TEXT_BYTES:
         raise too_large(f"{limits.TEXT_BYTES // limits.MEGABYTE} MB for a text file")
     content = path.read_bytes()
-    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
+    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))[
+        "encoding"
+    ]
     if encoding is None or content.startswith((b"%PDF-", b"{\\rtf")):
         raise ValueError("it is not plain text")
     return re.sub(r"\r\n?", "\n", content.decode(encoding, errors="replace"))

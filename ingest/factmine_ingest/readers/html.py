@@ -20,13 +20,13 @@ from factmine_ingest.readers.grids import check_cells
 Element = html.HtmlElement
 
 BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption"
-    " figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table"
-    " tbody td tfoot th thead tr ul".split()
+    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
 )
 _NOT_TEXT = frozenset({"head", "script", "style", "template", "noscript", "select"})
 _PICTURES = frozenset({"img", "svg", "canvas", "object", "embed", "iframe", "video"})
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?![.\d])", re.I)
+_HIDDEN_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*hidden|font-size\s*:\s*0(?![.\d])", re.I
+)
 _REWRITES = {"del": struck, "s": struck, "strike": struck, "sup": superscript, "sub": subscript}
 _NUMBER_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
@@ -51,7 +51,9 @@ def _source_lines(element: Element) -> Locator:
     for child in element:
         if child.tag not in BLOCKS:
             inner = child.text_content() if isinstance(child.tag, str) else ""
-            last = max(last, (child.sourceline or 1) + (inner + (child.tail or "").rstrip()).count("\n"))
+            last = max(
+                last, (child.sourceline or 1) + (inner + (child.tail or "").rstrip()).count("\n")
+            )
     return Lines(first, last)
 
 

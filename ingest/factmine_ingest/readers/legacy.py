@@ -18,7 +18,10 @@ from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.packages import check_unpacked_size, unlocked
 
 _SUCCESSORS = {".xls": "xlsx", ".ods": "xlsx", ".ppt": "pptx", ".odp": "pptx"}
-_USUAL_PLACES = ("/Applications/LibreOffice.app/Contents/MacOS", r"C:\Program Files\LibreOffice\program")
+_USUAL_PLACES = (
+    "/Applications/LibreOffice.app/Contents/MacOS",
+    r"C:\Program Files\LibreOffice\program",
+)
 # A document must not run macros, or make LibreOffice fetch what it links to.
 _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">

@@ -45,7 +45,9 @@ def read(path: Path, options: ReadOptions) -> Document:
         shown = [shape for shape in slide.shapes if _is_on_slide(shape, deck)]
         builder.left_out["invisible text"] += len(slide.shapes) - len(shown)
         # Equations and newer shapes are wrapped where python-pptx does not list them.
-        builder.left_out["embedded objects"] += len(slide.element.xpath("p:cSld/p:spTree/*[local-name()='AlternateContent']"))
+        builder.left_out["embedded objects"] += len(
+            slide.element.xpath("p:cSld/p:spTree/*[local-name()='AlternateContent']")
+        )
         for shape in _in_reading_order(shown, 0):
             _add_shape(shape, Slide(number), builder)
         if slide.has_notes_slide and (notes := slide.notes_slide.notes_text_frame) is not None:
@@ -60,7 +62,8 @@ def _is_on_slide(shape: Any, deck: Any) -> bool:
     if None in (shape.left, shape.top, shape.width, shape.height, deck.slide_width):
         return True
     return bool(
-        -shape.width <= shape.left < deck.slide_width and -shape.height <= shape.top < deck.slide_height
+        -shape.width <= shape.left < deck.slide_width
+        and -shape.height <= shape.top < deck.slide_height
     )
 
 
@@ -88,7 +91,9 @@ def _add_shape(shape: Any, place: Slide, builder: Builder) -> None:
             [[(_cell_text(cell), place)] for cell in row.tc_lst] for row in shape.table._tbl.tr_lst
         )
     elif shape.has_text_frame and _role(shape) in _TITLES:
-        builder.add(Kind.HEADING, [(_text(p._p) + " ", place) for p in shape.text_frame.paragraphs], 1)
+        builder.add(
+            Kind.HEADING, [(_text(p._p) + " ", place) for p in shape.text_frame.paragraphs], 1
+        )
     elif shape.has_text_frame:
         _add_paragraphs(shape, place, builder)
     elif isinstance(shape, Picture) or shape.element.tag == qn("p:pic"):
@@ -131,7 +136,9 @@ def _text(paragraph: Any) -> str:
         if (style := run.find(qn("a:rPr"))) is not None:
             for tag in ("a:latin", "a:sym"):
                 if (font := style.find(qn(tag))) is not None:
-                    text = from_symbol_font(text, font.get("typeface", ""), private_only=tag == "a:sym")
+                    text = from_symbol_font(
+                        text, font.get("typeface", ""), private_only=tag == "a:sym"
+                    )
             if shift := float(style.get("baseline", "0").rstrip("%")):
                 text = superscript(text) if shift > 0 else subscript(text)
             if style.get("strike", "noStrike") != "noStrike":

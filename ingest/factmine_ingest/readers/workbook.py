@@ -72,7 +72,10 @@ def _read_sheet(sheet: Any, number: int, builder: Builder) -> list[SheetRow]:
                 builder.left_out["hidden rows"] += bool(filled)
                 continue
             row: SheetRow = {
-                cell.column: (text, Cell(number, sheet.title, f"{get_column_letter(cell.column)}{index}"))
+                cell.column: (
+                    text,
+                    Cell(number, sheet.title, f"{get_column_letter(cell.column)}{index}"),
+                )
                 for cell in filled
                 if cell.column not in hidden_columns and (text := _displayed(cell)).strip()
             }
@@ -101,7 +104,9 @@ def _displayed(cell: Any) -> str:
     value = cell.value
     if isinstance(value, CellRichText):
         return "".join(
-            _styled(part.text, part.font) if isinstance(part, TextBlock) else _styled(part, cell.font)
+            _styled(part.text, part.font)
+            if isinstance(part, TextBlock)
+            else _styled(part, cell.font)
             for part in value
         )
     if cell.data_type != "e":

@@ -26,7 +26,9 @@ def is_scrambled(text: str) -> bool:
     letters = "".join(words)
     if len(_ODD.findall(text)) > max(0.3 * len(text), len(letters)) and len(set(text)) > 24:
         return True
-    if len(letters) < max(40, 0.3 * len(text)) or sum(map(letters.count, "etaoinsr")) > 0.47 * len(letters):
+    if len(letters) < max(40, 0.3 * len(text)) or sum(map(letters.count, "etaoinsr")) > 0.47 * len(
+        letters
+    ):
         return False
     distinct = set(words)
     return len(distinct) > 5 and sum(w in english_words() for w in distinct) < 0.15 * len(distinct)

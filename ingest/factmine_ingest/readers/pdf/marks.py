@@ -137,7 +137,9 @@ class Marks:
                 continue
             x0, y0, x1, y1 = path["rect"]
             if (half := path["width"] / 2) > 2:  # A broad pen paints a band.
-                self.grounds.append(((x0 - half, y0 - half, x1 + half, y1 + half), _rgb(path["color"])))
+                self.grounds.append(
+                    ((x0 - half, y0 - half, x1 + half, y1 + half), _rgb(path["color"]))
+                )
             if x1 - x0 < 14 and y1 - y0 < 14:
                 continue  # A check box.
             for kind, *points in path["items"]:

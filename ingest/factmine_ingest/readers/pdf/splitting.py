@@ -14,7 +14,9 @@ from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
 
 # Padding, or figures side by side: MuPDF gives a narrow gutter as an ordinary space.
-_MAY_SPAN_CELLS = re.compile(r"  [ \d]|\d[%)*]? [-–($.]?\d[^ ]* [-–($.]?\d|^[\d.,%$ ]+ [$\d][\d.,%]*\s*$")
+_MAY_SPAN_CELLS = re.compile(
+    r"  [ \d]|\d[%)*]? [-–($.]?\d[^ ]* [-–($.]?\d|^[\d.,%$ ]+ [$\d][\d.,%]*\s*$"
+)
 _FILLER = re.compile(r"((?:[.…·] ?){4,}|_{4,})")
 
 

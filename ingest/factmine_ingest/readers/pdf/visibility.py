@@ -135,5 +135,7 @@ class _Pixels:
         pixmap = self._pixmap
         x0, y0, x1, y1 = (pymupdf.Rect(box) * self._matrix).irect & pixmap.irect
         samples, stride = pixmap.samples_mv, pixmap.stride
-        shades = {shade for y in range(y0, y1) for shade in samples[y * stride + x0 : y * stride + x1]}
+        shades = {
+            shade for y in range(y0, y1) for shade in samples[y * stride + x0 : y * stride + x1]
+        }
         return max(shades, default=0) - min(shades, default=0) < _LEAST_CONTRAST

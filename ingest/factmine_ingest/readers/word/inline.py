@@ -5,12 +5,25 @@ from itertools import groupby
 
 from factmine_ingest.characters import from_symbol_font, note_mark, struck, subscript, superscript
 from factmine_ingest.readers.word.equations import equation_text
-from factmine_ingest.readers.word.names import COMPATIBILITY, Element, W, find, is_on, local_name, value
+from factmine_ingest.readers.word.names import (
+    COMPATIBILITY,
+    Element,
+    W,
+    find,
+    is_on,
+    local_name,
+    value,
+)
 from factmine_ingest.readers.word.styles import Format, Styles, direct_format
 
 _NOT_CURRENT = ("del", "moveFrom", "pPr", "sdtPr", "sdtEndPr", "rt")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_UNREAD_GRAPHICS = {"blip": "pictures", "imagedata": "pictures", "chart": "charts", "relIds": "diagrams"}
+_UNREAD_GRAPHICS = {
+    "blip": "pictures",
+    "imagedata": "pictures",
+    "chart": "charts",
+    "relIds": "diagrams",
+}
 _NO_SHADING = ("auto", "FFFFFF")
 
 NoteKey = tuple[str, str]

@@ -50,7 +50,9 @@ class Numbering:
             linked = self._lists.get(self._styles.format(link).get("numId"))
             definition = value(linked, "abstractNumId") or definition
         found = self._definitions.get(definition)
-        levels = {_index(level): level for level in ([] if found is None else found.findall(W + "lvl"))}
+        levels = {
+            _index(level): level for level in ([] if found is None else found.findall(W + "lvl"))
+        }
         restarts = {}
         for override in self._lists[list_id].findall(W + "lvlOverride"):
             if (level := find(override, "lvl")) is not None:

@@ -106,7 +106,9 @@ class _Walker:
         gone = "del" in mark or "moveFrom" in mark or ("vanish" in mark and not text.strip())
         return text, look, gone
 
-    def _add_paragraph(self, element: Element, carried: list[Piece], *, on_paper: bool) -> list[Piece]:
+    def _add_paragraph(
+        self, element: Element, carried: list[Piece], *, on_paper: bool
+    ) -> list[Piece]:
         text, look, joins_next = self._read(element, on_paper=on_paper)
         pieces = [*carried, (text, self._place)]
         if joins_next:
@@ -132,10 +134,17 @@ class _Walker:
         level = int(named[1]) if named else int(look.get("outlineLvl", 9)) + 1
         level = 1 if name in ("title", "toc heading") else level
         # Specifications often set whole clauses in a heading style, for its numbering.
-        if level < 10 and not (text.endswith((".", ":")) and (OBLIGATION.search(text) or len(text) > 120)):
+        if level < 10 and not (
+            text.endswith((".", ":")) and (OBLIGATION.search(text) or len(text) > 120)
+        ):
             self._heading_level = level
             return Kind.HEADING, level
-        if self._inline.all_bold and marker != BULLET and could_be_title(text) and text[-1] not in ".:":
+        if (
+            self._inline.all_bold
+            and marker != BULLET
+            and could_be_title(text)
+            and text[-1] not in ".:"
+        ):
             return Kind.HEADING, section_depth(text) or self._heading_level + 1
         return Kind.ITEM if marker == BULLET or LIST_NUMBER.match(text) else Kind.PARAGRAPH, 0
 

@@ -1,0 +1,3 @@
+from factmine.cli.app import main
+
+main()

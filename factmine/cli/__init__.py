@@ -1,0 +1,1 @@
+"""The command line: options in, a job from the API, its result out."""

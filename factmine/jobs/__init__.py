@@ -1,0 +1,1 @@
+"""The public jobs, one to a file."""

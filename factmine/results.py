@@ -1,0 +1,75 @@
+"""What the jobs return, and what `--format json` writes."""
+
+from typing import Literal
+
+from factmine_facts.coverage import Coverage
+from factmine_facts.model import Fact, Placeholder, Record
+
+
+class Usage(Record):
+    """What a model was asked. In a dry run, what it would be: the tokens are upper bounds."""
+
+    model: str
+    dry_run: bool
+    calls: int
+    cached_calls: int
+    input_tokens: int
+    output_tokens: int
+
+
+class Result(Record):
+    format_version: Literal[1] = 1
+    facts: tuple[Fact, ...]
+    placeholders: tuple[Placeholder, ...]
+    usage: Usage | None = None
+    coverage: Coverage
+
+
+class Passage(Record):
+    evidence_path: str
+    source: str
+    section: str | None
+    text: str
+    score: float | None = None
+
+
+class Passages(Record):
+    format_version: Literal[1] = 1
+    passages: tuple[Passage, ...]
+    matches: int
+    """How many passages matched, of which the best are given."""
+    coverage: Coverage
+
+
+class Markdown(Record):
+    source: str
+    relative_path: str
+    """Below the folder that was named."""
+    markdown: str
+
+
+class Conversion(Record):
+    format_version: Literal[1] = 1
+    documents: tuple[Markdown, ...]
+    coverage: Coverage
+
+
+class FileSize(Record):
+    source: str
+    bytes: int
+    pages: int
+    lines: int
+    scanned_pages: int
+
+
+class Size(Record):
+    format_version: Literal[1] = 1
+    files: int
+    bytes: int
+    pages: int
+    lines: int
+    scanned_pages: int
+    by_type: dict[str, int]
+    largest: tuple[FileSize, ...]
+    plan: str
+    coverage: Coverage

@@ -1,0 +1,30 @@
+"""The worker's side of a task. Workers import this, so it imports little."""
+
+import gc
+import os
+import signal
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from factmine_ingest import watchdog
+
+T = TypeVar("T")
+
+
+def start_worker() -> None:
+    # A Python handler cannot run while native code hangs.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # The workers are the parallelism; threads within each would only contend.
+    for name in ("OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ[name] = "1"
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    # Whatever a library prints must not end up in the result.
+    os.dup2(2, 1)
+    # A page makes tens of thousands of short-lived objects and few cycles.
+    gc.set_threshold(100_000)
+
+
+def run_watched(trail: Path, task: Callable[..., T], *arguments: object) -> T:
+    with watchdog.watching(trail):
+        return task(*arguments)

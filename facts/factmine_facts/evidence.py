@@ -1,0 +1,35 @@
+"""Cite a stretch of a converted file."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from factmine_facts.model import Evidence, Region
+from factmine_ingest.document import Document, Span
+from factmine_ingest.locators import PageBox, evidence_path
+
+
+@dataclass(frozen=True, slots=True)
+class Converted:
+    """A document, and the file that it came from."""
+
+    source: str
+    sha256: str
+    document: Document
+
+    def path_of(self, span: Span) -> str:
+        return evidence_path(self.source, self.document.locate(span))
+
+    def cite(
+        self, span: Span, section: str | None, role: Literal["statement", "lead_in", "table_header"]
+    ) -> Evidence:
+        locators = self.document.locate(span)
+        return Evidence(
+            role=role,
+            evidence_path=evidence_path(self.source, locators),
+            quote=self.document[span],
+            section=section,
+            source_sha256=self.sha256,
+            regions=tuple(
+                Region(page=p.number, box=p.box) for p in locators if isinstance(p, PageBox)
+            ),
+        )

@@ -1,0 +1,159 @@
+"""The only code that makes a `Fact`. Engines propose; this re-reads the source and decides."""
+
+import re
+from dataclasses import dataclass
+from hashlib import sha256
+
+from factmine_extract.languages import language_of
+from factmine_extract.proposal import Basis, Proposal
+from factmine_extract.quantities import find_quantities
+from factmine_extract.segmentation import Reading
+from factmine_extract.sentences import split_sentences
+from factmine_extract.statement import Statement
+from factmine_facts.attributes import modality_of, wording_flags
+from factmine_facts.confidence import SecondReadings, rate
+from factmine_facts.evidence import Converted
+from factmine_facts.model import Evidence, Fact, Placeholder, Reason
+from factmine_facts.quotes import find_quote, normalised
+from factmine_facts.support import mismatch
+from factmine_ingest.characters import clean
+from factmine_ingest.document import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Backed:
+    """A statement that a proposal quoted truly and did not misstate."""
+
+    statement: Statement
+    basis: Basis
+
+
+class Gate:
+    """For one document. A fact's claim is always the source's wording, never an engine's."""
+
+    def __init__(self, converted: Converted, reading: Reading) -> None:
+        self._converted, self._reading = converted, reading
+        self._document = converted.document
+
+    def check(self, proposal: Proposal) -> list[Backed] | Placeholder:
+        # Search only what the engine saw: boilerplate recurs on other pages.
+        occurrences = [
+            (span, statements)
+            for seen in proposal.seen
+            for span in find_quote(proposal.quote, self._document.text, seen)
+            if (statements := self._reading.touching(span))
+        ]
+        if not occurrences:
+            return self._refuse(proposal, Reason.UNSUPPORTED, ())
+        # A genuine quote can accompany a false claim.
+        backed = [
+            Backed(statement, proposal.basis)
+            for span, statements in occurrences
+            if self._bears_out(proposal.claim, span, statements)
+            for statement in _main_ones(statements)
+        ]
+        if not backed:
+            evidence = tuple(e for statement in occurrences[0][1] for e in self._cite(statement))
+            return self._refuse(proposal, Reason.CONTRADICTED, evidence)
+        # A few words that recur in different sentences point at none of them.
+        if len({self._wording(statements) for _, statements in occurrences}) > 1:
+            exact = [
+                b for b in backed if self._wording([b.statement]) == normalised(proposal.claim)
+            ]
+            return exact or self._refuse(proposal, Reason.UNSUPPORTED, ())
+        return backed
+
+    def admit(self, backed: Backed, second_readings: SecondReadings) -> Fact:
+        statement = backed.statement
+        claim = statement.wording(self._document)
+        label = statement.label.text if statement.label else None
+        language = language_of(claim, self._reading.language)
+        confidence, why = rate(statement, backed.basis, self._document, second_readings)
+        evidence = self._cite(statement)
+        return Fact(
+            claim=claim,
+            evidence_path=evidence[0].evidence_path,
+            confidence=confidence,
+            id=sha256(f"{label}\0{claim_key(claim)}".encode()).hexdigest()[:12],
+            source=self._converted.source,
+            quote=evidence[0].quote,
+            section=statement.section.title,
+            label=label,
+            modality=modality_of(statement, self._reading, language),
+            quantities=tuple(find_quantities(claim, language)),
+            flags=wording_flags(claim, language),
+            why=why,
+            evidence=evidence,
+        )
+
+    def undecided(self, fact: Fact) -> Placeholder | None:
+        """What a requirement leaves open by its own word."""
+        found = language_of(fact.claim, self._reading.language).undecided.search(fact.claim)
+        if found is None:
+            return None
+        question = f"What is “{found[0]}” in {fact.label or 'this requirement'}: “{fact.claim}”?"
+        return Placeholder(
+            question=question,
+            reason=Reason.TO_BE_DECIDED,
+            source=fact.source,
+            evidence=fact.evidence,
+        )
+
+    def _wording(self, statements: list[Statement]) -> str:
+        return normalised(" ".join(statement.wording(self._document) for statement in statements))
+
+    def _bears_out(self, claim: str, quote: Span, statements: list[Statement]) -> bool:
+        """Compare with whole sentences: with and without their lead-in, their label and their row."""
+        document, first = self._document, statements[0]
+        if normalised(claim) == self._wording(statements):
+            return True
+        sentences = " ".join(
+            document[sentence]
+            for statement in statements
+            for sentence in split_sentences(document.text, statement.span)
+            if sentence.overlaps(quote)
+        )
+        lead_in = " ".join(document[span] for span in first.lead_ins)
+        claim = claim.removeprefix(first.label.text).lstrip(" .:|\t") if first.label else claim
+        language = language_of(sentences, self._reading.language)
+        sources = (
+            f"{lead_in} {sentences}",
+            *([sentences] if normalised(claim) == normalised(sentences) else []),
+        )
+        return any(mismatch(claim, source, language) is None for source in sources)
+
+    def _cite(self, statement: Statement) -> tuple[Evidence, ...]:
+        cite, title = self._converted.cite, statement.section.title
+        lead_ins = statement.lead_ins or (
+            [statement.introduced_by] if statement.introduced_by else []
+        )
+        header = [statement.header.span] if statement.header else []
+        return (
+            cite(statement.span, title, "statement"),
+            *(cite(span, title, "lead_in") for span in lead_ins),
+            *(cite(span, title, "table_header") for span in header),
+        )
+
+    def _refuse(
+        self, proposal: Proposal, reason: Reason, evidence: tuple[Evidence, ...]
+    ) -> Placeholder:
+        claim = " ".join(clean(proposal.claim).split())
+        return Placeholder(
+            question=f"Is this required: “{claim}”?",
+            reason=reason,
+            source=self._converted.source,
+            evidence=evidence,
+        )
+
+
+def claim_key(claim: str) -> str:
+    """What stays the same when a claim is laid out anew. Case stays: 5 mW is not 5 MW."""
+    plain = re.sub(r"(?<=[^\W\d])[-–](?=[^\W\d])|[\"'‘’“”]|[.;,]$", "", claim)
+    return re.sub(r"(?<!\d) | (?!\d)", "", plain)
+
+
+def _main_ones(statements: list[Statement]) -> list[Statement]:
+    """Of a quoted table row, the cell that states something, not its ticks and levels."""
+    if len(statements) > 1 and statements[0].block.cells:
+        return [max(statements, key=lambda s: (s.label is not None, s.span.end - s.span.start))]
+    return statements

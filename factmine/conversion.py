@@ -1,4 +1,4 @@
-"""Convert one file: from the cache, or in the workers and page range by page range if it is long."""
+"""Convert one file: from the cache or in the workers, range by range if it is long."""
 
 import hashlib
 import shutil

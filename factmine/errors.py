@@ -1,4 +1,4 @@
-"""Errors that end a run, each with its exit status. A file that cannot be read is a gap, not one."""
+"""Errors that end a run, each with its exit status. An unreadable file is a gap instead."""
 
 
 class FactmineError(Exception):

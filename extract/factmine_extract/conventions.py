@@ -8,7 +8,8 @@ _CAPITALS = r"(?:all[ -]cap(?:ital)?s|upper[ -]?case|capital letters|capitali[sz
 _ONLY_CAPITALS = re.compile(
     rf"\bonly\b[^.]{{0,80}}{_CAPITALS}|{_CAPITALS}[^.]{{0,60}}\bonly\b"
     r"|lower[ -]?case[^.]{0,120}(?:not |non-?)(?:normative|to be interpreted|requirements?|binding)"
-    r"|lower[ -]?case[^.]{0,120}(?:normal|ordinary|natural|plain) (?:English |language )?(?:meaning|sense)",
+    r"|lower[ -]?case[^.]{0,120}(?:normal|ordinary|natural|plain) (?:English "
+    r"|language )?(?:meaning|sense)",
     re.IGNORECASE,
 )
 _ABOUT_KEYWORDS = re.compile(r"key ?words?|normative|interpreted|\b(?:MUST|SHALL)\b|BCP ?14|2119")

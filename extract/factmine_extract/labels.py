@@ -38,6 +38,7 @@ _NO_TAG = re.compile(
     r"(?:RFC|ISO|IEC|IEEE|EN|BS|DIN|BCP|STD|MIL|CVE|CWE|SHA|AES|UTF|RS|IP|IPv|DN|COVID|Fig|Figure"
     r"|Table|Section|Step|Level|Page)(?![A-Za-z])"
 )
+_CAPITAL_UNIT = re.compile(r"(?:[VWK]|M(?:W|VA?|Hz|Pa|B)|G(?:Hz|B)|Hz|Nm?|Pa)\b")
 _OBLIGING_PREFIX = re.compile(r"REQ|RQ|^N?FR|^S[RY]S?|^R(?![A-Za-z])", re.IGNORECASE)
 
 
@@ -53,10 +54,7 @@ def leading_label(text: str) -> tuple[Label, int] | None:
     if following[:1].islower() and not (found["mark"] or found["bracketed"]):
         return None
     if found["CLAUSE"]:
-        is_amount = re.match(
-            r"(?:[VAWK]|[kMG][A-Z][a-z]?|Hz|Nm?|Pa)\b(?! [a-z]+ (?:shall|must))", following
-        )
-        is_amount = is_amount and found["CLAUSE"].count(".") == 1 and following[:2] != "A "
+        is_amount = found["CLAUSE"].count(".") == 1 and _CAPITAL_UNIT.match(following)
         return None if is_amount else (Label(found["CLAUSE"], Style.CLAUSE), found.end())
     tag = found["TAG"] or found["bracketed"]
     if _NO_TAG.match(tag) or re.match(r"SHALL|MUST|SHOULD|MAY", following):

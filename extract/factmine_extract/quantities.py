@@ -19,7 +19,10 @@ _NAMES = (
     r"|segundos?|minutos?|horas?|días?|meses|años?|metros?|sekunden?|minuten?|stunden?|tagen?"
     r"|wochen?|monaten?|jahren?|secondes?|heures?|jours?|semaines?|mois|ans|mètres?"
 )
-_UNIT = rf"(?:(?:{_SYMBOLS}|(?i:{_NAMES}))[²³23]?(?:/(?:{_SYMBOLS}|d|(?i:{_NAMES}))[²³23]?)*|€|EUR|USD|GBP)"
+_UNIT = (
+    rf"(?:(?:{_SYMBOLS}|(?i:(?:square |cubic )?(?:{_NAMES})))[²³23]?"
+    rf"(?:(?:/| per )(?:{_SYMBOLS}|d|(?i:{_NAMES}))[²³23]?)*|€|EUR|USD|GBP)"
+)
 _NUMBER = r"(?:\d{1,3}(?:[ ,.]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?)"
 _EXPONENT = r"(?:(?:\s?[×x]\s?10)?⁻?[⁰¹²³⁴-⁹]+)?"
 _DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–", "0123456789---")

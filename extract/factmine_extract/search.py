@@ -24,10 +24,8 @@ def tokenize(text: str, language: Language) -> list[str]:
         if not token.isalnum():
             tokens.append(token)
         if (
-            (not token.endswith(("+", "#"))
-            and not token.replace(".", "").isdecimal())
-            or token.isalnum()
-        ):
+            not token.endswith(("+", "#")) and not token.replace(".", "").isdecimal()
+        ) or token.isalnum():
             tokens += [_stem(part, language.stemmer) for part in _PART.findall(token)]
     return tokens
 

@@ -11,7 +11,8 @@ from factmine_ingest.document import Block, Document, Span
 from factmine_ingest.markers import OBLIGATION
 
 REQUIREMENT_COLUMN = re.compile(
-    r"(?:[\w-]+ ){0,2}(?:requirements?|requisitos?|anforderung(?:en|stext)?|exigences?|specification"
+    r"(?:[\w-]+ ){0,2}(?:requirements?|requisitos?|anforderung(?:en|stext)?|exigences?"
+    r"|specification"
     r"|required|acceptance criteria)(?: (?:text|description|statement|value))?:?",
     re.IGNORECASE,
 )

@@ -1,5 +1,6 @@
 """The commands. Each imports its job only when it runs, so that `--help` is quick."""
 
+import gc
 import io
 import sys
 from pathlib import Path
@@ -154,3 +155,5 @@ def main() -> None:
 
         print_message(f"factmine: {error}", "red")
         sys.exit(error.exit_status)
+    finally:
+        gc.freeze()  # The process is ending, and one last collection would only delay that.

@@ -6,7 +6,10 @@ import io
 from factmine.exports.summary import coverage_summary
 from factmine.results import Result
 
-_COLUMNS = ["kind", "claim", "evidence_path", "confidence", "label", "modality", "section", "quantities", "flags", "source", "id", "further_evidence", "reason"]
+_COLUMNS = (
+    *("kind", "claim", "evidence_path", "confidence", "label", "modality", "section"),
+    *("quantities", "flags", "source", "id", "further_evidence", "reason"),
+)
 
 
 def write_csv(result: Result) -> str:

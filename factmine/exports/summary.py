@@ -21,11 +21,8 @@ def coverage_summary(coverage: Coverage) -> str:
     parts = [counted(len(coverage.files), "file")]
     for state in State:
         amounts = [counted(counts[state, unit], unit) for unit in Unit if counts[state, unit]]
-        if (
-            (amounts
-            and counts[state, Unit.FILE] < len(coverage.files))
-            or (state is State.UNREADABLE
-            and amounts)
+        if (amounts and counts[state, Unit.FILE] < len(coverage.files)) or (
+            state is State.UNREADABLE and amounts
         ):
             parts.append(f"{state.replace('_', ' ')}: {', '.join(amounts)}")
     if scanned := sum(file.read_by_ocr for file in coverage.files):

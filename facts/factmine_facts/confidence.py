@@ -17,7 +17,7 @@ _MAY_HOLD_NUMBER = re.compile(r"\d|\b[OoIlSB|§]{1,3}\b(?<!\bo)(?<!\bSo)")
 _FIGURES = re.compile(r"[$€£<>≤≥±%]|(?<![\w)])-(?=\d)|\d(?:[\d.,]*\d)?")
 _UNDECODED = re.compile(r"[\ufffd\ue000-\uf8ff]")
 _CHOSEN = {
-    Basis.WORDING: "the source's own text; taken for a requirement by wording that may only describe",
+    Basis.WORDING: "the source's own text, but its wording may describe rather than require",
     Basis.MODEL: "the source's own text; taken for a requirement by the model",
 }
 

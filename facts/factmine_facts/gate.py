@@ -103,7 +103,7 @@ class Gate:
         return normalised(" ".join(statement.wording(self._document) for statement in statements))
 
     def _bears_out(self, claim: str, quote: Span, statements: list[Statement]) -> bool:
-        """Compare with whole sentences: with and without their lead-in, their label and their row."""
+        """Compare with the whole sentences that the quote touches, and with their lead-in."""
         document, first = self._document, statements[0]
         if normalised(claim) == self._wording(statements):
             return True

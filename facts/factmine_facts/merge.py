@@ -12,7 +12,7 @@ _DOUBT = {confidence: rank for rank, confidence in enumerate(Confidence)}
 
 
 def merge_repeats(facts: Iterable[Fact]) -> list[Fact]:
-    """One fact for each claim and label of one source, led by its surest evidence and keeping all."""
+    """One fact for each claim and label of one source, with all its evidence, the surest first."""
     repeats: defaultdict[tuple[str, str], list[Fact]] = defaultdict(list)
     for fact in facts:
         repeats[fact.id, fact.modality].append(fact)

@@ -9,14 +9,17 @@ from factmine_extract.modals import Modal, find_modals
 # After these, "may" says what might happen and "should" what is likely, not what is allowed.
 _POSSIBILITY = re.compile(
     r" (?:(?:also|still|then|even|well|not|never|therefore|thus|\w+ly) )?"
-    r"(?:cause|lead|result|occur|arise|happen|seem|appear|vary|differ|want|wish|need|require|find|help|affect"
+    r"(?:cause|lead|result|occur|arise|happen|seem|appear|vary|differ|want|wish|need|require"
+    r"|find|help|affect"
     r"|become|fail|mean|indicate|suffer|experience|depend|exist|increase|reduce|make|involve|or may"
     r"|have (?:been|to)|be (?:able|possible|necessary|useful|helpful|difficult|noted|aware|familiar"
-    r"|needed|required|appropriate|desirable|better|easier|more|less|subject|vulnerable|found|obtained"
+    r"|needed|required|appropriate|desirable|better|easier|more|less|subject|vulnerable|found"
+    r"|obtained"
     r"|seen|true|the case|tempt\w+|interest\w+|\d+% \w+))\b"
 )
 _ASIDE = re.compile(
-    r"\b(?:that|which|who|whether|what|how|why|as|if|when|where|because|since)\b(?: [^\s,]+){0,3} $",
+    r"\b(?:that|which|who|whether|what|how|why|as|if|when|where|because"
+    r"|since)\b(?: [^\s,]+){0,3} $",
     re.I,
 )
 _INVERSION = re.compile(
@@ -34,9 +37,11 @@ _PARTY = re.compile(
 _RULE = re.compile(
     r"\b(?:can(?:not|[’']t| not| only| never)|can (?:also )?(?:be \w+ed|have|\w+ any)"
     r"|(?:is|are) (?:not |only |always |never |then )(?:\w+ed|valid|legal)"
-    r"|(?:is|are) (?:invoked|called|ignored|rejected|discarded|thrown|returned|raised|undefined|illegal|invalid"
+    r"|(?:is|are) (?:invoked|called|ignored|rejected|discarded|thrown|returned|raised"
+    r"|undefined|illegal|invalid"
     r"|created|destroyed|applied|enabled|disabled|determined|performed|executed|inherited|an error)"
-    r"|(?:returns|throws|raises|overrides|replaces|takes precedence|causes|results in)|will (?:not )?(?:be \w+ed|throw|return))\b"
+    r"|(?:returns|throws|raises|overrides|replaces|takes precedence|causes|results in)"
+    r"|will (?:not )?(?:be \w+ed|throw|return))\b"
 )
 _FRONTED = re.compile(
     r"(?:always |(?:if|when|where|for|before|after|at|in|on)\b[^,]{3,120}, )?", re.I

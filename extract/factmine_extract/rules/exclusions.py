@@ -15,8 +15,10 @@ def _title(pattern: str) -> re.Pattern[str]:
 _APART = _title(
     r"(?:table of )?contents|índice|inhalt(?:sverzeichnis)?|sommaire|table des matières"
     r"|(?:(?:normative|informative|further) )?(?:references|reading)|bibliography|index"
-    r"|acknowledge?ments?|(?:document |revision |version |change |amendment )(?:history|log|record)s?"
-    r"|changelog|(?:record|summary|list|history) of (?:changes|revisions|amendments)|revisions|release notes"
+    r"|acknowledge?ments?|(?:document |revision |version |change |amendment )(?:history|log"
+    r"|record)s?"
+    r"|changelog|(?:record|summary|list|history) of (?:changes|revisions|amendments)"
+    r"|revisions|release notes"
     r"|changes (?:since|from|in|between) .*|what[’']s new.*|änderungs(?:historie|verlauf)"
     r"|historial de (?:cambios|revisiones)|historique des (?:modifications|révisions)"
     r"|(?:[\w-]+ )?examples?(?: \d+)?(?:: .*)?|ejemplos?|beispiele?|exemples?"
@@ -32,30 +34,35 @@ _LEGAL_TEXT = re.compile(
     r"|licensed under|copyright (?:\(c\)|©)|this licen[cs]e",
     re.IGNORECASE,
 )
-_SAYS = r"(?:is used|are used|indicates?|denotes?|means?|signif(?:y|ies)|express(?:es)?|identif(?:y|ies))"
+_SAYS = r"(?:is used|are used|(?:indicate|denote|mean|expresse?)s?|(?:signif|identif)(?:y|ies))"
 _KEYWORD = r"(?:shall|must|should|may|will|required|recommended|optional)(?: not)?"
 _DEFINITION = re.compile(
     rf"^\W*{_KEYWORD}\W*(?:{_SAYS}|this (?:word|phrase|term)|[-–—:] )"
-    rf"|\b(?:key ?words?|words?|verbs?|terms?) [\"“'‘]?{_KEYWORD}\W+(?:{_SAYS}|in this|and|or|{_KEYWORD})\b"
+    rf"|\b(?:key ?words?|words?|verbs?|terms?) [\"“'‘]?{_KEYWORD}\W+(?:{_SAYS}|in this|and|or"
+    rf"|{_KEYWORD})\b"
     rf"|[\"“'‘]{_KEYWORD}[\"”'’,]+(?: in this \w+)? {_SAYS}"
     rf"|\b{_KEYWORD}\W+{_KEYWORD}\W+{_KEYWORD}\W.*(?:interpreted|2119)",
     re.IGNORECASE,
 )
 _EXAMPLE = re.compile(
-    r"\W*(?:examples?(?: \d+)? ?[:.–—-]|(?-i:EXAMPLE)|for (?:example|instance)\b|e\.g\.|as an example"
+    r"\W*(?:examples?(?: \d+)? ?[:.–—-]|(?-i:EXAMPLE)|for (?:example|instance)\b|e\.g\."
+    r"|as an example"
     r"|in (?:this|the (?:following|above)) example|por ejemplo|zum beispiel|par exemple"
     r"|(?:ejemplo|beispiel|exemple) ?:)",
     re.IGNORECASE,
 )
 _STUB = re.compile(
     r"[\[(<]\s*(?:deleted|removed|withdrawn|moved|reserved)\b[^\])>]*[\])>]\W*"
-    r"|(?:(?:this (?:requirement|clause|item|section) )?(?:has been|was|is) |intentionally |requirement )?"
-    r"(?:deleted|removed|withdrawn|reserved|void|not used|left blank|superseded|n/a|none|entfällt|gestrichen"
+    r"|(?:(?:this (?:requirement|clause|item|section) )?(?:has been|was|is) |intentionally "
+    r"|requirement )?"
+    r"(?:deleted|removed|withdrawn|reserved|void|not used|left blank|superseded|n/a|none"
+    r"|entfällt|gestrichen"
     r"|eliminad[ao]|supprimée?)(?:(?:[.:,;(]| (?:in|by|as|for|at|from)\b).{0,120})?",
     re.IGNORECASE,
 )
 _LOG_COLUMNS = re.compile(
-    r"\b(?:rev(?:ision)?|version|issue)\b.*\b(?:date|author|changes?)\b|\bdate\b.*\b(?:rev(?:ision)?|version)\b",
+    r"\b(?:rev(?:ision)?|version|issue)\b.*\b(?:date|author|changes?)\b"
+    r"|\bdate\b.*\b(?:rev(?:ision)?|version)\b",
     re.I | re.S,
 )
 _REQUIREMENT = re.compile(r"requirement|\bid\b", re.IGNORECASE)

@@ -18,7 +18,8 @@ _ABOUT_REQUIREMENTS = re.compile(
     r"\b(?:requirements?|constraints|rules|requisitos|anforderungen|exigences)\b", re.IGNORECASE
 )
 _ABOUT_SOMETHING_ELSE = re.compile(
-    r"\b(?:flows?|steps?|scenarios?|use cases?|sequences?|procedures?|tutorial|how to|assumptions?|risks?"
+    r"\b(?:flows?|steps?|scenarios?|use cases?|sequences?|procedures?|tutorial|how to"
+    r"|assumptions?|risks?"
     r"|issues|definitions|terminology|introduction|overview|background|purpose|objectives?"
     r"|scope|abstract|preface|foreword|informative|rationale|discussion)\b",
     re.IGNORECASE,
@@ -125,8 +126,10 @@ class _Judge:
         return (
             stands_apart(statement, self._document)
             or is_example(statement, self._document)
-            or (_COMMENT_COLUMN.fullmatch(statement.column) is not None
-            and not re.search(r"\b(?:shall|must)\b", self._document[statement.span]))
+            or (
+                _COMMENT_COLUMN.fullmatch(statement.column) is not None
+                and not re.search(r"\b(?:shall|must)\b", self._document[statement.span])
+            )
         )
 
     def _is_commentary(self, statement: Statement, *, loosely: bool = False) -> bool:

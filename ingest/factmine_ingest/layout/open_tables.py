@@ -56,7 +56,7 @@ def build_open_table(rows: list[Row], across: list[Rule], walls: list[float]) ->
 def _table_line(row: Row, gutters: list[float], rules: list[Rule]) -> TableLine:
     by_column: defaultdict[int, Row] = defaultdict(list)
     spans = False
-    for phrase in (part for phrase in row for part in _part_figures(phrase, gutters)):
+    for phrase in (part for whole in row for part in _part_figures(whole, gutters)):
         first, last = column_range(phrase, gutters)
         spans = spans or last > first
         by_column[first].append(phrase)
@@ -215,7 +215,7 @@ def _has_figures(rows: list[Row]) -> bool:
 
 
 def _is_aligned(rows: list[Row], gutters: list[float]) -> bool:
-    """Cells share an edge or a centre with another; the stretched words of justified text do not."""
+    """Cells share an edge or a centre with another; the words of justified text do not."""
     by_column: defaultdict[int, list[Run]] = defaultdict(list)
     for row in rows:
         for phrase in row[1:]:

@@ -113,9 +113,9 @@ def _shape(text: str) -> str:
 
 def _changes_role(passage: Passage, line: Run, ended: bool) -> bool:
     first, last = passage.lines[0], passage.lines[-1]
-    if (last.style ^ line.style) & BOLD or last.color != line.color:
-        if len(passage.lines) == 1 or ended:
-            return ended or last.style & BOLD > 0 or len(last.text) < 60
+    restyled = (last.style ^ line.style) & BOLD or last.color != line.color
+    if restyled and (len(passage.lines) == 1 or ended):
+        return ended or last.style & BOLD > 0 or len(last.text) < 60
     if len(passage.lines) == 1:
         return is_numbered_title(first.text) and len(first.text) < 50 and not line.style & BOLD
     # A first-line indent, or a return from a hanging one.

@@ -68,14 +68,17 @@ def _header_rows(lines: list[TableLine], rules: list[Rule]) -> list[list[TableLi
     """Stack header lines into cells; a title over several columns gets a row above them."""
     rows: list[list[TableLine]] = []
     for line in lines:
-        last = rows[-1][-1] if rows else None
-        if last is None or (
-            line.base - last.base > 2.2 * line.size and len(line.cells) > len(last.cells)
-        ) or _is_ruled(last, line, rules) or (last.spans and not line.spans and len(line.cells) > 1):
-            rows.append([line])
-        else:
+        if rows and not _opens_header_row(rows[-1][-1], line, rules):
             rows[-1].append(line)
+        else:
+            rows.append([line])
     return rows
+
+
+def _opens_header_row(upper: TableLine, lower: TableLine, rules: list[Rule]) -> bool:
+    far = lower.base - upper.base > 2.2 * lower.size and len(lower.cells) > len(upper.cells)
+    under_title = upper.spans and not lower.spans and len(lower.cells) > 1
+    return far or under_title or _is_ruled(upper, lower, rules)
 
 
 def _body_rows(lines: list[TableLine], ruled: list[bool]) -> list[list[TableLine]]:

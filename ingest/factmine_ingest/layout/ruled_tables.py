@@ -30,7 +30,8 @@ def take_ruled_tables(
             continue  # Only the header is boxed; the rows below will claim it.
         if grid.lines_up(header := grid.beside(phrases, 0)):
             grid.ys.insert(0, min(phrase.top for phrase in header))
-        inside, outside = [], []
+        inside: list[Run] = []
+        outside: list[Run] = []
         for phrase in phrases:
             (inside if grid.holds(phrase) else outside).append(phrase)
         if inside:

@@ -17,7 +17,7 @@ def lift_rules(pixels: Pixels, letter: float) -> tuple[list[Rule], list[Rule]]:
     across = _horizontals(ink, 6 * letter, letter, erased, [])
     turned = numpy.zeros(ink.shape[::-1], numpy.uint8)
     down = _horizontals(as_pixels(cv2.transpose(ink)), 2 * letter, letter, turned, across)
-    lines = cv2.dilate(erased | cv2.transpose(turned), numpy.ones((3, 3), numpy.uint8))
+    lines = cv2.dilate(erased | turned.T, numpy.ones((3, 3), numpy.uint8))
     pixels[lines > 0] = 255
     return merge_rules(across), merge_rules(down)
 

@@ -22,7 +22,7 @@ def legibility(words: list[Word]) -> float:
 
 
 def as_runs(words: list[Word], letter: float, scale: float) -> list[Run]:
-    """Leave out specks read as letters. `letter` is a height in pixels, `scale` points per pixel."""
+    """Leave out specks read as letters. `letter` is in pixels, `scale` in points per pixel."""
     runs = []
     for line in _lines(words, letter):
         if any(map(_is_sure, line)) or all(w.confidence > 85 and w.text.isalnum() for w in line):

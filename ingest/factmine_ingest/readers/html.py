@@ -20,7 +20,12 @@ from factmine_ingest.readers.grids import check_cells
 Element = html.HtmlElement
 
 BLOCKS = frozenset(
-    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"]
+    {
+        *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "dl"),
+        *("details", "div", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header"),
+        *("h1", "h2", "h3", "h4", "h5", "h6", "hr", "li", "main", "nav", "ol", "p", "pre", "ul"),
+        *("section", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr"),
+    }
 )
 _NOT_TEXT = frozenset({"head", "script", "style", "template", "noscript", "select"})
 _PICTURES = frozenset({"img", "svg", "canvas", "object", "embed", "iframe", "video"})

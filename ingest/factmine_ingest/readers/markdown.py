@@ -11,9 +11,10 @@ from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, read_text
 from factmine_ingest.readers.html import BLOCKS, Element, write_html
 
-_TAGS = BLOCKS | set(
-    ["a", "b", "br", "code", "del", "em", "i", "img", "ins", "kbd", "s", "script", "span", "strong", "style", "sub", "sup", "u"]
-)
+_TAGS = BLOCKS | {
+    *("a", "b", "br", "code", "del", "em", "i", "img", "ins", "kbd"),
+    *("s", "script", "span", "strong", "style", "sub", "sup", "u"),
+}
 _TAG_NAME = re.compile(r"\s*</?([A-Za-z][\w-]*)")
 
 

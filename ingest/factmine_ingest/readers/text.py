@@ -119,9 +119,7 @@ def _continues(paragraph: list[_Line], line: _Line, width: int, *, parted: bool)
     if not ended and line.text[0].islower():
         return not parted or full
     if ended:
-        return (
-            (not parted
-            and line.indent > paragraph[0].indent)
-            or (not parted and full and len(paragraph) > 1)
+        return (not parted and line.indent > paragraph[0].indent) or (
+            not parted and full and len(paragraph) > 1
         )
     return not parted and full and width <= _WIDEST_WRAP

@@ -22,7 +22,7 @@ from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.grids import SheetRow, add_sheet, check_cells
 from factmine_ingest.readers.packages import open_package
 
-# Excel shows these two in the reader's own locale, so no spelling is the sheet's but ISO's is clear.
+# Excel shows these two in the reader's locale. ISO's spelling is the one that none misreads.
 _LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd hh:mm"}
 _UNREAD_PARTS = {
     "pictures": r"xl/media/.+",

@@ -48,7 +48,7 @@ def find_pictures(marks: Marks, characters: int) -> Pictures:
     outlines = [box for box in marks.shapes if box[3] - box[1] < 30]
     if len(outlines) >= (_LEAST_OUTLINES if characters else 1) and len(outlines) > characters / 2:
         edges = list(zip(*outlines, strict=True))
-        boxes.append(pymupdf.Rect(*map(min, edges[:2]), *map(max, edges[2:])) + (-9, -9, 9, 9))
+        boxes.append(_padded(pymupdf.Rect(*map(min, edges[:2]), *map(max, edges[2:])), 9))
     regions = [box * page.rotation_matrix & page.rect for box in _merged(boxes)]
     least = _LEAST_SHARE if characters else 0
     found.large = [region for region in regions if abs(region) > least * abs(page.rect)]
@@ -79,11 +79,15 @@ def render(page: pymupdf.Page, region: pymupdf.Rect, *, native: bool) -> "Pictur
     return Picture(pixels, (1 / zoom, 0, 0, 1 / zoom, pixmap.x / zoom, pixmap.y / zoom))
 
 
+def _padded(box: pymupdf.Rect, by: float) -> pymupdf.Rect:
+    return pymupdf.Rect(box.x0 - by, box.y0 - by, box.x1 + by, box.y1 + by)
+
+
 def _merged(boxes: list[pymupdf.Rect]) -> list[pymupdf.Rect]:
     """Scanners and printers cut one picture into strips."""
     merged: list[pymupdf.Rect] = []
     for box in sorted(boxes, key=lambda box: box.y0):
-        reach = box + (-1, -1, 1, 1)
+        reach = _padded(box, 1)
         touching = [other for other in merged[-20:] if reach.intersects(other)]
         for other in touching:
             merged.remove(other)

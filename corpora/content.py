@@ -1,0 +1,90 @@
+"""The wording of the sample documents. Where a pair is given, it is revision A and revision B."""
+
+PUMP_SPECIFICATION = """
+<h1>Booster pump specification</h1>
+<h2>1 Scope</h2>
+<p>This document covers the two duty pumps and the standby pump of the Alder Lane booster station,
+which lifts treated water from the low-level main to the Hill Top reservoir.</p>
+<p>In this document "shall" indicates a requirement and "should" a recommendation.</p>
+<h2>2 Hydraulic duty</h2>
+<p><b>PMP-01</b> Each pump shall deliver {flow} L/s at a head of 58 m.</p>
+<p><b>PMP-02</b> The casing shall withstand 16 bar. It shall be tested at that pressure for
+30 minutes before painting.</p>
+<p><b>PMP-03</b> The efficiency at the duty point shall not be less than 78 %.</p>
+<h2>3 Protection</h2>
+<p><b>PMP-04</b> The standby pump shall reach full flow within {start} s of the failure of a duty
+pump.</p>
+<p><b>PMP-05</b> The motor shall stop on:</p>
+<p class="item">(a) loss of suction pressure;</p>
+<p class="item">(b) a winding temperature above 130 °C.</p>
+<p>For example, a closed suction valve should be seen as loss of suction pressure.</p>
+<h2 class="new-page">4 Materials and delivery</h2>
+<table>
+<tr><th>ID</th><th>Requirement</th><th>Check</th></tr>
+<tr><td>PMP-06</td><td>The impeller {impeller} be made of duplex stainless steel.</td>
+<td>Certificate</td></tr>
+<tr><td>PMP-07</td><td>Fit each pump with a cartridge seal that can be changed without moving the
+motor.</td><td>Inspection</td></tr>
+<tr><td>PMP-08</td><td>The supplier shall deliver the pumps within TBD weeks of the order.</td>
+<td>Review</td></tr>
+{extra_row}
+</table>
+<h2>5 Revision history</h2>
+<p>{history}</p>
+"""
+PUMP_VALUES = {
+    "flow": ("42", "45"),
+    "start": ("90", "45"),
+    "impeller": ("should", "shall"),
+    "extra_row": (
+        "",
+        "<tr><td>PMP-09</td><td>Spare parts shall be available for 15 years.</td>"
+        "<td>Statement</td></tr>",
+    ),
+    "history": ("First issue.", "The flow was raised, and the standby pump must now start sooner."),
+}
+
+CONTROL_SECTIONS = {
+    "Operation": [
+        "The controller shall hold the delivery pressure at 5.5 bar ± 0.2 bar.",
+        "The controller shall alternate the duty pumps every 24 hours.",
+        "An operator may override the pressure set point from the local panel.",
+    ],
+    "Alarms": [
+        "Each alarm shall reach the control room within 10 s.",
+        "The panel should sound a horn until the alarm is acknowledged.",
+    ],
+}
+DROPPED_IN_B = "The panel should sound a horn"
+CONTROL_NOTE = "Note: the control room may be unstaffed at night."
+INTERFACES = [
+    ("ID", "Requirement", "Priority"),
+    ("IF-1", "The telemetry link uses Modbus TCP.", "Mandatory"),
+    ("IF-2", "The panel has a service port behind a locked door.", "Optional"),
+]
+
+SITE_CONDITIONS = """
+<h1>Site conditions</h1>
+<p>The station stands beside a residential street, on ground that floods in winter.</p>
+<p>The equipment shall operate between 2 and 40 degrees Celsius.</p>
+<p>Noise at the site boundary shall not exceed {noise} dB at night.</p>
+<p>Electrical panels shall be mounted at least 600 mm above the floor.</p>
+"""
+SITE_VALUES = {"noise": ("45", "42")}
+
+SCHEDULE = [
+    ("Tag", "Duty", "Power", "Efficiency", "Remarks"),
+    ("P-101", "Duty pump", 37, 0.805, "The motor shall be rated for inverter duty."),
+    ("P-102", "Duty pump", 37, 0.805, None),
+    ("P-103", "Standby pump", 37, 0.79, None),
+]
+HIDDEN_ROW = ("P-104", "Jockey pump", 4, 0.6, "A jockey pump shall be supplied.")
+
+SLIDES = [
+    (
+        "Design review: Alder Lane",
+        ["The pump hall has room for a fourth pump.", "The crane shall lift 2 t."],
+        "The crane rail must clear the tallest motor.",
+    ),
+    ("Next steps", ["The layout drawing follows in March."], ""),
+]

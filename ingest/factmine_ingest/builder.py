@@ -79,24 +79,26 @@ class Builder:
 
     def _write_verbatim(self, pieces: Sequence[Piece]) -> None:
         for text, locator in pieces:
-            self._anchor(locator)
-            self._write(clean(text).translate(_STRAY_MARKS))
+            self._write_words("", clean(text).translate(_STRAY_MARKS), locator)
 
     def _write_flowing(self, pieces: Sequence[Piece]) -> None:
         """Write with single spaces and line breaks between words, and none at either end."""
         start = self._length
         pending = ""
         for text, locator in pieces:
-            parts = _ASIDE.split(clean(text)) if not text.isascii() else [clean(text)]
+            if text.isascii() and text.isprintable() and text[:1].strip() and "  " not in text:
+                # Nearly every printed line is this plain, and needs none of the work below.
+                words = text.rstrip()
+                self._write_words(pending if self._length > start else "", words, locator)
+                pending = text[len(words) :]
+                continue
+            parts = _ASIDE.split(clean(text))
             for index in range(0, len(parts), 3):
                 part = parts[index] if len(parts) == 1 else parts[index].translate(_STRAY_MARKS)
                 for row, line in enumerate(part.split("\n")):
                     pending = "\n" if row else pending or (" " if line[:1].isspace() else "")
                     if words := " ".join(line.split()):
-                        if self._length > start:
-                            self._write(pending)
-                        self._anchor(locator)
-                        self._write(words)
+                        self._write_words(pending if self._length > start else "", words, locator)
                         pending = " " if line[-1].isspace() else ""
                 if index + 1 < len(parts):
                     self._set_aside(parts[index + 2], struck=parts[index + 1] == STRUCK)
@@ -107,9 +109,12 @@ class Builder:
             text = f"{self._asides.pop().text} {text}"
         self._asides.append(Aside(self._length, " ".join(text.split()), struck))
 
-    def _anchor(self, locator: Locator) -> None:
+    def _write_words(self, space: str, words: str, locator: Locator) -> None:
+        start = self._length + len(space)
         if not self._anchors or self._anchors[-1].locator != locator:
-            self._anchors.append(Anchor(self._length, locator))
+            self._anchors.append(Anchor(start, locator))
+        self._parts.append(space + words)
+        self._length = start + len(words)
 
     def _write(self, text: str) -> None:
         self._parts.append(text)
@@ -117,4 +122,6 @@ class Builder:
 
 
 def _has_text(pieces: Sequence[Piece]) -> bool:
-    return any(clean(text).strip() for text, _ in pieces)
+    return bool(pieces) and (
+        pieces[0][0][:1].isalnum() or any(clean(text).strip() for text, _ in pieces)
+    )

@@ -22,6 +22,7 @@ _PLAIN: dict[int, str | None] = {
     **dict.fromkeys((0x2010, 0x2011), "-"),
 }
 
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _RAISED = dict(zip("0123456789+-−–=()n, ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ, ", strict=True))
 _LOWERED = dict(zip("0123456789+-−–=() ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ ", strict=True))
 # Raising these changes no meaning.
@@ -58,10 +59,10 @@ _SYMBOL_AREA = 0xF000
 
 
 def clean(text: str) -> str:
-    """Compose accents, expand ligatures, and drop control and zero-width characters."""
+    """Compose accents, expand ligatures, and drop control codes and zero-width characters."""
     if text.isascii() and text.isprintable():
         return text
-    return unicodedata.normalize("NFC", text.translate(_PLAIN))
+    return unicodedata.normalize("NFC", _TERMINAL_CODE.sub("", text).translate(_PLAIN))
 
 
 def squash(text: str) -> str:

@@ -10,13 +10,15 @@ _MARKUP = re.compile(
     r"[\\`*]|<(?=[A-Za-z/!?])|&(?=#?\w+;)|\](?=[(:])|\[(?=\^)"
     r"|~(?=\S)|(?<=\S)~|(?<![^\W_])_|_(?![^\W_])"
 )
+_MAY_BE_MARKUP = re.compile(r"[\\`*<&\[\]~_]")
 _BLOCK_START = re.compile(r"^(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-=| :]+$|\|)", re.MULTILINE)
 _ORDERED = re.compile(r"\d{1,9}[.)] ")
+_UNREAD = "<!-- {} {} was not read in full -->"
 _LISTED = (Kind.ITEM, Kind.CONTENTS)
 
 
 def escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _MARKUP.sub(r"\\\g<0>", text) if _MAY_BE_MARKUP.search(text) else text
 
 
 def table_cell(markdown: str) -> str:
@@ -39,6 +41,8 @@ def to_markdown(document: Document) -> str:
             writer.width = _table_width(blocks, index)
         parts.append(writer.block(block))
         previous = block.kind
+    if unread := writer.markers_up_to(len(document.text)):
+        parts += ["\n\n" * bool(parts), unread]
     return "".join(parts) + "\n" if parts else ""
 
 
@@ -60,9 +64,9 @@ def _markers(document: Document) -> deque[tuple[int, str]]:
         if anchor.locator.number > reached and not isinstance(anchor.locator, Cell):
             reached = anchor.locator.number
             while unread and unread[0] < reached:
-                note = f"<!-- {document.unit} {unread.popleft()} was not read in full -->"
-                markers.append((anchor.start, note))
+                markers.append((anchor.start, _UNREAD.format(document.unit, unread.popleft())))
             markers.append((anchor.start, f"<!-- {document.unit} {reached} -->"))
+    markers += [(len(document.text), _UNREAD.format(document.unit, number)) for number in unread]
     return markers
 
 
@@ -94,7 +98,8 @@ class _Writer:
         text = self._inline(block.span)
         if block.kind is Kind.HEADING:
             return "#" * min(block.level, 6) + " " + text.replace("\n", " ")
-        text = _BLOCK_START.sub(r"\\", text).replace("\n", "<br>")
+        if not text[:1].isalnum() or "\n" in text:
+            text = _BLOCK_START.sub(r"\\", text).replace("\n", "<br>")
         if block.kind in _LISTED:
             ordered = block.kind is Kind.ITEM and _ORDERED.match(text)
             return "    " * len(self._levels[1:]) + ("" if ordered else "- ") + text
@@ -109,6 +114,8 @@ class _Writer:
         return row + "\n|" + " --- |" * self.width if block.kind is Kind.FIRST_ROW else row
 
     def _inline(self, span: Span) -> str:
+        if not self._asides and not (self._markers and self._markers[0][0] < span.end):
+            return escape(self._text[span.start : span.end])
         inserts: list[tuple[int, str]] = []
         while self._markers and self._markers[0][0] < span.end:
             inserts.append(self._markers.popleft())

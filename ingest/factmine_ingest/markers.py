@@ -18,7 +18,7 @@ TAG = (
 
 MARKER = re.compile(rf"(?:{ENUMERATOR}|{CLAUSE}\.?|{TAG}[.:]?|\[{TAG}\]:?)(?=\s|$)")
 LIST_NUMBER = re.compile(rf"{ENUMERATOR}(?=\s)")
-SENTENCE_END = re.compile(r"[.!?:;][\"'”’)\]⁰¹²³⁴-⁹]*\s*$")
+_SENTENCE_END = re.compile(r"[.!?:;][\"'”’)\]⁰¹²³⁴-⁹]*\s*$")
 OBLIGATION = re.compile(
     r"\b(?:shall|must|should|deben?|deberán?|muss|müssen|doit|doivent)\b", re.IGNORECASE
 )
@@ -30,6 +30,10 @@ CAPTION = re.compile(
 _SECTION_NUMBER = re.compile(r"(?:(?:[A-Z]\.?)?\d{1,3}(?:\.\d{1,3})*)\.?(?=\s+\S)")
 _CODE = re.compile(r"^@\w|[{}]$|\);")
 _DIVISION = re.compile(r"(?:chapter|appendix|annex|part|article)\s+[\dA-Z]+\b", re.IGNORECASE)
+
+
+def ends_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text, len(text) - 12) is not None
 
 
 def section_depth(text: str) -> int:

@@ -113,6 +113,8 @@ class _Judge:
             self._document[statement.span], reading.language
         ):
             return Basis.ITEM
+        if modal and statement.label and statement.label.style is Style.TAG:
+            return Basis.ITEM
         return Basis.WORDING if modal else None
 
     def _heading_basis(self, statement: Statement, text: str, *, binds: bool) -> Basis | None:

@@ -14,7 +14,7 @@ from factmine_ingest.layout.hyphens import LineJoiner
 from factmine_ingest.layout.model import LaidPage, Passage, Run, Table
 from factmine_ingest.layout.pages import lines_of
 from factmine_ingest.locators import Unit
-from factmine_ingest.markers import BULLET, LIST_NUMBER, SENTENCE_END
+from factmine_ingest.markers import BULLET, LIST_NUMBER, ends_sentence
 
 
 def assemble(pages: list[LaidPage], extent: int, outline: list[OutlineEntry]) -> Document:
@@ -58,7 +58,7 @@ def _flow(lines: list[Run], joiner: LineJoiner, *, in_cell: bool = False) -> Ite
 
 
 def _opens_item(line: Run, following: Run) -> bool:
-    ended = SENTENCE_END.search(line.text) is not None
+    ended = ends_sentence(line.text)
     if BULLET.match(following.text):
         return ended or following.text[0] not in "-–—"
     return ended and LIST_NUMBER.match(following.text) is not None

@@ -4,7 +4,7 @@ from factmine_ingest.characters import squash
 from factmine_ingest.document import Kind
 from factmine_ingest.layout.model import BOLD, Part, Passage, Run, Table, text_of
 from factmine_ingest.layout.records import is_figure
-from factmine_ingest.markers import CAPTION, MARKER, SENTENCE_END
+from factmine_ingest.markers import CAPTION, MARKER, ends_sentence
 
 _Cells = list[list[Run]]
 
@@ -56,10 +56,10 @@ def _runs_on(before: Passage, after: Passage) -> bool:
     if abs(end.size - start.size) > 0.2 * end.size or CAPTION.match(start.text):
         return False
     if start.text[0].islower():
-        return not SENTENCE_END.search(end.text) or before.full
+        return not ends_sentence(end.text) or before.full
     if MARKER.match(start.text) and not start.text.partition(" ")[2][:1].islower():
         return False
-    if SENTENCE_END.search(end.text):
+    if ends_sentence(end.text):
         # A numbered item goes on if the next page opens at its hanging indent.
         first = before.lines[0]
         return bool(
@@ -142,7 +142,7 @@ def _is_rest_of(row: _Cells, rest: _Cells) -> bool:
     if any(is_figure(a) and is_figure(b) for a, b in pairs):
         return False
     runs_on = any(
-        len(a) > 20 and not SENTENCE_END.search(a) and b[0].islower() and not a[0].islower()
+        len(a) > 20 and not ends_sentence(a) and b[0].islower() and not a[0].islower()
         for a, b in pairs
     )
     if rest[0]:

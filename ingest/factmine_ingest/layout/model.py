@@ -1,6 +1,6 @@
 """What layout reads and writes. Lengths are in points, and y grows downwards."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -129,9 +129,12 @@ def bounds(runs: list[Run]) -> Box:
 
 def body_size(runs: Iterable[Run]) -> float:
     """The type size in which most characters are set."""
-    sizes: Counter[float] = Counter()
+    exact: defaultdict[float, int] = defaultdict(int)
     for run in runs:
-        sizes[round(run.size * 2) / 2] += len(run.text)
+        exact[run.size] += len(run.text)
+    sizes: Counter[float] = Counter()
+    for size, count in exact.items():
+        sizes[round(size * 2) / 2] += count
     return sizes.most_common(1)[0][0] if sizes else 10.0
 
 

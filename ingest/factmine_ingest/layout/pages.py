@@ -9,6 +9,7 @@ from factmine_ingest.layout.columns import Item, split_columns
 from factmine_ingest.layout.contents import split_contents
 from factmine_ingest.layout.furniture import Sheet, strip_furniture, strip_line_numbers
 from factmine_ingest.layout.model import (
+    IDENTITY,
     MONO,
     LaidPage,
     Layer,
@@ -129,8 +130,8 @@ def lines_of(parts: list[Part]) -> Iterator[Run]:
 
 
 def _place(line: Run, layer: Layer, page: int) -> None:
-    x0, y0, x1, y1 = transform((line.x0, line.top, line.x1, line.bottom), layer.to_page)
-    box = (round(x0, 1), round(y0, 1), round(x1, 1), round(y1, 1))
+    box = line.x0, line.top, line.x1, line.bottom
+    box = box if layer.to_page is IDENTITY else transform(box, layer.to_page)
     line.place = PageBox(page, box, 0.0 if line.by_ocr else layer.ocr_angle)
 
 

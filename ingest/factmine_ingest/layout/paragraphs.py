@@ -6,7 +6,7 @@ from itertools import pairwise
 from factmine_ingest.document import Kind
 from factmine_ingest.layout.model import BOLD, MONO, Passage, Row, Run
 from factmine_ingest.layout.phrases import as_line
-from factmine_ingest.markers import BULLET, LIST_NUMBER, MARKER, SENTENCE_END, is_numbered_title
+from factmine_ingest.markers import BULLET, LIST_NUMBER, MARKER, ends_sentence, is_numbered_title
 
 _CLOSING_TAG = re.compile(r"[(\[][\w, -]{1,12}[)\]]\.?")
 """As in `(M)` or `[REQ-7]`, wrapped on to a line of its own."""
@@ -55,10 +55,10 @@ def _continues(passage: Passage, line: Run, row: Row, column: Column) -> bool:
     is_code = _kind(line, column) is Kind.CODE
     if passage.kind is Kind.CODE:
         return is_code and pitch < 3.2
-    ended = SENTENCE_END.search(last.text) is not None
-    runs_on = (not ended and line.text[0].islower()) or _CLOSING_TAG.fullmatch(
-        line.text
-    ) is not None
+    if pitch > column.leading + 0.8:
+        return False
+    ended = ends_sentence(last.text)
+    runs_on = (not ended and line.text[0].islower()) or bool(_CLOSING_TAG.fullmatch(line.text))
     # A tall formula or an exponent pushes the lines of one sentence apart.
     slack = 0.8 if runs_on and last.x1 > column.right - 6 * size else 0.3
     if pitch > column.leading + slack or line.x0 > last.x1 or line.x1 < last.x0:
@@ -81,7 +81,7 @@ def _had_room(passage: Passage, line: Run, column: Column) -> bool:
         # An indented block may have its own right margin.
         own = max(line.x1, *(other.x1 for other in passage.lines))
         if own - last.x0 > 14 * last.size and (
-            len(passage.lines) > 1 or not SENTENCE_END.search(last.text)
+            len(passage.lines) > 1 or not ends_sentence(last.text)
         ):
             right = own
     elif last.style == line.style and abs(last.centre - line.centre) < 2 < abs(last.x0 - line.x0):

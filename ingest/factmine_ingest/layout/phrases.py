@@ -11,7 +11,7 @@ from factmine_ingest.layout.model import MONO, Row, Rule, Run
 from factmine_ingest.markers import BULLETS
 
 _BY_BASE, _BY_LEFT = attrgetter("base"), attrgetter("x0")
-_DOTS = re.compile(r"[.…·_ ]*")
+_DOTS = ".…·_ "
 _FIGURE_END = re.compile(r"\d[%)*]?\s*$")
 _FIGURE_START = re.compile(r"\s*[-–−($.]{0,2}\d")
 
@@ -34,7 +34,11 @@ def find_rows(phrases: list[Run]) -> list[Row]:
     rows: list[Row] = []
     first = None
     for phrase in sorted(phrases, key=_BY_BASE):
-        if first and phrase.base - first.base < 0.45 * min(phrase.size, first.size):
+        if (
+            first
+            and (drop := (phrase.base - first.base) / 0.45) < phrase.size
+            and drop < first.size
+        ):
             rows[-1].append(phrase)
         else:
             rows.append([phrase])
@@ -73,7 +77,10 @@ def _attach_scripts(lines: list[Row]) -> None:
     """Move raised and lowered runs to the line of the larger text that they touch."""
     largest = [max([run.size for run in line]) for line in lines]
     bases = [line[0].base for line in lines]
-    for index, line in enumerate(lines):
+    reach = 0.6 * max(largest, default=0)
+    crowded = {i for i in range(1, len(bases)) if bases[i] - bases[i - 1] < reach}
+    for index in sorted(crowded | {i - 1 for i in crowded}):
+        line = lines[index]
         near = [
             other
             for other in range(max(index - 3, 0), min(index + 4, len(lines)))
@@ -116,15 +123,18 @@ def _shift(run: Run, host: Run) -> None:
 
 
 def _merge(line: Row, down: list[Rule], walls: list[float], loose: bool) -> list[Run]:
+    if len(line) == 1 and line[0].text.strip(_DOTS):
+        line[0].text = " ".join(line[0].text.split())
+        return line
     line.sort(key=_BY_LEFT)
     phrases: list[Run] = []
-    last = None
+    last_left, last_text = float("-inf"), ""
     weight = 0
     for run in line:
-        if last and run.x0 - last.x0 < 1 and run.text.strip() == last.text.strip():
+        if run.x0 - last_left < 1 and run.text.strip() == last_text.strip():
             continue  # Printed twice, to look bold.
-        last = Run(run.x0, run.x1, run.base, run.size, run.text)
-        if _DOTS.fullmatch(run.text) and _is_filler(run, phrases):
+        last_left, last_text = run.x0, run.text
+        if not last_text.strip(_DOTS) and _is_filler(run, phrases):
             if phrases and "_" not in run.text:
                 phrases[-1].leader = True
             continue

@@ -10,6 +10,7 @@ from factmine_ingest.gaps import too_large
 
 # Given every code page to choose from, a detector reads a short "5 µm" as Thai.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_NO_TEXT = re.compile("[\0\ufffd]")
 
 
 def read_text(path: Path) -> str:
@@ -17,12 +18,12 @@ def read_text(path: Path) -> str:
     if path.stat().st_size > limits.TEXT_BYTES:
         raise too_large(f"{limits.TEXT_BYTES // limits.MEGABYTE} MB for a text file")
     content = path.read_bytes()
-    encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))[
-        "encoding"
-    ]
-    if encoding is None or content.startswith((b"%PDF-", b"{\\rtf")):
+    guess = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))
+    text = content.decode(guess["encoding"] or "utf-8", errors="replace")
+    is_binary = guess["encoding"] is None and len(_NO_TEXT.findall(text)) > 2 + len(text) / 100
+    if is_binary or text.startswith(("%PDF-", "{\\rtf")):
         raise ValueError("it is not plain text")
-    return re.sub(r"\r\n?", "\n", content.decode(encoding, errors="replace"))
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def count_lines(text: str) -> int:

@@ -14,8 +14,8 @@ from factmine_ingest.markers import (
     BULLET,
     LIST_NUMBER,
     MARKER,
-    SENTENCE_END,
     could_be_title,
+    ends_sentence,
     is_numbered_title,
     section_depth,
 )
@@ -67,7 +67,7 @@ def _is_heading(line: _Line, *, underlined: bool) -> bool:
     text = line.text
     if not could_be_title(text):
         return False
-    plain = not SENTENCE_END.search(text) and len(text.split()) <= 8
+    plain = not ends_sentence(text) and len(text.split()) <= 8
     numbered = section_depth(text) > 0 and line.indent == 0 and text.split()[-1].istitle()
     return underlined or is_numbered_title(text) or (plain and (text.isupper() or numbered))
 
@@ -108,7 +108,7 @@ def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
 
 def _continues(paragraph: list[_Line], line: _Line, width: int, *, parted: bool) -> bool:
     last = paragraph[-1]
-    ended = SENTENCE_END.search(last.text) is not None
+    ended = ends_sentence(last.text)
     full = last.indent + len(last.text) + len(line.text.partition(" ")[0]) >= width - 8 > 30
     if BULLET.match(line.text) or _TYPED_BULLET.match(line.text) or _LEADER.search(last.text):
         return False

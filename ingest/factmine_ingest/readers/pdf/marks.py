@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import pymupdf
+from pymupdf import mupdf
 
 from factmine_ingest.characters import from_symbol_font
 from factmine_ingest.layout.model import BOLD, ITALIC, MONO, Matrix, Run, transform
@@ -21,11 +22,14 @@ _FLAGS = (
     | pymupdf.TEXT_PRESERVE_LIGATURES
     | pymupdf.TEXT_PRESERVE_WHITESPACE
 )
-_PAINTED = pymupdf.mupdf.FZ_STEXT_FILLED | pymupdf.mupdf.FZ_STEXT_STROKED
-_HEAVY = pymupdf.mupdf.FZ_STEXT_BOLD
+_PAINTED = mupdf.FZ_STEXT_FILLED | mupdf.FZ_STEXT_STROKED
+_HEAVY = mupdf.FZ_STEXT_BOLD
 _BOLD_NAME = re.compile(r"bold|black|heavy|demi|CMBX", re.IGNORECASE)
 _MONO_NAME = re.compile(r"mono(?!type)|courier|consol|menlo|code|CMTT|typewriter", re.IGNORECASE)
 _DINGBAT_NAME = re.compile(r"wingding|webding|dingbat", re.IGNORECASE)
+_PICTURE_KEYS = ("XObject", "Shading", "Pattern")
+_PICTURE_MARKS = ("fill-image", "fill-imgmask", "fill-shade")
+_INLINE_IMAGE = re.compile(rb"BI\s*/")
 _SMALLEST_TYPE = 1.5
 _THIN = 4.2
 """MuPDF pads a stroke's box by at least a point on each side."""
@@ -76,6 +80,19 @@ class Marks:
     def log(self) -> list[tuple[str, Box]]:
         """The kind and box of everything drawn, images too. It costs another pass."""
         return list(self.page.get_bboxlog())
+
+    @cached_property
+    def pictured(self) -> list[Box]:
+        """Where images and gradients are painted. Most pages have none to paint."""
+        named = any(map(self.has_resource, _PICTURE_KEYS))
+        if not named and not _INLINE_IMAGE.search(self.page.read_contents()):
+            return []
+        return [box for kind, box in self.log if kind in _PICTURE_MARKS]
+
+    def has_resource(self, kind: str) -> bool:
+        page = mupdf.ll_pdf_page_from_fz_page(self.page.this.m_internal)
+        resources = mupdf.ll_pdf_page_resources(page)
+        return bool(mupdf.ll_pdf_dict_len(mupdf.ll_pdf_dict_gets(resources, kind)))
 
     def to_upright(self, direction: Direction) -> Matrix:
         return upright_matrix(direction, self.width, self.height)

@@ -30,7 +30,7 @@ class Pictures(Struct):
 
 def find_pictures(marks: Marks, characters: int) -> Pictures:
     page = marks.page
-    images = page.get_images()
+    images = page.get_images() if marks.has_resource("XObject") else []
     found = Pictures(len(images))
     boxes = []
     # Placing images takes another pass, which small ones on a page of text do not earn.
@@ -49,6 +49,8 @@ def find_pictures(marks: Marks, characters: int) -> Pictures:
     if len(outlines) >= (_LEAST_OUTLINES if characters else 1) and len(outlines) > characters / 2:
         edges = list(zip(*outlines, strict=True))
         boxes.append(_padded(pymupdf.Rect(*map(min, edges[:2]), *map(max, edges[2:])), 9))
+    if not boxes:
+        return found
     regions = [box * page.rotation_matrix & page.rect for box in _merged(boxes)]
     least = _LEAST_SHARE if characters else 0
     found.large = [region for region in regions if abs(region) > least * abs(page.rect)]

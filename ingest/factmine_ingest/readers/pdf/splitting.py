@@ -33,11 +33,8 @@ class Splitter:
         parts = []
         for run in self._mark_struck(runs):
             text = run.text
-            if ".." in text or ". ." in text or "__" in text or "……" in text:
-                pieces = _cut_fillers(run)
-            else:
-                pieces = [run]
-            for piece in pieces:
+            filled = ".." in text or ". ." in text or "__" in text or "……" in text
+            for piece in _cut_fillers(run) if filled else (run,):
                 text = piece.text
                 if " " in text and (
                     _MAY_SPAN_CELLS.search(text) or (walls and _is_walled(piece, down, walls))
@@ -52,11 +49,12 @@ class Splitter:
         if len(words) < 2:
             return [run]
         middle = run.middle
+        row = round(middle / 4)
         left, right = run.x0 - 0.5, run.x1 + 0.5
         boxes = sorted(
             [
                 box
-                for key in range(round(middle / 4) - 1, round(middle / 4) + 2)
+                for key in (row - 1, row, row + 1)
                 for box in self._word_boxes.get(key, ())
                 if left < box[0] and box[2] < right and box[1] < middle < box[3]
             ]
@@ -71,8 +69,10 @@ class Splitter:
     @cached_property
     def _word_boxes(self) -> dict[int, list[Box]]:
         by_height = defaultdict(list)
-        for word in self._marks.textpage.extractWORDS():
-            box = word[:4] if self._direction == UPRIGHT else transform(word[:4], self._matrix)
+        boxes = [word[:4] for word in self._marks.textpage.extractWORDS()]
+        if self._direction != UPRIGHT:
+            boxes = [transform(box, self._matrix) for box in boxes]
+        for box in boxes:
             by_height[round((box[1] + box[3]) / 8)].append(box)
         return by_height
 

@@ -14,22 +14,22 @@ _WHITE = 0xFFFFFF
 _LEAST_CONTRAST = 16
 """Of 255, in the channel that differs most."""
 _ZOOM = 1.5
-_PICTURED = ("fill-image", "fill-imgmask", "fill-shade")
 
 
 def drop_unseen(marks: Marks, left_out: Counter[str]) -> None:
     """Colours and drawing order name the suspects; where they leave doubt, pixels decide."""
-    pixels = None
     left_out["invisible text"] += marks.unseen
     for direction, runs in marks.runs.items():
-        doomed = set()
+        doomed, doubtful = set(), {}
         for run in _suspects(marks, direction, runs):
             box = _page_box(run, marks, direction)
-            if not _is_white_on_paper(run, box, marks):
-                pixels = pixels or _Pixels(marks.page)
-                if not pixels.is_flat(box):
-                    continue
-            doomed.add(id(run))
+            if _is_white_on_paper(run, box, marks):
+                doomed.add(id(run))
+            else:
+                doubtful[id(run)] = box
+        if doubtful:
+            pixels = _Pixels(marks.page, list(doubtful.values()))
+            doomed |= {run for run, box in doubtful.items() if pixels.is_flat(box)}
         left_out["invisible text"] += len(doomed)
         watermarks = _watermarks(runs, marks)
         left_out["watermarks"] += len(watermarks)
@@ -58,23 +58,25 @@ def _page_box(run: Run, marks: Marks, direction: Direction) -> Box:
 
 
 def _suspects(marks: Marks, direction: Direction, runs: list[Run]) -> list[Run]:
-    grounds = {color for _, color in marks.grounds} | {_WHITE}
-    doubtful = {
-        color
-        for color in {run.color for run in runs}
-        if any(_contrast(color, ground) < _LEAST_CONTRAST for ground in grounds)
-    }
-    suspects = [
-        run
-        for run in (runs if doubtful else ())
-        if run.color in doubtful
-        and _contrast(run.color, _ground(_page_box(run, marks, direction), marks)) < _LEAST_CONTRAST
-    ]
-    return suspects + _covered(marks, runs) if direction == UPRIGHT else suspects
+    suspects = _covered(marks, runs) if direction == UPRIGHT else []
+    for color in {run.color for run in runs}:
+        alike = [area for area, fill in marks.grounds if _contrast(color, fill) < _LEAST_CONTRAST]
+        is_pale = _contrast(color, _WHITE) < _LEAST_CONTRAST
+        for run in (run for run in runs if run.color == color) if alike or is_pale else ():
+            x, y = _centre(_page_box(run, marks, direction))
+            on_its_color = any(y0 < y < y1 and x0 < x < x1 for x0, y0, x1, y1 in alike)
+            if (is_pale or on_its_color) and _contrast(
+                color, _ground(x, y, marks)
+            ) < _LEAST_CONTRAST:
+                suspects.append(run)
+    return suspects
 
 
-def _ground(box: Box, marks: Marks) -> int:
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+def _centre(box: Box) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def _ground(x: float, y: float, marks: Marks) -> int:
     for (x0, y0, x1, y1), color in reversed(marks.grounds):
         if y0 < y < y1 and x0 < x < x1:
             return color
@@ -84,10 +86,11 @@ def _ground(box: Box, marks: Marks) -> int:
 def _is_white_on_paper(run: Run, box: Box, marks: Marks) -> bool:
     if _contrast(run.color, _WHITE) >= _LEAST_CONTRAST:
         return False
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    painted = [area for area, color in marks.grounds if color != _WHITE]
-    painted += [area for kind, area in marks.log if kind in _PICTURED]
-    return not any(x0 < x < x1 and y0 < y < y1 for x0, y0, x1, y1 in painted)
+    x, y = _centre(box)
+    for (x0, y0, x1, y1), color in marks.grounds:
+        if y0 < y < y1 and x0 < x < x1 and color != _WHITE:
+            return False
+    return not any(x0 < x < x1 and y0 < y < y1 for x0, y0, x1, y1 in marks.pictured)
 
 
 def _covered(marks: Marks, runs: list[Run]) -> list[Run]:
@@ -125,17 +128,18 @@ def _watermarks(runs: list[Run], marks: Marks) -> set[int]:
 
 
 class _Pixels:
-    def __init__(self, page: pymupdf.Page) -> None:
+    def __init__(self, page: pymupdf.Page, boxes: list[Box]) -> None:
+        left, top, right, bottom = zip(*boxes, strict=True)
+        area = pymupdf.Rect(min(left), min(top), max(right), max(bottom)) * page.rotation_matrix
         self._matrix = page.rotation_matrix * pymupdf.Matrix(_ZOOM, _ZOOM)
         self._pixmap = page.get_pixmap(
-            matrix=pymupdf.Matrix(_ZOOM, _ZOOM), colorspace=pymupdf.csGRAY
+            matrix=pymupdf.Matrix(_ZOOM, _ZOOM), clip=area, colorspace=pymupdf.csGRAY
         )
 
     def is_flat(self, box: Box) -> bool:
         pixmap = self._pixmap
         x0, y0, x1, y1 = (pymupdf.Rect(box) * self._matrix).irect & pixmap.irect
-        samples, stride = pixmap.samples_mv, pixmap.stride
-        shades = {
-            shade for y in range(y0, y1) for shade in samples[y * stride + x0 : y * stride + x1]
-        }
+        starts = ((y - pixmap.y) * pixmap.stride + x0 - pixmap.x for y in range(y0, y1))
+        samples = pixmap.samples_mv
+        shades = {shade for start in starts for shade in samples[start : start + x1 - x0]}
         return max(shades, default=0) - min(shades, default=0) < _LEAST_CONTRAST

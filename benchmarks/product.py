@@ -1,0 +1,51 @@
+"""Run the factmine command and read answer keys."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+COMMAND = shlex.split(os.environ.get("FACTMINE", "factmine"))
+PARTLY_READ = 3
+ROOT = Path(__file__).resolve().parent.parent
+CORPORA = Path(os.environ.get("CORPORA", ROOT / "benchmarks" / "corpora"))
+CASES = ROOT / "tests" / "cases"
+
+
+def call(*args: str | Path) -> str:
+    """Return what the command prints; a run that read only some inputs still counts."""
+    done = subprocess.run([*COMMAND, *map(str, args)], capture_output=True, text=True)
+    if done.returncode not in (0, PARTLY_READ):
+        raise SystemExit(f"{args[0]} exited {done.returncode}: {done.stderr.strip()[-150:]}")
+    return done.stdout
+
+
+def result(*args: str | Path) -> Row:
+    parsed: Row = json.loads(call(*args, "--format", "json"))
+    return parsed
+
+
+def markdown(folder: Path, *options: str) -> dict[str, str]:
+    """Convert a folder; map each input's file name to its markdown, less page markers."""
+    with tempfile.TemporaryDirectory() as out:
+        call("convert", folder, "-o", out, *options)
+        return {
+            path.stem: re.sub(r"<!--.*?-->", "", path.read_text(encoding="utf-8"))
+            for path in Path(out).rglob("*.md")
+        }
+
+
+def key(path: Path) -> list[Row]:
+    lines = path.read_text(encoding="utf-8").split("\n")
+    return [json.loads(line) for line in lines if line.strip()]
+
+
+def about(rows: list[Row], name: str) -> list[Row]:
+    """The facts or placeholders whose source is the file of this name."""
+    return [row for row in rows if Path(row.get("source") or "").name == name]

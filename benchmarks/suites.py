@@ -1,0 +1,105 @@
+"""Score factmine on the public corpora.
+
+    CORPORA=folder uv run --group bench python benchmarks/suites.py [SUITE...]
+
+A suite is chosen by the start of its name; with none named, all run.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+import citations
+import conversion
+import converters
+import mining
+import scaling
+from product import CASES, CORPORA, Row, key
+
+ASVS, JAKARTA = CORPORA / "owasp-asvs", CORPORA / "jakarta-interceptors"
+CWE_CHANGED = ("3.4.3", "14.4.7")  # real changes that the key calls unchanged
+
+RFC_FIELDS: list[Row] = [
+    {"name": "rfc_number", "type": "text", "aliases": ["RFC"]},
+    {"name": "title", "type": "text", "description": "The title of the document"},
+    {"name": "published", "type": "date"},
+    {"name": "category", "type": "text"},
+    {"name": "obsoletes", "type": "text", "many": True},
+    {"name": "updates", "type": "text", "many": True},
+    {"name": "bcp_number", "type": "text", "aliases": ["BCP"]},
+    {"name": "obsoleted_by", "type": "text"},
+]
+
+
+def rfc_table(folder: Path) -> Row:
+    docs = {}
+    for row in key(folder / "fields.jsonl"):
+        printed, iso = (
+            ("%d %B %Y", "%Y-%m-%d") if row["published"][0].isdigit() else ("%B %Y", "%Y-%m")
+        )
+        published = datetime.strptime(row["published"], printed).strftime(iso)
+        docs[folder / "docs" / row["doc"]] = row | {"published": published}
+    return mining.table(docs, RFC_FIELDS)
+
+
+def asvs(suffix: str) -> Row:
+    return mining.requirements(
+        {
+            ASVS / "docs" / f"asvs-{version}.{suffix}": key(ASVS / f"requirements-{version}.jsonl")
+            for version in ("4.0.3", "5.0.0")
+        },
+        numbered=True,
+    )
+
+
+SUITES: dict[str, Callable[[], Row]] = {
+    "requirements-asvs-pdf": lambda: asvs("pdf"),
+    "requirements-asvs-docx": lambda: asvs("docx"),
+    "requirements-rfc": lambda: mining.requirements(mining.by_document(CORPORA / "rfc")),
+    "requirements-srs": lambda: mining.requirements(mining.by_document(CORPORA / "pure-srs")),
+    "requirements-prose": lambda: mining.requirements(mining.by_document(JAKARTA)),
+    "requirements-citations": lambda: citations.quotes_on_cited_pages(
+        *(ASVS / "docs" / f"asvs-{version}.pdf" for version in ("4.0.3", "5.0.0")),
+        *(folder / "docs" for folder in (CORPORA / "rfc", CORPORA / "pure-srs")),
+        JAKARTA / "docs/interceptors-2.0.pdf",
+    ),
+    "convert-cases": lambda: conversion.cases(CASES),
+    "convert-tables": lambda: conversion.tables(CORPORA / "icdar2013-us"),
+    "convert-headings": lambda: conversion.headings(CORPORA / "rfc"),
+    "convert-scans": lambda: conversion.scans(CORPORA / "mortgage"),
+    "table-rfc": lambda: rfc_table(CORPORA / "rfc"),
+    "check-contracts": lambda: mining.claims(CORPORA / "contract-nli"),
+    "compare-asvs": lambda: mining.changes(
+        ASVS / "docs/asvs-4.0.2.pdf",
+        ASVS / "docs/asvs-4.0.3.pdf",
+        [r for r in key(ASVS / "changes-4.0.2-to-4.0.3.jsonl") if r["id"] not in CWE_CHANGED],
+    ),
+    "compare-prose": lambda: mining.changes(
+        JAKARTA / "docs/interceptors-2.0.pdf",
+        JAKARTA / "docs/interceptors-2.2.pdf",
+        key(JAKARTA / "changes-2.0-to-2.2.jsonl"),
+    ),
+    "compare-formats": lambda: mining.changes(
+        ASVS / "docs/asvs-4.0.3.pdf",
+        ASVS / "docs/asvs-4.0.3.docx",
+        [
+            {"change": "unchanged", "old": row["text"], "new": row["text"]}
+            for row in key(ASVS / "requirements-4.0.3.jsonl")
+        ],
+    ),
+    "compare-renumbered": lambda: mining.renumbering(
+        ASVS / "docs/asvs-4.0.3.pdf",
+        ASVS / "docs/asvs-5.0.0.pdf",
+        key(ASVS / "changes-4.0.3-to-5.0.0.jsonl"),
+    ),
+    "speed-converters": converters.side_by_side,
+    "speed-scans": converters.scans_beside_tesseract,
+    "speed-long-pdf": scaling.long_pdf,
+}
+
+if __name__ == "__main__":
+    for name, suite in SUITES.items():
+        if name.startswith(tuple(sys.argv[1:]) or ""):
+            print(name, json.dumps(suite(), ensure_ascii=False), flush=True)

@@ -1,0 +1,65 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from servers import MockModel, llama_server
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    """A test whose program is missing is skipped on a developer's machine, and fails in CI."""
+    for program in (name for mark in item.iter_markers("needs") for name in mark.args):
+        if shutil.which(program) is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("FACTMINE_CACHE", str(folder))
+    return folder
+
+
+@pytest.fixture
+def here(tmp_path, monkeypatch):
+    """An empty working folder, so that evidence paths are short."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def cli():
+    def run(*arguments, status=0):
+        command = [sys.executable, "-m", "factmine", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8")
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stderr + done.stdout
+        return done
+
+    return run
+
+
+@pytest.fixture
+def mock_model(monkeypatch):
+    monkeypatch.setattr("factmine_extract.llm.engine.FIRST_WAIT", 0.01)
+    with MockModel() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def llama_url(pytestconfig):
+    with llama_server(pytestconfig.cache.mkdir("models")) as url:
+        yield url

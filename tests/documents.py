@@ -1,0 +1,103 @@
+"""Make real files for tests, and read them without worker processes."""
+
+import io
+import subprocess
+import tempfile
+from pathlib import Path
+
+import docx
+import numpy
+import pymupdf
+from PIL import Image
+
+from factmine_ingest.formats import read_file
+from factmine_ingest.markdown import to_markdown
+from factmine_ingest.options import ReadOptions
+
+SAMPLES = Path(__file__).parent.parent / "corpora" / "pump-station"
+STYLE = """
+body { font-family: sans-serif; font-size: 11pt }
+table { border-collapse: collapse } td, th { border: 0.5pt solid; padding: 4pt; text-align: left }
+"""
+
+
+def write(name, text):
+    path = Path(name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def lay_out(html, style="", margin=64):
+    story = pymupdf.Story(html, STYLE + style)
+    paper = pymupdf.paper_rect("a4")
+    writer = pymupdf.DocumentWriter(buffer := io.BytesIO())
+    more = True
+    while more:
+        device = writer.begin_page(paper)
+        more, _ = story.place(pymupdf.Rect(margin, 72, paper.x1 - margin, paper.y1 - 72))
+        story.draw(device)
+        writer.end_page()
+    writer.close()
+    return pymupdf.open("pdf", buffer.getvalue())
+
+
+def save(pdf, name, **options):
+    return write(name, pdf.tobytes(**options))
+
+
+def pdf_of(name, *pages, **options):
+    """A page for each text, and a line for each of its lines."""
+    pdf = pymupdf.open()
+    for text in pages:
+        pdf.new_page().insert_text((72, 200), text, fontsize=11, lineheight=2.2)
+    return save(pdf, name, **options)
+
+
+def docx_of(name, *paragraphs):
+    document = docx.Document()
+    for text in paragraphs:
+        document.add_paragraph(text)
+    document.save(name)
+    return Path(name)
+
+
+def picture_of(html, angle=0.0, noise=0.0):
+    sharp = lay_out(html)[0].get_pixmap(dpi=170, colorspace=pymupdf.csGRAY).pil_image()
+    turned = numpy.asarray(sharp.rotate(angle, Image.Resampling.BICUBIC, True, fillcolor=255))
+    noisy = turned + numpy.random.default_rng(0).normal(0, noise, turned.shape)
+    return Image.fromarray(noisy.clip(0, 255).astype("uint8"))
+
+
+def add_scan(pdf, picture):
+    picture.save(jpeg := io.BytesIO(), "JPEG", quality=70)
+    page = pdf.new_page(width=picture.width * 72 / 170, height=picture.height * 72 / 170)
+    page.insert_image(page.rect, stream=jpeg.getvalue())
+    return pdf
+
+
+def scan_of(name, html, **flaws):
+    return save(add_scan(pymupdf.open(), picture_of(html, **flaws)), name)
+
+
+def resaved(path, suffix, folder="."):
+    """The file as LibreOffice saves it in another format."""
+    with tempfile.TemporaryDirectory() as profile:
+        command = ["soffice", f"-env:UserInstallation={Path(profile).as_uri()}", "--headless"]
+        command += ["--convert-to", suffix, "--outdir", folder, path]
+        subprocess.run(command, check=True, capture_output=True)
+    return Path(folder, Path(path).stem + "." + suffix)
+
+
+def read(path, **options):
+    return read_file(Path(path), ReadOptions(**options), {})
+
+
+def markdown_of(path, **options):
+    document = read(path, **options)
+    assert not document.gaps
+    return to_markdown(document)
+
+
+def claims(result):
+    return [fact.claim for fact in result.facts]

@@ -1,0 +1,92 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import factmine
+from documents import claims, lay_out, pdf_of, read, save, write
+from factmine_extract.proposal import Basis, Proposal
+from factmine_extract.segmentation import read_statements
+from factmine_facts.evidence import Converted
+from factmine_facts.gate import Gate
+from factmine_facts.quotes import find_quote
+from factmine_ingest.document import Span
+
+pytestmark = pytest.mark.usefixtures("here")
+PARTS = st.fixed_dictionaries(
+    {
+        "modal": st.sampled_from(["shall", "should"]),
+        "negation": st.sampled_from(["", "not "]),
+        "number": st.sampled_from(["4", "40", "140", "1.40", "-40"]),
+        "unit": st.sampled_from(["bar", "mbar", "mW", "MW"]),
+    }
+)
+SENTENCE = "The feed {modal} {negation}exceed {number} {unit}."
+
+
+def judge(claim, quote, source, seen=None):
+    document = read(write("a.txt", source))
+    gate = Gate(Converted("a.txt", "", document), read_statements(document))
+    return gate.check(Proposal(claim, quote, (seen or Span(0, len(document.text)),), Basis.MODEL))
+
+
+@given(PARTS, PARTS, st.booleans())
+def test_real_quote_backs_only_the_claim_that_it_makes(said, claimed, quotes_a_part):
+    source = SENTENCE.format(**said)
+
+    outcome = judge(SENTENCE.format(**claimed), "The feed" if quotes_a_part else source, source)
+
+    if said == claimed:
+        assert isinstance(outcome, list)
+    else:
+        assert outcome.reason == "contradicted"
+        assert outcome.evidence[0].quote == source
+
+
+@given(st.lists(st.sampled_from(["Straße", "it’s", "5–7", "a", "Ω"]), min_size=1), st.data())
+def test_normalised_quote_maps_back_to_the_sources_offsets(words, data):
+    first = data.draw(st.integers(0, len(words) - 1))
+    quoted = " \n".join(words[first:])
+    text = " \n".join([*words[:first], quoted])
+    retyped = " ".join(words[first:]).upper().replace("’", "'").replace("–", "-")
+
+    spans = find_quote(retyped, text, Span(0, len(text)))
+
+    assert text[spans[0].start : spans[0].end] == quoted
+
+
+@pytest.mark.parametrize("quote", ["40 bar", "The feed shall reech 140 bar.", "", "..."])
+def test_near_quote_is_no_quote(quote):
+    assert judge("x", quote, "The feed shall reach 140 bar.").reason == "unsupported"
+
+
+def test_quote_counts_only_inside_what_the_engine_saw():
+    outcome = judge("It shall stop.", "It shall stop.", "It shall run. It shall stop.", Span(0, 13))
+
+    assert outcome.reason == "unsupported"
+
+
+def test_repeats_merge_within_a_file_and_twins_are_linked_across_files():
+    pdf_of("a.pdf", "The unit shall restart.", "Other words.", "The unit shall restart.")
+    write("b.txt", "The unit shall restart.")
+
+    first, second = factmine.requirements(".").facts
+
+    assert [e.evidence_path for e in first.evidence] == ["a.pdf#page=1", "a.pdf#page=3"]
+    assert (first.twins, second.twins) == ((second.id,), (first.id,))
+
+
+def test_id_survives_reflow():
+    html = "<p>The pump shall deliver its rated flow whenever the level of the tank is low.</p>"
+
+    wide, narrow = (
+        factmine.requirements(save(lay_out(html, margin=margin), "a.pdf")) for margin in (40, 200)
+    )
+
+    assert wide.facts[0].id == narrow.facts[0].id
+
+
+def test_tbd_gives_a_fact_and_a_placeholder():
+    result = factmine.requirements(write("a.txt", "The pump shall weigh TBC kg."))
+
+    assert claims(result) == ["The pump shall weigh TBC kg."]
+    assert [(p.reason, p.where) for p in result.placeholders] == [("to_be_decided", "a.txt:1")]

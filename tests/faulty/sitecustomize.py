@@ -1,0 +1,22 @@
+"""Loaded by every Python that has this folder on its path: makes reading marked pages fail."""
+
+import ctypes
+import os
+
+from factmine_ingest import limits
+from factmine_ingest.readers.pdf.page import PageReader
+
+limits.PAGE_SECONDS = 2
+read = PageReader.read
+
+
+def read_or_fail(self, page):
+    text = page.get_text()
+    if "CRASH" in text:
+        os.abort()
+    if "HANG" in text:
+        ctypes.PyDLL(None).sleep(600)  # In native code, and holding the GIL.
+    return read(self, page)
+
+
+PageReader.read = read_or_fail

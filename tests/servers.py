@@ -1,0 +1,148 @@
+"""Model servers on loopback: a real one, and a scripted one for faults."""
+
+import json
+import socket
+import subprocess
+import threading
+import time
+import urllib.request
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from factmine import ModelSettings
+from tiny_model import write_gguf
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(url, process):
+    while process.poll() is None:
+        try:
+            return urllib.request.urlopen(url).close()
+        except OSError:
+            time.sleep(0.2)
+    raise RuntimeError(f"{process.args[0]} ended with status {process.returncode}")
+
+
+@contextmanager
+def llama_server(folder):
+    weights, port = folder / "smol.gguf", free_port()
+    if not weights.exists():
+        write_gguf(folder / "draft.gguf")
+        (folder / "draft.gguf").rename(weights)
+    options = f"--host 127.0.0.1 --port {port} -t 1 -c 4096 -np 1 --alias smol".split()
+    process = subprocess.Popen(["llama-server", "-m", weights, *options], stderr=subprocess.DEVNULL)
+    try:
+        wait_for(f"http://127.0.0.1:{port}/health", process)
+        yield f"http://127.0.0.1:{port}/v1"
+    finally:
+        process.kill()
+        process.wait()
+
+
+@dataclass
+class Reply:
+    content: object = field(default_factory=lambda: {"findings": []})
+    status: int = 200
+    cut_off: bool = False
+    refuses: bool = False
+    delay: float = 0
+
+
+def findings(*pairs):
+    return Reply({"findings": [{"quote": quote, "claim": claim} for quote, claim in pairs]})
+
+
+class MockModel(ThreadingHTTPServer):
+    """Speaks OpenAI's and Anthropic's protocols. The last of its `replies` repeats."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.replies = [Reply()]
+        """Each a Reply, or a function from the request to one."""
+        self.requests = []
+        self.keys = []
+        self.busy = self.most_busy = 0
+        self.lock = threading.Lock()
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def settings(self, provider="openai", **options):
+        return ModelSettings(f"{provider}/mock", self.url, **options)
+
+    def prompts(self):
+        return [prompt_of(request) for request in self.requests]
+
+    def reply_to(self, request):
+        with self.lock:
+            self.requests.append(request)
+            reply = self.replies.pop(0) if len(self.replies) > 1 else self.replies[0]
+            self.busy += 1
+            self.most_busy = max(self.most_busy, self.busy)
+        reply = reply(request) if callable(reply) else reply
+        time.sleep(reply.delay)
+        with self.lock:
+            self.busy -= 1
+        return reply
+
+
+def prompt_of(request):
+    content = request["messages"][-1]["content"]
+    return content if isinstance(content, str) else content[0]["text"]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        self.server.keys.append(self.headers.get("authorization") or self.headers.get("x-api-key"))
+        reply = self.server.reply_to(request)
+        write = _anthropic if self.path.endswith("/messages") else _openai
+        body = write(reply, request) if reply.status == 200 else {"error": {"message": "scripted"}}
+        self.send_response(reply.status)
+        self.send_header("content-type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps(body).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+def _openai(reply, request):
+    message = {"role": "assistant", "content": json.dumps(reply.content)}
+    if reply.refuses:
+        message |= {"content": None, "refusal": "I cannot help with that."}
+    finish = "length" if reply.cut_off else "stop"
+    return {
+        "id": "1",
+        "object": "chat.completion",
+        "created": 0,
+        "model": request["model"],
+        "choices": [{"index": 0, "message": message, "finish_reason": finish}],
+        "usage": {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120},
+    }
+
+
+def _anthropic(reply, request):
+    use = {"type": "tool_use", "id": "1", "name": request["tools"][0]["name"]}
+    stop = "refusal" if reply.refuses else "max_tokens" if reply.cut_off else "tool_use"
+    return {
+        "id": "1",
+        "type": "message",
+        "role": "assistant",
+        "model": request["model"],
+        "content": [] if reply.refuses else [use | {"input": reply.content}],
+        "stop_reason": stop,
+        "usage": {"input_tokens": 100, "output_tokens": 20},
+    }

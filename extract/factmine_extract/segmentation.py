@@ -19,6 +19,7 @@ from factmine_ingest.document import ROWS, Block, Document, Kind, Span
 _LONGEST_ITEM = 6
 """In sentences. A longer numbered paragraph is cited sentence by sentence, under its number."""
 _ID_FIELD = re.compile(r"(?:Req(?:uirement|\.)? )?(?:ID|Identifier|#): ?", re.IGNORECASE)
+_NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹*†‡]+\s*(?=\S)")
 _SENTENCE_CLOSE = re.compile(r"[.!?][\"'”’)\]]*$")
 
 
@@ -97,13 +98,13 @@ class _Segmenter:
 
     def _strip_label(self, block: Block) -> tuple[Label | None, Span]:
         text, start = self._document[block.span], block.span.start
-        if field := _ID_FIELD.match(text):
-            text, start = text[field.end() :], start + field.end()
+        if prefix := (_NOTE_MARK if block.kind is Kind.NOTE else _ID_FIELD).match(text):
+            text, start = text[prefix.end() :], start + prefix.end()
         if found := leading_label(text):
             return found[0], Span(start + found[1], block.span.end)
         if found := trailing_label(text):
             return found[0], Span(start, start + found[1])
-        return None, block.span
+        return None, Span(start if block.kind is Kind.NOTE else block.span.start, block.span.end)
 
     def _is_title(self, label: Label, span: Span) -> bool:
         text = self._document[span]

@@ -12,9 +12,12 @@ def _title(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"{_NUMBERING}(?:{pattern})\W*", re.IGNORECASE)
 
 
-_APART = _title(
+_CONTENTS = _title(
     r"(?:table of )?contents|índice|inhalt(?:sverzeichnis)?|sommaire|table des matières"
-    r"|(?:(?:normative|informative|further) )?(?:references|reading)|bibliography|index"
+)
+_RELEASE = re.compile(r"[\d.]+ (?:version|release) \d+(?:\.\d+)+", re.IGNORECASE)
+_APART = _title(
+    r"(?:(?:normative|informative|further) )?(?:references|reading)|bibliography|index"
     r"|acknowledge?ments?|(?:document |revision |version |change |amendment )(?:history|log"
     r"|record)s?"
     r"|changelog|(?:record|summary|list|history) of (?:changes|revisions|amendments)"
@@ -72,6 +75,11 @@ def stands_apart(statement: Statement, document: Document) -> bool:
     """In a part of the document that by its nature holds no requirement."""
     headings = statement.section.headings
     if statement.block.kind is Kind.CODE or any(map(_APART.fullmatch, headings)):
+        return True
+    title = statement.section.title or ""
+    # Body text with no heading of its own may follow the contents, so sentences there count.
+    is_listed = _CONTENTS.fullmatch(title) and not document[statement.span].endswith((".", ":"))
+    if is_listed or _RELEASE.fullmatch(title):
         return True
     header = document[statement.header.span] if statement.header else ""
     if _LOG_COLUMNS.search(header) and not _REQUIREMENT.search(header):

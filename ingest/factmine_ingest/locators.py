@@ -35,6 +35,9 @@ class PageBox(_Locator, frozen=True):
     box: Box
     ocr_angle: float | None = None
     """Degrees anticlockwise that turn OCR text upright; None for digital text."""
+    bold: bool = False
+    preprinted: bool = False
+    """On a fillable form, and in none of its fields."""
 
 
 class Paragraph(_Locator, frozen=True):

@@ -11,7 +11,7 @@ from factmine_ingest.gaps import Gap
 from factmine_ingest.layout.continuation import join_broken_parts
 from factmine_ingest.layout.headings import OutlineEntry, mark_headings
 from factmine_ingest.layout.hyphens import LineJoiner
-from factmine_ingest.layout.model import LaidPage, Passage, Run, Table
+from factmine_ingest.layout.model import LaidPage, Passage, Run, Table, text_of
 from factmine_ingest.layout.pages import lines_of
 from factmine_ingest.locators import Unit
 from factmine_ingest.markers import BULLET, LIST_NUMBER, ends_sentence
@@ -48,13 +48,22 @@ def assemble(pages: list[LaidPage], extent: int, outline: list[OutlineEntry]) ->
 
 def _flow(lines: list[Run], joiner: LineJoiner, *, in_cell: bool = False) -> Iterator[Piece]:
     for line, following in zip_longest(lines, lines[1:]):
-        assert line.place is not None
         if following is None:
-            yield line.text, line.place
+            text = line.text
         elif in_cell and _opens_item(line, following):
-            yield line.text + "\n", line.place
+            text = line.text + "\n"
         else:
-            yield joiner.ending(line.text, following.text), line.place
+            text = joiner.ending(line.text, following.text)
+        place = line.place
+        # Each phrase keeps its own box, which is what parts a label from its value.
+        if line.phrases and line.text == text_of(line.phrases):
+            for phrase in line.phrases[:-1]:
+                assert phrase.place is not None
+                yield phrase.text + " ", phrase.place
+                text = text[len(phrase.text) + 1 :]
+            place = line.phrases[-1].place
+        assert place is not None
+        yield text, place
 
 
 def _opens_item(line: Run, following: Run) -> bool:

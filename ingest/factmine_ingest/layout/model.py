@@ -13,6 +13,8 @@ Matrix = tuple[float, float, float, float, float, float]
 IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 
 BOLD, ITALIC, MONO = 1, 2, 4
+PREPRINTED = 8
+"""On a fillable form, and in none of its fields."""
 
 
 class Run(Struct, array_like=True, gc=False):
@@ -31,6 +33,8 @@ class Run(Struct, array_like=True, gc=False):
     """Some of it was read from the image, though its layer is digital."""
     place: PageBox | None = None
     """Set once the page is laid out."""
+    phrases: "list[Run] | None" = None
+    """Of a line that was joined across wide gaps."""
 
     @property
     def top(self) -> float:

@@ -9,8 +9,10 @@ from factmine_ingest.layout.columns import Item, split_columns
 from factmine_ingest.layout.contents import split_contents
 from factmine_ingest.layout.furniture import Sheet, strip_furniture, strip_line_numbers
 from factmine_ingest.layout.model import (
+    BOLD,
     IDENTITY,
     MONO,
+    PREPRINTED,
     LaidPage,
     Layer,
     Page,
@@ -132,7 +134,10 @@ def lines_of(parts: list[Part]) -> Iterator[Run]:
 def _place(line: Run, layer: Layer, page: int) -> None:
     box = line.x0, line.top, line.x1, line.bottom
     box = box if layer.to_page is IDENTITY else transform(box, layer.to_page)
-    line.place = PageBox(page, box, 0.0 if line.by_ocr else layer.ocr_angle)
+    angle, style = 0.0 if line.by_ocr else layer.ocr_angle, line.style
+    line.place = PageBox(page, box, angle, style & BOLD > 0, style & PREPRINTED > 0)
+    for phrase in line.phrases or ():
+        _place(phrase, layer, page)
 
 
 def _top(part: Part) -> float:

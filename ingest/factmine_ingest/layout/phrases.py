@@ -58,7 +58,7 @@ def as_line(row: Row) -> Run:
     text = " ".join([phrase.text for phrase in row])
     right = max(phrase.x1 for phrase in row)
     by_ocr = any(phrase.by_ocr for phrase in row)
-    return replace(main, x0=row[0].x0, x1=right, text=text, by_ocr=by_ocr)
+    return replace(main, x0=row[0].x0, x1=right, text=text, by_ocr=by_ocr, phrases=row)
 
 
 def _baselines(runs: list[Run]) -> list[Row]:
@@ -146,7 +146,10 @@ def _merge(line: Row, down: list[Rule], walls: list[float], loose: bool) -> list
         gap = (run.x0 - phrase.x1) / run.size
         if gap < -_SPACE:
             phrase.text = phrase.text.rstrip()  # A space that takes no room.
-        spaced = gap > _SPACE or loose or (phrase.text[-1] == "”" and run.text[0].isalnum())
+        # OCR gives whole words, but may cut a number after a narrow 1.
+        is_word = loose and not (gap < 0.25 and phrase.text[-1] == "1" and run.text[0].isdigit())
+        is_word = is_word or (phrase.text[-1] == "”" and run.text[0].isalnum())
+        spaced = is_word or (gap > _SPACE and not loose)
         phrase.text += " " + run.text if spaced else run.text
         phrase.x1 = max(phrase.x1, run.x1)
         phrase.by_ocr |= run.by_ocr

@@ -66,6 +66,10 @@ class Marks:
         """Opaque fills, each with the number of upright runs drawn before it."""
         self.shapes: list[Box] = []
         """Filled curves, among them letters drawn as outlines."""
+        self.squares: list[Box] = []
+        """Frames of a check box's size."""
+        self.specks: list[Box] = []
+        """Other marks as small, such as ticks."""
         self._wide_strokes = False
         for block in content["blocks"]:
             if block["type"] == 0:
@@ -131,6 +135,9 @@ class Marks:
         x0, y0, x1, y1 = box = block["bbox"]
         if block["alpha"] < 8:
             return
+        if 2 < x1 - x0 < 16 and 2 < y1 - y0 < 16 and block["color"] != 0xFFFFFF:
+            is_frame = block["stroked"] and block["isrect"] and abs(x1 - x0 - y1 + y0) < 1.5
+            (self.squares if is_frame and x1 - x0 > 5 else self.specks).append(box)
         if x1 - x0 < _THIN or y1 - y0 < _THIN:
             if block["isrect"] or x1 - x0 > 12 or y1 - y0 > 12:
                 self.strokes.append(box)

@@ -11,7 +11,7 @@ from factmine_ingest import limits, watchdog
 from factmine_ingest.gaps import RESAVE, Gap, ocr_is_off
 from factmine_ingest.layout.model import Layer, Page, Run, text_of, transform
 from factmine_ingest.options import Ocr, ReadOptions
-from factmine_ingest.readers.pdf.form_fields import add_check_boxes
+from factmine_ingest.readers.pdf.form_fields import read_form
 from factmine_ingest.readers.pdf.legibility import is_scrambled, unmapped_runs
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 from factmine_ingest.readers.pdf.pictures import Pictures, find_pictures, render
@@ -41,8 +41,7 @@ class PageReader:
         marks = Marks(source)
         left_out: Counter[str] = Counter()
         drop_unseen(marks, left_out)
-        if self._has_form:
-            add_check_boxes(marks)
+        read_form(marks, has_fields=self._has_form)
         runs = [run for runs in marks.runs.values() for run in runs]
         text = text_of(runs)
         pictures = find_pictures(marks, len(text))

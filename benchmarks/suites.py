@@ -11,9 +11,11 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
+import answers
 import citations
 import conversion
 import converters
+import drafts
 import mining
 import scaling
 from product import CASES, CORPORA, Row, key
@@ -70,6 +72,21 @@ SUITES: dict[str, Callable[[], Row]] = {
     "convert-headings": lambda: conversion.headings(CORPORA / "rfc"),
     "convert-scans": lambda: conversion.scans(CORPORA / "mortgage"),
     "table-rfc": lambda: rfc_table(CORPORA / "rfc"),
+    "table-forms": lambda: mining.table(
+        answers.keyed("forms.jsonl", answers.MORTGAGE / "clean"), answers.FORM_FIELDS
+    ),
+    "table-scanned-forms": lambda: mining.table(
+        answers.keyed("forms.jsonl", answers.MORTGAGE / "degraded", "_scan"), answers.FORM_FIELDS
+    ),
+    "table-contracts": lambda: mining.table(
+        answers.keyed("contracts.jsonl", CORPORA / "contract-nli"), answers.CONTRACT_FIELDS
+    ),
+    "ask-golden": answers.golden,
+    "check-drafts": lambda: drafts.generated(
+        mining.by_document(CORPORA / "rfc")
+        | mining.by_document(CORPORA / "pure-srs")
+        | {ASVS / "docs/asvs-5.0.0.pdf": key(ASVS / "requirements-5.0.0.jsonl")}
+    ),
     "check-contracts": lambda: mining.claims(CORPORA / "contract-nli"),
     "compare-asvs": lambda: mining.changes(
         ASVS / "docs/asvs-4.0.2.pdf",

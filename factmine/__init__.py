@@ -11,14 +11,26 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from factmine.errors import FactmineError as FactmineError
     from factmine.errors import UsageError as UsageError
+    from factmine.jobs.anomalies import anomalies as anomalies
+    from factmine.jobs.ask import ask as ask
+    from factmine.jobs.check import check as check
+    from factmine.jobs.compare import compare as compare
+    from factmine.jobs.conflicts import conflicts as conflicts
     from factmine.jobs.convert import convert as convert
+    from factmine.jobs.diagnose import diagnose as diagnose
+    from factmine.jobs.mine import mine as mine
     from factmine.jobs.requirements import requirements as requirements
     from factmine.jobs.search import search as search
     from factmine.jobs.show import show as show
     from factmine.jobs.size import size as size
+    from factmine.jobs.table import propose_fields as propose_fields
+    from factmine.jobs.table import table as table
+    from factmine.jobs.verify import verify as verify
     from factmine.results import Result as Result
+    from factmine.saved import load_result as load_result
     from factmine.settings import ModelSettings as ModelSettings
     from factmine.settings import Settings as Settings
+    from factmine_extract.fields.schema import Field as Field
     from factmine_facts.coverage import Coverage as Coverage
     from factmine_facts.model import Confidence as Confidence
     from factmine_facts.model import Fact as Fact
@@ -29,6 +41,18 @@ if TYPE_CHECKING:
 _HOMES = {
     "FactmineError": "factmine.errors",
     "UsageError": "factmine.errors",
+    "ask": "factmine.jobs.ask",
+    "check": "factmine.jobs.check",
+    "table": "factmine.jobs.table",
+    "propose_fields": "factmine.jobs.table",
+    "Field": "factmine_extract.fields.schema",
+    "compare": "factmine.jobs.compare",
+    "conflicts": "factmine.jobs.conflicts",
+    "anomalies": "factmine.jobs.anomalies",
+    "diagnose": "factmine.jobs.diagnose",
+    "mine": "factmine.jobs.mine",
+    "verify": "factmine.jobs.verify",
+    "load_result": "factmine.saved",
     "convert": "factmine.jobs.convert",
     "requirements": "factmine.jobs.requirements",
     "search": "factmine.jobs.search",

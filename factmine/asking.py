@@ -1,74 +1,83 @@
-"""Put a job's question to a model, and enter in the ledger whatever it did not answer."""
+"""Put a job's questions to a model, and enter in the ledger whatever it did not answer."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from factmine.cache import Cache
-from factmine.candidates import Candidate
 from factmine.errors import UsageError
 from factmine.results import Usage
-from factmine.run import Run
 from factmine.settings import ModelSettings
 from factmine_extract.chunks import Chunk
-from factmine_extract.llm.engine import Answer, LlmEngine
+from factmine_extract.llm.engine import LlmEngine
 from factmine_extract.llm.model import Model, ModelSettingError
-from factmine_extract.llm.prompts import split_batches, write_prompt
-from factmine_extract.llm.replies import Fault
-from factmine_facts.coverage import State, units_of
-
-_Call = tuple[Candidate, list[Chunk]]
-
-
-def start_engine(settings: ModelSettings, run: Run) -> LlmEngine:
-    """Fails on a wrong setting before any file is read."""
-    try:
-        model = Model.parse(settings.name, settings.base_url)
-        if not settings.dry_run:
-            model.api_key()
-    except ModelSettingError as error:
-        raise UsageError(str(error)) from error
-    # A reply quotes its document, so it is as secret as the document.
-    store = run.cache if run.settings.password is None else Cache(None)
-    return LlmEngine(model, store, budget=settings.budget, timeout=settings.timeout)
+from factmine_extract.llm.prompts import F, Prompt, Task, passages
+from factmine_extract.llm.replies import Failure, Fault
+from factmine_facts.coverage import Entry, State, units_of
+from factmine_ingest.document import Document, Span
 
 
-def ask_model(
-    engine: LlmEngine, settings: ModelSettings, question: str, candidates: list[Candidate], run: Run
-) -> Usage:
-    """Adds the model's proposals to each candidate."""
-    calls = [(c, batch) for c in candidates for batch in split_batches(c.chunks())]
-    if settings.dry_run:
-        return _estimate(engine, question, calls)
+class Asker:
+    """Shared by all files, so that the budget and the bound on concurrency hold for the run."""
 
-    def ask(call: _Call) -> Answer:
-        return engine.ask(question, call[0].converted.document, call[1])
+    def __init__(self, settings: ModelSettings, store: Cache) -> None:
+        try:
+            model = Model.parse(settings.name, settings.base_url)
+            if not settings.dry_run:
+                model.api_key()
+        except ModelSettingError as error:
+            raise UsageError(str(error)) from error
+        self.settings = settings
+        budget = None if settings.dry_run else settings.budget
+        self._engine = LlmEngine(model, store, budget=budget, timeout=settings.timeout)
+        self._threads = ThreadPoolExecutor(settings.concurrency)
 
-    answers = run.each("Asking the model", ask, calls, settings.concurrency)
-    try:
-        for (candidate, _), answer in zip(calls, answers, strict=True):
-            candidate.proposals += answer.proposals
-            for chunk, failure in answer.failures:
-                state = State.OVER_BUDGET if failure.fault is Fault.OVER_BUDGET else State.FAILED
-                numbers = units_of(candidate.converted.document, [chunk.span])
-                cause = f"only the rules read it: {failure.cause}"
-                candidate.entry.record(state, cause, failure.fault.value, numbers)
-    finally:
-        engine.stop()
-    return Usage(
-        model=str(engine.model),
-        dry_run=False,
-        calls=engine.budget.calls,
-        cached_calls=engine.cached_calls,
-        input_tokens=engine.budget.input_tokens,
-        output_tokens=engine.budget.output_tokens,
-    )
+    def read(
+        self, task: Task[F], document: Document, batches: Sequence[list[Chunk]], entry: Entry
+    ) -> Iterator[tuple[F, tuple[Span, ...]]]:
+        """Each reply, with the text that the model saw."""
+        for outcomes in self._threads.map(partial(self._in_halves, task, document), batches):
+            for outcome, batch in outcomes:
+                seen = tuple(chunk.span for chunk in batch)
+                if isinstance(outcome, Failure):
+                    record_failure(outcome, entry, units_of(document, seen))
+                elif outcome is not None:
+                    yield outcome, seen
+
+    def replies(self, prompts: Sequence[Prompt[F]]) -> list[F | Failure | None]:
+        """None stands for a call that a dry run did not make."""
+        return list(self._threads.map(self._reply, prompts))
+
+    def usage(self) -> Usage:
+        engine = self._engine
+        return Usage(
+            model=str(engine.model),
+            dry_run=self.settings.dry_run,
+            calls=engine.budget.calls,
+            cached_calls=engine.cached_calls,
+            input_tokens=engine.budget.input_tokens,
+            output_tokens=engine.budget.output_tokens,
+        )
+
+    def close(self) -> None:
+        self._engine.stop()
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _reply(self, prompt: Prompt[F]) -> F | Failure | None:
+        engine = self._engine
+        return engine.estimate(prompt) if self.settings.dry_run else engine.reply(prompt)
+
+    def _in_halves(
+        self, task: Task[F], document: Document, batch: list[Chunk]
+    ) -> list[tuple[F | Failure | None, list[Chunk]]]:
+        outcome = self._reply(task.prompt(passages(document, batch)))
+        if isinstance(outcome, Failure) and outcome.fault is Fault.TOO_LONG and len(batch) > 1:
+            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            return [pair for half in halves for pair in self._in_halves(task, document, half)]
+        return [(outcome, batch)]
 
 
-def _estimate(engine: LlmEngine, question: str, calls: list[_Call]) -> Usage:
-    prompts = [write_prompt(question, c.converted.document, batch) for c, batch in calls]
-    new = [prompt for prompt in prompts if engine.cached(prompt) is None]
-    return Usage(
-        model=str(engine.model),
-        dry_run=True,
-        calls=len(new),
-        cached_calls=len(prompts) - len(new),
-        input_tokens=sum(prompt.input_estimate for prompt in new),
-        output_tokens=sum(prompt.most_output for prompt in new),
-    )
+def record_failure(failure: Failure, entry: Entry, numbers: set[int]) -> None:
+    state = State.OVER_BUDGET if failure.fault is Fault.OVER_BUDGET else State.FAILED
+    cause = f"the model did not read it: {failure.cause}"
+    entry.record(state, cause, failure.fault.value, numbers)

@@ -1,25 +1,24 @@
 """Convert one file: from the cache or in the workers, range by range if it is long."""
 
-import hashlib
 import shutil
 import subprocess
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache, partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-import factmine_ingest
-from factmine.cache import Cache
-from factmine.workers import Lost, Workers
+from factmine.cache import Cache, code_version
+from factmine.fetching import Fetcher, Stamp, has_changed, stamp_of
+from factmine.workers import Executor, Lost
 from factmine_facts.evidence import Converted
 from factmine_ingest import formats
 from factmine_ingest.discovery import Source
-from factmine_ingest.document import Document, unread
-from factmine_ingest.gaps import Gap, inaccessible
+from factmine_ingest.document import Document, decode_document, unread
+from factmine_ingest.gaps import CHANGED, Gap, inaccessible
 from factmine_ingest.layout.model import LaidPage
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.paging import PagePlan
@@ -29,59 +28,81 @@ T = TypeVar("T")
 _MOST_LOST_PAGES = 3
 """In one range. After that its other pages are given up too, or a bad file could take hours."""
 _LIBRARIES = ("pymupdf", "rapidocr", "python-docx", "python-pptx", "openpyxl", "xlfmt")
-_CHANGED = Gap("changed while it was being read", "run again once it is saved")
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    sha256: str
+    stamp: Stamp
+    key: tuple[str, ...]
 
 
 class Converter:
-    def __init__(self, options: ReadOptions, workers: Workers, store: Cache, fan_out: int) -> None:
-        self._options, self._workers, self._cache, self._fan_out = options, workers, store, fan_out
-
-    def convert(self, source: Source, on_ranges: Callable[[int, int], None]) -> Converted:
+    def __init__(
+        self,
+        options: ReadOptions,
+        workers: Executor,
+        store: Cache,
+        on_ranges: Callable[[int, int], None],
+    ) -> None:
         """`on_ranges` is told of steps found and steps done within a long file."""
-        if gap := source.gap or formats.refusal(source.path):
-            return Converted(source.name, "", unread(gap))
-        try:
-            stamp = _stamp(source.path)
-            with source.path.open("rb") as file:
-                digest = hashlib.file_digest(file, "sha256").hexdigest()
-            key = self._key(source.path, digest)
-            if (document := self._cached(key)) is None:
-                document = self._read(source.path, on_ranges)
-                if _stamp(source.path) != stamp:
-                    document = unread(_CHANGED)
-                # Text that a password protects must not lie in the cache without one.
-                if not document.gaps and self._options.password is None:
-                    self._cache.put(key, msgspec.msgpack.encode(document))
-        except OSError as error:
-            return Converted(source.name, "", unread(inaccessible(error)))
-        return Converted(source.name, digest, document)
+        self._options, self._workers, self._cache = options, workers, store
+        self._on_ranges = on_ranges
+        self.fetcher = Fetcher(store)
+        self._held: dict[tuple[str, ...], Document] | None = None
 
-    def _key(self, path: Path, digest: str) -> tuple[str, ...]:
-        options = self._options
-        choices = (options.ocr, options.language, options.pages, path.suffix.lower())
-        ocr = _tesseract_setup() if formats.is_paged(path) else ""
-        return "document", digest, converter_version(), ocr, *map(str, choices)
+    def expect_second_pass(self) -> None:
+        """Hold in memory what the cache does not take, so that no scan is read twice."""
+        self._held = {}
+
+    def identify(self, source: Source) -> Identity | Gap:
+        if source.gap:
+            return source.gap
+        try:
+            if gap := formats.refusal(source.path, is_local=not source.remote):
+                return gap
+            digest = self.fetcher.digest(source, stamp := stamp_of(source))
+        except OSError as error:
+            return inaccessible(error)
+        reading = reading_key(self._options, paged=formats.is_paged(source.path))
+        return Identity(digest, stamp, (digest, source.path.suffix.lower(), *reading))
+
+    def convert(self, source: Source, identity: Identity | Gap | None = None) -> Converted:
+        identity = identity or self.identify(source)
+        if isinstance(identity, Gap):
+            return Converted(source.name, "", unread(identity))
+        key = "document", *identity.key
+        if (document := (self._held or {}).get(key) or self._cached(key)) is None:
+            try:
+                path = self.fetcher.local(source)
+                document = unread(gap) if (gap := formats.refusal(path)) else self._read(path)
+            except OSError as error:
+                document = unread(inaccessible(error))
+            if has_changed(source, identity.stamp):
+                document = unread(CHANGED)
+            is_kept = not document.gaps and self._cache.put(key, msgspec.msgpack.encode(document))
+            if not is_kept and self._held is not None:
+                self._held[key] = document
+        return Converted(source.name, identity.sha256, document)
 
     def _cached(self, key: tuple[str, ...]) -> Document | None:
         try:
-            return msgspec.msgpack.decode(self._cache.get(key) or b"", type=Document)
+            return decode_document(self._cache.get(key) or b"")
         except msgspec.DecodeError:
             return None
 
-    def _read(self, path: Path, on_ranges: Callable[[int, int], None]) -> Document:
+    def _read(self, path: Path) -> Document:
         outcome = self._sparing_pages(formats.read_file, path, self._options)
         if not isinstance(outcome, PagePlan):
             return unread(outcome) if isinstance(outcome, Gap) else outcome
-        on_ranges(len(outcome.ranges), 0)
-        with ThreadPoolExecutor(self._fan_out) as threads:
-            parts = threads.map(partial(self._read_range, path, on_ranges), outcome.ranges)
+        self._on_ranges(len(outcome.ranges), 0)
+        with ThreadPoolExecutor(self._workers.size) as threads:
+            parts = threads.map(partial(self._read_range, path), outcome.ranges)
             return outcome.document([page for part in parts for page in part])
 
-    def _read_range(
-        self, path: Path, on_ranges: Callable[[int, int], None], numbers: list[int]
-    ) -> list[LaidPage]:
+    def _read_range(self, path: Path, numbers: list[int]) -> list[LaidPage]:
         pages = self._sparing_pages(formats.read_range, path, self._options, numbers)
-        on_ranges(0, 1)
+        self._on_ranges(0, 1)
         return [LaidPage(n, [], pages) for n in numbers] if isinstance(pages, Gap) else pages
 
     def _sparing_pages(self, task: Callable[..., T], *arguments: object) -> T | Gap:
@@ -94,13 +115,10 @@ class Converter:
         return outcome
 
 
-@cache
-def converter_version() -> str:
-    """A digest of the code itself, which nobody can forget to raise."""
-    digest = hashlib.sha256(" ".join(map(version, _LIBRARIES)).encode())
-    for module in sorted(Path(factmine_ingest.__file__).parent.rglob("*.py")):
-        digest.update(module.read_bytes())
-    return digest.hexdigest()
+def reading_key(options: ReadOptions, *, paged: bool) -> tuple[str, ...]:
+    """All that a conversion depends on, beside the file."""
+    choices = repr((options.ocr, options.language, options.pages))
+    return code_version("factmine_ingest", _LIBRARIES), _tesseract_setup() if paged else "", choices
 
 
 @cache
@@ -110,9 +128,4 @@ def _tesseract_setup() -> str:
     if program is None:
         return ""
     listed = subprocess.run([program, "--list-langs"], capture_output=True, check=False)
-    return f"{_stamp(Path(program))} {listed.stdout!r}"
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
+    return f"{Path(program).stat().st_mtime_ns} {listed.stdout!r}"

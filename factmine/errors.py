@@ -11,3 +11,8 @@ class UsageError(FactmineError, ValueError):
     """An argument or a setting is wrong."""
 
     exit_status = 2
+
+
+def require_words(text: str) -> None:
+    if not any(map(str.isalnum, text)):
+        raise UsageError(f"{text!r} has no word to search for")

@@ -1,13 +1,18 @@
 """Write files safely."""
 
-import tempfile
+import os
+import secrets
 from pathlib import Path
 
 
 def write_whole(path: Path, content: bytes, *, private: bool = False) -> None:
     """Write a file completely or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".factmine-") as folder:
-        draft = Path(folder, "draft")
-        draft.touch(0o600 if private else 0o666)
-        draft.write_bytes(content)
+    draft = path.with_name(f".factmine-{secrets.token_hex(8)}")
+    try:
+        with open(
+            draft, "xb", opener=lambda p, flags: os.open(p, flags, 0o600 if private else 0o666)
+        ) as file:
+            file.write(content)
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,102 +1,142 @@
-"""The one path from files to facts: convert, chunk, narrow, propose, gate, merge."""
+"""The one path from files to a result: convert, examine, enter in the ledger, link."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
 
-import msgspec
-
-from factmine.asking import ask_model, start_engine
-from factmine.candidates import Candidate, narrow
-from factmine.conversion import converter_version
+from factmine.cache import code_version
+from factmine.examination import Examination, Job, Report, examine_in_worker
+from factmine.fetching import has_changed, stamp_of
+from factmine.planning import choose_plan
 from factmine.results import Result
-from factmine.run import PathLike, Run
-from factmine.settings import ModelSettings, Settings
-from factmine_extract.proposal import Proposal
-from factmine_extract.segmentation import Reading
-from factmine_facts.confidence import SecondReadings, lines_to_read_again
-from factmine_facts.coverage import State
-from factmine_facts.gate import Backed, Gate
-from factmine_facts.merge import link_twins, merge_repeats
-from factmine_facts.model import Fact, Placeholder, Reason
-from factmine_ingest.formats import read_lines_again
+from factmine.run import Run
+from factmine.scanning import ScanJob, scan_in_worker
+from factmine.workers import Lost
+from factmine_extract.local.store import LocalModels
+from factmine_facts.coverage import Entry
+from factmine_facts.evidence import Converted
+from factmine_facts.gate.witness import Witness
+from factmine_facts.merge import link_twins
+from factmine_facts.model import Findings, Placeholder
+from factmine_ingest.discovery import Source
+from factmine_ingest.document import unread
+from factmine_ingest.formats import read_line_again
+from factmine_ingest.gaps import CHANGED, Gap, inaccessible
+from factmine_ingest.locators import PageBox
+
+_PACKAGES = ("factmine", "factmine_facts", "factmine_extract")
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
-    question: str
-    """What a model is asked, and what a placeholder asks if nothing is found."""
-    rules: Callable[[Reading], Iterable[Proposal]]
-    topic: str | None = None
+def examine_all(run: Run, job: Job) -> Iterator[Findings]:
+    return examine_each(run, dict.fromkeys(run.sources, job))
 
 
-@dataclass(slots=True)
-class _Findings:
-    facts: list[Fact] = field(default_factory=list)
-    placeholders: list[Placeholder] = field(default_factory=list)
-
-
-def mine(
-    job: Job, paths: Sequence[PathLike], settings: Settings | None, model: ModelSettings | None
-) -> Result:
-    with Run(paths, settings) as run:
-        engine = start_engine(model, run) if model else None
-        candidates = [Candidate.read(*converted, job.rules) for converted in run.documents()]
-        if job.topic is not None:
-            narrow(candidates, job.topic)
-        usage = (
-            ask_model(engine, model, job.question, candidates, run) if engine and model else None
-        )
-        findings = list(run.each("Checking", partial(_through_gate, run), candidates))
-        coverage = run.ledger.close()
-    facts = link_twins([fact for found in findings for fact in found.facts])
-    placeholders = [placeholder for found in findings for placeholder in found.placeholders]
-    if not facts:
-        states = {state for file in coverage.files for state in file.states}
-        reason = _why_nothing({gap.state for gap in coverage.gaps} | states)
-        placeholders.append(Placeholder(question=job.question, reason=reason, source=None))
-    return Result(
-        facts=tuple(facts), placeholders=tuple(placeholders), usage=usage, coverage=coverage
+def examine_each(run: Run, jobs: Mapping[Source, Job]) -> Iterator[Findings]:
+    """In order. No document outlives its examination, so memory holds only findings."""
+    threads = 2 * run.workers.size + (run.asker.settings.concurrency if run.asker else 0)
+    return _entered(
+        run, run.each("Reading", lambda s: _examine(run, s, jobs[s]), list(jobs), threads)
     )
 
 
-def _why_nothing(states: set[State]) -> Reason:
-    """Nothing is "not stated" of text that was not read."""
-    if State.UNREADABLE in states:
-        return Reason.UNREADABLE
-    return Reason.NOT_STATED if states <= {State.EXAMINED} else Reason.NOT_EXAMINED
+def scan_all(run: Run, job: ScanJob, sources: Sequence[Source]) -> Iterator[Findings]:
+    return _entered(run, run.each("Reading", lambda source: _scan(run, source, job), sources))
 
 
-def _through_gate(run: Run, candidate: Candidate) -> _Findings:
-    gate = Gate(candidate.converted, candidate.reading)
-    refused: dict[Placeholder, None] = {}
-    backed: dict[object, Backed] = {}
-    # The rules come first, so a statement that both engines found keeps the rules' confidence.
-    for proposal in candidate.proposals:
-        outcome = gate.check(proposal)
-        if isinstance(outcome, Placeholder):
-            refused[outcome] = None
-        else:
-            backed.update({b.statement: b for b in outcome if b.statement not in backed})
-    in_order = sorted(backed.values(), key=lambda b: b.statement.span)
-    second = _second_readings(run, candidate, in_order)
-    facts = merge_repeats(gate.admit(b, second) for b in in_order)
-    undecided = [placeholder for fact in facts if (placeholder := gate.undecided(fact))]
-    return _Findings(facts, [*undecided, *refused])
+def _entered(run: Run, reports: Iterable[Report]) -> Iterator[Findings]:
+    for report in reports:
+        run.ledger.enter(report.account)
+        yield report.findings
 
 
-def _second_readings(run: Run, candidate: Candidate, backed: list[Backed]) -> SecondReadings:
-    document, options = candidate.converted.document, run.settings.read_options()
-    lines = list({p: None for b in backed for p, _ in lines_to_read_again(b.statement, document)})
-    if not lines:
-        return {}
-    key = "second reading", candidate.converted.sha256, converter_version(), repr(lines)
+def open_here(run: Run, source: Source, converted: Converted) -> Examination:
+    """For a job that asks a model or sets files side by side, and so stays in this process."""
+
+    @cache
+    def read_again(line: PageBox) -> str | None:
+        second = run.workers.run(
+            read_line_again, run.converter.fetcher.local(source), run.settings.read_options(), line
+        )
+        return "" if isinstance(second, Lost) else second
+
+    models = LocalModels(run.settings.local_models)
+    return Examination(Witness(converted, read_again), models, run.asker)
+
+
+def conclude(
+    run: Run, job: str, findings: Iterable[Findings], question: str | None = None, **more: Any
+) -> Result:
+    """With no fact at all, `question` becomes a placeholder."""
+    found = list(findings)
+    facts = link_twins([fact for part in found for fact in part.facts])
+    placeholders = [placeholder for part in found for placeholder in part.placeholders]
+    coverage = run.ledger.close()
+    if question and not facts:
+        reason = coverage.why_absent()
+        placeholders.append(Placeholder(question=question, reason=reason, source=None))
+    more.setdefault("plan", choose_plan(run, dense=True).text)
+    return Result(
+        job=job,
+        facts=tuple(facts),
+        placeholders=tuple(placeholders),
+        usage=run.asker.usage() if run.asker else None,
+        coverage=coverage,
+        **more,
+    )
+
+
+def _examine(run: Run, source: Source, job: Job) -> Report:
+    identity = run.converter.identify(source)
+    if run.asker or isinstance(identity, Gap):
+        return open_here(run, source, run.converter.convert(source, identity)).report(job)
+    models = LocalModels(run.settings.local_models)
+
+    def work() -> bytes | Lost:
+        converted = run.converter.convert(source, identity)
+        scan = run.converter.fetcher.local(source) if converted.document.has_ocr else None
+        options = run.settings.read_options()
+        return run.workers.run(examine_in_worker, job, converted, scan, options, models)
+
+    report = _cached(run, (*identity.key, source.name, repr(job), models.origin), work)
+    if isinstance(report, Gap):
+        return open_here(run, source, Converted(source.name, "", unread(report))).report(job)
+    return report
+
+
+def _scan(run: Run, source: Source, job: ScanJob) -> Report:
+    fetcher, relative = run.converter.fetcher, source.relative.as_posix()
+
+    def work() -> bytes | Lost:
+        path = fetcher.local(source)
+        outcome = run.workers.run(scan_in_worker, job, path, source.name, relative, digest)
+        # A log that is still being written has only grown, and what was read of it stands.
+        is_spoiled = has_changed(source, stamp) and stamp_of(source).size <= stamp.size
+        return Lost(CHANGED, 0) if is_spoiled else outcome
+
+    report: Report | Gap
+    try:
+        digest = "" if source.gap else fetcher.digest(source, stamp := stamp_of(source))
+        key = digest, code_version("factmine_ingest"), source.name, relative, repr(job)
+        report = source.gap or _cached(run, key, work)
+    except OSError as error:
+        report = inaccessible(error)
+    if isinstance(report, Gap):
+        return Report(findings=Findings(), account=Entry(source.name, unread(report)).close())
+    return report
+
+
+def _cached(run: Run, key: tuple[str, ...], work: Callable[[], bytes | Lost]) -> Report | Gap:
+    """The key holds a digest of the gate's code, so no verdict outlives the rules that gave it."""
+    key = "findings", *key, *map(code_version, _PACKAGES)
     if known := run.cache.get(key):
-        return dict(zip(lines, msgspec.json.decode(known), strict=True))
-    readings = run.workers.run(read_lines_again, candidate.source.path, options, lines)
-    if not isinstance(readings, list):
-        # An empty reading disagrees with every number, so these facts become uncertain.
-        return dict.fromkeys(lines, "")
-    if options.password is None:
-        run.cache.put(key, msgspec.json.encode(readings))
-    return dict(zip(lines, readings, strict=True))
+        return Report.model_validate_json(known)
+    try:
+        encoded = work()
+    except OSError as error:
+        return inaccessible(error)
+    if isinstance(encoded, Lost):
+        return encoded.gap
+    report = Report.model_validate_json(encoded)
+    if not report.account.gaps and not report.is_provisional:
+        run.cache.put(key, encoded)
+    return report

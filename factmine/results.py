@@ -2,8 +2,10 @@
 
 from typing import Literal
 
+from factmine_extract.fields.schema import Field
+from factmine_facts.compare.model import Change
 from factmine_facts.coverage import Coverage
-from factmine_facts.model import Fact, Placeholder, Record
+from factmine_facts.model import Fact, Omissible, Placeholder, Record
 
 
 class Usage(Record):
@@ -17,11 +19,39 @@ class Usage(Record):
     output_tokens: int
 
 
+class Draft(Record):
+    source: str
+    markdown: str
+    """With a citation after each backed claim, and a placeholder in place of each other one."""
+
+
+class Pairing(Record):
+    status: Literal["paired", "renamed", "unrelated", "added", "removed"]
+    old: str | None
+    new: str | None
+
+
 class Result(Record):
     format_version: Literal[1] = 1
+    job: str
+    fields: Omissible[tuple[str, ...]] = None
+    """The columns of a table."""
     facts: tuple[Fact, ...]
     placeholders: tuple[Placeholder, ...]
+    draft: Omissible[Draft] = None
+    changes: Omissible[tuple[Change, ...]] = None
+    documents: Omissible[tuple[Pairing, ...]] = None
+    count: Omissible[int] = None
+    """For "how many": the distinct places among the facts' evidence."""
+    plan: Omissible[str] = None
     usage: Usage | None = None
+    coverage: Coverage
+
+
+class Starter(Record):
+    """A schema to start from."""
+
+    fields: tuple[Field, ...]
     coverage: Coverage
 
 

@@ -4,18 +4,23 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, NoReturn, Self, TypeVar
 
 from factmine.cache import Cache, cache_folder
 from factmine.conversion import Converter
 from factmine.errors import FactmineError, UsageError
-from factmine.settings import Settings
-from factmine.workers import Workers
-from factmine_facts.coverage import Entry, Ledger
+from factmine.settings import ModelSettings, Settings
+from factmine.workers import Executor, Workers
+from factmine_facts.coverage import Entry, Ledger, passed_over
 from factmine_facts.evidence import Converted
-from factmine_ingest.discovery import Source, discover
+from factmine_ingest.discovery import Discovery, Source
+from factmine_ingest.remote import StoreError, is_url, list_url
+
+if TYPE_CHECKING:
+    from factmine.asking import Asker
 
 PathLike = str | os.PathLike[str]
 T = TypeVar("T")
@@ -24,14 +29,31 @@ R = TypeVar("R")
 
 class Run:
     def __init__(
-        self, paths: Sequence[PathLike], settings: Settings | None, excluding: Path | None = None
+        self,
+        paths: Sequence[PathLike],
+        settings: Settings | None,
+        model: ModelSettings | None = None,
+        *,
+        excluding: Path | None = None,
+        apart: bool = False,
     ) -> None:
-        """`excluding` is a folder of output, which may lie inside the input."""
+        """`excluding` is an output or a draft, which may lie inside the input. With `apart`,
+        each path is one of `sets`, and may share files with the others."""
         self.settings = settings = settings or Settings()
-        self.sources = _find_sources(paths, excluding)
+        # Text that a password protects must not lie in the cache without one.
+        self.cache = Cache(cache_folder() if settings.cache and not settings.password else None)
+        self.asker = _asker(model, self.cache) if model else None
+        groups = [[path] for path in paths] if apart else [list(paths)]
+        discovery = Discovery(excluding, settings.root)
+        self.sets = [_find_sources(group, discovery, settings.root) for group in groups]
+        self.sources = [source for sources in self.sets for source in sources]
         self.ledger = Ledger(source.name for source in self.sources)
-        self.cache = Cache(cache_folder() if settings.cache else None)
-        self.workers = Workers(settings.workers)
+        for name in discovery.ignored:
+            self.ledger.enter(passed_over(name, "ignored by .gitignore"))
+        self.workers = _executor(settings)
+        self.converter = Converter(
+            settings.read_options(), self.workers, self.cache, partial(self._count, "Reading")
+        )
         self._pools: list[ThreadPoolExecutor] = []
         self._steps: dict[str, tuple[int, int]] = {}
         self._lock = Lock()
@@ -41,29 +63,32 @@ class Run:
 
     def __exit__(self, *_: object) -> None:
         self.workers.close()
+        self.converter.fetcher.close()
+        self.cache.trim(self.settings.cache_megabytes)
+        if self.asker:
+            self.asker.close()
         for pool in self._pools:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def documents(self) -> Iterator[tuple[Source, Converted, Entry]]:
+    def documents(
+        self, sources: Sequence[Source] | None = None
+    ) -> Iterator[tuple[Source, Converted]]:
         """Each file in order, converted and entered in the ledger."""
-        size = self.settings.workers
-        converter = Converter(self.settings.read_options(), self.workers, self.cache, size)
+        sources = self.sources if sources is None else sources
+        converted = self.each("Reading", self.converter.convert, sources)
+        for source, file in zip(sources, converted, strict=True):
+            self.ledger.enter(Entry(source.name, file.document).close())
+            yield source, file
 
-        def convert(source: Source) -> Converted:
-            return converter.convert(
-                source, lambda found, done: self._count("Reading", found, done)
-            )
-
-        for source, converted in zip(
-            self.sources, self.each("Reading", convert, self.sources), strict=True
-        ):
-            yield source, converted, self.ledger.enter(source.name, converted.document)
+    def pass_over(self, sources: Iterable[Source], what: str) -> None:
+        for source in sources:
+            self.ledger.enter(passed_over(source.name, what))
 
     def each(
         self, stage: str, work: Callable[[T], R], items: Sequence[T], threads: int | None = None
     ) -> Iterator[R]:
         """Map in threads and in order, running only a little ahead of the consumer."""
-        threads = threads or 2 * self.settings.workers
+        threads = threads or 2 * self.workers.size
         pool = ThreadPoolExecutor(threads)
         self._pools.append(pool)
         self._count(stage, len(items), 0)
@@ -84,13 +109,52 @@ class Run:
                 self.settings.progress(stage, *steps)
 
 
-def _find_sources(paths: Iterable[PathLike], excluding: Path | None) -> list[Source]:
-    named = [Path(path).expanduser() for path in paths]
-    if not named:
+def _asker(model: ModelSettings, store: Cache) -> "Asker":
+    from factmine.asking import Asker
+
+    return Asker(model, store)
+
+
+def _executor(settings: Settings) -> Executor:
+    if settings.scheduler is None:
+        return Workers(settings.workers)
+    from factmine.cluster import Cluster
+
+    return Cluster(settings.scheduler)
+
+
+def _find_sources(
+    paths: Sequence[PathLike], discovery: Discovery, root: Path | None
+) -> list[Source]:
+    if not paths:
         raise UsageError("name at least one file or folder")
-    for path in named:
+    named = {str(path): local_path(path, root) for path in paths if root or not is_url(path)}
+    for given, path in named.items():
         if not os.path.lexists(path):
-            raise FactmineError(f"{path}: no such file or folder; check the path")
-    if sources := discover(named, excluding):
-        return sources
-    raise FactmineError(f"{', '.join(map(str, named))}: no files there; name a folder of documents")
+            raise FactmineError(f"{given}: no such file or folder; check the path")
+    sources = discovery.find(list(named.values()))
+    for url in (str(path) for path in paths if str(path) not in named):
+        try:
+            sources += list_url(url) or _nothing_in([url])
+        except StoreError as error:
+            raise FactmineError(f"{url}: {error}") from error
+    if not sources and discovery.ignored:
+        raise FactmineError(
+            f"{discovery.ignored[0]}: a .gitignore leaves out every file here; name the files"
+        )
+    return sources or _nothing_in(paths)
+
+
+def _nothing_in(paths: Iterable[PathLike]) -> NoReturn:
+    raise FactmineError(f"{', '.join(map(str, paths))}: no files there; name a folder of documents")
+
+
+def local_path(path: PathLike, root: Path | None) -> Path:
+    if root is None:
+        return Path(path).expanduser()
+    inside = Path(os.path.normpath(root / path))
+    if "\0" in str(path) or not (
+        inside.is_relative_to(root) and inside.resolve().is_relative_to(root)
+    ):
+        raise UsageError(f"{path}: lies outside the root; give a path within it")
+    return inside

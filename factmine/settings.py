@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from factmine.errors import UsageError
@@ -27,6 +28,18 @@ class Settings:
     jobs: int | None = None
     """Worker processes; one for each core by default."""
     cache: bool = True
+    local_models: str = "hub"
+    """Where the small models come from: `hub`, `none` or a folder."""
+    cache_megabytes: int = 4096
+    scheduler: str | None = None
+    """The address of a Dask scheduler, whose workers then do the reading."""
+    direct_bytes: int = 256 * 1024
+    direct_lines: int = 5000
+    """Up to both, input is read directly."""
+    one_call_files: int = 30
+    """Up to so many small files go to a model in one call."""
+    root: Path | None = None
+    """A resolved folder. Paths are relative to it, and nothing outside it is read."""
     progress: Progress | None = None
 
     def __post_init__(self) -> None:
@@ -38,6 +51,8 @@ class Settings:
             raise UsageError(
                 f"--lang takes Tesseract's names, as in deu or eng+fra, not {self.lang!r}"
             )
+        if self.local_models not in ("hub", "none") and not Path(self.local_models).is_dir():
+            raise UsageError(f"--local-models is hub, none or a folder, not {self.local_models!r}")
         self.read_options()
 
     @property
@@ -63,10 +78,14 @@ class ModelSettings:
     timeout: float = 120
     """Seconds for one call."""
     dry_run: bool = False
+    depth: int = 1
+    """Levels of calls that `ask` may make for one batch; a call at the last cannot delegate."""
 
     def __post_init__(self) -> None:
         if self.concurrency < 1 or self.timeout <= 0 or (self.budget or 0) < 0:
             raise UsageError("--concurrency, --timeout and --budget must be positive")
+        if not 1 <= self.depth <= 3:
+            raise UsageError("--depth is 1, 2 or 3")
 
 
 def _page_range(text: str) -> tuple[int, int]:

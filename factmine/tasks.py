@@ -15,12 +15,16 @@ T = TypeVar("T")
 def start_worker() -> None:
     # A Python handler cannot run while native code hangs.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    prepare_process()
+    # Whatever a library prints must not end up in the result.
+    os.dup2(2, 1)
+
+
+def prepare_process() -> None:
     # The workers are the parallelism; threads within each would only contend.
     for name in ("OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ[name] = "1"
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    # Whatever a library prints must not end up in the result.
-    os.dup2(2, 1)
     # A page makes tens of thousands of short-lived objects and few cycles.
     gc.set_threshold(100_000)
 

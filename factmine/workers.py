@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from threading import Event, Lock
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from factmine.tasks import run_watched, start_worker
 from factmine_ingest import watchdog
@@ -28,11 +28,21 @@ class Lost:
     """The page that it was on, or 0."""
 
 
+class Executor(Protocol):
+    """Local processes, or a cluster. A task's `Path` arguments are files that it may read."""
+
+    size: int
+
+    def run(self, task: Callable[..., T], *arguments: object) -> T | Lost: ...
+
+    def close(self) -> None: ...
+
+
 class Workers:
     """Started on first use, so that a run from the cache starts none."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
+        self.size = size
         self._pool: ProcessPool | None = None
         self._trails = tempfile.TemporaryDirectory(prefix="factmine-")
         self._numbers = count()
@@ -74,7 +84,7 @@ class Workers:
         from pebble import ProcessPool
 
         # loky's processes neither fork nor re-run the caller's script, so it needs no main guard.
-        return ProcessPool(self._size, initializer=start_worker, context=get_context("loky"))
+        return ProcessPool(self.size, initializer=start_worker, context=get_context("loky"))
 
 
 def _lost(trail: Path) -> Lost:

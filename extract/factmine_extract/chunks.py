@@ -1,6 +1,6 @@
 """Cut a document into passages by section, never inside a sentence or a table row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from factmine_extract.sections import sections
@@ -18,15 +18,20 @@ class Chunk:
     """The first row of the table in which this chunk begins, if it lies in an earlier chunk."""
 
 
-def split_chunks(document: Document, size: int = CHUNK_CHARACTERS) -> list[Chunk]:
-    """Everything but lists of contents. Only one long sentence or row makes a chunk over `size`."""
+def split_chunks(
+    document: Document, size: int = CHUNK_CHARACTERS, without: Iterable[Span] = ()
+) -> list[Chunk]:
+    """Everything but lists of contents. Only a sentence, row or function makes a chunk over `size`."""
     chunks: list[Chunk] = []
+    skipped = set(without)
     for section in sections(document):
         is_open = False
         header = None
         for block in section.blocks:
             header = block.span if block.kind is Kind.FIRST_ROW else header
-            is_open = is_open and block.kind is not Kind.CONTENTS
+            if block.kind is Kind.CONTENTS or block.span in skipped:
+                is_open = False
+                continue
             for unit in _units(document, block, size):
                 last = chunks[-1] if is_open else None
                 if last and unit.end - last.span.start <= size:
@@ -42,9 +47,9 @@ def split_chunks(document: Document, size: int = CHUNK_CHARACTERS) -> list[Chunk
 
 
 def _units(document: Document, block: Block, size: int) -> Iterator[Span]:
-    if block.kind is Kind.CONTENTS or block.span.start == block.span.end:
+    if block.span.start == block.span.end:
         return
-    if block.kind in ROWS or block.span.end - block.span.start <= size:
+    if block.kind in (*ROWS, Kind.CODE) or block.span.end - block.span.start <= size:
         yield block.span
     else:
         yield from split_sentences(document.text, block.span)

@@ -1,21 +1,39 @@
 """What an engine hands to the gate."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, auto
 
 from factmine_ingest.document import Span
 
 
-class Basis(StrEnum):
-    """Why an engine takes a statement for a requirement."""
+class Basis(Enum):
+    """Why an engine chose these words. The gate derives confidence from it."""
 
-    MODAL = "modal"
-    """It has a word such as "shall"."""
-    ITEM = "item"
-    """It is an imperative or a plain statement in a numbered series of requirements."""
-    WORDING = "wording"
+    MODAL = auto()
+    """A requirement with a word such as "shall"."""
+    ITEM = auto()
+    """An imperative or a plain statement in a numbered series of requirements."""
+    WORDING = auto()
     """It reads like a rule, in words that also describe: "will", "can", "is invoked"."""
-    MODEL = "model"
+    LABEL = auto()
+    """The whole of what stands by the field's own name."""
+    NEAR_LABEL = auto()
+    OTHER_LABEL = auto()
+    """A label with more or fewer words, or of a like meaning."""
+    PART = auto()
+    """A part of what stands by a label."""
+    SENTENCE = auto()
+    PLACE = auto()
+    LETTERHEAD = auto()
+    READER = auto()
+    WEAK_READER = auto()
+    VERBATIM = auto()
+    SHORTENED = auto()
+    UNCONDITIONAL = auto()
+    """Shortened by leaving out a condition."""
+    PARAPHRASE = auto()
+    PATTERN = auto()
+    MODEL = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +43,17 @@ class Proposal:
     seen: tuple[Span, ...]
     """The text that the engine had before it. The gate looks for the quote nowhere else."""
     basis: Basis
+
+
+@dataclass(frozen=True, slots=True)
+class ValueProposal:
+    """Points at a value. The gate reads it again, so an engine cannot supply one."""
+
+    value: Span
+    holder: Span
+    """The cell, line or sentence around the value."""
+    basis: Basis
+    labels: tuple[Span, ...] = ()
+    unit: Span | None = None
+    """Where it is printed apart, as in a header."""
+    item: str | None = None

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from price_parser.parser import parse_number
+
 from factmine_extract.languages import Language
 
 _PREFIXED = "m|g|s|A|V|W|Wh|Ah|VA|var|Hz|Pa|N|Nm|J|L|l|Ω|F|H|T|bar|B|bit|bps|b/s|lm|Sv|mol"
@@ -19,12 +21,16 @@ _NAMES = (
     r"|segundos?|minutos?|horas?|días?|meses|años?|metros?|sekunden?|minuten?|stunden?|tagen?"
     r"|wochen?|monaten?|jahren?|secondes?|heures?|jours?|semaines?|mois|ans|mètres?"
 )
-_UNIT = (
+UNIT = (
     rf"(?:(?:{_SYMBOLS}|(?i:(?:square |cubic )?(?:{_NAMES})))[²³23]?"
     rf"(?:(?:/| per )(?:{_SYMBOLS}|d|(?i:{_NAMES}))[²³23]?)*|€|EUR|USD|GBP)"
 )
-_NUMBER = r"(?:\d{1,3}(?:[ ,.]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?)"
+_NUMBER = (
+    r"(?:\d{1,3}(?:(?:,\d\d)*[ ,.'’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?|\.\d+)"
+    r"(?:[eE][-+]\d\d?(?!\d))?"
+)
 _EXPONENT = r"(?:(?:\s?[×x]\s?10)?⁻?[⁰¹²³⁴-⁹]+)?"
+NUMBER = _NUMBER + _EXPONENT
 _DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–", "0123456789---")
 _ANY_NUMBER = re.compile(r"(?:(?<![\w)])[-−–])?\d+(?:[.,]\d+)*|⁻?[⁰¹²³⁴-⁹]+")
 
@@ -43,8 +49,8 @@ def find_quantities(text: str, language: Language) -> list[Quantity]:
     found = []
     for match in _pattern(language).finditer(text):
         if unit := match["unit"] or match["currency"]:
-            upper = _value(match["upper"], language) if match["upper"] else None
-            found.append(Quantity(match[0], _value(match["value"], language), unit, upper))
+            upper = read_number(match["upper"], language) if match["upper"] else None
+            found.append(Quantity(match[0], read_number(match["value"], language), unit, upper))
     return found
 
 
@@ -63,21 +69,24 @@ def find_numbers(text: str, language: Language) -> list[str]:
 def _pattern(language: Language) -> re.Pattern[str]:
     # "One" and its like are articles as often as numbers, and "twenty-five" is not five.
     words = "|".join(language.number_words[2:] + language.number_words[1:2])
-    signed = rf"[-−–+]?{_NUMBER}{_EXPONENT}"
+    signed = rf"[-−–+]?{NUMBER}"
     return re.compile(
         rf"(?<![\w.,/-])(?:(?P<currency>[$€£])\s?)?(?:±\s?)?"
         rf"(?P<value>{signed}|(?<!ty )(?<!hundred )(?<!and )(?i:{words})(?= [^\W\d_]{{3}}))"
         rf"(?:(?:\s?[-–…]\s?|\s(?:to|bis|à)\s)(?P<upper>{signed}))?"
-        rf"(?:[\s-]?(?P<unit>{_UNIT})(?!\w))?"
+        rf"(?:[\s-]?(?P<unit>{UNIT})(?!\w))?"
     )
 
 
-def _value(written: str, language: Language) -> float:
+def read_number(written: str, language: Language, decimal_mark: str | None = None) -> float:
     if written.lower() in language.number_words:
         return language.number_words.index(written.lower())
     parts = re.fullmatch(r"(.+?)(\s?[×x]\s?10)?(⁻?[⁰¹²³⁴-⁹]+)?", written)
     assert parts is not None
-    number = _decimal(parts[1].translate(_DIGITS).replace(" ", ""), language)
+    digits, _, exponent = re.sub("[ '’]", "", parts[1].translate(_DIGITS)).lower().partition("e")
+    number = _decimal(digits, decimal_mark or language.decimal_mark)
+    if exponent:
+        return float(f"{number:f}e{exponent}")
     if not parts[3]:
         return number
     power = max(min(int(parts[3].translate(_DIGITS)), 99), -99)
@@ -87,15 +96,13 @@ def _value(written: str, language: Language) -> float:
     return float(number**power) if number in (2, 10) else number
 
 
-def _decimal(number: str, language: Language) -> float:
-    """The shape decides where it can; only `1,234` and `1.234` need the language."""
+def _decimal(number: str, usual_mark: str) -> float:
+    """The shape decides where it can; only `1,234` and `1.234` need the usual mark."""
     marks = re.findall(r"[.,]", number)
     if not marks:
-        return float(number)
-    whole, _, fraction = number.rpartition(marks[-1])
-    could_group = (
-        len(fraction) == 3 and len(set(marks)) == 1 and abs(int(re.sub(r"[.,]", "", whole))) > 0
-    )
-    if could_group and (len(marks) > 1 or marks[-1] != language.decimal_mark):
-        return float(re.sub(r"[.,]", "", number))
-    return float(f"{re.sub(r'[.,]', '', whole)}.{fraction}")
+        return float(number[:300])
+    whole, _, fraction = number.lstrip("+-").rpartition(marks[-1])
+    could_group = len(fraction) == 3 and len(set(marks)) == 1 and whole.strip("0.,")
+    groups = could_group and (len(marks) > 1 or marks[-1] != usual_mark)
+    digits = re.sub(r"[.,]", "", whole) + ("" if groups else marks[-1]) + fraction
+    return float(parse_number(digits, marks[-1]) or 0) * (-1 if number[0] == "-" else 1)

@@ -6,16 +6,14 @@ from functools import cache, lru_cache
 from math import log
 from typing import Any
 
+from factmine_extract.chunks import Chunk
 from factmine_extract.languages import Language
+from factmine_ingest.document import Document
 
 # Identifiers such as PMP-01, 3.2.1 and C++ stay whole, and also count by their parts.
 _TOKEN = re.compile(r"[^\W_]+(?:[-._][^\W_]+)*[+#]*")
 _PART = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]")
-
-
-class EmptyQueryError(ValueError):
-    pass
 
 
 def tokenize(text: str, language: Language) -> list[str]:
@@ -26,14 +24,12 @@ def tokenize(text: str, language: Language) -> list[str]:
         if (
             not token.endswith(("+", "#")) and not token.replace(".", "").isdecimal()
         ) or token.isalnum():
-            tokens += [_stem(part, language.stemmer) for part in _PART.findall(token)]
+            tokens += [stem(part, language.stemmer) for part in _PART.findall(token)]
     return tokens
 
 
 def query_terms(query: str, language: Language) -> list[str]:
     words = _TOKEN.findall(_UNSPACED.sub(r" \g<0> ", query.casefold()))
-    if not words:
-        raise EmptyQueryError(f"{query!r} has no word to search for")
     terms = []
     for word in [word for word in words if word not in language.stop_words] or words:
         tokens = tokenize(word, language)
@@ -42,45 +38,53 @@ def query_terms(query: str, language: Language) -> list[str]:
     return list(dict.fromkeys(terms))
 
 
-class Index:
-    """Passages, each in its own language, for one query."""
+def searchable(chunk: Chunk, document: Document) -> str:
+    return "\n".join([*chunk.headings[-2:], document[chunk.span]])
 
-    def __init__(self, query: str, passages: Sequence[tuple[str, Language]]) -> None:
-        used = {language for _, language in passages}
-        self._terms = {language: query_terms(query, language) for language in used}
-        self._languages = [language for _, language in passages]
-        self._tokens = [tokenize(text, language) for text, language in passages]
+
+def weight(passages: int, holders: int) -> float:
+    """Unlike Okapi's, this weight of a term stays positive in a small collection."""
+    return log(1 + passages / (0.5 + holders))
+
+
+def bm25(
+    passages: Sequence[Sequence[str]], weights: dict[str, float], mean_length: float
+) -> list[float]:
+    """The statistics are the whole collection's: among matches, every query word looks common."""
+    from rank_bm25 import BM25Okapi
+
+    ranker = BM25Okapi(passages)
+    ranker.idf, ranker.avgdl = weights, mean_length
+    return list(ranker.get_scores(list(weights)).tolist())
+
+
+class Index:
+    """One document's passages, for one query."""
+
+    def __init__(self, query: str, passages: Sequence[str], language: Language) -> None:
+        self._language = language
+        self._tokens = [tokenize(text, language) for text in passages]
         held = [set(tokens) for tokens in self._tokens]
-        terms = {term for terms in self._terms.values() for term in terms}
-        # Unlike Okapi's, this weight stays positive in a small collection.
         self._weights = {
-            term: log(1 + len(held) / (0.5 + sum(term in tokens for tokens in held)))
-            for term in terms
+            term: weight(len(held), sum(term in tokens for tokens in held))
+            for term in query_terms(query, language)
         }
 
     def ranked(self) -> list[tuple[int, float]]:
         """The passages that hold any of the query's words, and their scores, best first."""
-        from rank_bm25 import BM25Okapi
-
-        matching = [
-            index
-            for index, tokens in enumerate(self._tokens)
-            if not set(self._terms[self._languages[index]]).isdisjoint(tokens)
-        ]
+        terms = self._weights.keys()
+        matching = {i: tokens for i, tokens in enumerate(self._tokens) if terms & set(tokens)}
         if not matching:
             return []
-        ranker = BM25Okapi([self._tokens[index] for index in matching])
-        # The statistics of the matches alone would make every query word look common.
-        ranker.idf = self._weights
-        ranker.avgdl = sum(map(len, self._tokens)) / len(self._tokens)
-        scores = ranker.get_scores(list(self._weights)).tolist()
+        mean_length = sum(map(len, self._tokens)) / len(self._tokens)
+        scores = bm25(list(matching.values()), self._weights, mean_length)
         return sorted(zip(matching, scores, strict=True), key=lambda pair: -pair[1])
 
-    def is_about(self, text: str, language: Language) -> bool:
+    def is_about(self, text: str) -> bool:
         """Whether the text holds half of the query, rare words counting for more."""
-        terms, tokens = self._terms[language], set(tokenize(text, language))
-        held = sum(self._weights[term] for term in terms if term in tokens)
-        return 2 * held >= sum(self._weights[term] for term in terms)
+        tokens = set(tokenize(text, self._language))
+        held = sum(weight for term, weight in self._weights.items() if term in tokens)
+        return 2 * held >= sum(self._weights.values())
 
 
 @cache
@@ -91,5 +95,5 @@ def _stemmer(name: str) -> Any:
 
 
 @lru_cache(maxsize=200_000)
-def _stem(word: str, stemmer: str) -> str:
+def stem(word: str, stemmer: str) -> str:
     return str(_stemmer(stemmer).stemWord(word))

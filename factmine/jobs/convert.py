@@ -16,7 +16,7 @@ def convert(*paths: PathLike, settings: Settings | None = None) -> Conversion:
 
 
 def each_markdown(run: Run) -> Iterator[Markdown]:
-    for source, converted, _ in run.documents():
+    for source, converted in run.documents():
         if converted.document.unit is not Unit.FILE:
             markdown = to_markdown(converted.document)
             yield Markdown(

@@ -1,10 +1,20 @@
 """List every requirement."""
 
-from factmine.pipeline import Job, mine
+from dataclasses import dataclass
+
+from factmine.errors import require_words
+from factmine.examination import Examination
+from factmine.pipeline import conclude, examine_all
 from factmine.results import Result
-from factmine.run import PathLike
+from factmine.run import PathLike, Run
 from factmine.settings import ModelSettings, Settings
+from factmine_extract.chunks import Chunk, split_chunks
+from factmine_extract.proposal import Basis, Proposal
 from factmine_extract.rules.requirements import propose_requirements
+from factmine_extract.topics import narrow
+from factmine_facts.coverage import units_of
+from factmine_facts.gate.statements import StatementGate
+from factmine_facts.model import Findings
 
 
 def requirements(
@@ -17,8 +27,44 @@ def requirements(
 
     The rules read every document. A `model` reads them too, and adds what the rules missed.
     """
-    topic = "" if about is None else f" about {about}"
-    question = (
-        f"Which requirements, recommendations, permissions and prohibitions{topic} are stated?"
-    )
-    return mine(Job(question, propose_requirements, about), paths, settings, model)
+    if about is not None:
+        require_words(about)
+    job = Requirements(about)
+    with Run(paths, settings, model) as run:
+        return conclude(run, "requirements", examine_all(run, job), job.question)
+
+
+@dataclass(frozen=True, slots=True)
+class Requirements:
+    topic: str | None
+
+    @property
+    def question(self) -> str:
+        topic = "" if self.topic is None else f" about {self.topic}"
+        return (
+            f"Which requirements, recommendations, permissions and prohibitions{topic} are stated?"
+        )
+
+    def examine(self, file: Examination) -> Findings:
+        proposals = list(propose_requirements(file.reading))
+        chunks = split_chunks(file.document) if self.topic or file.asker else []
+        if self.topic:
+            chunks, proposals = narrow(self.topic, file.reading, chunks, proposals)
+            spans = [chunk.span for chunk in chunks] + [p.seen[0] for p in proposals]
+            file.entry.keep_only(units_of(file.document, spans))
+        proposals += listed_by_model(file, self.question, chunks)
+        return StatementGate(file.witness, file.reading).findings(proposals)
+
+
+def listed_by_model(file: Examination, question: str, chunks: list[Chunk]) -> list[Proposal]:
+    if file.asker is None:
+        return []
+    from factmine_extract.llm.prompts import split_batches
+    from factmine_extract.llm.tasks import listing
+
+    replies = file.asker.read(listing(question), file.document, split_batches(chunks), file.entry)
+    return [
+        Proposal(finding.claim, finding.quote, seen, Basis.MODEL)
+        for reply, seen in replies
+        for finding in reply.findings
+    ]

@@ -1,39 +1,37 @@
-"""Rank passages against a query."""
+"""Find passages by their words, or lines by a pattern."""
 
-from factmine.candidates import build_index, searchable
-from factmine.errors import UsageError
-from factmine.results import Passage, Passages
+from typing import Literal
+
+from factmine.collection import search_documents
+from factmine.errors import UsageError, require_words
+from factmine.grep import grep
+from factmine.results import Passages
 from factmine.run import PathLike, Run
 from factmine.settings import Settings
-from factmine_extract.chunks import split_chunks
-from factmine_extract.languages import language_of
-
-_PASSAGE_CHARACTERS = 600
+from factmine_ingest.bulk.matching import Pattern
+from factmine_ingest.formats import is_bulk
 
 
 def search(
-    query: str, *paths: PathLike, limit: int = 10, settings: Settings | None = None
+    query: str,
+    *paths: PathLike,
+    match: Literal["words", "literal", "regex"] = "words",
+    limit: int = 10,
+    settings: Settings | None = None,
 ) -> Passages:
-    """The passages that hold any word of the query, in any of its forms, best first."""
+    """By `words`: the lines of logs that hold them all, then the best passages of documents.
+
+    By a `literal` or a `regex`: the lines and paragraphs that match, in order.
+    """
+    if match == "words" or not query:
+        require_words(query)
     if limit < 1:
         raise UsageError("--limit must be 1 or more")
-    chunks, texts = [], []
     with Run(paths, settings) as run:
-        for _, converted, _ in run.documents():
-            language = language_of(converted.document.text)
-            for chunk in split_chunks(converted.document, _PASSAGE_CHARACTERS):
-                chunks.append((converted, chunk))
-                texts.append((searchable(chunk, converted.document), language))
-        coverage = run.ledger.close()
-    ranked = build_index(query, texts).ranked()
-    passages = [
-        Passage(
-            evidence_path=converted.path_of(chunk.span),
-            source=converted.source,
-            section=chunk.headings[-1] if chunk.headings else None,
-            text=converted.document[chunk.span],
-            score=round(score, 3),
-        )
-        for (converted, chunk), score in ((chunks[i], score) for i, score in ranked[:limit])
-    ]
-    return Passages(passages=tuple(passages), matches=len(ranked), coverage=coverage)
+        ranked = {s: None for s in run.sources if match == "words" and not is_bulk(s.path)}
+        others = [source for source in run.sources if source not in ranked]
+        lines, count = grep(run, others, Pattern(query, match), limit)
+        best, matches = search_documents(run, list(ranked), query, limit) if ranked else ([], 0)
+        shown = lines[: max(limit - len(best), (limit + 1) // 2)]
+        passages = (*shown, *best[: limit - len(shown)])
+        return Passages(passages=passages, matches=count + matches, coverage=run.ledger.close())

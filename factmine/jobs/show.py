@@ -1,26 +1,37 @@
 """Show the passage that an evidence path cites."""
 
-from pathlib import Path
-
 from factmine.errors import FactmineError, UsageError
+from factmine.grep import is_searched_by_line
 from factmine.results import Passage, Passages
-from factmine.run import Run
+from factmine.run import Run, local_path
+from factmine.scanning import lines_entry
 from factmine.settings import Settings
 from factmine_extract.sections import sections
+from factmine_ingest.bulk.lines import LineFile, decode
+from factmine_ingest.characters import clean
 from factmine_ingest.document import Span
-from factmine_ingest.locators import parse_evidence_path
+from factmine_ingest.formats import explained
+from factmine_ingest.gaps import UnreadableError
+from factmine_ingest.locators import Citation, parse_evidence_path
+
+_MOST_LINES = 100_000
 
 
 def show(evidence_path: str, *, settings: Settings | None = None) -> Passages:
     """The whole paragraphs and table rows at that place: a passage for each section there."""
     citation = parse_evidence_path(evidence_path)
-    if citation is None or Path(citation.source).is_dir():
+    if (
+        citation is None
+        or local_path(citation.source, settings.root if settings else None).is_dir()
+    ):
         raise UsageError(
             f"{evidence_path!r} is not an evidence path; they look like a.pdf#page=12,"
             " a.docx#paragraph=41, a.xlsx#Sheet1!B7, a.pptx#slide=3 and a.txt:10-12"
         )
     with Run([citation.source], settings) as run:
-        ((_, converted, _),) = run.documents()
+        if citation.prefix == ":" and is_searched_by_line(run.sources[0]):
+            return _lines(run, citation)
+        ((_, converted),) = run.documents()
         coverage = run.ledger.close()
     document = converted.document
     passages = []
@@ -46,3 +57,24 @@ def show(evidence_path: str, *, settings: Settings | None = None) -> Passages:
         extent = f"it has {document.extent} {document.unit}s, so check the path"
         raise FactmineError(f"{evidence_path}: no text there; {'; '.join(causes) or extent}")
     return Passages(passages=tuple(passages), matches=len(passages), coverage=coverage)
+
+
+def _lines(run: Run, citation: Citation) -> Passages:
+    (source,) = run.sources
+    if len(citation.numbers) > _MOST_LINES:
+        raise UsageError(f"{source.name}: show at most {_MOST_LINES:,} lines at a time")
+    try:
+        with explained(source.path):
+            file = LineFile(run.converter.fetcher.local(source))
+            lines = file.read(number for number in citation.numbers if number)
+            entry = lines_entry(source.name, file)
+    except UnreadableError as error:
+        raise FactmineError(f"{source.name}: {error.gap.cause}; {error.gap.remedy}") from error
+    if not lines:
+        raise FactmineError(f"{source.name}: it has {file.count():,} lines, so check the path")
+    entry.keep_only(set(lines))
+    run.ledger.enter(entry.close())
+    path = f"{source.name}:{min(lines)}" + f"-{max(lines)}" * (len(lines) > 1)
+    text = "\n".join(clean(decode(line)) for line in lines.values())
+    passage = Passage(evidence_path=path, source=source.name, section=None, text=text)
+    return Passages(passages=(passage,), matches=1, coverage=run.ledger.close())

@@ -5,13 +5,16 @@ from functools import partial
 from itertools import chain
 
 from factmine.exports.summary import counted
+from factmine.planning import choose_plan
 from factmine.results import FileSize, Size
 from factmine.run import PathLike, Run
 from factmine.settings import Settings
 from factmine.workers import Lost
+from factmine_facts.coverage import Entry
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Document, unread
 from factmine_ingest.formats import reader_name
+from factmine_ingest.gaps import Gap, inaccessible
 from factmine_ingest.locators import Unit
 from factmine_ingest.measuring import Extent, measure_all
 
@@ -30,7 +33,7 @@ def size(*paths: PathLike, settings: Settings | None = None) -> Size:
         extents = chain.from_iterable(run.each("Measuring", partial(_measure, run), batches))
         for source, extent in zip(run.sources, extents, strict=True):
             document = unread(extent.gap) if extent.gap else Document("", (), (), Unit.FILE, 1)
-            run.ledger.enter(source.name, document)
+            run.ledger.enter(Entry(source.name, document).close())
             files.append(
                 FileSize(
                     source=source.name,
@@ -52,24 +55,33 @@ def size(*paths: PathLike, settings: Settings | None = None) -> Size:
         scanned_pages=scans,
         by_type=dict(types.most_common()),
         largest=tuple(sorted(files, key=lambda file: -file.bytes)[:_LARGEST]),
-        plan=_plan(len(files), unsupported, scans, run.settings.workers),
+        plan=_plan(run, unsupported, scans),
         coverage=coverage,
     )
 
 
 def _measure(run: Run, sources: list[Source]) -> list[Extent]:
-    outcome = run.workers.run(measure_all, sources, run.settings.read_options())
-    if not isinstance(outcome, Lost):
+    outcome: list[Extent] | Gap | None = next((s.gap for s in sources if s.gap), None)
+    try:
+        if outcome is None:
+            paths = map(run.converter.fetcher.local, sources)
+            measured = run.workers.run(measure_all, run.settings.read_options(), *paths)
+            outcome = measured.gap if isinstance(measured, Lost) else measured
+    except OSError as error:
+        outcome = inaccessible(error)
+    if not isinstance(outcome, Gap):
         return outcome
     if len(sources) == 1:
-        return [Extent(gap=outcome.gap)]
+        return [Extent(gap=outcome)]
     return [extent for source in sources for extent in _measure(run, [source])]
 
 
-def _plan(files: int, unsupported: int, scans: int, workers: int) -> str:
-    plan = f"convert {counted(files - unsupported, 'file')} in {counted(workers, 'worker')}"
-    plan += f", with OCR for about {counted(scans, 'page')}" if scans else ""
-    plan += ", then pass every section through the rules"
-    return plan + (
-        f"; {counted(unsupported, 'file')} of other types will not be read" if unsupported else ""
+def _plan(run: Run, unsupported: int, scans: int) -> str:
+    question, everything = (choose_plan(run, dense=dense) for dense in (False, True))
+    plan = question.text
+    if everything != question:
+        plan = f"for a question, {plan}; to list everything, {everything.text}"
+    plan += f"; OCR for about {counted(scans, 'page')}" * bool(scans)
+    return plan + f"; {counted(unsupported, 'file')} of other types will not be read" * bool(
+        unsupported
     )

@@ -1,59 +1,70 @@
 """Derive a fact's confidence from how its words were read and chosen."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Sequence
 
 from factmine_extract.proposal import Basis
-from factmine_extract.statement import Statement
 from factmine_facts.model import Confidence
-from factmine_ingest.document import Document
+from factmine_ingest.document import Document, Span
 from factmine_ingest.locators import PageBox
 
-SecondReadings = Mapping[PageBox, str | None]
-"""What another engine read on each line; None where no other could."""
+SecondReader = Callable[[PageBox], str | None]
+"""What another OCR engine reads on a line; None where no other can."""
+Rating = tuple[Confidence, str]
 
 # OCR reads 5 as S and 10 as lO, so a line with no digit may still hold a number.
 _MAY_HOLD_NUMBER = re.compile(r"\d|\b[OoIlSB|§]{1,3}\b(?<!\bo)(?<!\bSo)")
 _FIGURES = re.compile(r"[$€£<>≤≥±%]|(?<![\w)])-(?=\d)|\d(?:[\d.,]*\d)?")
 _UNDECODED = re.compile(r"[\ufffd\ue000-\uf8ff]")
-_CHOSEN = {
-    Basis.WORDING: "the source's own text, but its wording may describe rather than require",
-    Basis.MODEL: "the source's own text; taken for a requirement by the model",
+_GUESSES: dict[Basis, Rating] = {
+    Basis.WORDING: (Confidence.SUPPORTED, "its wording may describe rather than require"),
+    Basis.NEAR_LABEL: (Confidence.SUPPORTED, "its label is worded a little differently"),
+    Basis.OTHER_LABEL: (Confidence.SUPPORTED, "its label is the closest to the field's name"),
+    Basis.PART: (Confidence.SUPPORTED, "picked out of the text by its label"),
+    Basis.SENTENCE: (Confidence.SUPPORTED, "follows the field's name in a sentence"),
+    Basis.PLACE: (Confidence.SUPPORTED, "has no label, but stands where a document gives it"),
+    Basis.LETTERHEAD: (Confidence.UNCERTAIN, "the organisation that heads the page; no label"),
+    Basis.READER: (Confidence.SUPPORTED, "picked out of a sentence by the reader model"),
+    Basis.WEAK_READER: (Confidence.UNCERTAIN, "the reader model's answer, by a small margin"),
+    Basis.SHORTENED: (Confidence.SUPPORTED, "the source's words, shortened or reordered"),
+    Basis.UNCONDITIONAL: (Confidence.UNCERTAIN, "the source adds a condition or an exception"),
+    Basis.PARAPHRASE: (Confidence.SUPPORTED, "a paraphrase, by the entailment model's judgement"),
+    Basis.PATTERN: (Confidence.SUPPORTED, "counted in code, from rows that fit a rule"),
+    Basis.MODEL: (Confidence.SUPPORTED, "the source's text, chosen by the language model"),
 }
 
 
-def lines_to_read_again(statement: Statement, document: Document) -> Iterator[tuple[PageBox, str]]:
-    """The statement's OCR lines that may hold a number, each with its first reading."""
-    for span in (*statement.lead_ins, statement.span):
-        for line, place in document.located(span):
-            is_ocr = isinstance(place, PageBox) and place.ocr_angle is not None
-            if is_ocr and _MAY_HOLD_NUMBER.search(document[line]):
-                assert isinstance(place, PageBox)
-                yield place, document[line]
-
-
 def rate(
-    statement: Statement, basis: Basis, document: Document, second: SecondReadings
-) -> tuple[Confidence, str]:
-    if _UNDECODED.search(statement.wording(document)):
-        return Confidence.UNCERTAIN, "some of its characters could not be decoded"
+    spans: Sequence[Span], basis: Basis, document: Document, read_again: SecondReader
+) -> list[Rating]:
+    """Every ground for doubt. With none, a fact is verified."""
+    ratings = [_GUESSES[basis]] if basis in _GUESSES else []
+    if any(_UNDECODED.search(document[span]) for span in spans):
+        ratings.append((Confidence.UNCERTAIN, "some of its characters could not be decoded"))
+    scanned = {
+        place: document[line]
+        for span in spans
+        for line, place in document.located(span)
+        if isinstance(place, PageBox) and place.ocr_angle is not None
+    }
     confirmed = False
-    for place, first in lines_to_read_again(statement, document):
-        other = second.get(place)
-        if other is not None and _figures(first) != _figures(other):
-            return (
-                Confidence.UNCERTAIN,
-                f"two OCR engines differ on a number; the second read: {other}",
-            )
-        confirmed = other is not None
-    if any(map(document.is_ocr, (*statement.lead_ins, statement.span))):
-        return (
-            Confidence.SUPPORTED,
-            "read by OCR" + "; a second engine read the same numbers" * confirmed,
-        )
-    if basis in _CHOSEN:
-        return Confidence.SUPPORTED, _CHOSEN[basis]
-    return Confidence.VERIFIED, "the source's own digital text"
+    for place, first in scanned.items():
+        if _MAY_HOLD_NUMBER.search(first) and (second := read_again(place)) is not None:
+            if _figures(first) != _figures(second):
+                why = f"two OCR engines differ on a number; the second read: {second}"
+                return [*ratings, (Confidence.UNCERTAIN, why)]
+            confirmed = True
+    if scanned:
+        why = "read by OCR" + "; a second engine read the same numbers" * confirmed
+        ratings.append((Confidence.SUPPORTED, why))
+    return ratings
+
+
+def weakest(ratings: Sequence[Rating]) -> Rating:
+    if not ratings:
+        return Confidence.VERIFIED, "the source's own digital text"
+    ordered = sorted(ratings, key=lambda rating: -rating[0].doubt)
+    return ordered[0][0], "; ".join(why for _, why in ordered)
 
 
 def _figures(line: str) -> str:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from pydantic import computed_field
 
-from factmine_facts.model import Record
+from factmine_facts.model import Omissible, Reason, Record
 from factmine_ingest.document import Document, Span, unread
 from factmine_ingest.gaps import Gap as IngestGap
 from factmine_ingest.locators import PageBox, Unit
@@ -21,6 +21,7 @@ class State(StrEnum):
     UNREADABLE = "unreadable"
 
 
+Ranges = tuple[tuple[int, int], ...]
 _GRAVITY = {state: rank for rank, state in enumerate(State)}
 
 
@@ -30,11 +31,12 @@ class Gap(Record):
     remedy: str
     state: State
     unit: Unit
-    ranges: tuple[tuple[int, int], ...]
+    ranges: Ranges
     """Inclusive; none if the gap concerns the file as a whole."""
 
     def __str__(self) -> str:
-        spans = ", ".join(f"{a}-{b}" if b > a else str(a) for a, b in self.ranges)
+        spans = ", ".join(f"{a}-{b}" if b > a else str(a) for a, b in self.ranges[:20])
+        spans += f" and {len(self.ranges) - 20:,} more" * (len(self.ranges) > 20)
         several = "s" if "-" in spans or "," in spans else ""
         where = f"{self.source}, {self.unit}{several} {spans}" if spans else self.source
         return f"{where}: {self.cause}; {self.remedy}"
@@ -49,6 +51,10 @@ class FileCoverage(Record):
     read_by_ocr: int
     left_out: dict[str, int]
     """What was passed over by design, such as hidden rows and pictures with no text."""
+    searched_for: Omissible[tuple[str, ...]] = None
+    """Set if what is filtered out was searched for these, and not read."""
+    read: Omissible[Ranges] = None
+    """Of a file that was searched, the lines that were also read."""
 
 
 class Coverage(Record):
@@ -60,24 +66,49 @@ class Coverage(Record):
     def complete(self) -> bool:
         return not self.gaps
 
+    def why_absent(self) -> Reason:
+        states = (state for file in self.files for state in file.states)
+        return why_absent([*states, *(gap.state for gap in self.gaps)])
+
+
+class Account(Record):
+    """One file's closed entry."""
+
+    file: FileCoverage
+    gaps: tuple[Gap, ...]
+
 
 class Ledger:
     """Opened with every discovered file, so that one which nobody reports on is a gap."""
 
     def __init__(self, sources: Iterable[str]) -> None:
-        self._entries: dict[str, Entry | None] = dict.fromkeys(sources)
+        self._accounts: dict[str, Account | None] = dict.fromkeys(sources)
 
-    def enter(self, source: str, document: Document) -> "Entry":
-        entry = self._entries[source] = Entry(source, document)
-        return entry
+    def enter(self, account: Account) -> None:
+        self._accounts[account.file.source] = account
 
     def close(self) -> Coverage:
         dropped = unread(IngestGap("was never reached", "run again"))
-        entries = [entry or Entry(source, dropped) for source, entry in self._entries.items()]
+        accounts = [a or Entry(source, dropped).close() for source, a in self._accounts.items()]
         return Coverage(
-            gaps=tuple(gap for entry in entries for gap in entry.gaps()),
-            files=tuple(entry.summary() for entry in entries),
+            gaps=tuple(gap for account in accounts for gap in account.gaps),
+            files=tuple(account.file for account in accounts),
         )
+
+
+def passed_over(source: str, what: str) -> Account:
+    """Of a file that a job has no use for."""
+    entry = Entry(source, Document("", (), (), Unit.FILE, 1, left_out=((what, 1),)))
+    entry.keep_only(set())
+    return entry.close()
+
+
+def why_absent(states: Iterable[State]) -> Reason:
+    """Nothing is "not stated" of text that was not read."""
+    unread = set(states) - {State.EXAMINED}
+    if State.UNREADABLE in unread:
+        return Reason.UNREADABLE
+    return Reason.NOT_EXAMINED if unread else Reason.NOT_STATED
 
 
 class Entry:
@@ -91,6 +122,8 @@ class Entry:
             {p.number for p in places if isinstance(p, PageBox) and p.ocr_angle is not None}
         )
         self._states = dict.fromkeys(document.unselected, State.FILTERED_OUT)
+        self._rest = State.EXAMINED
+        self._searched_for: tuple[str, ...] | None = None
         self._gaps: defaultdict[tuple[State, str, str], set[int]] = defaultdict(set)
         for gap in document.gaps:
             self.record(State.UNREADABLE, gap.cause, gap.remedy, gap.numbers)
@@ -103,12 +136,22 @@ class Entry:
             self._gaps[state, cause, remedy].add(number)
         self._gaps.setdefault((state, cause, remedy), set())
 
-    def keep_only(self, numbers: set[int]) -> None:
-        for number in range(1, self._total + 1):
-            if number not in numbers:
-                self._mark(number, State.FILTERED_OUT)
+    def keep_only(self, numbers: set[int], searched_for: tuple[str, ...] | None = None) -> None:
+        self._rest, self._searched_for = State.FILTERED_OUT, searched_for
+        for number in numbers:
+            self._mark(number, State.EXAMINED)
 
-    def gaps(self) -> list[Gap]:
+    def leave_out(self, what: str, count: int) -> None:
+        if count:
+            self._left_out[what] = count
+
+    def why_absent(self) -> Reason:
+        return why_absent([*self._summary().states, *(state for state, _, _ in self._gaps)])
+
+    def close(self) -> Account:
+        return Account(file=self._summary(), gaps=tuple(self._listed_gaps()))
+
+    def _listed_gaps(self) -> list[Gap]:
         return [
             Gap(
                 source=self._source,
@@ -116,14 +159,15 @@ class Entry:
                 remedy=remedy,
                 state=state,
                 unit=self._unit,
-                ranges=_ranges(numbers),
+                ranges=as_ranges(numbers),
             )
             for (state, cause, remedy), numbers in self._gaps.items()
         ]
 
-    def summary(self) -> FileCoverage:
+    def _summary(self) -> FileCoverage:
         counts = Counter(self._states.values())
-        counts[State.EXAMINED] = self._total - len(self._states)
+        counts[self._rest] += self._total - len(self._states)
+        read = {number for number, state in self._states.items() if state is State.EXAMINED}
         return FileCoverage(
             source=self._source,
             unit=self._unit,
@@ -131,6 +175,8 @@ class Entry:
             states={state: counts[state] for state in State if counts[state]},
             read_by_ocr=self._ocr,
             left_out=self._left_out,
+            searched_for=self._searched_for,
+            read=as_ranges(read) if self._searched_for else None,
         )
 
     def _mark(self, number: int, state: State) -> None:
@@ -141,6 +187,6 @@ def units_of(document: Document, spans: Iterable[Span]) -> set[int]:
     return {n for span in spans for locator in document.locate(span) for n in locator.numbers}
 
 
-def _ranges(numbers: set[int]) -> tuple[tuple[int, int], ...]:
+def as_ranges(numbers: set[int]) -> Ranges:
     runs = [list(run) for _, run in groupby(enumerate(sorted(numbers)), lambda p: p[1] - p[0])]
     return tuple((run[0][1], run[-1][1]) for run in runs)

@@ -1,9 +1,8 @@
 """Cite a stretch of a converted file."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from factmine_facts.model import Evidence, Region
+from factmine_facts.model import Evidence, Region, Role
 from factmine_ingest.document import Document, Span
 from factmine_ingest.locators import PageBox, evidence_path
 
@@ -19,9 +18,7 @@ class Converted:
     def path_of(self, span: Span) -> str:
         return evidence_path(self.source, self.document.locate(span))
 
-    def cite(
-        self, span: Span, section: str | None, role: Literal["statement", "lead_in", "table_header"]
-    ) -> Evidence:
+    def cite(self, span: Span, section: str | None, role: Role = "statement") -> Evidence:
         locators = self.document.locate(span)
         return Evidence(
             role=role,

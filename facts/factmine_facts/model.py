@@ -1,16 +1,22 @@
 """Facts and placeholders, as users receive and store them."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, computed_field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from factmine_extract.languages import Modality
 from factmine_extract.quantities import Quantity
 
+T = TypeVar("T")
+Omissible = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
+"""A field that only some jobs fill, and that is left out of JSON otherwise."""
+Scalar = bool | int | float | str
+Role = Literal["statement", "lead_in", "table_header", "label", "context"]
+
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Confidence(StrEnum):
@@ -19,6 +25,13 @@ class Confidence(StrEnum):
     VERIFIED = "verified"
     SUPPORTED = "supported"
     UNCERTAIN = "uncertain"
+
+    @property
+    def doubt(self) -> int:
+        return _DOUBTS[self]
+
+
+_DOUBTS = {confidence: rank for rank, confidence in enumerate(Confidence)}
 
 
 class Reason(StrEnum):
@@ -32,14 +45,14 @@ class Reason(StrEnum):
 
 
 class Region(Record):
-    """A printed line that holds evidence, in points from the displayed page's top left."""
+    """Printed words that hold evidence, in points from the displayed page's top left."""
 
     page: int
     box: tuple[float, float, float, float]
 
 
 class Evidence(Record):
-    role: Literal["statement", "lead_in", "table_header"]
+    role: Role
     evidence_path: str
     quote: str
     section: str | None
@@ -58,27 +71,46 @@ class Fact(Record):
     quote: str
     section: str | None
     label: str | None
-    modality: Modality
-    quantities: tuple[Quantity, ...]
-    flags: tuple[Literal["vague", "compound"], ...]
     why: str
     """The ground for its confidence."""
+    modality: Omissible[Modality] = None
+    quantities: Omissible[tuple[Quantity, ...]] = None
+    flags: Omissible[tuple[Literal["vague", "compound"], ...]] = None
+    field: Omissible[str] = None
+    item: Omissible[str] = None
+    value: Omissible[Scalar] = None
+    unit: Omissible[str] = None
+    upper: Omissible[int | float] = None
+    """The end of a range, of which `value` is the start."""
+    tolerance: Omissible[str] = None
+    mode: Omissible[str] = None
+    count: Omissible[int] = None
+    status: Omissible[Literal["current", "moved"]] = None
+    was: Omissible[str] = None
+    """Where a moved fact stood when it was saved."""
+    details: Omissible[dict[str, Scalar]] = None
+    """What a job adds of its own, such as a priority or a severity."""
     evidence: tuple[Evidence, ...]
-    """Every place that states it, each followed by its lead-ins and headers."""
+    """Every place that states it, each followed by its lead-ins, labels and headers."""
     twins: tuple[str, ...] = ()
     """The ids of facts with the same claim in other files."""
 
     @property
     def repeats(self) -> list[str]:
         """The evidence paths of the other places that state it."""
-        paths = {item.evidence_path: None for item in self.evidence if item.role == "statement"}
-        return [path for path in paths if path != self.evidence_path]
+        return [path for path in _paths(self.evidence) if path != self.evidence_path]
 
 
 class Placeholder(Record):
     question: str
     reason: Reason
     source: str | None
+    why: Omissible[str] = None
+    field: Omissible[str] = None
+    item: Omissible[str] = None
+    status: Omissible[Literal["stale"]] = None
+    values: Omissible[tuple[Scalar, ...]] = None
+    """The sides of a conflict."""
     evidence: tuple[Evidence, ...] = ()
 
     @computed_field  # type: ignore[prop-decorator]
@@ -88,4 +120,21 @@ class Placeholder(Record):
 
     @property
     def where(self) -> str | None:
-        return self.evidence[0].evidence_path if self.evidence else self.source
+        return ", ".join(_paths(self.evidence)) or self.source
+
+
+class Findings(Record):
+    facts: tuple[Fact, ...] = ()
+    placeholders: tuple[Placeholder, ...] = ()
+
+    @classmethod
+    def of(cls, outcomes: list[Fact | Placeholder]) -> "Findings":
+        return cls(
+            facts=tuple(o for o in outcomes if isinstance(o, Fact)),
+            placeholders=tuple(o for o in outcomes if isinstance(o, Placeholder)),
+        )
+
+
+def _paths(evidence: tuple[Evidence, ...]) -> list[str]:
+    stated = [item for item in evidence if item.role == "statement"] or evidence
+    return list({item.evidence_path: None for item in stated})

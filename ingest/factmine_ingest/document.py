@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from factmine_ingest.gaps import Gap
 from factmine_ingest.locators import Locator, PageBox, Unit
@@ -86,6 +86,10 @@ class Document(Struct, frozen=True):
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Passing between processes is many times quicker so than field by field."""
+        return decode_document, (msgpack.encode(self),)
+
     def located(self, span: Span) -> list[tuple[Span, Locator]]:
         """Every anchored stretch, such as a printed line, that the span touches."""
         index = max(bisect_right(self.anchors, span.start, key=lambda a: a.start) - 1, 0)
@@ -100,11 +104,19 @@ class Document(Struct, frozen=True):
     def locate(self, span: Span) -> list[Locator]:
         return list(dict.fromkeys(locator for _, locator in self.located(span)))
 
+    @property
+    def has_ocr(self) -> bool:
+        return self.unit is Unit.PAGE and self.is_ocr(Span(0, len(self.text)))
+
     def is_ocr(self, span: Span) -> bool:
         return any(
             isinstance(locator, PageBox) and locator.ocr_angle is not None
             for _, locator in self.located(span)
         )
+
+
+def decode_document(encoded: bytes) -> Document:
+    return msgpack.decode(encoded, type=Document)
 
 
 def unread(gap: Gap) -> Document:

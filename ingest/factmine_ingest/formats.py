@@ -1,5 +1,6 @@
 """The formats that can be read, and the one way in to their readers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -13,6 +14,7 @@ from factmine_ingest.layout.model import LaidPage
 from factmine_ingest.locators import Box, PageBox
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.paging import PagePlan
+from factmine_ingest.syntax import GRAMMAR_OF
 
 if TYPE_CHECKING:
     from factmine_ingest.ocr.picture import Picture
@@ -30,7 +32,12 @@ _READERS = {
     "markdown": ".md .markdown",
     "text": ".txt .text",
     "epub": ".epub",
+    "log": ".log .jsonl .ndjson .gz .out .err",
+    "code": " ".join(GRAMMAR_OF)
+    + " .sh .bash .php .kt .swift .scala .sql .lua .pl .r .css .yaml .yml .toml .ini .json .xml",
 }
+_ROTATED_LOG = re.compile(r"(?:[._]log|^syslog|^messages)(?:[.-][\d-]+)?$")
+_ARCHIVE = re.compile(r"\.(?:tar|pdf|docx|xlsx)\.gz$")
 _PAGED = ("pdf.reader", "image")
 _READER_OF = {suffix: name for name, suffixes in _READERS.items() for suffix in suffixes.split()}
 
@@ -50,25 +57,40 @@ class PagedReader(Protocol):
 
 
 def reader_name(path: Path) -> str | None:
-    return _READER_OF.get(path.suffix.lower())
+    name = path.name.lower()
+    if _ROTATED_LOG.search(name):
+        return "log"
+    return None if _ARCHIVE.search(name) else _READER_OF.get(path.suffix.lower())
+
+
+def is_bulk(path: Path) -> bool:
+    """Whether it is searched line by line, on disk."""
+    return reader_name(path) == "log" or (
+        reader_name(path) == "text" and _size(path) > limits.LOG_BYTES
+    )
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
+def is_lined(path: Path) -> bool:
+    return reader_name(path) in ("delimited", "html", "markdown", "text", "log", "code")
 
 
 def is_paged(path: Path) -> bool:
     return reader_name(path) in _PAGED
 
 
-def refusal(path: Path) -> Gap | None:
-    """Why a file need not even be opened."""
-    try:
-        size = path.stat().st_size
-    except OSError as error:
-        return inaccessible(error)
+def refusal(path: Path, *, is_local: bool = True) -> Gap | None:
+    """Why a file need not even be opened. Raises `OSError`."""
     if reader_name(path) is None:
         kind = f"({path.suffix})" if path.suffix else "(its name has no suffix)"
         return Gap(f"is of an unsupported type {kind}", "save it as PDF, DOCX or text")
-    if size == 0:
+    size = path.stat().st_size if is_local else 1
+    if size == 0 and reader_name(path) not in ("code", "log"):
         return Gap("is empty", "get a complete copy")
-    if size > limits.FILE_BYTES:
+    if size > limits.FILE_BYTES and not is_bulk(path):
         return too_large(f"{limits.FILE_BYTES // limits.MEGABYTE} MB for a file").gap
     return None
 
@@ -111,20 +133,19 @@ def read_range(
         return error.gap
 
 
-def read_lines_again(
-    path: Path, options: ReadOptions, lines: Sequence[PageBox]
-) -> list[str | None] | Gap:
-    """What the second OCR engine reads in each box; None where it was also the first."""
+def read_line_again(path: Path, options: ReadOptions, line: PageBox) -> str | None:
+    """What the second OCR engine reads in a box; None where it was also the first."""
     from factmine_ingest.ocr.second_reading import read_again
 
     def render(number: int, box: Box) -> "Picture":
         return paged_reader(path).render_area(path, options, number, box)
 
+    watchdog.allow(limits.FILE_SECONDS)
     try:
         with explained(path):
-            return [read_again(line, render) for line in lines]
-    except UnreadableError as error:
-        return error.gap
+            return read_again(line, render)
+    except UnreadableError:
+        return ""  # It disagrees with every number, so the fact becomes uncertain.
 
 
 @contextmanager

@@ -14,6 +14,9 @@ class Gap(Struct, frozen=True):
     """The pages, slides or sheets concerned; none means the whole file."""
 
 
+CHANGED = Gap("changed while it was being read", "run again once it is saved")
+
+
 class UnreadableError(Exception):
     """Abandons a file or a page; whoever catches it records `gap`."""
 

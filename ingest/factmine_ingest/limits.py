@@ -4,6 +4,9 @@ MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 2048 * MEGABYTE
 TEXT_BYTES = 100 * MEGABYTE
+LOG_BYTES = 8 * MEGABYTE
+"""A larger log is no document: it is searched and read in windows, at any size."""
+LINE_BYTES = 16 * MEGABYTE
 UNPACKED_BYTES = 1024 * MEGABYTE
 IMAGE_PIXELS = 300_000_000
 OCR_PIXELS = 40_000_000

@@ -1,17 +1,20 @@
 """Count a file's pages or lines without converting it."""
 
-from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
 
 from factmine_ingest import limits, watchdog
-from factmine_ingest.discovery import Source
-from factmine_ingest.formats import explained, is_paged, paged_reader, reader_name, refusal
+from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.formats import (
+    explained,
+    is_lined,
+    is_paged,
+    paged_reader,
+    refusal,
+)
 from factmine_ingest.gaps import Gap, UnreadableError
 from factmine_ingest.options import ReadOptions
-
-_LINED = ("delimited", "html", "markdown", "text")
 
 
 class Extent(Struct, frozen=True):
@@ -24,8 +27,8 @@ class Extent(Struct, frozen=True):
     gap: Gap | None = None
 
 
-def measure_all(sources: list[Source], options: ReadOptions) -> list[Extent]:
-    return [Extent(gap=s.gap) if s.gap else _measure(s.path, options) for s in sources]
+def measure_all(options: ReadOptions, *paths: Path) -> list[Extent]:
+    return [_measure(path, options) for path in paths]
 
 
 def _measure(path: Path, options: ReadOptions) -> Extent:
@@ -34,8 +37,8 @@ def _measure(path: Path, options: ReadOptions) -> Extent:
     try:
         with explained(path):
             size = path.stat().st_size
-            if reader_name(path) in _LINED:
-                return Extent(size, lines=_count_lines(path))
+            if is_lined(path):
+                return Extent(size, lines=LineFile(path).count())
             if not is_paged(path):
                 return Extent(size)
             if gap := refusal(path):
@@ -44,11 +47,3 @@ def _measure(path: Path, options: ReadOptions) -> Extent:
             return Extent(size, pages=plan.extent, scans=plan.scans)
     except UnreadableError as error:
         return Extent(size, gap=error.gap)
-
-
-def _count_lines(path: Path) -> int:
-    count, last = 0, b"\n"
-    with path.open("rb") as file:
-        for block in iter(partial(file.read, limits.MEGABYTE), b""):
-            count, last = count + block.count(b"\n"), block[-1:]
-    return count + (last not in b"\n\0")

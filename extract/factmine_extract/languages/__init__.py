@@ -18,6 +18,8 @@ class Modality(StrEnum):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Language:
+    code: str
+    months: str
     stemmer: str
     decimal_mark: str
     stop_words: frozenset[str]
@@ -57,6 +59,8 @@ def _load(source: str) -> Language:
     data = tomllib.loads(source)
     groups = (f"(?P<m{index}>{modal['pattern']})" for index, modal in enumerate(data["modals"]))
     return Language(
+        code=data["code"],
+        months=data["months"],
         stemmer=data["stemmer"],
         decimal_mark=data["decimal_mark"],
         stop_words=frozenset(data["stop_words"].split()),

@@ -2,13 +2,13 @@
 
 import logging
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic
 
 import instructor
 from instructor.core import IncompleteOutputException, InstructorError
 
 from factmine_extract.llm.model import Model
-from factmine_extract.llm.prompts import Findings, Prompt
+from factmine_extract.llm.prompts import F, Prompt
 from factmine_extract.llm.replies import Failure, Fault
 
 # Its log of a failed call holds the prompt, and every failure is reported as a gap anyway.
@@ -19,8 +19,8 @@ _LONGEST_WAIT = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
-    outcome: Findings | Failure
+class Attempt(Generic[F]):
+    outcome: F | Failure
     input_tokens: int
     output_tokens: int
 
@@ -46,10 +46,10 @@ class Client:
 
             self._sdk = openai.OpenAI(**settings)
 
-    def attempt(self, prompt: Prompt) -> Attempt:
+    def attempt(self, prompt: Prompt[F]) -> Attempt[F]:
         responses: list[Any] = []
         try:
-            outcome: Findings | Failure = self._create(prompt, responses)
+            outcome: F | Failure = self._create(prompt, responses)
         except IncompleteOutputException:
             outcome = Failure(Fault.TOO_LONG, "the model's reply was cut off")
         except InstructorError as error:
@@ -66,7 +66,7 @@ class Client:
             next((count for count in written if count is not None), prompt.most_output),
         )
 
-    def _create(self, prompt: Prompt, responses: list[Any]) -> Findings:
+    def _create(self, prompt: Prompt[F], responses: list[Any]) -> F:
         # With no `context`, instructor does not treat the messages as templates.
         settings: dict[str, Any] = {"max_tokens": prompt.most_output}
         if self._model.provider == "anthropic":
@@ -79,9 +79,9 @@ class Client:
             else:
                 settings["temperature"] = 0
         client.on("completion:response", responses.append)
-        findings: Findings = client.create(
+        reply: F = client.create(
             model=self._model.name,
-            response_model=Findings,
+            response_model=prompt.form,
             max_retries=0,
             messages=[
                 {"role": "system", "content": prompt.system},
@@ -89,7 +89,7 @@ class Client:
             ],
             **settings,
         )
-        return findings
+        return reply
 
     def _explain(self, error: BaseException, responses: list[Any]) -> Failure:
         if responses:

@@ -1,7 +1,6 @@
-"""Put one question to a model, a batch of chunks at a time."""
+"""Make one typed call to a model: from the cache, or with retries and within the budget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING, Protocol
@@ -9,13 +8,10 @@ from typing import TYPE_CHECKING, Protocol
 from pydantic import ValidationError
 from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
 
-from factmine_extract.chunks import Chunk
 from factmine_extract.llm.budget import Budget
 from factmine_extract.llm.model import Model
-from factmine_extract.llm.prompts import Findings, Prompt, write_prompt
+from factmine_extract.llm.prompts import F, Prompt
 from factmine_extract.llm.replies import Failure, Fault
-from factmine_extract.proposal import Basis, Proposal
-from factmine_ingest.document import Document
 
 if TYPE_CHECKING:
     from factmine_extract.llm.client import Client
@@ -29,13 +25,7 @@ _GIVE_UP_AFTER = 3
 class Store(Protocol):
     def get(self, key: Sequence[str]) -> bytes | None: ...
 
-    def put(self, key: Sequence[str], content: bytes) -> None: ...
-
-
-@dataclass(slots=True)
-class Answer:
-    proposals: list[Proposal] = field(default_factory=list)
-    failures: list[tuple[Chunk, Failure]] = field(default_factory=list)
+    def put(self, key: Sequence[str], content: bytes) -> bool: ...
 
 
 class LlmEngine:
@@ -50,24 +40,15 @@ class LlmEngine:
         self._lock = Lock()
         self._outages: list[Failure] = []
 
-    def ask(self, question: str, document: Document, batch: Sequence[Chunk]) -> Answer:
-        outcome = self._reply(write_prompt(question, document, batch))
-        if isinstance(outcome, Findings):
-            seen = tuple(chunk.span for chunk in batch)
-            return Answer([Proposal(f.claim, f.quote, seen, Basis.MODEL) for f in outcome.findings])
-        if outcome.fault is not Fault.TOO_LONG or len(batch) == 1:
-            return Answer(failures=[(chunk, outcome) for chunk in batch])
-        middle = len(batch) // 2
-        first, second = (
-            self.ask(question, document, half) for half in (batch[:middle], batch[middle:])
-        )
-        return Answer(first.proposals + second.proposals, first.failures + second.failures)
+    def reply(self, prompt: Prompt[F]) -> F | Failure:
+        return self._cached(prompt) or self._fresh(prompt)
 
-    def cached(self, prompt: Prompt) -> Findings | None:
-        try:
-            return Findings.model_validate_json(self._store.get(self._key(prompt)) or b"")
-        except ValidationError:
-            return None
+    def estimate(self, prompt: Prompt[F]) -> F | None:
+        """Count the most that a call could cost, and send nothing."""
+        if (known := self._cached(prompt)) is None:
+            self.budget.reserve(0)
+            self.budget.settle(0, prompt.input_estimate, prompt.most_output)
+        return known
 
     def stop(self) -> None:
         """Make every call that has not yet been sent fail at once."""
@@ -82,14 +63,20 @@ class LlmEngine:
     def _has_given_up(self) -> bool:
         return len(self._outages) >= _GIVE_UP_AFTER
 
-    def _key(self, prompt: Prompt) -> tuple[str, ...]:
-        return "reply", str(self.model), self.model.url, _SCHEMA, prompt.system, prompt.user
+    def _key(self, prompt: Prompt[F]) -> tuple[str, ...]:
+        schema = str(prompt.form.model_json_schema())
+        return "reply", str(self.model), self.model.url, schema, prompt.system, prompt.user
 
-    def _reply(self, prompt: Prompt) -> Findings | Failure:
-        if (known := self.cached(prompt)) is not None:
-            with self._lock:
-                self.cached_calls += 1
-            return known
+    def _cached(self, prompt: Prompt[F]) -> F | None:
+        try:
+            known = prompt.form.model_validate_json(self._store.get(self._key(prompt)) or b"!")
+        except ValidationError:
+            return None
+        with self._lock:
+            self.cached_calls += 1
+        return known
+
+    def _fresh(self, prompt: Prompt[F]) -> F | Failure:
         retrying = Retrying(
             stop=stop_after_attempt(ATTEMPTS),
             wait=_back_off,
@@ -100,9 +87,9 @@ class LlmEngine:
             ),
             retry_error_callback=_last_outcome,
         )
-        outcome = retrying(self._attempt, prompt)
+        outcome: F | Failure = retrying(self._attempt, prompt)
         with self._lock:
-            if isinstance(outcome, Findings):
+            if not isinstance(outcome, Failure):
                 self._store.put(self._key(prompt), outcome.model_dump_json().encode())
                 if not self._has_given_up():
                     self._outages = []
@@ -110,7 +97,7 @@ class LlmEngine:
                 self._outages.append(outcome)
         return outcome
 
-    def _attempt(self, prompt: Prompt) -> Findings | Failure:
+    def _attempt(self, prompt: Prompt[F]) -> F | Failure:
         with self._lock:
             if self._has_given_up():
                 return self._outages[-1]
@@ -125,9 +112,6 @@ class LlmEngine:
         finally:
             self.budget.settle(reserved, *spent)
         return attempt.outcome
-
-
-_SCHEMA = str(Findings.model_json_schema())
 
 
 def _last_outcome(state: RetryCallState) -> Failure:

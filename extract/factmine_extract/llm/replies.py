@@ -12,7 +12,7 @@ class Fault(Enum):
     MALFORMED = "run again, or use a model that follows a JSON schema"
     TOO_LONG = "use a model with a larger window, or one that answers more briefly"
     REFUSED = "read these passages yourself, or use another model"
-    OVER_BUDGET = "raise --budget, or narrow the job with --about"
+    OVER_BUDGET = "raise --budget, or narrow the job"
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,10 +103,14 @@ def is_example(statement: Statement, document: Document) -> bool:
     return whole_block or bool(_EXAMPLE.match(document[statement.span]) or _EXAMPLE.match(lead_in))
 
 
+def is_stub(text: str) -> bool:
+    return _STUB.fullmatch(text) is not None
+
+
 def says_nothing(statement: Statement, document: Document) -> bool:
     """A deleted stub, or the definition of a keyword."""
     text = document[statement.span]
-    if _STUB.fullmatch(text) or _DEFINITION.search(text) or text.endswith("?"):
+    if is_stub(text) or _DEFINITION.search(text) or text.endswith("?"):
         return True
     # The keyword may open the paragraph, or stand in the cell before its definition.
     opening = _opening(statement, document, 60)

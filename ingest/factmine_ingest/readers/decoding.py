@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import chardet
-
 from factmine_ingest import limits
 from factmine_ingest.gaps import too_large
 
@@ -13,10 +11,12 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _NO_TEXT = re.compile("[\0\ufffd]")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, *, any_size: bool = False) -> str:
     """Every line ends in a bare line feed."""
-    if path.stat().st_size > limits.TEXT_BYTES:
+    if path.stat().st_size > limits.TEXT_BYTES and not any_size:
         raise too_large(f"{limits.TEXT_BYTES // limits.MEGABYTE} MB for a text file")
+    import chardet
+
     content = path.read_bytes()
     guess = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))
     text = content.decode(guess["encoding"] or "utf-8", errors="replace")

@@ -1,8 +1,7 @@
-"""The only code that makes a `Fact`. Engines propose; this re-reads the source and decides."""
+"""The gate for whole statements, such as requirements."""
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import sha256
 
 from factmine_extract.languages import language_of
 from factmine_extract.proposal import Basis, Proposal
@@ -11,9 +10,9 @@ from factmine_extract.segmentation import Reading
 from factmine_extract.sentences import split_sentences
 from factmine_extract.statement import Statement
 from factmine_facts.attributes import modality_of, wording_flags
-from factmine_facts.confidence import SecondReadings, rate
-from factmine_facts.evidence import Converted
-from factmine_facts.model import Evidence, Fact, Placeholder, Reason
+from factmine_facts.gate.witness import Cited, Witness
+from factmine_facts.merge import merge_repeats
+from factmine_facts.model import Evidence, Fact, Findings, Placeholder, Reason, Role
 from factmine_facts.quotes import find_quote, normalised
 from factmine_facts.support import mismatch
 from factmine_ingest.characters import clean
@@ -28,12 +27,27 @@ class Backed:
     basis: Basis
 
 
-class Gate:
+class StatementGate:
     """For one document. A fact's claim is always the source's wording, never an engine's."""
 
-    def __init__(self, converted: Converted, reading: Reading) -> None:
-        self._converted, self._reading = converted, reading
-        self._document = converted.document
+    def __init__(self, witness: Witness, reading: Reading, *, requirements: bool = True) -> None:
+        self._witness, self._reading, self._requirements = witness, reading, requirements
+        self._document = reading.document
+
+    def findings(self, proposals: Iterable[Proposal]) -> Findings:
+        """Of several proposals for one statement, the first gives the confidence."""
+        refused: dict[Placeholder, None] = {}
+        backed: dict[Statement, Backed] = {}
+        for proposal in proposals:
+            outcome = self.check(proposal)
+            if isinstance(outcome, Placeholder):
+                refused[outcome] = None
+            else:
+                backed.update({b.statement: b for b in outcome if b.statement not in backed})
+        in_order = sorted(backed.values(), key=lambda b: b.statement.span)
+        facts = merge_repeats(map(self.admit, in_order))
+        undecided = filter(None, map(self._undecided, facts))
+        return Findings(facts=tuple(facts), placeholders=(*undecided, *refused))
 
     def check(self, proposal: Proposal) -> list[Backed] | Placeholder:
         # Search only what the engine saw: boilerplate recurs on other pages.
@@ -63,30 +77,23 @@ class Gate:
             return exact or self._refuse(proposal, Reason.UNSUPPORTED, ())
         return backed
 
-    def admit(self, backed: Backed, second_readings: SecondReadings) -> Fact:
+    def admit(self, backed: Backed) -> Fact:
         statement = backed.statement
         claim = statement.wording(self._document)
-        label = statement.label.text if statement.label else None
         language = language_of(claim, self._reading.language)
-        confidence, why = rate(statement, backed.basis, self._document, second_readings)
-        evidence = self._cite(statement)
-        return Fact(
-            claim=claim,
-            evidence_path=evidence[0].evidence_path,
-            confidence=confidence,
-            id=sha256(f"{label}\0{claim_key(claim)}".encode()).hexdigest()[:12],
-            source=self._converted.source,
-            quote=evidence[0].quote,
+        is_rule = self._requirements
+        return self._witness.attest(
+            claim,
+            parts_of(statement),
+            backed.basis,
             section=statement.section.title,
-            label=label,
-            modality=modality_of(statement, self._reading, language),
+            label=statement.label.text if statement.label else None,
+            modality=modality_of(statement, self._reading, language) if is_rule else None,
             quantities=tuple(find_quantities(claim, language)),
-            flags=wording_flags(claim, language),
-            why=why,
-            evidence=evidence,
+            flags=wording_flags(claim, language) if is_rule else None,
         )
 
-    def undecided(self, fact: Fact) -> Placeholder | None:
+    def _undecided(self, fact: Fact) -> Placeholder | None:
         """What a requirement leaves open by its own word."""
         found = language_of(fact.claim, self._reading.language).undecided.search(fact.claim)
         if found is None:
@@ -123,33 +130,28 @@ class Gate:
         return any(mismatch(claim, source, language) is None for source in sources)
 
     def _cite(self, statement: Statement) -> tuple[Evidence, ...]:
-        cite, title = self._converted.cite, statement.section.title
-        lead_ins = statement.lead_ins or (
-            [statement.introduced_by] if statement.introduced_by else []
-        )
-        header = [statement.header.span] if statement.header else []
-        return (
-            cite(statement.span, title, "statement"),
-            *(cite(span, title, "lead_in") for span in lead_ins),
-            *(cite(span, title, "table_header") for span in header),
-        )
+        return self._witness.evidence(parts_of(statement), statement.section.title)
 
     def _refuse(
         self, proposal: Proposal, reason: Reason, evidence: tuple[Evidence, ...]
     ) -> Placeholder:
         claim = " ".join(clean(proposal.claim).split())
         return Placeholder(
-            question=f"Is this required: “{claim}”?",
+            question=f"Is this {'required' if self._requirements else 'so'}: “{claim}”?",
             reason=reason,
-            source=self._converted.source,
+            source=self._witness.converted.source,
             evidence=evidence,
         )
 
 
-def claim_key(claim: str) -> str:
-    """What stays the same when a claim is laid out anew. Case stays: 5 mW is not 5 MW."""
-    plain = re.sub(r"(?<=[^\W\d])[-–](?=[^\W\d])|[\"'‘’“”]|[.;,]$", "", claim)
-    return re.sub(r"(?<!\d) | (?!\d)", "", plain)
+def parts_of(statement: Statement) -> Cited:
+    cited: list[tuple[Span, Role]] = [(statement.span, "statement")]
+    cited += [(span, "lead_in") for span in statement.lead_ins]
+    if statement.introduced_by and not statement.lead_ins:
+        cited.append((statement.introduced_by, "context"))
+    if statement.header:
+        cited.append((statement.header.span, "table_header"))
+    return cited
 
 
 def _main_ones(statements: list[Statement]) -> list[Statement]:

@@ -1,0 +1,1 @@
+"""Find the passages that could back a claim."""

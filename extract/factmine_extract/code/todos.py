@@ -1,0 +1,52 @@
+"""Comments that mark work to do. Pygments tells them from strings, in any language that it knows."""
+
+import re
+from collections.abc import Iterator
+
+from pygments.lexer import Lexer
+from pygments.lexers import find_lexer_class_for_filename
+from pygments.token import Comment
+
+from factmine_extract.code.source import SourceFile
+from factmine_extract.excerpt import Excerpt, Place
+
+_PRIORITIES = {"FIXME": "high", "BUG": "high", "XXX": "medium", "HACK": "medium", "TODO": "low"}
+_MARK = re.compile(rf"\b({'|'.join(_PRIORITIES)})\b|(?<![\w.])(?i:(todo|fixme))(?=[:(])")
+_URGENT = re.compile(r"(?i)\b(?:urgent|asap|security|critical|data loss|crash\w*|p[01])\b|!!")
+_DELIMITERS = re.compile(r"^[\s#/*;!<%-]+|\s*(?:\*+/|-->)\s*$")
+
+
+def todos(file: SourceFile) -> Iterator[Excerpt]:
+    lexer = find_lexer_class_for_filename(file.name, file.text) if _MARK.search(file.text) else None
+    comments = _comments(file.text, lexer()) if lexer else {}
+    for number, comment in comments.items():
+        if (mark := _MARK.search(comment)) is None:
+            continue
+        words, last = [_DELIMITERS.sub("", comment)], number
+        while not words[-1].endswith((".", "?")) and _continues(file, comments, last + 1):
+            words.append(_DELIMITERS.sub("", comments[last := last + 1]))
+        claim, tag = " ".join(words), mark[0].upper()
+        details = file.context(number) | {
+            "tag": tag,
+            "priority": "high" if _URGENT.search(claim) else _PRIORITIES[tag],
+            "rests_on": "comments",
+        }
+        yield Excerpt((Place(range(number, last + 1), mark[0]),), claim, file.module, details)
+
+
+def _comments(text: str, lexer: Lexer) -> dict[int, str]:
+    """The comment on each line."""
+    comments: dict[int, str] = {}
+    number = 1
+    for _, kind, token in lexer.get_tokens_unprocessed(text + "\n"):
+        if kind in Comment and kind not in (Comment.Preproc, Comment.PreprocFile):
+            for offset, part in enumerate(token.split("\n")):
+                comments[number + offset] = comments.get(number + offset, "") + part
+        number += token.count("\n")
+    return comments
+
+
+def _continues(file: SourceFile, comments: dict[int, str], number: int) -> bool:
+    comment = comments.get(number, "")
+    is_alone = bool(comment) and comment.strip() == file.lines[number - 1].strip()
+    return is_alone and _DELIMITERS.sub("", comment)[:1].islower() and not _MARK.search(comment)

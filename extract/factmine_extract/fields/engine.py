@@ -1,0 +1,99 @@
+"""The order in which a field is looked for: label, meaning, sentence, reader."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from factmine_extract.fields.fragments import Fragments
+from factmine_extract.fields.front import from_front
+from factmine_extract.fields.labelled import LabelFinder, Lookup
+from factmine_extract.fields.names import name_of
+from factmine_extract.fields.prose import ProseFinder
+from factmine_extract.fields.query import Query
+from factmine_extract.languages import language_of
+from factmine_extract.local.store import LocalModels, ModelUnavailableError
+from factmine_extract.planted import planted_blocks
+from factmine_extract.proposal import Basis, ValueProposal
+from factmine_extract.values.reader import ValueReader
+from factmine_ingest.document import Document, Span
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    found: Lookup
+    skipped: str | None = None
+    """Why a step that might have found it was not taken."""
+
+
+class FieldEngine:
+    """For one document."""
+
+    def __init__(self, document: Document, queries: Sequence[Query], models: LocalModels) -> None:
+        self._document, self._queries, self._models = document, queries, models
+        language = language_of(document.text)
+        self.planted = planted_blocks(document)
+        self.values = ValueReader(document.text, language)
+        self.fragments = Fragments(document, self.planted)
+        wanted = [name for query in queries for name in query.names]
+        self.labels = LabelFinder(self.fragments, language, self.values, wanted)
+        self._prose = ProseFinder(self.fragments, language, self.values)
+
+    @property
+    def is_prose(self) -> bool:
+        return self._prose.is_prose
+
+    def search(self, *, labels_only: bool = False) -> list[Search]:
+        lookups = [self.labels.by_wording(query) for query in self._queries]
+        # Where several fields have a label, a missing label means a missing value.
+        labelled = sum(bool(lookup.proposals) for lookup in lookups)
+        is_form = labelled > 2 or 2 * labelled >= max(len(lookups), 3)
+        searches = []
+        for query, found in zip(self._queries, lookups, strict=True):
+            skipped = None
+            try:
+                if not labels_only:
+                    found = self._beyond_labels(query, found, is_form)
+            except ModelUnavailableError as error:
+                skipped = None if found else str(error)
+            found.proposals = self._about_subject(query, found.proposals)
+            searches.append(Search(found, skipped))
+        return searches
+
+    def _beyond_labels(self, query: Query, found: Lookup, is_form: bool) -> Lookup:
+        is_prose = self.is_prose
+        if found.undecided or (found.blanks and not found.proposals and not is_prose):
+            return found
+        stated = list(self._prose.after_name(query))
+        if stated and all(proposal.basis is Basis.OTHER_LABEL for proposal in found.proposals):
+            found.proposals = []
+        found.proposals += stated
+        found.proposals = found.proposals or from_front(query, self.fragments)
+        if not found and (meant := self.labels.by_meaning(query, self._models)):
+            return meant
+        if not found.proposals and (query.is_typed or found.passages or not is_form):
+            strict = is_form or not is_prose
+            found.proposals = self._prose.by_reader(
+                query, found.passages, self._models, strict=strict and not query.asked
+            )
+        return found
+
+    def _about_subject(self, query: Query, proposals: list[ValueProposal]) -> list[ValueProposal]:
+        """Those whose headers, or else whose page, say most of what the question names."""
+        subject = set(name_of(query.subject).senses)
+        if not subject or len(proposals) < 2:
+            return proposals
+
+        def closeness(proposal: ValueProposal) -> tuple[int, ...]:
+            labels = " ".join(self._document[span] for span in proposal.labels or [proposal.holder])
+            texts = labels, self._surroundings(proposal.holder)
+            return tuple(len(subject.intersection(name_of(text).senses)) for text in texts)
+
+        scores = list(map(closeness, proposals))
+        return [p for p, score in zip(proposals, scores, strict=True) if score == max(scores)]
+
+    def _surroundings(self, span: Span) -> str:
+        own = next(f for f in self.fragments.all if f.span.end > span.start)
+        if own.box:
+            return " ".join(
+                f.text for f in self.fragments.all if f.place.number == own.place.number
+            )
+        return " ".join(own.section.headings)

@@ -1,0 +1,132 @@
+"""Find a field in running text: after its name in a sentence, or by the reader model."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from factmine_extract.fields.fragments import Fragments
+from factmine_extract.fields.labelled import fits_measure
+from factmine_extract.fields.names import name_of
+from factmine_extract.fields.query import Query
+from factmine_extract.fields.schema import Type
+from factmine_extract.languages import Language
+from factmine_extract.local.store import LocalModels
+from factmine_extract.proposal import Basis, ValueProposal
+from factmine_extract.sentences import split_sentences
+from factmine_extract.values.reader import ValueReader
+from factmine_ingest.document import Kind, Span
+
+_LINK = re.compile(
+    r"(?:^|\b(?:the|an?|its|their|this|whose) )((?:[\w’'/-]+ ){1,5}?)"
+    r"(?:of (?:the|this|each) [\w-]+(?: [\w-]+)? )?(?:is|are|was|(?:shall|will|must) be|of|equals?) "
+    r"(?:about |approximately )?$",
+    re.IGNORECASE,
+)
+_MOST_RANKED, _MOST_READ = 80, 4
+_LEAST_LIKENESS = 0.39
+_LEAST_SCORE, _SURE_SCORE = 5, 9.5
+"""Of the reader's margin, raised or lowered by the passage's likeness to the question."""
+_LONGEST_PASSAGE = 1200
+_WORD = re.compile(r"[^\W_]+")
+
+
+class ProseFinder:
+    def __init__(self, fragments: Fragments, language: Language, values: ValueReader) -> None:
+        self._fragments, self._document = fragments, fragments.document
+        self._language, self._values = language, values
+
+    @cached_property
+    def sentences(self) -> list[Span]:
+        cells = {f.cell: None for f in self._fragments.all if f.block.kind is not Kind.HEADING}
+        text = self._document.text
+        spans = (span for cell in cells for span in split_sentences(text, cell))
+        return [span for span in spans if text.count(" ", span.start, span.end) > 3]
+
+    @cached_property
+    def is_prose(self) -> bool:
+        """Mostly paragraphs, as a contract is and a form is not."""
+        blocks = [block for block in self._document.blocks if not block.cells]
+        lengths = (block.span.end - block.span.start for block in blocks)
+        return sum(length for length in lengths if length > 150) > 0.6 * len(self._document.text)
+
+    def after_name(self, query: Query) -> Iterator[ValueProposal]:
+        """As in "The rated power is 5 kW" and "a loan amount of $162,000"."""
+        if not (query.field.type.is_numeric or query.field.type is Type.DATE):
+            return
+        names = [set(name.senses) for name in query.names]
+        stems = re.compile("|".join(re.escape(w[:4]) for n in query.names for w in n.words), re.I)
+        for sentence in self.sentences:
+            if not stems.search(self._document.text, sentence.start, sentence.end):
+                continue
+            for value in self._values.read(query.field, sentence, in_prose=True):
+                before = self._document.text[sentence.start : value.span.start]
+                starts = [m.start() for m in _WORD.finditer(before)][-13:]
+                links = (_LINK.match(before, start) for start in starts)
+                if any(link and set(name_of(link[1]).senses) in names for link in links):
+                    yield ValueProposal(value.span, sentence, Basis.SENTENCE)
+
+    def by_reader(
+        self, query: Query, under_heading: list[Span], models: LocalModels, *, strict: bool
+    ) -> list[ValueProposal]:
+        """`strict` asks for sentences that hold the field's whole name."""
+        question = query.for_reader
+        answers = []
+        for likeness, sentence in self._best_sentences(query, under_heading, models, strict):
+            passage = self._document[sentence]
+            pointer = models.reader().read(question, passage)
+            answer = Span(sentence.start + pointer.start, sentence.start + pointer.end)
+            headed = any(span.overlaps(sentence) for span in under_heading)
+            score = pointer.margin + 25 * (likeness - 0.5) + 4 * headed
+            if score > _LEAST_SCORE and (spans := self._answer(query, sentence, answer)):
+                basis = Basis.READER if score > _SURE_SCORE else Basis.WEAK_READER
+                answers.append((score, [ValueProposal(s, sentence, basis) for s in spans]))
+        return max(answers, key=lambda answer: answer[0])[1] if answers else []
+
+    def _best_sentences(
+        self, query: Query, under_heading: list[Span], models: LocalModels, strict: bool
+    ) -> list[tuple[float, Span]]:
+        names = [set(name.senses) for name in query.names]
+        asked = set(name_of(query.for_reader).senses) - self._language.stop_words
+        scored = []
+        for sentence in self.sentences:
+            text = self._document[sentence]
+            senses = set(name_of(text[:_LONGEST_PASSAGE]).senses)
+            headed = any(span.overlaps(sentence) for span in under_heading)
+            named = 1.0 if headed else max(len(name & senses) / len(name) for name in names)
+            if named < (1 if strict else 0 if query.is_typed else 0.5):
+                continue
+            if not query.is_typed or self._typed_values(query, sentence):
+                scored.append((named + len(asked & senses) / max(len(asked), 1), sentence))
+        scored = sorted(scored, key=lambda pair: -pair[0])[:_MOST_RANKED]
+        if not scored:
+            return []
+        texts = [self._document[sentence] for _, sentence in scored]
+        likeness = models.embedder().likeness(query.for_reader, texts)
+        pairs = zip(likeness, scored, strict=True)
+        ranked = sorted(pairs, key=lambda pair: -pair[0] - 0.15 * pair[1][0])[:_MOST_READ]
+        return [(alike, sentence) for alike, (_, sentence) in ranked if alike > _LEAST_LIKENESS]
+
+    def _typed_values(self, query: Query, sentence: Span) -> list[Span]:
+        if query.field.type is Type.BOOLEAN:
+            return []
+        values = self._values.read(query.field, sentence, in_prose=True)
+        return [value.span for value in values if fits_measure(query, value)]
+
+    def _answer(self, query: Query, sentence: Span, answer: Span) -> list[Span]:
+        if query.is_typed:
+            spans = [span for span in self._typed_values(query, sentence) if span.overlaps(answer)]
+            return spans if query.field.many else spans[:1]
+        # "The laws of Sweden" repeats the question; "Sweden" answers it.
+        asked = {sense for name in query.names for sense in name.senses}
+        words = list(_WORD.finditer(self._document.text, answer.start, answer.end))
+        echoes = [i for i, word in enumerate(words) if asked.intersection(name_of(word[0]).senses)]
+        if echoes and echoes[-1] == len(words) - 1:
+            words.pop()
+        elif echoes and echoes[-1] < 3 and words[echoes[-1] + 1][0].lower() in ("of", "in"):
+            words = words[echoes[-1] + 1 :]
+        while words and words[0][0].lower() in self._language.stop_words:
+            words.pop(0)
+        if not words or re.search(r"__|\[|\.{4}", self._document[answer]):
+            return []
+        kept = Span(words[0].start(), words[-1].end())
+        return [value.span for value in self._values.read(query.field, kept)]

@@ -1,0 +1,43 @@
+"""A field as the engine looks for it."""
+
+import re
+from dataclasses import dataclass
+
+from factmine_extract.fields.names import Name, name_of
+from factmine_extract.fields.schema import Field, Type
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    field: Field
+    asked: str | None = None
+    """The user's own question, if the field was made from one."""
+    subject: str = ""
+    """Words that say whose value is meant, where a document has several."""
+    is_field: bool = True
+    """False for a question such as "why", whose answer has no name."""
+
+    @property
+    def names(self) -> list[Name]:
+        spellings = (self.field.name, *self.field.aliases)
+        return [name for name in map(name_of, spellings) if name.senses]
+
+    @property
+    def question(self) -> str:
+        return self.asked or self.field.question
+
+    @property
+    def for_reader(self) -> str:
+        """The fullest wording there is, as a question."""
+        description = (self.field.description or "").rstrip(". ")
+        if self.asked or not description:
+            return self.question
+        if description.endswith("?") or re.match(r"(?:wh\w+|how) ", description, re.IGNORECASE):
+            return description.rstrip("?") + "?"
+        return f"What is {description[0].lower()}{description[1:]}?"
+
+    @property
+    def is_typed(self) -> bool:
+        return self.field.type is not Type.TEXT and (
+            self.field.type is not Type.CHOICE or bool(self.field.choices)
+        )

@@ -1,0 +1,108 @@
+"""RoBERTa's and DeBERTa's forward passes in numpy, for models that publish no ONNX file."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+Array = NDArray[numpy.float32]
+
+
+def softmax(scores: Array) -> Array:
+    powers: Array = numpy.exp(scores - scores.max(axis=-1, keepdims=True))
+    powers /= powers.sum(axis=-1, keepdims=True)
+    return powers
+
+
+def gelu(x: Array) -> Array:
+    activated: Array = 0.5 * x * (1 + numpy.tanh(x * (0.7978846 + 0.0356774 * x * x)))
+    return activated
+
+
+class Encoder:
+    """RoBERTa."""
+
+    def __init__(self, folder: Path) -> None:
+        self.config = json.loads((folder / "config.json").read_bytes())
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        self._weights: dict[str, Array] = {
+            name.removeprefix("roberta.").removeprefix("deberta."): tensor.astype("f", copy=False)
+            for name, tensor in load_file(folder / "model.safetensors").items()
+        }
+
+    def encode(self, ids: Sequence[int]) -> Array:
+        """A vector for each token."""
+        x = self._norm(self._embed(ids), "embeddings")
+        for index in range(self.config["num_hidden_layers"]):
+            layer = f"encoder.layer.{index}"
+            attended = self._attend(x, f"{layer}.attention.self").swapaxes(0, 1).reshape(x.shape)
+            x = self._add(x, attended, f"{layer}.attention.output")
+            x = self._add(x, gelu(self.linear(x, f"{layer}.intermediate.dense")), f"{layer}.output")
+        return x
+
+    def linear(self, x: Array, name: str) -> Array:
+        return x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+
+    def _embed(self, ids: Sequence[int]) -> Array:
+        words, places, kinds = (
+            self._weights[f"embeddings.{name}_embeddings.weight"]
+            for name in ("word", "position", "token_type")
+        )
+        first = self.config["pad_token_id"] + 1
+        embedded: Array = words[list(ids)] + places[first : first + len(ids)] + kinds[0]
+        return embedded
+
+    def _attend(self, x: Array, name: str) -> Array:
+        query, key, value = (self._heads(x, f"{name}.{n}") for n in ("query", "key", "value"))
+        return softmax(query @ key.swapaxes(1, 2) / key.shape[-1] ** 0.5) @ value
+
+    def _heads(self, x: Array, name: str) -> Array:
+        heads = self.config["num_attention_heads"]
+        return self.linear(x, name).reshape(len(x), heads, -1).swapaxes(0, 1)
+
+    def _add(self, x: Array, inner: Array, name: str) -> Array:
+        return self._norm(x + self.linear(inner, f"{name}.dense"), name)
+
+    def _norm(self, x: Array, name: str) -> Array:
+        centred = x - x.mean(axis=-1, keepdims=True)
+        variance = (centred * centred).mean(axis=-1, keepdims=True)
+        scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        normed: Array = centred / numpy.sqrt(variance + self.config["layer_norm_eps"]) * scale
+        return normed + shift
+
+
+class RelativeEncoder(Encoder):
+    """DeBERTa v3, in which tokens attend to the distance between them and have no position."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        distances = self._norm(self._weights["encoder.rel_embeddings.weight"], "encoder")
+        self._by_distance = {
+            name: self._heads(distances, name).swapaxes(1, 2).copy()
+            for name in (weight.removesuffix(".bias") for weight in self._weights)
+            if name.endswith(("query_proj", "key_proj"))
+        }
+        # Far distances share buckets, on a logarithmic scale.
+        near, farthest = self.config["position_buckets"] // 2, 511
+        apart = numpy.subtract.outer(*[numpy.arange(farthest + 1)] * 2)
+        scaled = numpy.log(numpy.maximum(abs(apart), near) / near) / numpy.log(farthest / near)
+        far = numpy.sign(apart) * (numpy.ceil(scaled * (near - 1)) + near)
+        self._buckets = numpy.where(abs(apart) <= near, apart, far).astype(int) + 2 * near
+
+    def _embed(self, ids: Sequence[int]) -> Array:
+        return self._weights["embeddings.word_embeddings.weight"][list(ids)]
+
+    def _attend(self, x: Array, name: str) -> Array:
+        query, key, value = (self._heads(x, f"{name}.{n}_proj") for n in ("query", "key", "value"))
+        buckets = self._buckets[: len(x), : len(x)]
+        used = slice(buckets.min(), buckets.max() + 1)
+        rows, columns = numpy.arange(len(x)), buckets - used.start
+        to_distance = query @ self._by_distance[f"{name}.key_proj"][..., used]
+        from_distance = key @ self._by_distance[f"{name}.query_proj"][..., used]
+        scores = query @ key.swapaxes(1, 2)
+        scores += to_distance[:, rows[:, None], columns] + from_distance[:, rows, columns]
+        return softmax(scores / (3 * key.shape[-1]) ** 0.5) @ value

@@ -1,0 +1,51 @@
+"""An extractive reader: points at the words of a passage that answer a question, or at none."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy
+
+from factmine_extract.local.encoder import Encoder
+
+_WORD = re.compile(r" ?[^\W\d_]+| ?\d+| ?[^\w\s]+|_+")
+_START, _END = 0, 2
+_MOST_TOKENS = 320
+_LONGEST_ANSWER = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Pointer:
+    start: int
+    end: int
+    margin: float
+    """How far its score is above that of giving no answer. It is not a probability."""
+
+
+class Reader:
+    def __init__(self, folder: Path) -> None:
+        self._encoder = Encoder(folder)
+
+    def read(self, question: str, passage: str) -> Pointer:
+        """The passage must hold a word."""
+        ids = [_START, *self._ids(question)[:64], _END, _END]
+        first, places = len(ids), []
+        # The tokenizer gives no offsets, so each word is encoded by itself.
+        for word in _WORD.finditer(re.sub(r"\s", " ", passage)):
+            pieces = self._ids(word[0])[: _MOST_TOKENS - len(ids)]
+            ids += pieces
+            places += [(word.end() - len(word[0].lstrip()), word.end())] * len(pieces)
+        starts, ends = self._encoder.linear(self._encoder.encode([*ids, _END]), "qa_outputs").T
+        lengths = -numpy.subtract.outer(*[numpy.arange(len(places))] * 2)
+        scores = numpy.add.outer(starts[first:-1], ends[first:-1])
+        scores[(lengths < 0) | (lengths > _LONGEST_ANSWER)] = -numpy.inf
+        start, end = divmod(int(scores.argmax()), len(places))
+        return Pointer(places[start][0], places[end][1], float(scores.max() - starts[0] - ends[0]))
+
+    def _ids(self, text: str) -> list[int]:
+        tokenizer = self._encoder.tokenizer
+        return tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
+
+
+load = cache(Reader)

@@ -1,0 +1,1 @@
+"""Engines for logs and for agents' transcripts."""

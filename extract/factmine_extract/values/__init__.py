@@ -1,0 +1,1 @@
+"""Typed values, as people write them."""

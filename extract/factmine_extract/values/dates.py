@@ -1,0 +1,95 @@
+"""Dates. Patterns find them and dateparser reads them."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from factmine_extract.languages import Language, languages
+from factmine_extract.values.value import Value
+from factmine_ingest.document import Span
+
+if TYPE_CHECKING:
+    from dateparser.date import DateDataParser
+
+_YEAR = r"(?:1[89]|2[01])\d\d"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th|er|º|\.)?"
+_NUMERIC = re.compile(rf"(?<![\w./-])([0-3]?\d)([/.-])([0-3]?\d)\2({_YEAR}|\d\d)(?!\w|[./-]\d)")
+_ORDERS = {"DMY": "day first", "MDY": "month first"}
+
+
+@cache
+def date_pattern() -> re.Pattern[str]:
+    month = rf"(?i:{'|'.join(language.months for language in languages())})\.?"
+    return re.compile(
+        rf"{_NUMERIC.pattern}|(?<![\w.-])(?:(?P<iso>{_YEAR}[-/.][01]?\d[-/.][0-3]?\d)(?!\d)"
+        rf"|(?:{_DAY}(?: day)?(?: of| de)? {month}(?:,? |,| del? ){_YEAR}"
+        rf"|[0-3]?\d[-/]?{month}[-/]?(?:{_YEAR}|\d\d)"
+        rf"|{month} {_DAY}(?: ?, ?| ){_YEAR}|{month}(?:,? | de ){_YEAR}"
+        rf"|(?P<month>{_YEAR}-(?:0[1-9]|1[012])|(?:0?[1-9]|1[012])/{_YEAR})(?![-/]))(?!\w))"
+    )
+
+
+class Dates:
+    def __init__(self, text: str, language: Language) -> None:
+        self._text, self._language = text, language
+
+    def find(self, span: Span) -> Iterator[Value]:
+        for found in date_pattern().finditer(self._text, span.start, span.end):
+            place = Span(*found.span())
+            if found[1]:
+                yield from self._numeric(found, place)
+            elif found["month"]:
+                year, month = sorted(re.split("[-/]", found[0]), key=len, reverse=True)
+                yield Value(place, f"{year}-{month:0>2}")
+            elif date := _read(found[0].replace(" day of", ""), "YMD" if found["iso"] else "DMY"):
+                yield Value(place, date)
+
+    def _numeric(self, found: re.Match[str], place: Span) -> Iterator[Value]:
+        readings = {order: _read(found[0], order) for order in _possible_orders(found)}
+        dates = {date for date in readings.values() if date}
+        if len(dates) < 2:
+            yield from (Value(place, date) for date in dates)
+        elif len(self._orders_shown) == 1:
+            (order,) = self._orders_shown
+            note = f"read {_ORDERS[order]}, like the document's other dates"
+            yield Value(place, str(readings[order]), inferred=note)
+        else:
+            is_american = found[2] != "." and self._language is languages()[0]
+            order, other = ("MDY", "DMY") if is_american else ("DMY", "MDY")
+            doubt = f"{found[0]} is read {_ORDERS[order]}, but may be {readings[other]}"
+            yield Value(place, str(readings[order]), doubt=doubt)
+
+    @cached_property
+    def _orders_shown(self) -> set[str]:
+        dated = (f for f in _NUMERIC.finditer(self._text) if f[2] != "." or len(f[4]) == 4)
+        return {orders[0] for orders in map(_possible_orders, dated) if len(orders) == 1}
+
+
+def _possible_orders(found: re.Match[str]) -> list[str]:
+    if found[2] == "." and len(found[0]) < 8:
+        return []  # A clause or a version, such as 3.1.12.
+    months = {"DMY": int(found[3]), "MDY": int(found[1])}
+    return [order for order, month in months.items() if 1 <= month <= 12]
+
+
+@lru_cache(maxsize=4096)
+def _read(written: str, order: str) -> str | None:
+    data = _parser(order).get_date_data(written)
+    if data.date_obj is None:
+        return None
+    return data.date_obj.date().isoformat()[: 7 if data.period == "month" else 10]
+
+
+@cache
+def _parser(order: str) -> "DateDataParser":
+    from dateparser.date import DateDataParser
+
+    return DateDataParser(
+        languages=[language.code for language in languages()],
+        settings={
+            "DATE_ORDER": order,
+            "PARSERS": ["absolute-time"],
+            "REQUIRE_PARTS": ["month", "year"],
+        },
+    )

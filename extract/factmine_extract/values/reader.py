@@ -1,0 +1,102 @@
+"""Read the values of a field's type in a stretch of one document."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from factmine_extract.fields.schema import Field, Type
+from factmine_extract.languages import Language
+from factmine_extract.values.amounts import CURRENCY, Amounts
+from factmine_extract.values.dates import Dates, date_pattern
+from factmine_extract.values.units import convert
+from factmine_extract.values.value import Value
+from factmine_ingest.document import Span
+
+_PERCENT = re.compile(r"%|per ?cent", re.IGNORECASE)
+_TICKED = re.compile(r"[☒☑✓✔] ?([^☐☒☑\n]*)")
+_BOX = re.compile("[☐☒☑]")
+_WORDS = re.compile(r"[^\s_:|…•](?:.*[^\s_,;:|…•])?", re.DOTALL)
+_BLANK = re.compile(
+    r"[\W_]*|n[/.]a\.?|not (?:applicable|available|specified|stated)|\[.*\]|<.*>|\(.*\)|x{3,}"
+    r"|(?:mm|dd)\W(?:mm|dd)\Wy+|click (?:or tap )?here.*|choose an item.?",
+    re.IGNORECASE | re.DOTALL,
+)
+_SEPARATOR = re.compile(r"[,;] (?:and )?|\n|;|(?<=\d{4}),|(?<=[a-z]) and (?=[A-Z]\w+ [A-Z])")
+_TRUTH = re.compile(
+    r"(?:(?P<yes>yes|y|true|ja|oui|s[ií]|included|[☒☑✓✔]$|x$)|no|n|false|nein|non|not included|✗)"
+    r"(?![\w/]|\.? ?\d)",
+    re.IGNORECASE,
+)
+
+
+class ValueReader:
+    def __init__(self, text: str, language: Language) -> None:
+        self._text = text
+        self._amounts, self._dates = Amounts(text, language), Dates(text, language)
+
+    def read(
+        self, field: Field, span: Span, unit: Span | None = None, *, in_prose: bool = False
+    ) -> list[Value]:
+        """`unit` is one that is printed apart, as in a header."""
+        if field.type is Type.DATE:
+            return list(self._dates.find(span))
+        if field.type.is_numeric:
+            apart = self._text[unit.start : unit.end] if unit else None
+            return list(self._numeric(field, span, apart, in_prose))
+        parts = [part for option in self._ticked(span) for part in self._words(option, field)]
+        if field.type is Type.BOOLEAN:
+            found = (_TRUTH.match(self._text, part.start, part.end) for part in parts or [span])
+            return [Value(Span(*match.span()), bool(match["yes"])) for match in found if match]
+        if field.type is Type.CHOICE and field.choices:
+            return [value for part in parts for value in self._choices(field, part)]
+        return [Value(part, " ".join(self._text[part.start : part.end].split())) for part in parts]
+
+    def _numeric(
+        self, field: Field, span: Span, apart: str | None, in_prose: bool
+    ) -> Iterator[Value]:
+        dates = [Span(*d.span()) for d in date_pattern().finditer(self._text, span.start, span.end)]
+        any_unit = field.type is Type.QUANTITY and not in_prose
+        for value in self._amounts.find(span, any_unit=any_unit):
+            unit = value.unit or apart
+            if any(date.overlaps(value.span) for date in dates) or not _fits(field, unit, in_prose):
+                continue
+            if field.unit and field.type is Type.QUANTITY and unit:
+                number = convert(float(value.value), unit, field.unit)
+                upper = None if value.upper is None else convert(value.upper, unit, field.unit)
+                if number is not None:
+                    yield replace(value, value=number, upper=upper, unit=field.unit)
+            else:
+                yield replace(value, unit="%" if field.type is Type.PERCENT else unit)
+
+    def _ticked(self, span: Span) -> list[Span]:
+        """Among check boxes, only the words by a ticked one count."""
+        if not _BOX.search(self._text, span.start, span.end):
+            return [span]
+        return [Span(*m.span(1)) for m in _TICKED.finditer(self._text, span.start, span.end)]
+
+    def _words(self, span: Span, field: Field) -> Iterator[Span]:
+        cuts = list(_SEPARATOR.finditer(self._text, span.start, span.end)) if field.many else []
+        starts, ends = (
+            [span.start, *(c.end() for c in cuts)],
+            [*(c.start() for c in cuts), span.end],
+        )
+        for start, end in zip(starts, ends, strict=True):
+            if (found := _WORDS.search(self._text, start, end)) and not _BLANK.fullmatch(found[0]):
+                yield Span(*found.span())
+
+    def _choices(self, field: Field, span: Span) -> Iterator[Value]:
+        longest_first = sorted(field.choices, key=len, reverse=True)
+        options = "|".join(f"({re.escape(choice)})" for choice in longest_first)
+        pattern = re.compile(rf"(?<![\w-])(?<!not )(?<!no )(?:{options})(?!\w)", re.IGNORECASE)
+        for found in pattern.finditer(self._text, span.start, span.end):
+            yield Value(Span(*found.span()), longest_first[(found.lastindex or 1) - 1])
+
+
+def _fits(field: Field, unit: str | None, in_prose: bool) -> bool:
+    if field.type is Type.NUMBER:
+        return True
+    if unit is None:
+        return field.type is not Type.QUANTITY and not in_prose
+    if field.type is Type.QUANTITY:
+        return not CURRENCY.fullmatch(unit)
+    return bool((_PERCENT if field.type is Type.PERCENT else CURRENCY).fullmatch(unit))

@@ -1,0 +1,123 @@
+"""The claims of a draft, and the draft written back with their citations and placeholders."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rapidfuzz.distance import Indel
+
+from factmine_extract.sentences import split_sentences
+from factmine_facts.model import Fact, Placeholder
+from factmine_ingest.document import Document, Kind, Span
+from factmine_ingest.locators import parse_evidence_path
+from factmine_ingest.markdown import escape, to_markdown
+from factmine_ingest.markers import LIST_NUMBER
+from factmine_ingest.readers.decoding import read_text
+
+Outcomes = Mapping[str, Fact | Placeholder]
+TEXT_DRAFTS = (".md", ".markdown", ".txt")
+_NOTE = re.compile(r"\s*\[(fact: (?:[^\[\]]|\[[^\]]*\])*|[^\[\]]+)\]")
+_WORD = re.compile(r"[^\W_]+")
+_OPENING = re.compile(r"[*_`~\[(\"“'‘$€£<≤≥±]*\Z")
+_CLOSING = re.compile(r"(?: ?%)?(?:\]\([^()\s]*\)|[*_`~)\]\"”'’.!;°])*")
+_Place = tuple[int, int, int, Fact | Placeholder]
+"""A claim's start, its end, and the end of the citation that an earlier check gave it."""
+_TEXT_NODE = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}t"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    text: str
+    span: Span
+    """What a placeholder replaces: the sentence or, in a table, the row's last cell."""
+
+
+def claims_of(draft: Document) -> list[Claim]:
+    """Sentences and table rows. Headings, code, questions and lead-ins claim nothing."""
+    # The citations and placeholders of an earlier check are no part of any sentence.
+    text = _NOTE.sub(lambda m: " " * len(m[0]) if _is_note(m[1]) else m[0], draft.text)
+    claims = []
+    for block in draft.blocks:
+        if block.kind is Kind.ROW and (filled := [c for c in block.cells if c.end > c.start]):
+            claims.append(Claim(text[block.span.start : block.span.end], filled[-1]))
+        elif block.kind in (Kind.PARAGRAPH, Kind.ITEM, Kind.NOTE):
+            number = LIST_NUMBER.match(text, block.span.start)
+            body = Span(number.end() + 1 if number else block.span.start, block.span.end)
+            for sentence in split_sentences(text, body):
+                words = text[sentence.start : sentence.end]
+                start = sentence.end - len(words.lstrip())
+                claims.append(Claim(words, Span(start, start + len(words.strip()))))
+    tidy = (Claim(" ".join(claim.text.split()), claim.span) for claim in claims)
+    return [c for c in tidy if len(_WORD.findall(c.text)) > 1 and not c.text.endswith(("?", ":"))]
+
+
+def as_markdown(path: Path, draft: Document, outcomes: Outcomes) -> str:
+    """A markdown draft keeps its own markup."""
+    raw = read_text(path) if path.suffix.lower() in TEXT_DRAFTS else to_markdown(draft)
+    parts, position = [], 0
+    for start, end, past_citation, outcome in _places(raw, draft, outcomes):
+        if isinstance(outcome, Fact):
+            parts += [raw[position:end], f" [{escape(outcome.evidence_path)}]"]
+        else:
+            parts += [raw[position:start], escape(outcome.text).replace("|", "\\|")]
+        position = past_citation
+    return "".join(parts) + raw[position:]
+
+
+def as_docx(path: Path, draft: Document, outcomes: Outcomes) -> bytes:
+    """A copy of a Word draft in which only the text changes."""
+    import docx
+
+    package = docx.Document(str(path))
+    nodes = list(package.element.body.iter(_TEXT_NODE))
+    letters: list[str] = []
+    owners: list[int] = []
+    for index, node in enumerate(nodes):
+        is_new = index and _paragraph(node) is not _paragraph(nodes[index - 1])
+        letters += ["\n"] * bool(is_new) + list(node.text or "")
+        owners += [-1] * bool(is_new) + [index] * len(node.text or "")
+    for start, end, past_citation, outcome in list(_places("".join(letters), draft, outcomes)):
+        letters[end:past_citation] = [""] * (past_citation - end)
+        if isinstance(outcome, Fact):
+            letters[end - 1] += f" [{outcome.evidence_path}]"
+        else:
+            letters[start:end] = [outcome.text, *[""] * (end - start - 1)]
+    texts = [""] * (len(nodes) + 1)
+    for letter, owner in zip(letters, owners, strict=True):
+        texts[owner] += letter
+    for node, text in zip(nodes, texts, strict=False):
+        node.text = text
+        node.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+    package.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def _paragraph(node: Any) -> object:
+    return next(node.iterancestors(_TEXT_NODE[:-1] + "p"), None)
+
+
+def _is_note(inside: str) -> bool:
+    return inside.startswith("fact: ") or bool(
+        re.search(r"\.\w+[#:]", inside) and parse_evidence_path(inside)
+    )
+
+
+def _places(raw: str, draft: Document, outcomes: Outcomes) -> Iterator[_Place]:
+    """Where each claim stands in the file's own text, which has markup that the document lacks."""
+    ours, theirs = list(_WORD.finditer(draft.text)), list(_WORD.finditer(raw))
+    alike = Indel.opcodes([w[0] for w in ours], [w[0] for w in theirs]).as_matching_blocks()
+    at = {ours[m.a + n].start(): theirs[m.b + n] for m in alike for n in range(m.size)}
+    reached = 0
+    for claim in claims_of(draft):
+        starts = (w.start() for w in _WORD.finditer(draft.text, claim.span.start, claim.span.end))
+        if words := [at[start] for start in starts if start in at]:
+            opening = _OPENING.search(raw, max(words[0].start() - 6, reached), words[0].start())
+            closing = _CLOSING.match(raw, words[-1].end())
+            assert opening is not None and closing is not None
+            note = _NOTE.match(raw, reached := closing.end())
+            if note and _is_note(note[1]) and not note[1].startswith("fact: "):
+                reached = note.end()
+            yield opening.start(), closing.end(), reached, outcomes[claim.text]

@@ -1,0 +1,93 @@
+"""The failure modes in an agent's transcript."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from factmine.errors import UsageError
+from factmine.grep import check_regex
+from factmine.pipeline import conclude, scan_all
+from factmine.results import Result
+from factmine.run import PathLike, Run
+from factmine.scanning import Scan
+from factmine.schemas import describe, read_data
+from factmine.settings import ModelSettings, Settings
+from factmine_extract.logs.diagnosis import Diagnosis
+from factmine_extract.logs.modes import Mode, built_in_modes
+from factmine_facts.model import Fact, Findings
+from factmine_ingest.gaps import Gap
+
+_NO_CALLS = Gap("holds no tool call", "name a JSONL transcript with tool_use blocks or tool_calls")
+_COUNTS = re.compile(
+    r"\d|\b(?:once|twice|two|three|four|five|six|seven|eight|nine|ten|dozen)\b", re.I
+)
+
+
+def diagnose(
+    *transcripts: PathLike,
+    modes: PathLike | None = None,
+    settings: Settings | None = None,
+    model: ModelSettings | None = None,
+) -> Result:
+    """A fact for each mode found, with its count. `modes` is a file of further ones.
+
+    A `model` adds an explanation to each, and changes no name and no count.
+    """
+    vocabulary = {mode.name: mode for mode in (*built_in_modes(), *_own_modes(modes))}
+    with Run(transcripts, settings, model) as run:
+        found = list(scan_all(run, _Diagnose(tuple(vocabulary.values())), run.sources))
+        if run.asker:
+            found = [
+                part.model_copy(update={"facts": _explained(run, part.facts)}) for part in found
+            ]
+        return conclude(run, "diagnose", found)
+
+
+@dataclass(frozen=True, slots=True)
+class _Diagnose:
+    modes: tuple[Mode, ...]
+
+    def scan(self, file: Scan) -> Findings:
+        diagnosis = Diagnosis(self.modes)
+        excerpts = list(diagnosis.excerpts(file.lines))
+        if not diagnosis.calls:
+            file.lines.note(_NO_CALLS)
+        return Findings.of(file.admit(excerpts))
+
+
+def _own_modes(path: PathLike | None) -> list[Mode]:
+    if path is None:
+        return []
+    data = read_data(Path(path))
+    try:
+        modes = TypeAdapter(list[Mode]).validate_python(
+            data.get("modes") if isinstance(data, dict) else data
+        )
+    except ValidationError as error:
+        raise UsageError(f"{path}: modes: {describe(error)}") from error
+    known = {mode.name for mode in built_in_modes()}
+    for mode in modes:
+        if mode.pattern is None and mode.name not in known:
+            raise UsageError(f"{path}: mode {mode.name!r} needs a pattern")
+        check_regex(mode.pattern or "")
+    return modes
+
+
+def _explained(run: Run, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+    from factmine_extract.llm.replies import Failure
+    from factmine_extract.llm.tasks import explaining
+
+    assert run.asker is not None
+    prompts = [explaining(f.mode or "").prompt([e.quote for e in f.evidence[:3]]) for f in facts]
+    explained = []
+    for fact, reply in zip(facts, run.asker.replies(prompts), strict=True):
+        if isinstance(reply, Failure):
+            words = f"none, because {reply.cause}"
+        else:
+            sentences = re.split(r"(?<=\.) ", reply.explanation if reply else "")
+            words = " ".join(sentence for sentence in sentences if not _COUNTS.search(sentence))
+        details = (fact.details or {}) | ({"model_explanation": words} if words else {})
+        explained.append(fact.model_copy(update={"details": details}))
+    return tuple(explained)

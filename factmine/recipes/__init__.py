@@ -1,0 +1,1 @@
+"""What `factmine mine` can look for, a recipe to a file."""

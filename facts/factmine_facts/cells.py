@@ -1,0 +1,65 @@
+"""Settle a cell: equal values merge, and different ones are a conflict."""
+
+from factmine_extract.values.units import are_equal
+from factmine_facts.merge import as_one
+from factmine_facts.model import Fact, Placeholder, Reason
+from factmine_facts.quotes import normalised
+
+_ROUNDING = 0.005
+_MOST_SHOWN = 8
+
+
+def by_value(facts: list[Fact], rounding: float = _ROUNDING) -> list[list[Fact]]:
+    groups: dict[object, list[Fact]] = {}
+    units = {fact.unit for fact in facts} - {None}
+    for fact in facts:
+        value = normalised(fact.value).rstrip(".") if isinstance(fact.value, str) else fact.value
+        key: object = value, fact.upper, fact.unit if len(units) > 1 else None
+        if len(units) > 1 and key not in groups:
+            key = next(
+                (k for k, group in groups.items() if _is_restated(fact, group[0], rounding)), key
+            )
+        groups.setdefault(key, []).append(fact)
+    return list(groups.values())
+
+
+def settle(facts: list[Fact], question: str, *, many: bool) -> list[Fact | Placeholder]:
+    """The facts are of one source, field and item."""
+    merged = [as_one(group) for group in by_value(facts)]
+    return [*merged] if many or len(merged) < 2 else [conflict(merged, question, facts[0].source)]
+
+
+def conflict(sides: list[Fact], question: str, source: str | None) -> Placeholder:
+    shown = list(dict.fromkeys(map(spelled, sides)))
+    more = f" and {len(shown) - _MOST_SHOWN} more" if len(shown) > _MOST_SHOWN else ""
+    return Placeholder(
+        question=question,
+        reason=Reason.CONFLICT,
+        source=source,
+        why=f"stated as {'; '.join(shown[:_MOST_SHOWN])}{more}",
+        field=sides[0].field,
+        item=sides[0].item,
+        values=tuple(side.value for side in sides if side.value is not None),
+        evidence=tuple(item for side in sides for item in side.evidence),
+    )
+
+
+def spelled(fact: Fact) -> str:
+    """A fact's value, for people."""
+    if isinstance(fact.value, bool):
+        return "yes" if fact.value else "no"
+    value = str(fact.value) + (f" to {fact.upper}" if fact.upper is not None else "")
+    if fact.unit and fact.unit[-1] in "$€£¥₹":
+        return fact.unit + value
+    return " ".join(filter(None, (value, fact.unit, fact.tolerance)))
+
+
+def _is_restated(fact: Fact, other: Fact, rounding: float) -> bool:
+    if not fact.unit or not other.unit or (fact.upper is None) != (other.upper is None):
+        return False
+    ends = [(fact.value, other.value), (fact.upper, other.upper)]
+    return all(
+        are_equal((float(ours), fact.unit), (float(theirs), other.unit), rounding)
+        for ours, theirs in ends
+        if ours is not None and theirs is not None
+    )

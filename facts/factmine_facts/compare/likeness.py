@@ -1,0 +1,56 @@
+"""Find the units that are most like a unit, without trying every pair."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from math import log, sqrt
+
+from factmine_facts.compare.units import Unit
+
+_RAREST = 30
+_MOST_HOLDERS = 120
+Vector = dict[str, float]
+
+
+class Vectors:
+    """TF-IDF over the terms of the given units."""
+
+    def __init__(self, units: Iterable[Unit], terms_of: Callable[[Unit], list[str]]) -> None:
+        counts = {unit: Counter(terms_of(unit)) for unit in units}
+        holders = Counter(term for terms in counts.values() for term in terms)
+        self._holders = holders
+        self._vectors: dict[Unit, Vector] = {}
+        for unit, terms in counts.items():
+            vector = {
+                term: (1 + log(n)) * log(1 + (len(counts) + 20) / holders[term])
+                for term, n in terms.items()
+            }
+            length = sqrt(sum(weight * weight for weight in vector.values())) or 1
+            self._vectors[unit] = {term: weight / length for term, weight in vector.items()}
+
+    def cosine(self, first: Unit, second: Unit) -> float:
+        ours, theirs = self._vectors[first], self._vectors[second]
+        return sum(ours[term] * theirs[term] for term in sorted(ours.keys() & theirs.keys()))
+
+    def held_in(self, part: Unit, whole: Unit) -> float:
+        """How much of `part` the other holds."""
+        ours, theirs = self._vectors[part], self._vectors[whole]
+        return sum(weight * weight for term, weight in ours.items() if term in theirs)
+
+    def nearest(
+        self, units: Sequence[Unit], among: Sequence[Unit], count: int
+    ) -> dict[Unit, list[Unit]]:
+        """By the rare words that they share."""
+        index: defaultdict[str, list[Unit]] = defaultdict(list)
+        for other in among:
+            for term in self._vectors[other]:
+                index[term].append(other)
+        nearest = {}
+        for unit in units:
+            vector = self._vectors[unit]
+            shared = (term for term in vector if 0 < len(index.get(term, ())) <= _MOST_HOLDERS)
+            scores: defaultdict[Unit, float] = defaultdict(float)
+            for term in sorted(shared, key=self._holders.__getitem__)[:_RAREST]:
+                for other in index[term]:
+                    scores[other] += vector[term] * self._vectors[other][term]
+            nearest[unit] = sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+        return nearest

@@ -1,0 +1,80 @@
+"""A document as the units that are compared: sentences, items, headings and table rows."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from factmine_extract.segmentation import Reading
+from factmine_extract.statement import Statement
+from factmine_ingest.document import Document, Kind
+from factmine_ingest.markers import section_depth
+
+_SIGNIFICANT = re.compile(
+    r"[^\W_]+|(?<=\d)[.,:/](?=\d)|(?<![\w)])-(?=\d)|(?<=\d)[- ](?=\d)|[%<>≤≥$€£°±=⁻☐☒✓✗]"
+)
+_CASED = re.compile(
+    r"\b(?:MUST|SHALL|SHOULD|MAY)\b|(?<=\d) ?M(?=[A-Za-z]{1,2}\b)|(?<=\d[ kKMG])B\b|(?<=\d [kKMG])B\b"
+)
+_MARKS = str.maketrans("−–☑✔µ", "--☒✓μ")
+_LONG_CELL = 200
+
+
+@dataclass(slots=True, eq=False)
+class Unit:
+    statement: Statement
+    text: str
+    key: str
+    """The same however the text is laid out, quoted, hyphenated or punctuated."""
+    label: str
+    section: str
+    """The key of its heading, less the number."""
+    file: int
+    position: int
+    columns: tuple[tuple[str, str], ...] = ()
+    """The other cells of a row that has an id, each with its header."""
+
+
+def key_of(text: str) -> str:
+    marked = _CASED.sub(lambda found: found[0] + "ǃ", text.translate(_MARKS).replace("™", "TM"))
+    return "".join(_SIGNIFICANT.findall(marked)).casefold()
+
+
+def units_of(reading: Reading, file: int, first: int) -> list[Unit]:
+    document = reading.document
+    units: list[Unit] = []
+    titles: dict[str | None, str] = {None: ""}
+    for _, group in groupby(reading.statements, key=lambda statement: statement.block.span):
+        for statement, columns in _of_block(list(group), document):
+            text = " ".join(document[statement.span].replace("\t", " | ").split())
+            title = statement.section.title
+            if title not in titles:
+                titles[title] = key_of(_unnumbered(title or ""))
+            is_heading = statement.block.kind is Kind.HEADING
+            key = key_of(_unnumbered(text) if is_heading else text)
+            label = statement.label.text if statement.label and not is_heading else ""
+            if any(map(str.isalnum, key)):
+                position = first + len(units)
+                units.append(
+                    Unit(statement, text, key, label, titles[title], file, position, columns)
+                )
+    return units
+
+
+def _unnumbered(title: str) -> str:
+    if section_depth(title):
+        return re.sub(r"^(?:[^\W\d]{4,} )?\S+\s+", "", title)
+    return title
+
+
+def _of_block(
+    statements: list[Statement], document: Document
+) -> list[tuple[Statement, tuple[tuple[str, str], ...]]]:
+    block = statements[0].block
+    main = next((statement for statement in statements if statement.label), None)
+    if block.cells and main:
+        others = (s for s in statements if s is not main and s.span not in main.lead_ins)
+        named = [(s.column, document[s.span]) for s in others]
+        return [(main, (*(("", document[span]) for span in main.lead_ins), *named))]
+    if block.cells and all(cell.end - cell.start < _LONG_CELL for cell in block.cells):
+        return [(replace(statements[0], span=block.span, lead_ins=(), column=""), ())]
+    return [(statement, ()) for statement in statements]

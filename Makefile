@@ -1,7 +1,8 @@
 DOCS ?= corpora/pump-station/rev-b
+CORPORA ?= benchmarks/corpora
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: run test lint setup
+.PHONY: run test lint bench check-install setup
 
 # A result with gaps (status 3) is still a result.
 run: setup
@@ -15,6 +16,14 @@ lint: setup
 	uv run --locked ruff format --check
 	uv run --locked mypy
 	uv run --locked lint-imports
+
+# One thread for each library, as in factmine's workers.
+bench: setup
+	CORPORA="$(CORPORA)" PYTHONPATH=tests OPENBLAS_NUM_THREADS=1 \
+		uv run --locked --group bench python benchmarks/suites.py $(SUITES)
+
+check-install: setup
+	sh scripts/check-install.sh
 
 setup:
 	@sh scripts/setup.sh

@@ -5,9 +5,18 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from factmine_extract.chunks import split_chunks
+from factmine_extract.fields.engine import FieldEngine
+from factmine_extract.fields.names import name_of
+from factmine_extract.fields.query import Query
+from factmine_extract.fields.schema import Field
+from factmine_extract.local.store import LocalModels
+from factmine_ingest.formats import read_file
+from factmine_ingest.options import Ocr, ReadOptions
 from mining import tally_confidence
 from product import CORPORA, ROOT, Row, key, result
 from text import squash
+from timing import seconds
 
 MORTGAGE = CORPORA / "mortgage"
 FORM_FIELDS = [
@@ -68,3 +77,32 @@ def is_keyed_place(fact: Row, case: Row, path: Path) -> bool:
     roles = json.loads(path.with_suffix(".json").read_text())["pages"]
     page = int(re.search(r"#page=(\d+)", fact["evidence_path"])[1])
     return roles[page - 1]["source"] == case["doc_id"]
+
+
+def label_cost() -> Row:
+    """Seconds for a cell of the filled forms, index of labels included, and for one reader call."""
+    paths = [
+        path for path, row in keyed("forms.jsonl", MORTGAGE / "clean").items() if row["purpose"]
+    ]
+    documents = [read_file(path, ReadOptions(Ocr.NEVER), {}) for path in paths]
+    queries = [Query(Field(**field)) for field in FORM_FIELDS]
+    models = LocalModels()
+
+    def fill() -> int:
+        name_of.cache_clear()
+        engines = (FieldEngine(document, queries, models) for document in documents)
+        return sum(bool(s.found.proposals) for e in engines for s in e.search(labels_only=True))
+
+    passages = [c for c in split_chunks(documents[0], 600) if c.span.end - c.span.start > 300][:10]
+    reader = seconds(
+        lambda: [
+            models.reader().read("What is the loan amount?", documents[0][c.span]) for c in passages
+        ],
+        3,
+    )
+    cell, call = seconds(fill, 3) / fill(), reader / len(passages)
+    return {
+        "cell_ms": round(1000 * cell, 1),
+        "reader_ms": round(1000 * call),
+        "share": round(cell / call, 3),
+    }

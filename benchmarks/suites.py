@@ -1,6 +1,6 @@
 """Score factmine on the public corpora.
 
-    CORPORA=folder uv run --group bench python benchmarks/suites.py [SUITE...]
+    make bench CORPORA=folder [SUITES="convert table-rfc"]
 
 A suite is chosen by the start of its name; with none named, all run.
 """
@@ -16,7 +16,9 @@ import citations
 import conversion
 import converters
 import drafts
+import large_inputs
 import mining
+import reviewing
 import scaling
 from product import CASES, CORPORA, Row, key
 
@@ -111,6 +113,15 @@ SUITES: dict[str, Callable[[], Row]] = {
         ASVS / "docs/asvs-5.0.0.pdf",
         key(ASVS / "changes-4.0.3-to-5.0.0.jsonl"),
     ),
+    "logs": large_inputs.logs,
+    "transcripts": large_inputs.transcripts,
+    "review-report": reviewing.report,
+    "review-amendment": reviewing.amendment,
+    "speed-start": scaling.start_up,
+    "speed-labels": answers.label_cost,
+    "speed-alignment": scaling.alignment,
+    "speed-workers": scaling.workers,
+    "speed-archive": scaling.archive,
     "speed-converters": converters.side_by_side,
     "speed-scans": converters.scans_beside_tesseract,
     "speed-long-pdf": scaling.long_pdf,

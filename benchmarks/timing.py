@@ -45,3 +45,12 @@ def cost_of(*args: str | Path, command: list[str] = COMMAND, cache: Path | None 
 def children_cpu() -> float:
     times = os.times()
     return times.children_user + times.children_system
+
+
+def seconds(work, repeats: int = 5) -> float:
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return round(min(times), 3)

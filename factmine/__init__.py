@@ -27,7 +27,9 @@ if TYPE_CHECKING:
     from factmine.jobs.table import table as table
     from factmine.jobs.verify import verify as verify
     from factmine.results import Result as Result
+    from factmine.review.carrying import carry_over as carry_over
     from factmine.saved import load_result as load_result
+    from factmine.saving import save_highlights as save_highlights
     from factmine.settings import ModelSettings as ModelSettings
     from factmine.settings import Settings as Settings
     from factmine_extract.fields.schema import Field as Field
@@ -52,6 +54,8 @@ _HOMES = {
     "diagnose": "factmine.jobs.diagnose",
     "mine": "factmine.jobs.mine",
     "verify": "factmine.jobs.verify",
+    "carry_over": "factmine.review.carrying",
+    "save_highlights": "factmine.saving",
     "load_result": "factmine.saved",
     "convert": "factmine.jobs.convert",
     "requirements": "factmine.jobs.requirements",

@@ -1,6 +1,5 @@
 """The claims of a draft, and the draft written back with their citations and placeholders."""
 
-import io
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -67,8 +66,8 @@ def as_markdown(path: Path, draft: Document, outcomes: Outcomes) -> str:
     return "".join(parts) + raw[position:]
 
 
-def as_docx(path: Path, draft: Document, outcomes: Outcomes) -> bytes:
-    """A copy of a Word draft in which only the text changes."""
+def mark_docx(path: Path, draft: Document, outcomes: Outcomes) -> Any:
+    """A Word draft, opened with python-docx, in which only the text has changed."""
     import docx
 
     package = docx.Document(str(path))
@@ -91,8 +90,7 @@ def as_docx(path: Path, draft: Document, outcomes: Outcomes) -> bytes:
     for node, text in zip(nodes, texts, strict=False):
         node.text = text
         node.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
-    package.save(content := io.BytesIO())
-    return content.getvalue()
+    return package
 
 
 def _paragraph(node: Any) -> object:

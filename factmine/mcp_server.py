@@ -14,12 +14,13 @@ from mcp.types import ToolAnnotations
 import factmine
 from factmine.errors import FactmineError
 from factmine.exports.lines import lines_of
+from factmine.exports.summary import coverage_lines, pairing_lines
 from factmine.jobs.check import check_claims
 from factmine.pipeline import conclude
 from factmine.results import Result
 from factmine.run import Run
 from factmine.settings import Settings
-from factmine.toolbox import Toolbox, coverage_lines, page
+from factmine.toolbox import Toolbox, page
 from factmine_facts.model import Findings
 
 _INSTRUCTIONS = (
@@ -113,4 +114,4 @@ def _told(result: Result) -> list[str]:
         )
         for line in lines_of(result)
     )
-    return [*coverage_lines(result.coverage), *lines]
+    return [*coverage_lines(result.coverage, 5), *pairing_lines(result), *lines]

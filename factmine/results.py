@@ -1,11 +1,17 @@
 """What the jobs return, and what `--format json` writes."""
 
-from typing import Literal
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
+from factmine.review.model import Review
 from factmine_extract.fields.schema import Field
 from factmine_facts.compare.model import Change
 from factmine_facts.coverage import Coverage
 from factmine_facts.model import Fact, Omissible, Placeholder, Record
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class Usage(Record):
@@ -44,8 +50,30 @@ class Result(Record):
     count: Omissible[int] = None
     """For "how many": the distinct places among the facts' evidence."""
     plan: Omissible[str] = None
+    review: Omissible[Review] = None
     usage: Usage | None = None
     coverage: Coverage
+
+    @property
+    def outcomes(self) -> list[Fact | Placeholder]:
+        return [*self.facts, *self.placeholders]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it in the format that the suffix names."""
+        from factmine.saving import Target
+
+        Target(Path(path), None, ()).write(self)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each fact, change and placeholder or, of a fact table, the wide table."""
+        from factmine.exports.frames import to_frame
+
+        return to_frame(self)
+
+    def _repr_html_(self) -> str:
+        from factmine.exports.frames import to_notebook
+
+        return to_notebook(self)
 
 
 class Starter(Record):

@@ -44,7 +44,7 @@ class Run:
         self.cache = Cache(cache_folder() if settings.cache and not settings.password else None)
         self.asker = _asker(model, self.cache) if model else None
         groups = [[path] for path in paths] if apart else [list(paths)]
-        discovery = Discovery(excluding, settings.root)
+        discovery = Discovery([*settings.exclude, *filter(None, [excluding])], settings.root)
         self.sets = [_find_sources(group, discovery, settings.root) for group in groups]
         self.sources = [source for sources in self.sets for source in sources]
         self.ledger = Ledger(source.name for source in self.sources)

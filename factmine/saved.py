@@ -1,5 +1,6 @@
 """Open a result that was saved as JSON."""
 
+import os
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -10,9 +11,9 @@ from factmine.schemas import describe
 from factmine_ingest.readers.decoding import read_text
 
 
-def load_result(path: Path) -> Result:
+def load_result(path: str | os.PathLike[str]) -> Result:
     try:
-        return Result.model_validate_json(read_text(path, any_size=True))
+        return Result.model_validate_json(read_text(Path(path), any_size=True))
     except OSError as error:
         raise FactmineError(
             f"{path}: cannot be opened ({error.strerror}); check the path"

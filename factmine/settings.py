@@ -38,6 +38,8 @@ class Settings:
     """Up to both, input is read directly."""
     one_call_files: int = 30
     """Up to so many small files go to a model in one call."""
+    exclude: tuple[Path, ...] = ()
+    """Files and folders to pass over where they lie inside the input."""
     root: Path | None = None
     """A resolved folder. Paths are relative to it, and nothing outside it is read."""
     progress: Progress | None = None

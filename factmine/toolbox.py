@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from factmine.errors import UsageError
-from factmine.exports.summary import counted, coverage_summary
+from factmine.exports.summary import counted, coverage_lines
 from factmine.grep import check_regex, is_searched_by_line, matching_lines
 from factmine.jobs.search import search
 from factmine.jobs.show import show
@@ -49,10 +49,6 @@ def page(lines: Sequence[str], cursor: int, most_bytes: int = REPLY_BYTES - _ENV
     return "".join(pieces[max(cursor, 0) : end]).rstrip("\n") + "\n" + note
 
 
-def coverage_lines(coverage: Coverage) -> list[str]:
-    return [coverage_summary(coverage), *(f"Gap: {gap}" for gap in coverage.gaps[:5])]
-
-
 @dataclass
 class Toolbox:
     """Remembers what it has read and what it has only searched."""
@@ -90,7 +86,7 @@ class Toolbox:
                 f"{converted.path_of(b.span)} {'#' * b.level} {document[b.span].splitlines()[0].strip()}"
                 for b in heads
             ]
-            return [*coverage_lines(run.ledger.close()), *lines]
+            return [*coverage_lines(run.ledger.close(), 5), *lines]
 
     def search(
         self, query: str, path: str = "", match: Literal["words", "literal", "regex"] = "words"
@@ -103,7 +99,7 @@ class Toolbox:
         more = f"; the first {_MOST_MATCHES:,} can be listed" * (
             found.matches > len(found.passages)
         )
-        gaps = coverage_lines(found.coverage) if found.coverage.gaps else []
+        gaps = coverage_lines(found.coverage, 5) if found.coverage.gaps else []
         return [
             f"{found.matches:,} matching{more}.",
             *gaps,
@@ -147,7 +143,7 @@ class Toolbox:
         listed = [
             f"{count}\t{group}" for group, count in groups.most_common() if field or regex.groups
         ]
-        gaps = coverage_lines(coverage) if coverage.gaps else []
+        gaps = coverage_lines(coverage, 5) if coverage.gaps else []
         return [f"{groups.total()} matching in all.", *gaps, *listed]
 
     def unsearched_ranges(self, path: str = "") -> list[str]:

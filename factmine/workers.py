@@ -1,8 +1,10 @@
 """A pool of processes in which a crash or a hang costs one task."""
 
+import signal
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -53,7 +55,7 @@ class Workers:
         """Wait for a task. Several threads may be waiting at once."""
         from pebble import ProcessExpired
 
-        with self._lock:
+        with self._lock, _deaf_to_interrupts():
             if self._closed.is_set():
                 raise CancelledError
             self._pool = self._pool or self._start()
@@ -85,6 +87,19 @@ class Workers:
 
         # loky's processes neither fork nor re-run the caller's script, so it needs no main guard.
         return ProcessPool(self.size, initializer=start_worker, context=get_context("loky"))
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers inherit this, so Ctrl-C cannot catch one that is still starting."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _lost(trail: Path) -> Lost:

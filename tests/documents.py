@@ -101,3 +101,13 @@ def markdown_of(path, **options):
 
 def claims(result):
     return [fact.claim for fact in result.facts]
+
+
+def html_table(*rows):
+    cells = ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
+    return "<table>" + "".join(f"<tr>{row}</tr>" for row in cells) + "</table>"
+
+
+def in_format(suffix, html, name="a"):
+    """The same content as a PDF or as HTML."""
+    return save(lay_out(html), f"{name}.pdf") if suffix == "pdf" else write(f"{name}.html", html)

@@ -1,11 +1,18 @@
 import csv
 import io
 import json
+import os
+import pty
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from documents import SAMPLES, pdf_of, write
+from factmine.cli.app import app
 
 pytestmark = pytest.mark.usefixtures("here")
 HOSTILE = "=cmd() [bold]<b>x</b>[/bold] \x1b[31m| shall run."
@@ -78,3 +85,89 @@ def test_size_counts_without_converting(cli, private_cache):
         p.stat().st_size for p in (SAMPLES / "rev-b").iterdir()
     )
     assert list(private_cache.iterdir()) == []
+
+
+def test_every_command_has_an_example_and_a_place_in_the_manual():
+    manual = "".join(path.read_text() for path in (SAMPLES.parents[1] / "docs").glob("*.md"))
+
+    for name, command in get_command(app).commands.items():
+        assert f"Example: factmine {name}" in command.help
+        assert f"factmine {name}" in manual
+
+
+def test_help_loads_no_heavy_library():
+    command = [sys.executable, "-X", "importtime", "-m", "factmine", "table", "--help"]
+
+    loaded = {
+        line.rpartition(" ")[2]
+        for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    }
+
+    assert "typer" in loaded
+    assert loaded.isdisjoint({"pydantic", "pymupdf", "numpy", "rich"})
+
+
+def test_shell_completes_commands(cli, monkeypatch):
+    for name, value in {
+        "_FACTMINE_COMPLETE": "complete_bash",
+        "COMP_WORDS": "factmine req",
+        "COMP_CWORD": "1",
+    }.items():
+        monkeypatch.setenv(name, value)
+
+    assert cli().stdout.split() == ["requirements"]
+
+
+def test_settings_file_gives_defaults_but_can_send_nothing_anywhere(cli):
+    write("a.txt", "It shall run.")
+    write("factmine.toml", "direct-bytes = 1\nOCR = 'Never'")
+    assert "search first" in cli("size", "a.txt").stdout
+    assert "read directly" in cli("size", "a.txt", "--direct-bytes", 999).stdout
+
+    write("factmine.toml", "model = 'openai/x'")
+    assert (
+        "factmine.toml: model is never taken from a file" in cli("size", "a.txt", status=2).stderr
+    )
+
+
+@pytest.mark.parametrize(("no_color", "is_colored"), [("", True), ("1", False)])
+def test_terminal_output_fits_its_width_and_honours_no_color(no_color, is_colored):
+    write(
+        "a.txt",
+        "REQ-1 The pump shall deliver its rated flow whenever the level in the tank is low.",
+    )
+    ours, theirs = pty.openpty()
+    environment = os.environ | {"NO_COLOR": no_color, "COLUMNS": "40", "TERM": "xterm"}
+
+    subprocess.run(
+        [sys.executable, "-m", "factmine", "requirements", "a.txt"],
+        stdout=theirs,
+        env=environment,
+        check=True,
+    )
+
+    shown = os.read(ours, 9999).decode()
+    assert ("\x1b[" in shown) == is_colored
+    assert max(map(len, re.sub(r"\x1b\[\d+m", "", shown).splitlines())) <= 40
+
+
+def test_closed_pipe_ends_quietly():
+    write("a.txt", "".join(f"Pump {n} shall run.\n\n" for n in range(3000)))
+    process = subprocess.Popen(
+        [sys.executable, "-m", "factmine", "requirements", "a.txt"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    )
+
+    process.stdout.close()
+
+    assert process.stderr.read() == b""
+
+
+@pytest.mark.needs("tesseract")
+def test_doctor_names_what_is_missing(cli):
+    told = cli("doctor", "--lang", "eng+xyz", "--local-models", "none").stdout
+
+    assert re.search(
+        r"ok +Tesseract.*install xyz.*reader .* is not available.*ok +cache", told, re.S
+    )

@@ -42,7 +42,8 @@ def split_chunks(
                     chunks.append(
                         Chunk(unit, section.headings, header if block.kind is Kind.ROW else None)
                     )
-                is_open = True
+                # In a file of code, each function is a passage.
+                is_open = block.kind is not Kind.CODE or bool(section.headings)
     return chunks
 
 

@@ -37,6 +37,19 @@ class Reading:
         last = bisect_right(self.statements, span.end - 1, key=lambda s: s.span.start)
         return list(self.statements[first:last])
 
+    def with_headers(self) -> list[Statement]:
+        """Also the cells of each table's header, unless it repeats the one before."""
+        statements: list[Statement] = []
+        last = ""
+        for statement in self.statements:
+            header = statement.header
+            if header and self.document[header.span] != last:
+                last = self.document[header.span]
+                cells = (cell for cell in header.cells if cell.end > cell.start)
+                statements += (Statement(cell, header, statement.section) for cell in cells)
+            statements.append(statement)
+        return statements
+
 
 def read_statements(document: Document) -> Reading:
     language = language_of(document.text)

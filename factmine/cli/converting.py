@@ -4,31 +4,42 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from factmine.cli.output import finish, save
+from factmine.cli.options import ReadingOptions
+from factmine.cli.output import finish, print_message
+from factmine.cli.progress import progress_bar
 from factmine.errors import FactmineError, UsageError
 from factmine.exports.json import write_json
-from factmine.jobs.convert import each_markdown
-from factmine.results import Conversion
+from factmine.jobs.convert import convert, each_markdown
 from factmine.run import Run
-from factmine.settings import Settings
-from factmine_facts.coverage import Coverage
+from factmine.saving import save
 from factmine_ingest.discovery import Source
 
 
-def write_folder(paths: list[Path], folder: Path, settings: Settings) -> tuple[int, Coverage]:
-    """Each file is written as soon as it is converted. Returns how many were."""
+def write_folder(paths: list[str], folder: Path, reading: ReadingOptions) -> None:
+    """Each file is written as soon as it is converted."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder}: is a file; give -o a folder")
-    with Run(paths, settings, excluding=folder) as run:
+    written = 0
+    with (
+        progress_bar() as progress,
+        Run(paths, reading.settings(progress), excluding=folder) as run,
+    ):
         targets = _targets(run.sources, folder)
-        written = 0
         for document in each_markdown(run):
-            save(targets[document.source], document.markdown)
+            save(targets[document.source], document.markdown.encode())
             written += 1
-        return written, run.ledger.close()
+    print_message(f"Wrote {written:,} to {folder}.")
+    finish(run.ledger.close(), told=False)
 
 
-def print_conversion(conversion: Conversion, *, as_json: bool) -> None:
+def print_conversion(paths: list[str], reading: ReadingOptions, *, as_json: bool) -> None:
+    several = UsageError("several files need a folder to go to: add -o DIR")
+    if not as_json and (len(paths) > 1 or Path(paths[0]).is_dir()):
+        raise several
+    with progress_bar() as progress:
+        conversion = convert(*paths, settings=reading.settings(progress))
+    if not as_json and len(conversion.coverage.files) > 1:
+        raise several
     if as_json:
         sys.stdout.write(write_json(conversion))
     elif conversion.documents:
@@ -45,7 +56,13 @@ def _targets(sources: list[Source], folder: Path) -> dict[str, Path]:
     targets = {}
     for source in sources:
         depth = len(source.relative.parts) + (uses[source.relative] > 1)
-        relative = Path(*source.path.absolute().parts[1:][-depth:])
+        relative = Path(
+            *[
+                p
+                for p in Path(source.name if source.remote else source.path).absolute().parts[1:]
+                if p != ".."
+            ][-depth:]
+        )
         targets[source.name] = folder / relative.with_name(relative.name + ".md")
     inputs = {source.path.resolve() for source in sources}
     for target, count in Counter(targets.values()).items():

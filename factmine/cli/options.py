@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import asdict, dataclass, fields, is_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,78 +13,95 @@ from factmine.errors import UsageError
 from factmine.settings import ModelSettings, Progress, Settings
 from factmine_ingest.options import Ocr
 
-Paths = Annotated[list[Path], Argument(help="Files and folders.", show_default=False)]
-
-
-def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
-    return Option(*names, help=text, rich_help_panel=panel, **more)
+Paths = Annotated[list[str], Argument(help="Files, folders or URLs.", show_default=False)]
+Fields = Annotated[
+    list[str] | None,
+    Option("--field", metavar="NAME[:TYPE[:UNIT]]", help="A column; repeat it for more."),
+]
+Schema = Annotated[Path | None, Option(help="A JSON, YAML or TOML file of fields.")]
+FailOnChange = Annotated[bool, Option("--fail-on-change", help="Exit with 4 if anything changed.")]
+_DEFAULTS = Settings()
 
 
 @dataclass(frozen=True)
 class ReadingOptions:
-    ocr: Annotated[Ocr, _option("Reading", "When to read pages by OCR.", case_sensitive=False)] = (
-        Ocr.AUTO
-    )
-    lang: Annotated[str | None, _option("Reading", "OCR language, such as deu or eng+fra.")] = None
-    pages: Annotated[
-        str | None, _option("Reading", "Pages of PDFs and TIFFs, as in 1-5,9,20-.")
-    ] = None
+    ocr: Annotated[Ocr, Option(help="When to read pages by OCR.", case_sensitive=False)] = Ocr.AUTO
+    lang: Annotated[str | None, Option(help="OCR language, such as deu or eng+fra.")] = None
+    pages: Annotated[str | None, Option(help="Pages of PDFs and TIFFs, as in 1-5,9,20-.")] = None
     password: Annotated[
-        str | None, _option("Reading", "For locked files.", envvar="FACTMINE_PASSWORD")
+        str | None, Option(help="For locked files.", envvar="FACTMINE_PASSWORD")
     ] = None
-    jobs: Annotated[int | None, _option("Reading", "Worker processes; one per core if unset.")] = (
+    jobs: Annotated[int | None, Option(help="Worker processes; one per core if unset.")] = None
+    scheduler: Annotated[str | None, Option(help="Work on the Dask cluster at this address.")] = (
         None
     )
-    no_cache: Annotated[
-        bool, _option("Reading", "Neither read nor write the cache.", "--no-cache")
-    ] = False
+    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")] = (
+        False
+    )
+    local_models: Annotated[
+        str,
+        Option(
+            help="Where the small models come from: hub, none or a folder.",
+            envvar="FACTMINE_LOCAL_MODELS",
+        ),
+    ] = _DEFAULTS.local_models
+    # These are mostly set once, in factmine.toml.
+    cache_megabytes: Annotated[int, Option(hidden=True, min=0)] = _DEFAULTS.cache_megabytes
+    direct_bytes: Annotated[int, Option(hidden=True, min=0)] = _DEFAULTS.direct_bytes
+    direct_lines: Annotated[int, Option(hidden=True, min=0)] = _DEFAULTS.direct_lines
+    one_call_files: Annotated[int, Option(hidden=True, min=0)] = _DEFAULTS.one_call_files
 
-    def settings(self, progress: Progress) -> Settings:
-        return Settings(
-            ocr=self.ocr,
-            lang=self.lang,
-            pages=self.pages,
-            password=self.password,
-            jobs=self.jobs,
-            cache=not self.no_cache,
-            progress=progress,
-        )
+    def settings(self, progress: Progress | None = None) -> Settings:
+        given = asdict(self)
+        return Settings(cache=not given.pop("no_cache"), progress=progress, **given)
 
 
 @dataclass(frozen=True)
 class ModelOptions:
     model: Annotated[
-        str | None, _option("Model", "Also ask PROVIDER/NAME, sending it the documents' text.")
+        str | None,
+        Option(metavar="PROVIDER/NAME", help="Also ask it, sending it the documents' text."),
     ] = None
-    base_url: Annotated[str | None, _option("Model", "The model server's address.")] = None
-    budget: Annotated[int | None, _option("Model", "The most tokens to spend.")] = None
-    concurrency: Annotated[int, _option("Model", "Calls at a time.")] = 4
-    timeout: Annotated[float, _option("Model", "Seconds for one call.")] = 120
-    dry_run: Annotated[
-        bool, _option("Model", "Count calls and tokens; send nothing.", "--dry-run")
-    ] = False
+    base_url: Annotated[str | None, Option(help="The model server's address.")] = None
+    budget: Annotated[int | None, Option(help="The most tokens to spend.")] = None
+    concurrency: Annotated[int, Option(help="Calls at a time.")] = 4
+    timeout: Annotated[float, Option(help="Seconds for one call.")] = 120
+    dry_run: Annotated[bool, Option("--dry-run", help="Count calls and tokens; send nothing.")] = (
+        False
+    )
 
-    def settings(self) -> ModelSettings | None:
-        if self.model is not None:
-            return ModelSettings(
-                self.model, self.base_url, self.budget, self.concurrency, self.timeout, self.dry_run
-            )
-        if self != ModelOptions():
-            raise UsageError(
-                "--base-url, --budget, --dry-run and the like need --model PROVIDER/NAME"
-            )
+    def settings(self, depth: int = 1) -> ModelSettings | None:
+        given = asdict(self)
+        if name := given.pop("model"):
+            return ModelSettings(name, depth=depth, **given)
+        if self.base_url or self.dry_run:
+            raise UsageError("--base-url and --dry-run need --model PROVIDER/NAME")
         return None
 
 
 @dataclass(frozen=True)
 class OutputOptions:
+    format: Annotated[str | None, Option("--format", "-f", help="table or json.")] = None
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write to a file; its suffix picks the format.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class ResultOptions(OutputOptions):
     format: Annotated[
         str | None,
-        _option("Output", "table or json; facts also as jsonl, markdown or csv.", "--format", "-f"),
+        Option(
+            "--format", "-f", help="table, json, jsonl, markdown, csv, html, xlsx, docx or reqif."
+        ),
     ] = None
-    output: Annotated[
+    open: Annotated[bool, Option("--open", help="Open the file, or else an HTML report.")] = False
+    previous: Annotated[
+        Path | None, Option(help="Carry over the answers in a matrix or in saved decisions.")
+    ] = None
+    highlight: Annotated[
         Path | None,
-        _option("Output", "Write to a file; its suffix picks the format.", "--output", "-o"),
+        Option(metavar="DIR", help="Copy the PDFs here, with the evidence highlighted."),
     ] = None
 
 

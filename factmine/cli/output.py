@@ -1,90 +1,118 @@
-"""Send a result where the user asked for it, and choose the exit status."""
+"""Run a job, send its result where the user asked for it, and choose the exit status."""
 
-import io
 import sys
-from collections.abc import Iterable
+import tempfile
+import webbrowser
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from factmine.cli.options import OutputOptions
-from factmine.cli.terminal import open_console, print_coverage, print_message, print_result
-from factmine.errors import FactmineError, UsageError
-from factmine.exports import WRITERS
+from factmine.cli.options import OutputOptions, ReadingOptions, ResultOptions
+from factmine.cli.progress import progress_bar
+from factmine.errors import UsageError
+from factmine.exports import FORMATS, render
+from factmine.exports.context import Context
 from factmine.exports.json import write_json
-from factmine.files import write_whole
 from factmine.results import Passages, Result, Size
+from factmine.saving import Target, format_named, save, save_highlights
+from factmine.settings import Settings
 from factmine_facts.coverage import Coverage
-from factmine_ingest.formats import reader_name
 
-PARTLY_READ = 3
-FACT_FORMATS = ("table", *WRITERS)
-OTHER_FORMATS = ("table", "json")
-_ALIASES = {"md": "markdown", "txt": "table", "text": "table", "ndjson": "jsonl"}
+PARTLY_READ, CHANGED = 3, 4
 
 
-class Output:
-    """Made before the job runs, so that a wrong format or path wastes no work."""
+def deliver(
+    job: Callable[[Settings], Result],
+    inputs: Sequence[str | Path],
+    reading: ReadingOptions,
+    output: ResultOptions,
+    has_changed: Callable[[Result], bool] = lambda result: False,
+) -> None:
+    own = [path for path in (output.previous, output.highlight, output.output) if path]
+    target = _target(output, [*inputs, *filter(None, [output.previous])])
+    format = format_named(output.format or "table")
+    if target is None and not FORMATS[format].is_text and format not in ("html", "reqif"):
+        raise UsageError(f"{format} needs a file to go to: add -o FILE.{format}")
+    if output.previous:
+        from factmine.review.carrying import carry_over
+        from factmine.review.reading import load_earlier
 
-    def __init__(
-        self, options: OutputOptions, formats: tuple[str, ...], inputs: Iterable[Path]
-    ) -> None:
-        self._file = options.output
-        name = options.format or (self._file.suffix[1:] if self._file else "table")
-        self._format = _ALIASES.get(name.lower(), name.lower())
-        if self._format not in formats:
-            raise UsageError(f"cannot write {name!r}; choose --format among {', '.join(formats)}")
-        if self._file is not None:
-            _check_target(self._file, inputs)
-
-    def deliver(self, result: Result | Passages | Size) -> None:
-        if self._file is None and self._format == "table":
-            print_result(open_console(sys.stdout), result)
-        elif self._file is None:
-            sys.stdout.write(self._render(result))
-        else:
-            # Without the byte order mark, Excel reads a CSV file in the local code page.
-            save(
-                self._file, self._render(result), "utf-8-sig" if self._format == "csv" else "utf-8"
-            )
-            print_message(f"Wrote {self._file}.")
-        finish(
-            result.coverage,
-            told=self._file is None and (self._format == "table" or result.coverage.complete),
+        earlier = load_earlier(output.previous)
+    with progress_bar() as progress:
+        settings = replace(reading.settings(progress), exclude=tuple(own))
+        result = job(settings)
+        result = carry_over(result, earlier) if output.previous else result
+        if target:
+            target.write(result, settings)
+        missed = save_highlights(result, output.highlight, settings) if output.highlight else []
+        shown = (
+            None
+            if target or format == "table"
+            else render(format, result, Context(settings=settings))
         )
+    for source in missed:
+        print_message(
+            f"{source}: not highlighted, because it is gone, has changed or is locked", "red"
+        )
+    if target:
+        print_message(f"Wrote {target.path}.")
+        if output.open:
+            webbrowser.open(target.path.resolve().as_uri())
+    else:
+        sys.stdout.write(
+            shown.decode() if isinstance(shown, bytes) else shown or _for_terminal(result)
+        )
+    is_told = not target and (format == "table" or result.coverage.complete)
+    finish(result.coverage, told=is_told, changed=has_changed(result))
 
-    def _render(self, result: Result | Passages | Size) -> str:
-        if self._format == "table":
-            print_result(open_console(text := io.StringIO()), result)
-            return text.getvalue()
-        return WRITERS[self._format](result) if isinstance(result, Result) else write_json(result)
+
+def deliver_plain(
+    job: Callable[[Settings], Passages | Size],
+    inputs: Sequence[str],
+    reading: ReadingOptions,
+    output: OutputOptions,
+) -> None:
+    """For the results that hold no facts."""
+    target = Target(output.output, output.format, inputs) if output.output else None
+    format = target.format if target else format_named(output.format or "table")
+    if format not in ("table", "json"):
+        raise UsageError(f"cannot write {format!r}; choose --format table or json")
+    with progress_bar() as progress:
+        result = job(reading.settings(progress))
+    text = write_json(result) if format == "json" else _for_terminal(result, plain=bool(target))
+    if target:
+        save(target.path, text.encode())
+    else:
+        sys.stdout.write(text)
+    finish(result.coverage, told=not target and (format == "table" or result.coverage.complete))
 
 
-def finish(coverage: Coverage, *, told: bool) -> None:
+def finish(coverage: Coverage, *, told: bool, changed: bool = False) -> None:
     """Unless the user has been `told` of coverage on stdout, tell them on stderr."""
     sys.stdout.flush()
     if not told:
-        print_coverage(open_console(sys.stderr), coverage)
-    if not coverage.complete:
-        raise SystemExit(PARTLY_READ)
+        from factmine.exports.terminal import Screen, write_coverage
+
+        sys.stderr.write(write_coverage(coverage, Screen(sys.stderr)))
+    if changed or not coverage.complete:
+        raise SystemExit(CHANGED if changed else PARTLY_READ)
 
 
-def save(path: Path, text: str, encoding: str = "utf-8") -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, text.encode(encoding))
-    except OSError as error:
-        raise FactmineError(
-            f"{path}: cannot be written ({error.strerror}); choose another -o"
-        ) from error
+def print_message(message: str, style: str = "") -> None:
+    from factmine.exports.terminal import Screen
+
+    print(Screen(sys.stderr).styled(message, style), file=sys.stderr)
 
 
-def _check_target(target: Path, inputs: Iterable[Path]) -> None:
-    if target.is_dir():
-        raise UsageError(f"{target}: is a folder; give -o a file name")
-    if not target.exists():
-        return
-    real = target.resolve()
-    is_input = any(real.is_relative_to(path.resolve()) for path in inputs)
-    if is_input and (reader_name(target) or any(real == path.resolve() for path in inputs)):
-        raise UsageError(
-            f"{target}: is among the inputs and would be overwritten; choose another -o"
-        )
+def _for_terminal(result: Result | Passages | Size, *, plain: bool = False) -> str:
+    from factmine.exports.terminal import Screen, write_table
+
+    return write_table(result, Screen(None if plain else sys.stdout))
+
+
+def _target(output: ResultOptions, inputs: Sequence[str | Path]) -> Target | None:
+    if output.output:
+        return Target(output.output, output.format, inputs)
+    if output.open:
+        return Target(Path(tempfile.mkdtemp(prefix="factmine-"), "report.html"), None, ())
+    return None

@@ -1,15 +1,37 @@
-"""Write a result in each format. To add one, add a module and a line to `WRITERS`."""
+"""Write a result in each format. To add one, add a module and a line to `FORMATS`."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from factmine.exports.csv import write_csv
-from factmine.exports.json import write_json, write_jsonl
-from factmine.exports.markdown import write_markdown
-from factmine.results import Result
+if TYPE_CHECKING:
+    from factmine.exports.context import Context
+    from factmine.results import Result
 
-WRITERS: dict[str, Callable[[Result], str]] = {
-    "json": write_json,
-    "jsonl": write_jsonl,
-    "markdown": write_markdown,
-    "csv": write_csv,
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    module: str
+    suffixes: tuple[str, ...]
+    is_text: bool = True
+    """A text writer takes the result. Any other also takes a `Context`, and returns bytes."""
+
+
+FORMATS = {
+    "table": Format("terminal", ("txt", "text")),
+    "json": Format("json", ("json",)),
+    "jsonl": Format("json", ("jsonl", "ndjson")),
+    "markdown": Format("markdown", ("md", "markdown")),
+    "csv": Format("csv", ("csv",)),
+    "html": Format("html", ("html", "htm"), is_text=False),
+    "xlsx": Format("xlsx", ("xlsx",), is_text=False),
+    "docx": Format("docx", ("docx",), is_text=False),
+    "reqif": Format("reqif", ("reqif",), is_text=False),
 }
+
+
+def render(name: str, result: "Result", context: "Context") -> str | bytes:
+    format = FORMATS[name]
+    write = getattr(import_module(f"{__name__}.{format.module}"), f"write_{name}")
+    content: str | bytes = write(result) if format.is_text else write(result, context)
+    return content

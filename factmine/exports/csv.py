@@ -1,57 +1,120 @@
-"""CSV that a spreadsheet opens as text: facts, then placeholders, gaps and coverage."""
+"""CSV that a spreadsheet opens as text: the lines or the wide table, then gaps and coverage."""
 
 import csv
 import io
+import re
 
+from factmine.exports.lines import Line, lines_of
 from factmine.exports.summary import coverage_summary
+from factmine.exports.tabular import answers_of
+from factmine.exports.wide import wide_rows
 from factmine.results import Result
+from factmine_facts.compare.model import Change
+from factmine_facts.model import Fact, Placeholder
+from factmine_ingest.characters import clean
 
-_COLUMNS = (
-    *("kind", "claim", "evidence_path", "confidence", "label", "modality", "section"),
-    *("quantities", "flags", "source", "id", "further_evidence", "reason"),
+_ALWAYS = (
+    "kind",
+    "claim",
+    "evidence_path",
+    "confidence",
+    "label",
+    "section",
+    "source",
+    "id",
+    "reason",
 )
+_NEGATIVE = re.compile(r"-\d+(?:\.\d+)?")
 
 
 def write_csv(result: Result) -> str:
-    rows: list[dict[str, str]] = [
-        {
-            "kind": "fact",
-            "claim": fact.claim,
-            "evidence_path": fact.evidence_path,
-            "confidence": fact.confidence,
-            "label": fact.label or "",
-            "modality": fact.modality,
-            "section": fact.section or "",
-            "quantities": "; ".join(quantity.text for quantity in fact.quantities),
-            "flags": "; ".join(fact.flags),
-            "source": fact.source,
-            "id": fact.id,
-            "further_evidence": "; ".join(fact.repeats),
-        }
-        for fact in result.facts
-    ]
-    rows += [
-        {
-            "kind": "placeholder",
-            "claim": placeholder.text,
-            "evidence_path": placeholder.where or "",
-            "source": placeholder.source or "",
-            "reason": placeholder.reason,
-        }
-        for placeholder in result.placeholders
-    ]
-    rows += [
-        {"kind": "gap", "claim": str(gap), "source": gap.source, "reason": gap.state}
-        for gap in result.coverage.gaps
-    ]
-    rows.append({"kind": "coverage", "claim": coverage_summary(result.coverage)})
-    output = io.StringIO()
-    writer = csv.DictWriter(output, _COLUMNS, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({name: _as_text(cell) for name, cell in row.items()} for row in rows)
+    rows = wide_records(result) if result.fields else list(map(record_of, lines_of(result)))
+    told = "source" if result.fields else "claim"
+    rows += [{"kind": "gap", told: str(gap)} for gap in result.coverage.gaps]
+    rows.append({"kind": "coverage", told: coverage_summary(result.coverage)})
+    names = list(
+        dict.fromkeys([*(() if result.fields else _ALWAYS), *(n for row in rows for n in row)])
+    )
+    writer = csv.writer(output := io.StringIO(), lineterminator="\n")
+    writer.writerow(map(_as_text, names))
+    writer.writerows([_as_text(row.get(name, "")) for name in names] for row in rows)
     return output.getvalue()
 
 
-def _as_text(cell: str) -> str:
+def record_of(line: Line) -> dict[str, object]:
+    of = line.of
+    fact = of.fact if isinstance(of, Change) else of if isinstance(of, Fact) else None
+    record: dict[str, object] = {
+        "kind": of.kind
+        if isinstance(of, Change)
+        else "placeholder"
+        if line.sheet == "placeholders"
+        else "fact",
+        "claim": line.text,
+        "evidence_path": fact.evidence_path if fact else line.where,
+        "reason" if isinstance(of, Placeholder) else "confidence": str(line.status),
+        "label": line.label,
+        "section": line.section,
+        "source": line.source,
+        "id": line.lasting_id,
+    }
+    more: dict[str, object] = {
+        "why": line.note,
+        "change": line.change,
+        "previous_text": line.previous_text,
+    }
+    if fact:
+        more |= fact.model_dump(
+            mode="json",
+            include={
+                "modality",
+                "field",
+                "value",
+                "upper",
+                "unit",
+                "mode",
+                "count",
+                "status",
+                "was",
+            },
+        )
+        more |= {
+            "quantities": "; ".join(q.text for q in fact.quantities or ()),
+            "flags": "; ".join(fact.flags or ()),
+        }
+        more |= {
+            "further_evidence": "; ".join(fact.repeats),
+            "why": fact.why,
+            **(fact.details or {}),
+        }
+    if isinstance(of, Change):
+        more |= {"edits": "; ".join(of.edits), "summary": of.summary}
+        more |= (
+            {"old_claim": of.old.claim, "old_evidence_path": of.old.evidence_path} if of.old else {}
+        )
+    return record | {name: value for name, value in more.items() if value != ""} | answers_of(line)
+
+
+def wide_records(result: Result) -> list[dict[str, object]]:
+    records = []
+    for (source, item), cells in wide_rows(result).items():
+        record: dict[str, object] = {
+            "kind": "row",
+            "source": source,
+            **({"item": item} if item else {}),
+        }
+        for name, cell in cells.items():
+            name += " (field)" * (name in ("kind", "source", "item"))
+            single = cell.facts[0] if len(cell.facts) == 1 and cell.facts[0].upper is None else None
+            record[name] = single.value if single else cell.text
+            record |= {f"{name} unit": single.unit} if single and single.unit else {}
+            record |= {f"{name} confidence": str(cell.status), f"{name} evidence": cell.where}
+        records.append(record)
+    return records
+
+
+def _as_text(value: object) -> str:
     """A spreadsheet would run a cell that opens like a formula."""
-    return "'" + cell if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    cell = clean(str(value)).replace("\r", " ")
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE.fullmatch(cell)
+    return "'" + cell if is_formula else cell

@@ -11,9 +11,10 @@ def write_json(result: Record) -> str:
 
 
 def write_jsonl(result: Result) -> str:
-    """A line for each fact and placeholder, then one for coverage; `kind` tells them apart."""
+    """A line for each change, fact and placeholder, then one for coverage; `kind` tells them apart."""
     whole = result.model_dump(mode="json")
     records = [
+        *whole.pop("changes", ()),
         *({"kind": "fact"} | fact for fact in whole.pop("facts")),
         *({"kind": "placeholder"} | placeholder for placeholder in whole.pop("placeholders")),
         {"kind": "coverage"} | whole.pop("coverage") | whole,

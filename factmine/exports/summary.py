@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from factmine.results import Usage
+from factmine.results import Result, Usage
 from factmine_facts.coverage import Coverage, State
 from factmine_ingest.locators import Unit
 
@@ -19,12 +19,16 @@ def coverage_summary(coverage: Coverage) -> str:
         counts.update({(state, file.unit): count for state, count in file.states.items()})
         left_out.update(file.left_out)
     parts = [counted(len(coverage.files), "file")]
+    searched = all(
+        file.searched_for for file in coverage.files if State.FILTERED_OUT in file.states
+    )
     for state in State:
         amounts = [counted(counts[state, unit], unit) for unit in Unit if counts[state, unit]]
         if (amounts and counts[state, Unit.FILE] < len(coverage.files)) or (
             state is State.UNREADABLE and amounts
         ):
-            parts.append(f"{state.replace('_', ' ')}: {', '.join(amounts)}")
+            name = "only searched" if searched and state is State.FILTERED_OUT else state
+            parts.append(f"{name.replace('_', ' ')}: {', '.join(amounts)}")
     if scanned := sum(file.read_by_ocr for file in coverage.files):
         parts.append(f"read by OCR: {counted(scanned, 'page')}")
     if left_out:
@@ -43,3 +47,25 @@ def usage_summary(usage: Usage) -> str:
     if usage.dry_run:
         return f"Dry run: {usage.model} would take {calls}, and at most {tokens}."
     return f"{usage.model} took {calls}, and {tokens}."
+
+
+def closing_lines(result: Result) -> list[str]:
+    """What every output ends with."""
+    lines = [f"Plan: {result.plan}."] if result.plan else []
+    lines += [usage_summary(result.usage)] if result.usage else []
+    return [*pairing_lines(result), *lines, *coverage_lines(result.coverage)]
+
+
+def coverage_lines(coverage: Coverage, most_gaps: int | None = None) -> list[str]:
+    return [coverage_summary(coverage), *(f"Gap: {gap}" for gap in coverage.gaps[:most_gaps])]
+
+
+def pairing_lines(result: Result) -> list[str]:
+    told = {
+        "renamed": "Renamed: {old} is now {new}.",
+        "unrelated": "Unrelated: {old} and {new} have next to nothing in common.",
+        "added": "Only in the new set: {new}.",
+        "removed": "Only in the old set: {old}.",
+    }
+    pairs = (pair for pair in result.documents or () if pair.status in told)
+    return [told[pair.status].format(old=pair.old, new=pair.new) for pair in pairs]

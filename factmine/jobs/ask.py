@@ -75,9 +75,10 @@ def _answer(run: Run, query: Query, audit: bool) -> tuple[Findings, Plan, int | 
                 [s for s in run.sources if is_bulk(s.path)],
             )
         )
-        if lines := [outcome for part in logs for outcome in (*part.facts, *part.placeholders)]:
-            total = sum(fact.count or 0 for part in logs for fact in part.facts)
-            return Findings.of([*found.facts, *lines]), plan, total or None
+        if facts := [fact for part in logs for fact in part.facts]:
+            more = tuple(placeholder for part in logs for placeholder in part.placeholders)
+            total = sum(fact.count or 0 for fact in facts)
+            return Findings(facts=(*found.facts, *facts), placeholders=more), plan, total or None
     is_settled = any(p.evidence for p in found.placeholders) or (
         found.facts and (query.is_field or not run.asker)
     )

@@ -44,6 +44,10 @@ def check(
         return conclude(run, "check", [Findings.of(list(outcomes.values()))], draft=written)
 
 
+def outcomes_of(result: Result) -> dict[str, Outcome]:
+    return {**{f.claim: f for f in result.facts}, **{p.question: p for p in result.placeholders}}
+
+
 def read_draft(run: Run, path: Path) -> Document:
     document = run.converter.convert(Source.of(path)).document
     for gap in document.gaps:

@@ -54,7 +54,7 @@ class FileCoverage(Record):
     searched_for: Omissible[tuple[str, ...]] = None
     """Set if what is filtered out was searched for these, and not read."""
     read: Omissible[Ranges] = None
-    """Of a file that was searched, the lines that were also read."""
+    """Of a file that is filtered out in part, what was examined."""
 
 
 class Coverage(Record):
@@ -168,6 +168,8 @@ class Entry:
         counts = Counter(self._states.values())
         counts[self._rest] += self._total - len(self._states)
         read = {number for number, state in self._states.items() if state is State.EXAMINED}
+        if self._rest is State.EXAMINED and counts[State.FILTERED_OUT]:
+            read = set(range(1, self._total + 1)) - self._states.keys()
         return FileCoverage(
             source=self._source,
             unit=self._unit,
@@ -176,7 +178,7 @@ class Entry:
             read_by_ocr=self._ocr,
             left_out=self._left_out,
             searched_for=self._searched_for,
-            read=as_ranges(read) if self._searched_for else None,
+            read=as_ranges(read) if counts[State.FILTERED_OUT] else None,
         )
 
     def _mark(self, number: int, state: State) -> None:

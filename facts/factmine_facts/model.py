@@ -1,6 +1,8 @@
 """Facts and placeholders, as users receive and store them."""
 
 from enum import StrEnum
+from hashlib import sha256
+from pathlib import PurePosixPath
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, computed_field
@@ -73,6 +75,8 @@ class Fact(Record):
     label: str | None
     why: str
     """The ground for its confidence."""
+    headings: Omissible[tuple[str, ...]] = None
+    """All those above it, outermost first."""
     modality: Omissible[Modality] = None
     quantities: Omissible[tuple[Quantity, ...]] = None
     flags: Omissible[tuple[Literal["vague", "compound"], ...]] = None
@@ -121,6 +125,12 @@ class Placeholder(Record):
     @property
     def where(self) -> str | None:
         return ", ".join(_paths(self.evidence)) or self.source
+
+    @property
+    def key(self) -> str:
+        """An id that, like a fact's, does not depend on the folder that the file is in."""
+        name = PurePosixPath(self.source or "").name
+        return sha256(f"{self.question}\0{name}".encode()).hexdigest()[:12]
 
 
 class Findings(Record):

@@ -37,16 +37,16 @@ class Source(Struct, frozen=True):
 class Discovery:
     """Each file once, in name order. Lock files and hidden system files are passed over."""
 
-    def __init__(self, excluding: Path | None = None, root: Path | None = None) -> None:
+    def __init__(self, excluding: Sequence[Path] = (), root: Path | None = None) -> None:
         """With a `root`, names are relative to it, and nothing outside it is found."""
         self.ignored: list[str] = []
         """What a .gitignore keeps out; a folder counts as one."""
-        self._excluded = excluding.resolve() if excluding else None
+        self._excluded = set(map(os.path.realpath, excluding))
         self._root = root
         self._seen: set[str] = set()
 
     def find(self, paths: Sequence[Path]) -> list[Source]:
-        self._seen = {str(self._excluded)} - {os.path.realpath(path) for path in paths}
+        self._seen = self._excluded - {os.path.realpath(path) for path in paths}
         found: list[Source] = []
         for path in paths:
             relative = Path() if path.is_dir() else Path(path.name)

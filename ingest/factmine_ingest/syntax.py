@@ -24,10 +24,37 @@ _GRAMMARS = {
 }
 GRAMMAR_OF = {suffix: name for name, suffixes in _GRAMMARS.items() for suffix in suffixes.split()}
 _FUNCTIONS = frozenset(
-    ["function_definition", "function_declaration", "generator_function_declaration", "method_definition", "method_declaration", "constructor_declaration", "function_item", "method", "singleton_method"]
+    [
+        "function_definition",
+        "function_declaration",
+        "generator_function_declaration",
+        "method_definition",
+        "method_declaration",
+        "constructor_declaration",
+        "function_item",
+        "method",
+        "singleton_method",
+    ]
 )
 _CLASSES = frozenset(
-    ["class_definition", "class_declaration", "abstract_class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "struct_declaration", "struct_item", "enum_item", "trait_item", "impl_item", "type_spec", "class_specifier", "struct_specifier", "class", "module"]
+    [
+        "class_definition",
+        "class_declaration",
+        "abstract_class_declaration",
+        "interface_declaration",
+        "enum_declaration",
+        "record_declaration",
+        "struct_declaration",
+        "struct_item",
+        "enum_item",
+        "trait_item",
+        "impl_item",
+        "type_spec",
+        "class_specifier",
+        "struct_specifier",
+        "class",
+        "module",
+    ]
 )
 _LAMBDAS = ("arrow_function", "function_expression")
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factmine_facts.coverage import Ledger, State
+from factmine_facts.coverage import Entry, Ledger, State
 from factmine_ingest.document import Document
 from factmine_ingest.gaps import Gap
 from factmine_ingest.locators import Unit
@@ -13,11 +13,12 @@ PAGES = st.sets(st.integers(1, 12))
 def test_each_page_ends_in_exactly_one_state(unreadable, unselected, kept, failed):
     gaps = (Gap("is torn", "mend it", tuple(unreadable)),) if unreadable else ()
     ledger = Ledger(["a.pdf"])
-    entry = ledger.enter("a.pdf", Document("", (), (), Unit.PAGE, 12, gaps, (), tuple(unselected)))
+    entry = Entry("a.pdf", Document("", (), (), Unit.PAGE, 12, gaps, (), tuple(unselected)))
     entry.keep_only(kept)
     if failed:
         entry.record(State.FAILED, "timed out", "run again", failed)
 
+    ledger.enter(entry.close())
     coverage = ledger.close()
 
     states = coverage.files[0].states

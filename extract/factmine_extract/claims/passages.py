@@ -31,7 +31,7 @@ class Passages:
     def __init__(self, reading: Reading) -> None:
         self.reading, self._document = reading, reading.document
         self.planted = set(planted_blocks(reading.document))
-        kept = (s for s in reading.statements if s.block.span not in self.planted)
+        kept = (s for s in reading.with_headers() if s.block.span not in self.planted)
         self.all = [passage for statement in kept for passage in self._passages(statement)]
         self._holders: defaultdict[str, list[int]] = defaultdict(list)
         for position, passage in enumerate(self.all):

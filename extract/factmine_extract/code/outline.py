@@ -13,7 +13,38 @@ if TYPE_CHECKING:
 
 _CALLS = ("call", "call_expression", "method_invocation", "invocation_expression")
 _COMMONPLACE = frozenset(
-    ["len", "str", "int", "float", "list", "dict", "set", "tuple", "map", "filter", "zip", "range", "any", "all", "min", "max", "sum", "sorted", "next", "bool", "isinstance", "enumerate", "print", "append", "get", "join", "format", "super", "frozenset", "reversed"]
+    [
+        "len",
+        "str",
+        "int",
+        "float",
+        "list",
+        "dict",
+        "set",
+        "tuple",
+        "map",
+        "filter",
+        "zip",
+        "range",
+        "any",
+        "all",
+        "min",
+        "max",
+        "sum",
+        "sorted",
+        "next",
+        "bool",
+        "isinstance",
+        "enumerate",
+        "print",
+        "append",
+        "get",
+        "join",
+        "format",
+        "super",
+        "frozenset",
+        "reversed",
+    ]
 )
 _LISTED = 6
 

@@ -28,4 +28,4 @@ class SourceFile:
 
     def context(self, line: int) -> Details:
         around = [definition.name for definition in self.definitions if line in definition.lines]
-        return {"module": self.module} | ({"context": around[-1]} if around else {})
+        return {"module": self.module, **({"context": around[-1]} if around else {})}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from pygments.lexer import Lexer
 from pygments.lexers import find_lexer_class_for_filename
-from pygments.token import Comment
 
 from factmine_extract.code.source import SourceFile
 from factmine_extract.excerpt import Excerpt, Place
@@ -39,7 +38,7 @@ def _comments(text: str, lexer: Lexer) -> dict[int, str]:
     comments: dict[int, str] = {}
     number = 1
     for _, kind, token in lexer.get_tokens_unprocessed(text + "\n"):
-        if kind in Comment and kind not in (Comment.Preproc, Comment.PreprocFile):
+        if str(kind).startswith("Token.Comment") and "Preproc" not in str(kind):
             for offset, part in enumerate(token.split("\n")):
                 comments[number + offset] = comments.get(number + offset, "") + part
         number += token.count("\n")

@@ -113,6 +113,12 @@ def _label_start(text: str, start: int, colon: int) -> int:
         is_value = any(map(str.isdigit, before)) or UNIT_ALONE.fullmatch(before)
         if first[0][0].isupper() and (is_value or before.endswith((",", ";", ".", "_", "|"))):
             return start + first.start()
+    if (
+        0 < len(words) < 4
+        and words[0][0][0].isupper()
+        and not text[colon + 2 : colon + 3].isalpha()
+    ):
+        return start
     known = 0
     while known < min(len(words), 3) and NOUNS.issuperset(name_of(words[-known - 1][0]).words):
         known += 1

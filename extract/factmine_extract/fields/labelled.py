@@ -158,13 +158,13 @@ class LabelFinder:
                 return
             if values:
                 yield slot, values
-            elif not slot.header or (index and self._is_row_label(caption, slot)):
+            elif not slot.header or self._is_row_label(caption, slot):
                 return
 
     def _is_row_label(self, caption: Caption, slot: Slot) -> bool:
         """Worded text further along the row opens another pair."""
         in_row = slot.first is not None and slot.first.block is caption.fragment.block
-        return in_row and len(re.findall(r"[^\W\d]{3,}", self._document[slot.span])) > 2
+        return in_row and re.search(r"[^\W\d]{4}", self._document[slot.span]) is not None
 
     def _read(self, query: Query, caption: Caption, slot: Slot) -> list[Value]:
         text, wanted = self._document.text, query.field
@@ -176,9 +176,13 @@ class LabelFinder:
             return values
         lines = self._fragments.in_cell(slot.span)
         start = max([slot.span.start, *(f.span.start for f in lines if f.span <= values[0].span)])
-        if not values[0].unit and _LINE_NUMBER.match(text, values[0].span.start, slot.span.end):
+        if (
+            wanted.type.is_numeric
+            and not values[0].unit
+            and _LINE_NUMBER.match(text, values[0].span.start, slot.span.end)
+        ):
             return []
-        is_own_line = caption.marked and slot.first is None
+        is_own_line = caption.marked and slot.first is None and ":" not in self._lead(slot, values)
         if not is_own_line and not _HEDGE.fullmatch(text, start, values[0].span.start):
             return []  # Perhaps another label, with its own value.
         return values if wanted.many else self._alternatives(values)

@@ -77,6 +77,8 @@ class ProseFinder:
             answer = Span(sentence.start + pointer.start, sentence.start + pointer.end)
             headed = any(span.overlaps(sentence) for span in under_heading)
             score = pointer.margin + 25 * (likeness - 0.5) + 4 * headed
+            senses = set(name_of(passage[:_LONGEST_PASSAGE]).senses)
+            score += 3 * any(len(n.senses) > 1 and senses.issuperset(n.senses) for n in query.names)
             if score > _LEAST_SCORE and (spans := self._answer(query, sentence, answer)):
                 basis = Basis.READER if score > _SURE_SCORE else Basis.WEAK_READER
                 answers.append((score, [ValueProposal(s, sentence, basis) for s in spans]))

@@ -1,7 +1,8 @@
 """Turn a question into fields, and into the words that say which documents it is about."""
 
 import re
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from factmine_extract.fields.query import Query
 from factmine_extract.fields.schema import Field, Type
@@ -45,7 +46,7 @@ def keywords(question: str) -> str:
     """The words to search a log for, cut to what their forms share."""
     words = re.findall(r"[\w./-]*\w", question.lower())
     kept = (w for w in words if w not in languages()[0].stop_words and not _ASKS_ONLY.fullmatch(w))
-    return " ".join(commonprefix([word, stem(word, "english")]) for word in kept)
+    return " ".join(word[: Prefix.similarity(word, stem(word, "english"))] for word in kept)
 
 
 def _split(text: str) -> list[str]:
@@ -88,6 +89,7 @@ def _query(question: str, earlier: str = "") -> Query:
     focus = re.sub(r"^(?:the|its|their|his|her) ", "", focus, flags=re.IGNORECASE)
     cuts = [link.start() for link in _LINK.finditer(focus)] if plain else []
     names = [focus[:cut] for cut in (*cuts, len(focus))]
+    names = [name for name in names if any(map(str.isalnum, name))] or [question]
     subject = f"{subject} {focus[len(names[0]) :]}".strip() or earlier
     opening = " ".join(text.split()[:2])
     types = (t for t, cue in _TYPES.items() if re.search(cue, f"{opening} {names[0]}", re.I))

@@ -36,6 +36,8 @@ class Roles:
         column = self._column(fragment)
         share = self._share(column)
         if self.is_worded_as_label(text):
+            if " " not in text and fragment.cell in fragment.block.cells[:-1]:
+                return True  # A bare noun, with a cell after it for its own value.
             return share >= 0.6 and (len(column) > 1 or len(fragment.block.cells) != 2)
         return share >= 0.7 and len(column) > 3
 

@@ -28,7 +28,7 @@ def _listed(value: object) -> object:
 
 
 def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value or "text"
+    return (value.strip().lower() if isinstance(value, str) else value) or "text"
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]

@@ -36,7 +36,7 @@ _SPELLING = bytes(
 _FAILED_REQUEST = re.compile(rb'(" |status"?[=:] ?"?)([45]\d\d)\b')
 _LETTERS = bytes.maketrans(digits.encode(), b"ghijklmnop")
 _CALENDAR = b"jan feb mar apr may jun jul aug sep oct nov dec mon tue wed thu fri sat sun am pm"
-_HEX = re.compile(rb"[a-fq]{4,}")
+_HEX = re.compile(rb"[a-fq]{4,}|[a-z]+q[a-f]{5,}")
 _LONGEST_RUN = 3
 
 

@@ -131,7 +131,7 @@ class Amounts:
 def _atom(language: Language) -> re.Pattern[str]:
     words = "|".join(language.number_words)
     return re.compile(
-        r"(?:(?<![\w.,])(?<![A-Za-z][-/])(?<!\d:)|(?<=\dx))"
+        r"(?:(?<![\w.,])(?<![A-Za-z][-/])(?<!\d:)|(?<=\dx)|(?<=\.\.))"
         r"(?P<sign>(?<![\w)%+/])[-−–]|(?<![\w)%])\+)?"
         rf"(?:(?P<currency>{CURRENCY.pattern}) ?(?P<inner>[-−])?)?"
         r"(?:(?:(?P<whole>\d{1,3})(?:[ -]|(?=[½¼¾])))?"

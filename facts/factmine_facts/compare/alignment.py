@@ -17,7 +17,7 @@ from factmine_ingest.document import Kind
 
 _NEAR_IDENTICAL = 0.8
 _LONGEST_RUN = 8
-_LEAST_SCORE = 0.5
+_LEAST_SCORE, _LEAST_COSINE = 0.5, 0.15
 _PART_OF = 0.6
 
 
@@ -46,14 +46,14 @@ class Alignment:
         self._match_equal(lambda u: (u.section, u.label))
         self._match_swapped()
         self._match_equal(lambda u: u.section)
-        rivalled = self._rivalled()
-        self._match_equal(lambda u: u.label, rivalled)
-        self._match_equal(lambda u: None, rivalled)
+        self._match_rivalled()
+        self._match_equal(lambda u: u.label)
+        self._match_equal(lambda u: None)
         self._match_runs(lambda u: u.key)
         self._match_runs(
             lambda u: key_of(u.label) + u.key + "".join(key_of(c) for _, c in u.columns)
         )
-        self._match_equal(lambda u: None, rivalled, across_files=True)
+        self._match_equal(lambda u: None, across_files=True)
         self._match_alike(language)
 
     def left(self, side: list[Unit]) -> list[Unit]:
@@ -73,11 +73,7 @@ class Alignment:
         return (group for group in groups.values() if all(group))
 
     def _match_equal(
-        self,
-        context: Callable[[Unit], Hashable],
-        held_back: frozenset[Unit] = frozenset(),
-        *,
-        across_files: bool = False,
+        self, context: Callable[[Unit], Hashable], *, across_files: bool = False
     ) -> None:
         waiting: defaultdict[Hashable, deque[Unit]] = defaultdict(deque)
         for unit in self.left(self.new):
@@ -86,7 +82,7 @@ class Alignment:
             file = None if across_files else self._files.get(unit.file, -1)
             queue = waiting.get((file, unit.key, context(unit)))
             is_distinct = not across_files or unit.text.count(" ") > 3
-            if queue and is_distinct and not (unit in held_back and queue[0] in held_back):
+            if queue and is_distinct:
                 self._pair(unit, queue.popleft())
 
     def _match_swapped(self) -> None:
@@ -101,16 +97,19 @@ class Alignment:
             if (new.key, old.key) in trades and similarity(old, new) > _NEAR_IDENTICAL:
                 self._pair(old, new)
 
-    def _rivalled(self) -> frozenset[Unit]:
-        """Units with a near twin under their own heading, which outranks an equal elsewhere."""
-        return frozenset(
-            unit
+    def _match_rivalled(self) -> None:
+        """A near twin under a unit's own heading outranks an equal under another that has one too."""
+        twins = [
+            (old, new)
             for olds, news in self._grouped(lambda u: (u.section, u.key[:8]))
             for old in olds[:20]
             for new in news[:20]
             if similarity(old, new) > _NEAR_IDENTICAL
-            for unit in (old, new)
-        )
+        ]
+        equals = {old.key for old, _ in twins} & {new.key for _, new in twins}
+        for old, new in sorted(twins, key=lambda pair: -similarity(*pair)):
+            if equals.intersection((old.key, new.key)) and self._settled.isdisjoint((old, new)):
+                self._pair(old, new)
 
     def _match_runs(self, spell: Callable[[Unit], str]) -> None:
         for olds, news in list(self._grouped(lambda u: None)):
@@ -122,14 +121,15 @@ class Alignment:
                 for b in starts.get("".join(ours[a : a + _LONGEST_RUN])[:10], [])[:200]:
                     if ends := _equal_run(ours, theirs, a, b):
                         run = olds[a : ends[0]], news[b : ends[1]]
-                        if self._settled.isdisjoint(run[0] + run[1]):
+                        is_recut = len(run[0] + run[1]) > 2 or olds[a].key != news[b].key
+                        if is_recut and self._settled.isdisjoint(run[0] + run[1]):
                             self.regrouped.append(run)
                             self._settled.update(run[0] + run[1])
                             break
 
     def _match_alike(self, language: Language) -> None:
         olds, news = self.left(self.old), self.left(self.new)
-        vectors = Vectors([*olds, *news], lambda unit: tokenize(unit.text, language))
+        vectors = Vectors([*olds, *news], lambda unit: _telling_words(unit, language))
         if self._is_rewritten(olds, news, vectors):
             for has_id in (True, False):
                 ours, theirs = ([u for u in side if _has_id(u) == has_id] for side in (olds, news))
@@ -188,6 +188,8 @@ class Alignment:
             cosine *= 0.7
         words = Indel.normalized_similarity(old.text.lower().split(), new.text.lower().split())
         likeness = max((cosine + words) / 2, similarity(old, new) - 0.3)
+        if cosine < _LEAST_COSINE and similarity(old, new) < _NEAR_IDENTICAL:
+            return 0
         if self._files.get(old.file) != new.file:
             return likeness - 0.2
         # An id or a place decides among the alike, and never joins what is unlike.
@@ -205,6 +207,11 @@ class Alignment:
         if vectors.held_in(part, partner) < vectors.held_in(part, whole) - 0.2:
             self.links.append(Link(old, new, "split" if whole is old else "merged"))
             self._settled.add(part)
+
+
+def _telling_words(unit: Unit, language: Language) -> list[str]:
+    words = language.modals.sub("", unit.text).lower().split()
+    return tokenize(" ".join(word for word in words if word not in language.stop_words), language)
 
 
 def _has_id(unit: Unit) -> bool:

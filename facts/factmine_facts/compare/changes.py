@@ -190,7 +190,11 @@ def _faces_gap(
         return unread is None
     at = bisect_left(anchors, unit.position, key=lambda anchor: anchor.position)
     first = other.page(partners[anchors[at - 1]], 0) if at else 1
-    last = other.page(partners[anchors[at]], -1) if at < len(anchors) else max(unread)
+    last = (
+        other.page(partners[anchors[at]], -1)
+        if at < len(anchors)
+        else other.reading.document.extent
+    )
     return any(min(first, last) <= page <= max(first, last) for page in unread)
 
 

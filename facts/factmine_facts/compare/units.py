@@ -43,7 +43,7 @@ def units_of(reading: Reading, file: int, first: int) -> list[Unit]:
     document = reading.document
     units: list[Unit] = []
     titles: dict[str | None, str] = {None: ""}
-    for _, group in groupby(reading.statements, key=lambda statement: statement.block.span):
+    for _, group in groupby(reading.with_headers(), key=lambda statement: statement.block.span):
         for statement, columns in _of_block(list(group), document):
             text = " ".join(document[statement.span].replace("\t", " | ").split())
             title = statement.section.title

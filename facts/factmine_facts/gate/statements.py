@@ -88,6 +88,7 @@ class StatementGate:
             backed.basis,
             section=statement.section.title,
             label=statement.label.text if statement.label else None,
+            headings=statement.section.headings or None,
             modality=modality_of(statement, self._reading, language) if is_rule else None,
             quantities=tuple(find_quantities(claim, language)),
             flags=wording_flags(claim, language) if is_rule else None,

@@ -1,0 +1,63 @@
+"""Logs and transcripts: what is found, and how fast."""
+
+import subprocess
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.matching import Pattern
+from planted import write_log, write_transcript
+from product import Row, result
+from timing import cost_of, seconds
+
+LINES = 600_000
+
+
+def with_drain(path: Path) -> None:
+    from drain3.drain import Drain
+
+    drain = Drain()
+    with path.open() as file:
+        for line in file:
+            drain.add_log_message(line.partition(" ")[2])  # It expects the time cut off.
+
+
+def logs() -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        log, big = Path(folder, "a.log"), Path(folder, "big.log")
+        planted = write_log(log, LINES, seed=7)
+        facts = result("anomalies", log, "--no-cache")["facts"]
+        found = [int(fact["evidence_path"].rpartition(":")[2]) for fact in facts]
+        story = [n for n, fact in zip(found, facts, strict=True) if "story" in fact["details"]]
+        content = log.read_bytes()
+        with big.open("wb") as file:
+            file.writelines([content] * (copies := -(-500_000_000 // len(content))))
+        small, large = (cost_of("anomalies", path, "--no-cache") for path in (log, big))
+        needle = "concurrent map writes"
+        ripgrep = seconds(lambda: subprocess.run(["rg", "-nF", needle, big], capture_output=True))
+        engine = seconds(lambda: list(Pattern(needle, "literal").lines(LineFile(big))))
+        command = min(cost_of("search", needle, big, "--literal").seconds for _ in range(3))
+        return {
+            "needles": len(set(found) & set(planted)),
+            "others": len(set(found) - set(planted)),
+            "story_in_order": len(story) == 5 and story == sorted(story),
+            "lines_per_cpu_second": round(LINES / small.cpu_seconds),
+            "drain3_lines_per_second": round(LINES / seconds(lambda: with_drain(log), 1)),
+            "small": asdict(small),
+            f"{copies}_times_as_large": asdict(large),
+            "search_seconds": {"ripgrep": ripgrep, "engine": engine, "whole_command": command},
+        }
+
+
+def transcripts() -> Row:
+    rows = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for style in ("anthropic", "openai"):
+            planted = write_transcript(path := Path(folder, "t.jsonl"), 50_000, style)
+            counts = {fact["mode"]: fact["count"] for fact in result("diagnose", path)["facts"]}
+            rows[style] = {
+                "exact": counts == planted,
+                "seconds": cost_of("diagnose", path, "--no-cache").seconds,
+            }
+    return rows

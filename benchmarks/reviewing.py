@@ -1,0 +1,78 @@
+"""The report's size and speed, and a matrix carried over an amendment."""
+
+import random
+import shutil
+import tempfile
+from pathlib import Path
+
+import openpyxl
+from playwright.sync_api import sync_playwright
+
+from product import CORPORA, Row, call, key
+from scaling import sentences
+
+ASVS = CORPORA / "owasp-asvs"
+TIME_FILTER = """async (words) => {
+  const search = document.getElementById("search"), started = performance.now();
+  search.value = words;
+  search.dispatchEvent(new Event("input", { bubbles: true }));
+  await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+  return performance.now() - started;
+}"""
+
+
+def report() -> Row:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        asvs, many, text = (Path(folder, name) for name in ("asvs.html", "many.html", "a.txt"))
+        call("requirements", ASVS / "docs/asvs-5.0.0.pdf", "-o", asvs)
+        rules = sentences(random.Random(1), 10_000)
+        text.write_text(
+            "\n\n".join(f"R-{n} {rule[:-1]} and shall stop." for n, rule in enumerate(rules))
+        )
+        call("requirements", text, "-o", many)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        page.goto(many.as_uri())
+        shown = page.locator("#shown").inner_text()
+        times = [
+            page.evaluate(TIME_FILTER, words) for words in ("t", "th", "the 4", "r-99", "zzz", "")
+        ]
+        return {
+            "asvs_megabytes": round(asvs.stat().st_size / 1e6, 1),
+            "facts": shown,
+            "slowest_filter_ms": round(max(times)),
+        }
+
+
+def rows_of(path: Path) -> list[Row]:
+    header, *rows = openpyxl.load_workbook(path).worksheets[0].values
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def amendment() -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        first, second = Path(folder, "first.xlsx"), Path(folder, "second.xlsx")
+        call("requirements", ASVS / "docs/asvs-4.0.2.pdf", "-o", first)
+        book = openpyxl.load_workbook(first)
+        header, *rows = book.worksheets[0].rows
+        column = [cell.value for cell in header].index("Response")
+        for number, row in enumerate(rows):
+            row[column].value = f"{row[0].value} answer {number}"
+        book.save(first)
+        call("requirements", ASVS / "docs/asvs-4.0.3.pdf", "--previous", first, "-o", second)
+        carried = rows_of(second)
+    answered = [row for row in carried if row["Response"]]
+    marks = {row["Id"]: row["Change"] for row in carried}
+    keyed = key(ASVS / "changes-4.0.2-to-4.0.3.jsonl")
+    changed = [r["id"] for r in keyed if r["change"] != "unchanged" and not r.get("citation_only")]
+    same = [r["id"] for r in keyed if r["old"] == r["new"] and r["id"] in marks]
+    return {
+        "answers": len(rows),
+        "survived": len({row["Response"] for row in answered}),
+        "under_another_id": sum(
+            not row["Response"].startswith(f"{row['Id']} ") for row in answered
+        ),
+        "changed": len(changed),
+        "flagged": sum(marks.get(id) in ("changed", "vanished", "new") for id in changed),
+        "falsely_flagged": sum(marks[id] != "unchanged" for id in same),
+    }

@@ -1,0 +1,56 @@
+"""What `factmine doctor` looks at. It changes nothing and downloads nothing."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+
+from factmine.cache import Cache, cache_folder
+from factmine.cli.config import config_path
+from factmine.exports.summary import counted
+from factmine.exports.terminal import in_bytes
+from factmine.settings import Settings
+from factmine_extract.local.store import HUB, MODELS, on_disk
+
+
+def findings(settings: Settings) -> Iterator[tuple[bool, str, str]]:
+    if program := shutil.which("tesseract"):
+        version, listed = (_output(program, flag) for flag in ("--version", "--list-langs"))
+        languages = [name for name in listed[1:] if name != "osd"]
+        missing = [
+            name for name in (settings.lang or "").split("+") if name and name not in languages
+        ]
+        yield (
+            bool(version),
+            "Tesseract",
+            version[0] if version else "does not run; install it again",
+        )
+        lack = f"; install {', '.join(missing)}" * bool(missing)
+        yield bool(languages) and not missing, "languages", (", ".join(languages) or "none") + lack
+    else:
+        yield False, "Tesseract", "not installed; the slower built-in OCR reads scans"
+    office = shutil.which("soffice")
+    yield bool(office), "LibreOffice", office or "not installed; DOC, XLS, PPT, RTF and ODF need it"
+    for role, (name, _) in MODELS.items():
+        folder = on_disk(role, settings.local_models)
+        lack = "is downloaded on first need" if settings.local_models == HUB else "is not available"
+        yield bool(folder), role, f"{name} {'is on disk' if folder else lack}"
+    folder = cache_folder()
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    is_writable = nearest.is_dir() and os.access(nearest, os.W_OK)
+    summary = cache_summary(Cache(folder), settings.cache_megabytes)
+    yield (
+        is_writable,
+        "cache",
+        summary + "; it cannot be written, so set FACTMINE_CACHE" * (not is_writable),
+    )
+    yield True, "settings", str(config_path() or "no factmine.toml")
+
+
+def cache_summary(store: Cache, cap: int) -> str:
+    sizes = [status.st_size for _, status in store.entries()]
+    return f"{store.folder}: {counted(len(sizes), 'file')}, {in_bytes(sum(sizes))} of at most {cap:,} MB"
+
+
+def _output(*command: str) -> list[str]:
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout.splitlines()

@@ -1,0 +1,45 @@
+"""What `factmine table` does when it is given no fields."""
+
+import json
+import sys
+
+import yaml
+
+import factmine
+from factmine.cli.options import OutputOptions, ReadingOptions
+from factmine.cli.output import finish, print_message
+from factmine.cli.progress import progress_bar
+from factmine.errors import FactmineError, UsageError
+from factmine.saving import save
+
+
+def write_starter(paths: list[str], reading: ReadingOptions, output: OutputOptions) -> None:
+    path = output.output
+    format = output.format or (path.suffix[1:].lower() if path else "yaml")
+    if format not in ("json", "yaml", "yml"):
+        raise UsageError("name --field or --schema; with neither, -o takes a .yaml or .json file")
+    if path and path.exists():
+        raise UsageError(f"{path}: exists, and may hold your edits; choose another -o")
+    with progress_bar() as progress:
+        starter = factmine.propose_fields(*paths, settings=reading.settings(progress))
+    if not starter.fields:
+        raise FactmineError(f"{', '.join(paths)}: no shared labels were found; name --field NAME")
+    schema = {
+        "fields": [
+            field.model_dump(mode="json", exclude_defaults=True) | {"type": str(field.type)}
+            for field in starter.fields
+        ]
+    }
+    text = (
+        json.dumps(schema, indent=2, ensure_ascii=False) + "\n"
+        if format == "json"
+        else yaml.safe_dump(schema, sort_keys=False, allow_unicode=True)
+    )
+    if path:
+        save(path, text.encode())
+    else:
+        sys.stdout.write(text)
+    print_message(
+        f"A starter schema{f' is in {path}' if path else ''}: edit it, and pass it as --schema."
+    )
+    finish(starter.coverage, told=False)

@@ -1,0 +1,14 @@
+"""What a format may need beside the result."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from factmine.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    folder: Path = Path()
+    """Where the file goes; links to the sources are relative to it."""
+    settings: Settings = field(default_factory=Settings)
+    """For opening the sources again."""

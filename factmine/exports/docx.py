@@ -1,0 +1,65 @@
+"""A Word report or, for `check` on a Word draft, that draft written back."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+import docx
+from docx.enum.section import WD_ORIENT
+from docx.oxml import OxmlElement
+from docx.shared import Cm, Pt
+
+from factmine.drafts import mark_docx
+from factmine.errors import FactmineError
+from factmine.exports.context import Context
+from factmine.exports.summary import closing_lines
+from factmine.exports.tabular import Table, tables_of
+from factmine.jobs.check import outcomes_of, read_draft
+from factmine.results import Result
+from factmine.run import Run
+from factmine_ingest.characters import clean
+
+
+def write_docx(result: Result, context: Context) -> bytes:
+    if result.draft and result.draft.source.lower().endswith(".docx"):
+        package = _written_back(result, Path(result.draft.source), context)
+    else:
+        package = docx.Document()
+        page = package.sections[0]
+        page.orientation, page.page_width, page.page_height = WD_ORIENT.LANDSCAPE, Cm(29.7), Cm(21)
+        page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(1.8)
+        package.styles["Normal"].font.name, package.styles["Normal"].font.size = "Calibri", Pt(9)
+        package.core_properties.author = package.core_properties.comments = ""
+        for table in tables_of(result):
+            _add_table(package, table)
+        package.add_heading("Coverage", 1)
+    for line in closing_lines(result):
+        package.add_paragraph(clean(line))
+    package.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def _written_back(result: Result, path: Path, context: Context) -> Any:
+    with Run([path], context.settings) as run:
+        draft = read_draft(run, path)
+    try:
+        return mark_docx(path, draft, outcomes_of(result))
+    except KeyError as error:
+        raise FactmineError(f"{path}: has changed since it was checked; check it again") from error
+
+
+def _add_table(package: Any, table: Table) -> None:
+    package.add_heading(table.title, 1)
+    grid = package.add_table(len(table.rows) + 1, len(table.header), "Light Grid Accent 1")
+    grid.autofit = False
+    lengths = [
+        sum(len(row[i]) for row in table.rows) / len(table.rows) for i in range(len(table.header))
+    ]
+    shares = [min(max(length, 12), 120) ** 0.7 for length in lengths]
+    widths = [Cm(26 * share / sum(shares)) for share in shares]
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = width
+    for row, texts in zip(grid.rows, (table.header, *table.rows), strict=True):
+        for cell, text, width in zip(row.cells, texts, widths, strict=True):
+            cell.text, cell.width = clean(text).replace("\f", " ").replace("\v", " "), width
+    grid.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))

@@ -1,0 +1,46 @@
+"""A result in pandas, and in a notebook."""
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from factmine.errors import FactmineError
+from factmine.exports.csv import record_of, wide_records
+from factmine.exports.lines import lines_of
+from factmine.exports.summary import closing_lines
+from factmine.exports.tabular import Table, tables_of
+from factmine.results import Result
+
+if TYPE_CHECKING:
+    import pandas
+
+_SHOWN = 50
+
+
+def to_frame(result: Result) -> "pandas.DataFrame":
+    """Coverage travels in `attrs`."""
+    try:
+        import pandas
+    except ImportError as error:
+        raise FactmineError("to_pandas needs pandas: install factmine[pandas]") from error
+    frame = pandas.DataFrame(wide_records(result) or list(map(record_of, lines_of(result))))
+    frame.attrs["coverage"] = result.coverage.model_dump(mode="json")
+    return frame
+
+
+def to_notebook(result: Result) -> str:
+    closing = "".join(f"<p>{escape(line)}</p>" for line in closing_lines(result))
+    # Without these classes, a notebook would typeset the text between two dollar signs.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_table, tables_of(result)))}{closing}</div>'
+
+
+def _table(table: Table) -> str:
+    def row(tag: str, cells: tuple[str, ...]) -> str:
+        return (
+            "<tr>"
+            + "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in cells)
+            + "</tr>"
+        )
+
+    more = f"<p>The first {_SHOWN} of {len(table.rows):,}.</p>" * (len(table.rows) > _SHOWN)
+    body = "".join(row("td", cells) for cells in table.rows[:_SHOWN])
+    return f"<h4>{table.title}</h4><table>{row('th', table.header)}{body}</table>{more}"

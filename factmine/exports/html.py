@@ -1,0 +1,189 @@
+"""One self-contained page for review. Document text enters it only as JSON data."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
+from typing import Any
+
+from factmine.exports.context import Context
+from factmine.exports.lines import Line, lines_of
+from factmine.exports.sources import Views, open_views, source_of
+from factmine.exports.summary import closing_lines
+from factmine.exports.tabular import title_of
+from factmine.exports.wide import wide_lines, wide_rows
+from factmine.results import Result
+from factmine_facts.compare.model import Change
+from factmine_facts.coverage import FileCoverage, Gap, State
+from factmine_facts.model import Evidence
+from factmine_ingest.locators import Unit
+
+_MOST_PANES = 12
+_CELLS_FOR_LINES = 40
+
+
+def write_html(result: Result, context: Context) -> bytes:
+    lines = lines_of(result)
+    views = open_views((item for line in lines for item in line.evidence), context.settings)
+    pages = {key: position for position, key in enumerate(views.pages)}
+    review = result.review
+    data = {
+        "title": "Fact table"
+        if result.fields
+        else {"check": "Claim check", "conflicts": "Conflicts"}.get(result.job) or title_of(result),
+        "lines": [_line(line, views, pages) for line in lines],
+        "table": _table(result, lines),
+        "pages": [
+            [f"data:image/webp;base64,{b64encode(p.webp).decode()}", p.width, p.height]
+            for p in views.pages.values()
+        ],
+        "closing": closing_lines(result),
+        "complete": result.coverage.complete,
+        "coverage": _coverage(result),
+        # What an earlier review holds beyond these lines must come back with the saved decisions.
+        "kept": (
+            review.model_dump(mode="json", include={"columns", "above", "sheets"})
+            if review
+            else {"columns": []}
+        )
+        | {"rows": [_row(line) for line in wide_lines(result)]},
+        "key": sha256("".join(line.id for line in lines).encode()).hexdigest()[:16],
+    }
+    assets = files(__package__) / "report"
+    page, style, script = (
+        (assets / f"report.{s}").read_text("utf-8") for s in ("html", "css", "js")
+    )
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    page = (
+        page.replace("/*STYLE*/", style).replace("/*SCRIPT*/", script).replace("/*DIGEST*/", digest)
+    )
+    shown = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    return page.replace("/*DATA*/", shown).encode()
+
+
+def _row(line: Line) -> dict[str, Any]:
+    answers = {
+        k: v if isinstance(v, str | int | float) else v.model_dump()
+        for k, v in line.answers.items()
+    }
+    return {
+        "id": line.lasting_id,
+        "sheet": line.sheet,
+        "label": line.label,
+        "text": line.text,
+        "source": line.source,
+        "answers": answers,
+    }
+
+
+def _line(line: Line, views: Views, pages: dict[tuple[str, int], int]) -> dict[str, Any]:
+    change = line.of if isinstance(line.of, Change) else None
+    if change:
+        sides = [("Old", change.old), ("New", change.new)]
+        panes = [
+            _pane(_places(f.evidence)[0], views, pages) | {"side": side} for side, f in sides if f
+        ]
+    else:
+        panes = [_pane(place, views, pages) for place in _places(line.evidence)[:_MOST_PANES]]
+    names = (
+        "status",
+        "kind",
+        "value",
+        "section",
+        "where",
+        "why",
+        "note",
+        "change",
+        "previous_text",
+    )
+    told = {name: value for name in names if (value := getattr(line, name))}
+    return (
+        _row(line)
+        | told
+        | {"panes": panes}
+        | ({"words": change.words} if change and change.words else {})
+    )
+
+
+def _places(evidence: tuple[Evidence, ...]) -> list[list[Evidence]]:
+    """Each statement with its lead-ins, labels and headers."""
+    places: list[list[Evidence]] = []
+    for item in evidence:
+        places += [[]] if item.role == "statement" or not places else []
+        places[-1].append(item)
+    return places
+
+
+def _pane(place: list[Evidence], views: Views, pages: dict[tuple[str, int], int]) -> dict[str, Any]:
+    main, source = place[0], source_of(place[0])
+    numbers = dict.fromkeys(region.page for region in main.regions)
+    drawn = [
+        {
+            "page": pages[source, number],
+            "number": number,
+            "boxes": [
+                [*r.box, item is main] for item in place for r in item.regions if r.page == number
+            ],
+        }
+        for number in numbers
+        if (source, number) in pages
+    ]
+    before, after = views.around.get(main, ("", ""))
+    return {
+        "path": main.evidence_path,
+        "quote": main.quote,
+        "before": before,
+        "after": after,
+        "with": [item.quote for item in place[1:]],
+        "pages": drawn,
+        "undrawn": len(drawn) < len(numbers),
+    }
+
+
+def _table(result: Result, lines: list[Line]) -> dict[str, Any] | None:
+    position = {id(line.of): index for index, line in enumerate(lines)}
+    rows = [
+        {
+            "name": " · ".join(filter(None, (source, item))),
+            "cells": [
+                [position[id(o)] for o in (*cell.facts, *cell.placeholders)]
+                for cell in cells.values()
+            ],
+        }
+        for (source, item), cells in wide_rows(result).items()
+    ]
+    return {"fields": result.fields, "rows": rows} if rows else None
+
+
+def _coverage(result: Result) -> list[dict[str, Any]]:
+    gaps: dict[str, list[Gap]] = {}
+    for gap in result.coverage.gaps:
+        gaps.setdefault(gap.source, []).append(gap)
+    return [
+        {
+            "source": file.source,
+            "unit": file.unit,
+            "cells": _cells(file, gaps.get(file.source, [])),
+            "gaps": list(map(str, gaps.get(file.source, []))),
+        }
+        for file in result.coverage.files
+    ]
+
+
+def _cells(file: FileCoverage, gaps: list[Gap]) -> list[tuple[int, int, State]]:
+    """A cell for each page, slide or sheet, and for each stretch of lines or paragraphs."""
+    is_fine = file.unit in (Unit.LINE, Unit.PARAGRAPH)
+    step = max(-(-file.total // _CELLS_FOR_LINES), 1) if is_fine else 1
+    cells = []
+    for first in range(1, file.total + 1, step):
+        last = min(first + step - 1, file.total)
+        touching = (
+            g.state
+            for g in gaps
+            if file.unit is Unit.FILE or any(a <= last and first <= b for a, b in g.ranges)
+        )
+        is_read = file.read is None or any(a <= last and first <= b for a, b in file.read)
+        cells.append(
+            (first, last, next(touching, State.EXAMINED if is_read else State.FILTERED_OUT))
+        )
+    return cells

@@ -1,0 +1,163 @@
+"""Every kind of result as one list of lines, which each format then sets out in its own way."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
+from typing import Literal
+
+from factmine.results import Result
+from factmine.review.model import Value
+from factmine_facts.cells import spelled
+from factmine_facts.compare.model import Change
+from factmine_facts.model import Confidence, Evidence, Fact, Placeholder
+
+_UNTOLD = ("name", "rows", "module")
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    id: str
+    sheet: Literal["facts", "placeholders", "table"]
+    text: str
+    status: str
+    """A confidence, or a placeholder's reason."""
+    source: str = ""
+    label: str = ""
+    kind: str = ""
+    value: str = ""
+    section: str = ""
+    where: str = ""
+    why: str = ""
+    note: str = ""
+    """What a reader must not miss."""
+    evidence: tuple[Evidence, ...] = ()
+    of: Fact | Placeholder | Change | None = None
+    carried_id: str = ""
+    change: str = ""
+    """Against an earlier review: unchanged, changed, new or vanished."""
+    previous_text: str = ""
+    answers: dict[str, Value] = field(default_factory=dict)
+
+    @property
+    def lasting_id(self) -> str:
+        """The id that it had when it was first reviewed."""
+        return self.carried_id or self.id
+
+
+def lines_of(result: Result) -> list[Line]:
+    """Changes, facts, placeholders, and last the rows that have vanished since a review."""
+    lines = [
+        *map(_of_change, result.changes or ()),
+        *map(_of_fact, result.facts),
+        *map(_of_placeholder, result.placeholders),
+    ]
+    return reviewed(result, lines, ("facts", "placeholders"))
+
+
+def reviewed(result: Result, lines: Iterable[Line], sheets: tuple[str, ...]) -> list[Line]:
+    """With distinct ids, and with what an earlier review wrote on each."""
+    done: dict[str, Line] = {}
+    for line in lines:
+        own, copy = line.id, 1
+        while own in done:
+            own = f"{line.id}-{(copy := copy + 1)}"
+        done[own] = line if own == line.id else replace(line, id=own)
+    if (review := result.review) is None:
+        return list(done.values())
+    earlier_ids = {c.earlier.id for c in review.lines.values() if c.earlier} | {
+        r.id for r in review.vanished
+    }
+    for own, line in done.items():
+        carried = review.lines[own]
+        row = carried.earlier
+        done[own] = replace(
+            line,
+            carried_id=row.id if row else f"{own}-n" if own in earlier_ids else "",
+            change=carried.change,
+            previous_text=row.text if row and carried.change == "changed" else "",
+            answers=row.answers if row else {},
+        )
+    vanished = (
+        Line(
+            f"{row.id}-v{position}",
+            "placeholders"
+            if row.sheet == "placeholders"
+            else "table"
+            if row.sheet == "table"
+            else "facts",
+            row.text,
+            "",
+            row.source,
+            row.label,
+            carried_id=row.id,
+            change="vanished",
+            answers=row.answers,
+        )
+        for position, row in enumerate(review.vanished)
+        if row.sheet in sheets
+    )
+    return [*done.values(), *vanished]
+
+
+def _of_fact(fact: Fact) -> Line:
+    details = {k: v for k, v in (fact.details or {}).items() if k not in _UNTOLD}
+    notes = [f"{key.replace('_', ' ')}: {value}" for key, value in details.items()]
+    notes += [f"was {fact.was}"] if fact.was else []
+    notes += [fact.why] if fact.confidence is Confidence.UNCERTAIN else []
+    field_name = fact.field if fact.field and fact.value is not None else None
+    return Line(
+        id=fact.id,
+        sheet="facts",
+        text=fact.claim,
+        status=fact.confidence,
+        source=fact.source,
+        label=fact.label or fact.item or "",
+        kind=", ".join(filter(None, (fact.status, field_name, fact.modality, *(fact.flags or ())))),
+        value=spelled(fact) if fact.value is not None else "",
+        section=fact.section or "",
+        where=", ".join((fact.evidence_path, *fact.repeats[:9])),
+        why=fact.why,
+        note="; ".join(notes),
+        evidence=fact.evidence,
+        of=fact,
+    )
+
+
+def _of_placeholder(placeholder: Placeholder) -> Line:
+    return Line(
+        id=placeholder.key,
+        sheet="placeholders",
+        text=placeholder.text,
+        status=placeholder.status or placeholder.reason,
+        source=placeholder.source or "",
+        label=placeholder.item or "",
+        kind=placeholder.field or "",
+        section=next((item.section or "" for item in placeholder.evidence), ""),
+        where=placeholder.where or "",
+        why=placeholder.why or "",
+        note=placeholder.why or "",
+        evidence=placeholder.evidence,
+        of=placeholder,
+    )
+
+
+def _of_change(change: Change) -> Line:
+    sides = [side for side in (change.old, change.new) if side]
+    fact = change.fact
+    doubt = "may be a slip of OCR" if change.confidence is Confidence.UNCERTAIN else ""
+    return Line(
+        id=sha256(" ".join([change.kind, *(side.id for side in sides)]).encode()).hexdigest()[:12],
+        sheet="facts",
+        text=fact.claim,
+        status=change.confidence,
+        source=fact.source,
+        label=fact.label or fact.field or "",
+        kind=", ".join(filter(None, (change.kind, change.link, *change.edits))),
+        value=change.summary,
+        section=fact.section or "",
+        where=" → ".join(side.evidence_path for side in sides),
+        why=doubt or max(sides, key=lambda side: side.confidence.doubt).why,
+        note=doubt,
+        evidence=tuple(item for side in sides for item in side.evidence),
+        of=change,
+    )

@@ -1,0 +1,338 @@
+"use strict";
+// Document text reaches the page only as text nodes, through `element`.
+const $ = (id) => document.getElementById(id);
+const data = JSON.parse($("data").textContent);
+const lines = data.lines;
+const BATCH = 100;
+const TONES = {
+  verified: "good", accepted: "good", supported: "fair", changed: "fair", not_stated: "fair",
+  new: "", unchanged: "", vanished: "", examined: "good", filtered_out: "",
+};
+const DOUBT = { verified: 0, supported: 1, uncertain: 2 };
+const collator = new Intl.Collator(undefined, { numeric: true });
+const ORDERS = {
+  given: () => 0,
+  attention: (a, b) => isOpen(b) - isOpen(a),
+  label: (a, b) => !a.label - !b.label || collator.compare(a.label, b.label),
+  doubt: (a, b) => (DOUBT[b.status] ?? 3) - (DOUBT[a.status] ?? 3),
+};
+let matching = [];
+let chosen = null;
+
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children.filter(Boolean));
+  return node;
+}
+
+const spoken = (name) => name.replaceAll("_", " ");
+const tone = (name) => TONES[name] ?? "bad";
+const badge = (name) => name && element("span", { className: `badge ${tone(name)}` }, spoken(name));
+const isOpen = (line) => line.sheet === "placeholders" && line.status !== "not_stated";
+const answer = (value) => String(value.text ?? value);
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+function wording(line) {
+  if (!line.words) return [line.text];
+  const tags = { same: "span", removed: "del", added: "ins" };
+  return line.words.flatMap(([kind, words], index) => [
+    index && !/^[.,;:)]/.test(words) && " ",
+    element(tags[kind], {}, words),
+  ]);
+}
+
+function heading(line) {
+  return [
+    line.label && element("span", { className: "label" }, line.label),
+    line.value && element("span", { className: "value" }, line.value),
+  ];
+}
+
+// The list
+
+function rowOf(line) {
+  const meta = element(
+    "div", { className: "meta" },
+    badge(line.status), line.change !== "unchanged" && badge(line.change), badge(line.answers.Decision),
+    line.kind && element("span", {}, line.kind), line.where && element("span", {}, line.where),
+    line.answers.Comment && element("em", {}, answer(line.answers.Comment)),
+  );
+  return element(
+    "li",
+    { id: `line-${line.index}`, className: line.sheet, role: "option", ariaSelected: line === chosen, onclick: () => choose(line) },
+    element("div", { className: "text" }, ...heading(line), ...wording(line)), meta,
+  );
+}
+
+function showRows(count) {
+  const list = $("list");
+  list.append(...matching.slice(list.children.length, count).map(rowOf));
+}
+
+function filter() {
+  const words = $("search").value.toLowerCase().split(/\s+/);
+  const [status, kind, source, decision] = ["status", "kind", "source", "decision"].map((id) => $(id).value);
+  matching = lines.filter((line) =>
+    (!status || line.status === status || line.sheet === status) &&
+    (!kind || line.kinds.includes(kind)) &&
+    (!source || line.source === source) &&
+    (!decision || [line.answers.Decision ?? "undecided", line.change].includes(decision)) &&
+    words.every((word) => line.searched.includes(word)));
+  matching.sort(ORDERS[$("sort").value]);
+  $("list").replaceChildren();
+  $("list").scrollTop = 0;
+  showRows(BATCH);
+  $("shown").textContent = `${matching.length.toLocaleString("en")} of ${lines.length.toLocaleString("en")}`;
+}
+
+function offer(id, all, values) {
+  const options = [...new Set(values)].filter(Boolean);
+  $(id).append(new Option(all, ""), ...options.map((value) => new Option(id === "source" ? value : spoken(value), value)));
+  $(id).hidden = options.length < 2;
+}
+
+// The evidence
+
+function sheetOf(drawn, pane) {
+  const [src, width, height] = data.pages[drawn.page];
+  const boxes = drawn.boxes.map(([x0, y0, x1, y1, isMain]) => {
+    const box = element("div", { className: isMain ? "box" : "box context" });
+    const share = (length, whole) => `${(100 * length) / whole}%`;
+    Object.assign(box.style, {
+      left: share(x0, width), top: share(y0, height), width: share(x1 - x0, width), height: share(y1 - y0, height),
+    });
+    return box;
+  });
+  const image = element("img", { src, alt: `Page ${drawn.number}, on which is boxed: ${pane.quote}` });
+  const sheet = element("div", { className: "sheet" }, image, ...boxes);
+  sheet.style.aspectRatio = `${width} / ${height}`;
+  return sheet;
+}
+
+function paneOf(pane) {
+  const passage = element(
+    "div", { className: "passage" },
+    pane.before ? `…${pane.before}` : pane.with.map((quote) => `${quote}\n`).join(""),
+    element("mark", {}, pane.quote), pane.after && `${pane.after}…`,
+  );
+  const note = "The page is not shown: its file has changed or is gone, or the report has too many pages.";
+  return element(
+    "div", { className: "pane", tabIndex: 0 },
+    element("h2", {}, pane.side && element("strong", {}, `${pane.side} `), pane.path),
+    ...(pane.pages.length ? pane.pages.map((drawn) => sheetOf(drawn, pane)) : [passage]),
+    pane.undrawn && element("p", { className: "meta" }, note),
+  );
+}
+
+function choose(line) {
+  const before = chosen;
+  chosen = line;
+  showRows(matching.indexOf(line) + 10);
+  [before, line].forEach(redraw);
+  $(`line-${line.index}`)?.scrollIntoView({ block: "nearest" });
+  $("list").setAttribute("aria-activedescendant", `line-${line.index}`);
+  const told = (name, text) => text && element("p", { className: "meta" }, `${name}: ${text}`);
+  const answers = Object.entries(line.answers).filter(([name]) => !["Decision", "Comment"].includes(name));
+  $("detail").replaceChildren(element(
+    "div", {},
+    element("p", { className: "claim" }, ...heading(line), ...wording(line)),
+    element("p", { className: "meta" }, badge(line.status), line.why, line.section && element("span", {}, `· ${line.section}`)),
+    line.note !== line.why && told("Note", line.note), told("Previous text", line.previous_text),
+    ...answers.map(([name, value]) => told(name, answer(value))),
+  ));
+  const nothing = element("div", { className: "pane" }, element("h2", {}, "There is no evidence to show."));
+  $("panes").replaceChildren(...(line.panes.length ? line.panes.map(paneOf) : [nothing]));
+  for (const pane of $("panes").children) {
+    const mark = pane.querySelector(".box:not(.context), mark");
+    if (mark) pane.scrollTop = mark.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 3;
+  }
+  showDecision();
+}
+
+function redraw(line) {
+  if (line) $(`line-${line.index}`)?.replaceWith(rowOf(line));
+}
+
+// Decisions
+
+function showDecision() {
+  $("review").hidden = !chosen;
+  $("accept").ariaPressed = chosen?.answers.Decision === "accepted";
+  $("reject").ariaPressed = chosen?.answers.Decision === "rejected";
+  $("comment").value = answer(chosen?.answers.Comment ?? "");
+  $("progress").textContent = `${lines.filter((line) => line.answers.Decision).length} of ${lines.length} decided`;
+}
+
+function note(name, value) {
+  if (value) chosen.answers[name] = value;
+  else delete chosen.answers[name];
+  redraw(chosen);
+  keepInBrowser();
+}
+
+function decide(decision) {
+  note("Decision", chosen.answers.Decision === decision ? "" : decision);
+  showDecision();
+}
+
+function decisions(only = () => true) {
+  const rows = lines.filter(only).map(({ id, sheet, label, text, source, answers }) => ({ id, sheet, label, text, source, answers }));
+  const columns = [...new Set([...data.kept.columns, "Decision", "Comment"])];
+  return JSON.stringify({ format_version: 1, ...data.kept, columns, rows: [...rows, ...data.kept.rows] }, null, 1);
+}
+
+function restore(json) {
+  const saved = new Map(JSON.parse(json).rows.map((row) => [row.id, row]));
+  for (const line of lines) {
+    const row = saved.get(line.id);
+    if (row?.text === line.text && saved.delete(line.id)) Object.assign(line.answers, row.answers);
+  }
+  return [...saved.values()].filter((row) => row.sheet !== "table" && Object.keys(row.answers).length).length;
+}
+
+// A browser may refuse storage to a local file; then only leaving the page is guarded.
+function keepInBrowser() {
+  try {
+    localStorage.setItem(data.key, decisions((line) => Object.keys(line.answers).length));
+  } catch {
+    window.onbeforeunload = () => true;
+  }
+}
+
+async function load(file) {
+  try {
+    const strays = restore(await file.text());
+    filter();
+    showDecision();
+    if (strays) $("progress").append(`; ${strays} belong to another revision, so use --previous`);
+  } catch {
+    $("progress").textContent = `${file.name} holds no decisions`;
+  }
+}
+
+// The other views
+
+function showView(view) {
+  for (const button of document.querySelectorAll("nav button")) {
+    button.ariaPressed = button.dataset.view === view;
+    $(button.dataset.view).hidden = button.dataset.view !== view;
+  }
+  $("filters").hidden = view !== "list";
+}
+
+function tableView({ fields, rows }) {
+  const button = (line) => element(
+    "button", { className: tone(line.status), title: spoken(line.status), onclick: () => choose(line) },
+    line.value || `[${spoken(line.status)}]`,
+  );
+  const row = ({ name, cells }) => element(
+    "tr", {}, element("th", { scope: "row" }, name),
+    ...cells.map((cell) => element("td", {}, ...cell.map((index) => button(lines[index])))),
+  );
+  const head = element("tr", {}, ...["Source", ...fields].map((name) => element("th", { scope: "col" }, name)));
+  return element("table", {}, element("thead", {}, head), element("tbody", {}, ...rows.map(row)));
+}
+
+function coverageView() {
+  const firstOn = new Map(lines.toReversed().flatMap((line) =>
+    line.panes.flatMap((pane) => pane.pages.map((drawn) => [`${pane.path.split("#page=")[0]} ${drawn.number}`, line]))));
+  const cell = (file, [first, last, state]) => {
+    const line = state === "examined" && firstOn.get(`${file.source} ${first}`);
+    const title = `${file.unit} ${first}${last > first ? `–${last}` : ""}: ${spoken(state)}`;
+    const properties = { className: line ? "cited" : `${state} ${tone(state)}`, title, ariaLabel: title };
+    return line
+      ? element("button", { ...properties, onclick: () => choose(line) }, String(first))
+      : element("span", { ...properties, role: "img" }, last === first && String(first));
+  };
+  const legend = "Green was read, and dark green is cited; dashed was filtered out; red is a gap.";
+  const view = element("div", {}, ...data.closing.filter((text) => !text.startsWith("Gap: ")).map((text) => element("p", {}, text)), element("p", { className: "meta" }, legend));
+  for (const file of data.coverage.toSorted((a, b) => b.gaps.length - a.gaps.length)) {
+    view.append(
+      element("h3", {}, file.source),
+      element("div", { className: "map" }, ...file.cells.map((own) => cell(file, own))),
+      ...file.gaps.map((gap) => element("p", { className: "bad" }, gap)),
+    );
+  }
+  return view;
+}
+
+function totals() {
+  const only = (status) => () => { $("status").value = status; showView("list"); filter(); };
+  const count = (test) => lines.filter(test).length;
+  const chip = (className, text, onclick) => element("button", { className: `badge ${className}`, onclick }, text);
+  const [open, clashes] = [count((line) => line.sheet === "placeholders"), count((line) => line.status === "conflict")];
+  return [
+    chip("", counted(lines.length - open, data.title === "Changes" ? "change" : "fact"), only("")),
+    open && chip("bad", counted(open, "placeholder"), only("placeholders")),
+    clashes && chip("bad", counted(clashes, "conflict"), only("conflict")),
+    chip(data.complete ? "good" : "bad", data.complete ? "Coverage complete" : "Coverage incomplete", () => showView("coverage")),
+  ].filter(Boolean);
+}
+
+function onKey(event) {
+  if (event.target.matches("input, textarea, select")) {
+    if (event.key === "Escape" || (event.key === "ArrowDown" && event.target === $("search"))) $("list").focus();
+    return;
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey || (event.target.matches(".pane") && event.key.startsWith("Arrow"))) return;
+  const step = (by) => () => matching.length && choose(matching[Math.min(Math.max(matching.indexOf(chosen) + by, 0), matching.length - 1)]);
+  const action = {
+    ArrowDown: step(1), j: step(1), ArrowUp: step(-1), k: step(-1), "/": () => $("search").focus(),
+    a: () => chosen && decide("accepted"), r: () => chosen && decide("rejected"), c: () => $("comment").focus(),
+  }[event.key];
+  if (action) {
+    event.preventDefault();
+    action();
+  }
+}
+
+function start() {
+  lines.forEach((line, index) => Object.assign(line, {
+    index,
+    kinds: line.kind?.split(", ") ?? [],
+    searched: [line.label, line.text, line.value, line.section, line.where, line.note].join(" ").toLowerCase(),
+  }));
+  try {
+    restore(localStorage.getItem(data.key) ?? '{"rows": []}');
+  } catch {
+    // There is no storage, and so nothing to restore.
+  }
+  document.title = $("title").textContent = data.title;
+  offer("status", "Any confidence", lines.flatMap((line) => [line.sheet === "placeholders" && line.sheet, line.status]));
+  offer("kind", "Any kind", lines.flatMap((line) => line.kinds));
+  offer("source", "Any source", lines.map((line) => line.source));
+  offer("decision", "Any review", ["undecided", "accepted", "rejected", ...lines.map((line) => line.change)]);
+  $("totals").append(...totals());
+  $("coverage").append(coverageView());
+  if (data.table) $("table").append(tableView(data.table));
+  for (const button of document.querySelectorAll("nav button")) {
+    button.onclick = () => showView(button.dataset.view);
+    button.hidden = button.dataset.view === "table" && !data.table;
+  }
+  $("filters").oninput = filter;
+  $("list").onscroll = ({ target }) => {
+    if (target.scrollTop + 2 * target.clientHeight > target.scrollHeight) showRows(target.children.length + BATCH);
+  };
+  $("accept").onclick = () => decide("accepted");
+  $("reject").onclick = () => decide("rejected");
+  $("comment").oninput = () => note("Comment", $("comment").value);
+  $("load").onclick = () => $("file").click();
+  $("file").onchange = () => load($("file").files[0]);
+  $("save").onclick = () => {
+    const href = URL.createObjectURL(new Blob([decisions()], { type: "application/json" }));
+    element("a", { href, download: "decisions.json" }).click();
+  };
+  $("theme").onclick = () => {
+    const style = document.documentElement.style;
+    const isDark = (style.colorScheme || (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+    style.colorScheme = isDark ? "light" : "dark";
+  };
+  document.onkeydown = onKey;
+  window.onbeforeprint = () => showRows(matching.length);
+  showView(data.table ? "table" : "list");
+  filter();
+  if (matching.length) choose(matching[0]);
+  else showDecision();
+}
+
+start();

@@ -1,0 +1,132 @@
+"""Open a result's sources again, for pictures of their pages and the text around each quote."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from factmine.run import Run
+from factmine.settings import Settings
+from factmine.workers import Lost
+from factmine_facts.model import Evidence
+from factmine_ingest.discovery import Source
+from factmine_ingest.document import Document, Span
+from factmine_ingest.formats import is_bulk, is_paged
+from factmine_ingest.gaps import Gap
+from factmine_ingest.locators import Box, parse_evidence_path
+from factmine_ingest.page_images import PageImage, highlighted, page_images
+from factmine_ingest.remote import is_url
+
+MOST_PAGES = 1500
+_PAGES_PER_TASK = 10
+_CONTEXT = 350
+
+
+@dataclass(slots=True)
+class Views:
+    pages: dict[tuple[str, int], PageImage] = field(default_factory=dict)
+    around: dict[Evidence, tuple[str, str]] = field(default_factory=dict)
+
+
+def source_of(evidence: Evidence) -> str:
+    citation = parse_evidence_path(evidence.evidence_path)
+    return citation.source if citation else ""
+
+
+def open_views(evidence: Iterable[Evidence], settings: Settings) -> Views:
+    views = Views()
+    for run, unchanged in _reopened(evidence, settings):
+        wanted = [
+            (s, n)
+            for s, items in unchanged.items()
+            for n in sorted({r.page for i in items for r in i.regions})
+        ]
+        by_source: defaultdict[Source, list[int]] = defaultdict(list)
+        for source, number in wanted[:MOST_PAGES]:
+            by_source[source].append(number)
+        tasks = [
+            (s, ns[at : at + _PAGES_PER_TASK])
+            for s, ns in by_source.items()
+            for at in range(0, len(ns), _PAGES_PER_TASK)
+        ]
+        for (source, _), images in zip(
+            tasks, run.each("Drawing pages", partial(_draw, run), tasks), strict=True
+        ):
+            views.pages |= {(source.name, number): image for number, image in images.items()}
+        flowing = [s for s in unchanged if not is_paged(s.path) and not is_bulk(s.path)]
+        for source, converted in run.documents(flowing):
+            views.around |= _around(converted.document, unchanged[source])
+    return views
+
+
+def highlighted_copies(
+    notes: dict[Evidence, str], settings: Settings
+) -> Iterator[tuple[str, bytes | None]]:
+    """Each cited PDF with its evidence marked; None for one that is gone or has changed."""
+    left = dict.fromkeys(
+        source_of(item) for item in notes if source_of(item).lower().endswith(".pdf")
+    )
+    for run, unchanged in _reopened((item for item in notes if source_of(item) in left), settings):
+        for source, items in unchanged.items():
+            marks: list[tuple[int, list[Box], str]] = [
+                (page, [r.box for r in item.regions if r.page == page], notes[item])
+                for item in items
+                for page in dict.fromkeys(region.page for region in item.regions)
+            ]
+            copy = run.workers.run(
+                highlighted, run.converter.fetcher.local(source), settings.read_options(), marks
+            )
+            if isinstance(copy, bytes):
+                del left[source.name]
+                yield source.name, copy
+    yield from ((name, None) for name in left)
+
+
+def _reopened(
+    evidence: Iterable[Evidence], settings: Settings
+) -> Iterator[tuple[Run, dict[Source, list[Evidence]]]]:
+    """A box on a file that has changed since would mark other words, so such a file is left out."""
+    cited: defaultdict[str, dict[Evidence, None]] = defaultdict(dict)
+    for item in evidence:
+        cited[source_of(item)][item] = None
+    present = [name for name in cited if is_url(name) or Path(name).is_file()]
+    if not present:
+        return
+    with Run(present, replace(settings, exclude=()), apart=True) as run:
+        unchanged = {}
+        for source in run.sources:
+            identity = run.converter.identify(source)
+            digest = None if isinstance(identity, Gap) else identity.sha256
+            if items := [item for item in cited[source.name] if item.source_sha256 == digest]:
+                unchanged[source] = items
+        yield run, unchanged
+
+
+def _draw(run: Run, task: tuple[Source, list[int]]) -> dict[int, PageImage]:
+    path = run.converter.fetcher.local(task[0])
+    images = run.workers.run(page_images, path, run.settings.read_options(), task[1])
+    return {} if isinstance(images, Lost) else images
+
+
+def _around(document: Document, items: list[Evidence]) -> dict[Evidence, tuple[str, str]]:
+    text, found, reached = document.text, {}, 0
+    for item in items:
+        citation = parse_evidence_path(item.evidence_path)
+        # Evidence mostly comes in the document's order, so look on from the last before looking back.
+        for start in chain(_starts(text, item.quote, reached), _starts(text, item.quote, 0)):
+            end = start + len(item.quote)
+            if citation and any(map(citation.covers, document.locate(Span(start, end)))):
+                found[item], reached = (
+                    (text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]),
+                    start,
+                )
+                break
+    return found
+
+
+def _starts(text: str, quote: str, position: int) -> Iterator[int]:
+    while quote and (position := text.find(quote, position)) >= 0:
+        yield position
+        position += 1

@@ -1,0 +1,76 @@
+"""The columns that the plain tabular formats share."""
+
+from dataclasses import dataclass
+
+from factmine.exports.lines import Line, lines_of
+from factmine.exports.wide import wide_rows
+from factmine.results import Result
+from factmine.review.model import Typed
+from factmine_facts.compare.model import Change
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: str
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+def columns_of(line: Line) -> dict[str, str]:
+    """Those that factmine fills."""
+    old = line.of.old.claim if isinstance(line.of, Change) and line.of.old and line.of.new else ""
+    return {
+        "Id": line.label,
+        "Text": line.text,
+        "Value": line.value,
+        "Old text": old * (old != line.text),
+        "Kind": line.kind,
+        "Section": line.section,
+        "Evidence": line.where,
+        "Reason" if line.sheet == "placeholders" else "Confidence": line.status,
+        "Remarks": line.note,
+        "Change": line.change,
+        "Previous text": line.previous_text,
+    }
+
+
+def answers_of(line: Line) -> dict[str, str]:
+    return {k: v.text if isinstance(v, Typed) else str(v) for k, v in line.answers.items()}
+
+
+def tables_of(result: Result) -> list[Table]:
+    """Each without its empty columns."""
+    lines, tables = lines_of(result), []
+    if rows := wide_rows(result):
+        cells = [
+            {"Source": s, "Item": i} | {f"{n} ": c.text for n, c in row.items()}
+            for (s, i), row in rows.items()
+        ]
+        tables.append(_table("Table", cells))
+    for sheet, title in (("facts", title_of(result)), ("placeholders", "Placeholders")):
+        if own := [columns_of(line) | answers_of(line) for line in lines if line.sheet == sheet]:
+            tables.append(_table(title, own))
+    return tables
+
+
+def title_of(result: Result) -> str:
+    if result.changes is not None and not result.fields:
+        return "Changes"
+    return {
+        "requirements": "Requirements",
+        "check": "Backed claims",
+        "conflicts": "Duplicates",
+    }.get(result.job, "Facts")
+
+
+def _table(title: str, rows: list[dict[str, str]]) -> Table:
+    names = [
+        name
+        for name in {n: None for row in rows for n in row}
+        if any(row.get(name) for row in rows)
+    ]
+    return Table(
+        title,
+        tuple(name.strip() for name in names),
+        [tuple(row.get(n, "") for n in names) for row in rows],
+    )

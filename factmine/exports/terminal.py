@@ -1,0 +1,237 @@
+"""Results for a person at a terminal. Document text is never read as markup or as an escape."""
+
+import os
+import re
+import shutil
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import IO
+
+from factmine.exports.lines import Line, lines_of
+from factmine.exports.summary import counted, coverage_summary, pairing_lines, usage_summary
+from factmine.exports.wide import wide_rows
+from factmine.results import Passages, Result, Size
+from factmine_facts.compare.model import Change
+from factmine_facts.coverage import Coverage
+from factmine_facts.model import Fact, Placeholder
+from factmine_ingest.characters import clean
+
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "magenta": 35, "cyan": 36}
+_TONES = {"verified": "green", "supported": "yellow", "not_stated": "dim"}
+_PIPE_WIDTH = 120
+_LONGEST_LABEL = 12
+
+
+class Screen:
+    def __init__(self, file: IO[str] | None = None) -> None:
+        is_terminal = file is not None and file.isatty()
+        self.has_color = (
+            is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        )
+        self.width = (
+            max(shutil.get_terminal_size((_PIPE_WIDTH, 24)).columns, 20)
+            if is_terminal or "COLUMNS" in os.environ
+            else _PIPE_WIDTH
+        )
+
+    def styled(self, text: str, style: str = "") -> str:
+        plain = re.sub(r"[\r\f\v]", " ", clean(text))
+        return (
+            f"\x1b[{_CODES[style]}m{plain}\x1b[0m" if style and plain and self.has_color else plain
+        )
+
+    def wrapped(self, text: str, indent: int = 0, style: str = "") -> list[str]:
+        """A path is never broken, so that it can be copied."""
+        width = max(self.width - indent, 12)
+        return [
+            " " * indent + self.styled(part, style)
+            for line in clean(text).split("\n")
+            for part in (
+                [line]
+                if len(line) <= width
+                else textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
+            )
+        ]
+
+
+def write_table(result: Result | Passages | Size, screen: Screen | None = None) -> str:
+    screen = screen or Screen()
+    if isinstance(result, Result):
+        body = _result(result, screen)
+    else:
+        body = _passages(result, screen) if isinstance(result, Passages) else _size(result, screen)
+    return "\n".join([*body, write_coverage(result.coverage, screen)])
+
+
+def write_coverage(coverage: Coverage, screen: Screen) -> str:
+    summary = screen.wrapped(coverage_summary(coverage), 0, "green" if coverage.complete else "red")
+    return (
+        "\n".join([*summary, *(screen.styled(f"  {gap}", "red") for gap in coverage.gaps)]) + "\n"
+    )
+
+
+def _result(result: Result, screen: Screen) -> Iterator[str]:
+    if result.draft:
+        yield from (
+            screen.styled(line) for line in (*result.draft.markdown.rstrip().split("\n"), "")
+        )
+    yield from _grid(result, screen)
+    lines = [line for line in lines_of(result) if _is_listed(line, result)]
+    indent = min(max((len(line.label) for line in lines), default=0), _LONGEST_LABEL) + 2
+    for heading, group in groupby(lines, key=lambda line: _heading(line)):
+        yield screen.styled(heading, "bold")
+        for line in group:
+            yield from _line(line, screen, indent if screen.width >= 60 else 2)
+        yield ""
+    notes = [*pairing_lines(result), *([usage_summary(result.usage)] if result.usage else [])]
+    for note in (*notes, *([f"Plan: {result.plan}."] if result.plan else [])):
+        yield from screen.wrapped(note)
+    yield from screen.wrapped(_totals(result), 0, "bold")
+
+
+def _is_listed(line: Line, result: Result) -> bool:
+    """What the table, the draft or the totals have already said is not listed again."""
+    of = line.of
+    if isinstance(of, Change):
+        unrelated = {
+            n for p in result.documents or () if p.status == "unrelated" for n in (p.old, p.new)
+        }
+        is_renumbered = of.kind == "moved" and of.old and of.new and of.old.label != of.new.label
+        return not is_renumbered and line.source not in unrelated
+    if isinstance(of, Placeholder):
+        return not result.fields or of.reason not in ("not_stated", "unreadable")
+    is_told = isinstance(of, Fact) and (of.status == "current" or bool(result.draft))
+    return not is_told or line.status == "uncertain"
+
+
+def _heading(line: Line) -> str:
+    if line.change == "vanished":
+        return "Vanished since the review"
+    if isinstance(line.of, Change):
+        return (line.of.edits[0] if line.of.edits else line.of.kind).capitalize()
+    return "Placeholders" if line.sheet == "placeholders" else line.source
+
+
+def _line(line: Line, screen: Screen, indent: int) -> Iterator[str]:
+    body = screen.wrapped(line.value, indent, "bold") if line.value else []
+    body += screen.wrapped(
+        _wording(line), indent, "magenta" if line.sheet == "placeholders" else ""
+    )
+    if len(line.label) < indent:
+        body[0] = screen.styled(line.label.ljust(indent), "bold") + body[0][indent:]
+    else:
+        body.insert(0, screen.styled(line.label, "bold"))
+    yield from body
+    if (
+        isinstance(line.of, Placeholder)
+        and line.of.reason in ("contradicted", "unsupported")
+        and line.evidence
+        and not line.of.status
+    ):
+        yield from screen.wrapped(f"“{line.evidence[0].quote}”", indent)
+    tags = [(line.status.replace("_", " "), _TONES.get(line.status, "red")), (line.kind, "dim")]
+    tags += [(line.change, "yellow")] if line.change in ("changed", "new") else []
+    told = " " * indent + "  ".join(screen.styled(text, style) for text, style in tags if text)
+    if indent + sum(len(text) + 2 for text, _ in tags) + len(line.where) <= screen.width:
+        yield f"{told}  {screen.styled(line.where, 'cyan')}"
+    else:
+        yield told
+        yield from screen.wrapped(line.where, indent, "cyan")
+    yield from screen.wrapped(line.note, indent, "dim") if line.note else ()
+
+
+def _wording(line: Line) -> str:
+    if not isinstance(line.of, Change) or not line.of.words:
+        return line.text
+    marks = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
+    return re.sub(
+        r" (?=[.,;:)])", "", " ".join(marks[kind].format(words) for kind, words in line.of.words)
+    )
+
+
+def _grid(result: Result, screen: Screen) -> Iterator[str]:
+    """Only if it fits; the lines below it hold every value in any case."""
+    rows = [["", *(result.fields or ())]]
+    for names, cells in wide_rows(result).items():
+        texts = (
+            c.text + " ?" * (c.status == "uncertain")
+            if c.facts
+            else f"[{c.status.replace('_', ' ')}]"
+            for c in cells.values()
+        )
+        rows.append([" ".join(clean(text).split()) for text in (" ".join(names), *texts)])
+    if len(rows) == 1:
+        return
+    if result.job == "compare":
+        rows = [list(column) for column in zip(*rows, strict=True)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for index, row in enumerate(rows):
+        if sum(widths) + 2 * len(widths) <= screen.width:
+            yield screen.styled(
+                "  ".join(map(str.ljust, row, widths)).rstrip(), "" if index else "bold"
+            )
+        elif index:
+            yield screen.styled(row[0], "bold")
+            for name, text in zip(rows[0][1:], row[1:], strict=True):
+                yield from screen.wrapped(f"{name}: {text}", 2)
+    yield ""
+
+
+def _totals(result: Result) -> str:
+    parts = [counted(len(result.facts), "fact")]
+    if result.changes is not None:
+        kinds = Counter(change.kind for change in result.changes)
+        changes = ", ".join(
+            f"{n:,} {kind}{' or renumbered' * (kind == 'moved')}" for kind, n in kinds.items()
+        )
+        parts = [*parts[: bool(result.fields)], changes or "No changes"]
+    elif result.job == "verify":
+        standing = Counter(o.status for o in result.outcomes)
+        parts = [f"{standing[status]:,} {status}" for status in ("current", "moved", "stale")]
+    parts += [f"counted in code: {result.count:,}"] if result.count is not None else []
+    if result.review:
+        changes_since = Counter(carried.change for carried in result.review.lines.values())
+        parts += [
+            f"{changes_since['changed']} changed, {changes_since['new']} new, {len(result.review.vanished)} vanished"
+        ]
+    return ", ".join([*parts, counted(len(result.placeholders), "placeholder")]) + "."
+
+
+def _passages(result: Passages, screen: Screen) -> Iterator[str]:
+    for passage in result.passages:
+        yield f"{screen.styled(passage.evidence_path, 'cyan')}  {screen.styled(passage.section or '', 'bold')}".rstrip()
+        body = passage.text.removeprefix(f"{passage.section}\n\n")
+        is_prose = passage.section is not None or "#" in passage.evidence_path
+        yield from screen.wrapped(
+            body.replace("\n\n", "\n").replace("\t", " | ") if is_prose else body, 2
+        )
+        yield ""
+    if result.matches > len(result.passages):
+        yield f"{len(result.passages)} of {result.matches:,} matches; see --limit."
+    elif not result.passages:
+        yield "Nothing matches."
+
+
+def _size(size: Size, screen: Screen) -> Iterator[str]:
+    types = ", ".join(f"{count:,} {name}" for name, count in size.by_type.items())
+    yield from screen.wrapped(
+        f"{counted(size.files, 'file')} ({types}), {in_bytes(size.bytes)}", 0, "bold"
+    )
+    yield f"{counted(size.pages, 'page')}, about {size.scanned_pages:,} scanned; {counted(size.lines, 'line')} of text"
+    yield "\nLargest:"
+    for file in size.largest:
+        extent = (
+            counted(file.pages, "page")
+            if file.pages
+            else counted(file.lines, "line") * bool(file.lines)
+        )
+        yield screen.styled(f"{in_bytes(file.bytes):>10} {extent:>13}  {file.source}")
+    yield from screen.wrapped(f"\nPlan: {size.plan}.")
+
+
+def in_bytes(count: int) -> str:
+    from rich.filesize import decimal
+
+    return decimal(count)

@@ -1,0 +1,76 @@
+"""A fact table as people read it: a row to each document or item, and a column to each field."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import PurePosixPath
+
+from factmine.exports.lines import Line, reviewed
+from factmine.results import Result
+from factmine_facts.cells import spelled
+from factmine_facts.model import Fact, Placeholder
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    facts: list[Fact]
+    placeholders: list[Placeholder]
+
+    @property
+    def text(self) -> str:
+        return "; ".join([*map(spelled, self.facts), *(p.text for p in self.placeholders)])
+
+    @property
+    def status(self) -> str:
+        confidences = sorted((fact.confidence for fact in self.facts), key=lambda c: -c.doubt)
+        return next(iter([*(p.reason for p in self.placeholders), *confidences]), "")
+
+    @property
+    def where(self) -> str:
+        paths = [f.evidence_path for f in self.facts] + [
+            p.where or "" for p in self.placeholders if p.evidence
+        ]
+        return ", ".join(dict.fromkeys(paths))
+
+
+Rows = dict[tuple[str, str], dict[str, Cell]]
+"""By source and item, then by field."""
+
+
+def wide_rows(result: Result) -> Rows:
+    """In a comparison, each set is one row, whichever of its files states a value."""
+    order = {file.source: position for position, file in enumerate(result.coverage.files)}
+    rows: Rows = {}
+    outcomes = result.outcomes
+    for outcome in (
+        sorted(outcomes, key=lambda o: order.get(o.source or "", len(order)))
+        if result.fields
+        else ()
+    ):
+        key = (
+            (outcome.item or "", "")
+            if result.job == "compare"
+            else (outcome.source or "", outcome.item or "")
+        )
+        row = rows.setdefault(key, {name: Cell([], []) for name in result.fields or ()})
+        cell = row[outcome.field or ""]
+        if isinstance(outcome, Fact):
+            cell.facts.append(outcome)
+        else:
+            cell.placeholders.append(outcome)
+    return rows
+
+
+def wide_lines(result: Result) -> list[Line]:
+    """In the order of `wide_rows`, and then any that have vanished."""
+    lines = (
+        Line(
+            id=sha256(f"{PurePosixPath(source).name}\0{item}".encode()).hexdigest()[:12],
+            sheet="table",
+            text=" | ".join(f"{name}: {cell.text}" for name, cell in cells.items()),
+            status="",
+            source=source,
+            label=item,
+        )
+        for (source, item), cells in wide_rows(result).items()
+    )
+    return reviewed(result, lines, ("table",))

@@ -1,0 +1,1 @@
+"""Carry what people wrote on one revision over to the next."""

@@ -1,0 +1,56 @@
+"""What people added to a result."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from factmine_facts.model import Record
+
+ANSWER_COLUMNS = ("Owner", "Status", "Response")
+
+
+class Typed(Record):
+    """A spreadsheet value that JSON has no type for."""
+
+    kind: Literal["datetime", "time", "timedelta", "formula"]
+    text: str
+
+
+Value = str | bool | int | float | Typed
+Grid = tuple[tuple[Value | None, ...], ...]
+
+
+class Row(Record):
+    """A row of an earlier matrix, or of saved decisions."""
+
+    id: str
+    sheet: str
+    label: str = ""
+    text: str = ""
+    source: str = ""
+    answers: dict[str, Value] = Field(default_factory=dict)
+    """By column."""
+
+
+class Earlier(Record):
+    rows: tuple[Row, ...]
+    columns: tuple[str, ...]
+    """Those that people fill, in their order."""
+    above: dict[str, Grid] = Field(default_factory=dict)
+    """By sheet, what stood above its header."""
+    sheets: dict[str, Grid] = Field(default_factory=dict)
+    """People's own."""
+
+
+class Carried(Record):
+    change: Literal["unchanged", "changed", "new"]
+    earlier: Row | None = None
+
+
+class Review(Record):
+    lines: dict[str, Carried]
+    """By the id that each line has in this result."""
+    vanished: tuple[Row, ...]
+    columns: tuple[str, ...]
+    above: dict[str, Grid] = Field(default_factory=dict)
+    sheets: dict[str, Grid] = Field(default_factory=dict)

@@ -1,0 +1,129 @@
+from pathlib import Path
+
+import docx
+import pytest
+
+import factmine
+from documents import html_table, in_format, pdf_of, write
+from servers import Reply
+
+pytestmark = pytest.mark.usefixtures("here")
+NO_MODELS = factmine.Settings(local_models="none")
+SOURCE = """<p>If a duty pump fails, the standby pump shall reach full flow within 45 s.</p>
+<p>The casing (including its bolts) shall not crack below 16 bar, and shall be painted blue.</p>
+<p>The fan shall draw 5 kW and the heater shall draw 7 kW.</p>
+<p>No cable shall cross the walkway. The impeller should be made of bronze.</p>
+<p>The guard shall stand at least 2 m from the shaft.</p>""" + html_table(
+    ("Rated power", "5.5 kW"), ("Mass", "42 kg")
+)
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("The impeller should be made of bronze.", "verified"),
+        ("The standby pump shall reach full flow within 45 s if a duty pump fails.", "supported"),
+        ("The casing shall not crack below 16 bar.", "supported"),
+        ("The casing shall not crack below 1600 kPa.", "supported"),
+        ("The rated power is 5.5 kW.", "supported"),
+        ("The standby pump shall reach full flow within 45 s.", "uncertain"),
+        ("The casing shall not crack below 18 bar.", "contradicted"),
+        ("The casing shall not crack below 16 mbar.", "contradicted"),
+        ("The casing shall crack below 16 bar.", "contradicted"),
+        ("The impeller should not be made of bronze.", "contradicted"),
+        ("The impeller shall be made of bronze.", "contradicted"),
+        ("Cable shall cross the walkway.", "contradicted"),
+        ("The fan shall draw 7 kW.", "contradicted"),
+        ("The fan shall draw 7 kW and the heater shall draw 5 kW.", "contradicted"),
+        ("The mass is 24 kg.", "contradicted"),
+        ("The guard shall stand 2 m from the shaft.", "unsupported"),
+        ("The impeller should be made of plastic.", "unsupported"),
+    ],
+)
+def test_claim_is_backed_only_if_it_says_what_the_source_does(claim, outcome):
+    result = factmine.check(write("draft.md", claim), in_format("pdf", SOURCE), settings=NO_MODELS)
+
+    (found,) = result.outcomes
+    assert (found.confidence if result.facts else found.reason) == outcome
+    assert (found.claim if result.facts else found.question) == claim
+    assert found.evidence
+
+
+def test_markdown_draft_keeps_its_markup_and_can_be_checked_again(cli):
+    pdf_of("in/a.pdf", "The pump shall deliver 40 bar.")
+    draft = write(
+        "in/draft.md",
+        "# Offer\n\n- The **pump** shall deliver 40 bar. The pump shall deliver 45 bar.\n",
+    )
+    expected = "# Offer\n\n- The **pump** shall deliver 40 bar. [in/a.pdf#page=1] [fact: The pump shall deliver 45 bar.]\n"
+
+    cli("check", draft, "in", "-o", "out.md")
+
+    assert Path("out.md").read_text().startswith(expected)
+    assert factmine.check(write("again.md", expected), "in/a.pdf").draft.markdown == expected
+    assert "would be overwritten" in cli("check", draft, "in", "-o", draft, status=2).stderr
+
+
+def test_word_draft_is_written_back_with_its_formatting(cli):
+    pdf_of("a.pdf", "The pump shall deliver 40 bar.")
+    draft = docx.Document()
+    paragraph = draft.add_paragraph("The pump shall deliver ")
+    paragraph.add_run("40 bar").bold = True
+    paragraph.add_run(". The pump shall deliver 45 bar.")
+    draft.save("draft.docx")
+
+    cli("check", "draft.docx", "a.pdf", "-o", "out.docx")
+
+    written = docx.Document("out.docx").paragraphs[0]
+    assert (
+        written.text
+        == "The pump shall deliver 40 bar. [a.pdf#page=1] [fact: The pump shall deliver 45 bar.]"
+    )
+    assert [run.text for run in written.runs if run.bold] == ["40 bar"]
+
+
+def test_sources_that_disagree_are_a_conflict():
+    write("in/a.txt", "The pump shall deliver 40 bar.")
+    write("in/b.txt", "The pump shall deliver 45 bar.")
+
+    (found,) = factmine.check(write("d.md", "The pump shall deliver 40 bar."), "in").outcomes
+
+    assert (found.reason, found.where) == ("conflict", "in/a.txt:1, in/b.txt:1")
+
+
+SECRET = "The recipient shall destroy all copies of the drawings when the contract ends."
+PARAPHRASE = "All copies of the drawings must be destroyed at the end of the contract."
+
+
+def test_paraphrase_goes_to_the_entailment_model_or_else_to_a_person():
+    draft, source = write("d.md", PARAPHRASE), write("a.md", f"The office opens at nine. {SECRET}")
+
+    (judged,) = factmine.check(draft, source).outcomes
+    (left,) = factmine.check(draft, source, settings=NO_MODELS).outcomes
+
+    assert (judged.confidence, judged.quote) == ("supported", SECRET)
+    assert (left.reason, left.evidence[0].quote, "yourself" in left.why) == (
+        "unsupported",
+        SECRET,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("claim", "quote", "is_backed"),
+    [
+        (PARAPHRASE, SECRET, True),
+        (PARAPHRASE, "The recipient shall burn everything.", False),
+        ("Copies of the drawings are gone 30 days after the contract.", SECRET, False),
+        ("At the contract's close the recipient shall not destroy any drawings.", SECRET, False),
+    ],
+    ids=["true", "invented-quote", "added-number", "added-negation"],
+)
+def test_language_models_verdict_passes_the_gate(claim, quote, is_backed, mock_model):
+    mock_model.replies = [Reply({"quote": quote, "verdict": "backed"})]
+
+    result = factmine.check(
+        write("d.md", claim), write("a.md", SECRET), model=mock_model.settings()
+    )
+
+    assert bool(result.facts) == is_backed

@@ -5,11 +5,13 @@ import subprocess
 import tempfile
 import time
 from dataclasses import asdict
+from functools import cache
 from itertools import cycle
 from pathlib import Path
 
 import pymupdf
 
+from factmine_ingest.lexicon import english_words
 from product import COMMAND, CORPORA, Row
 from servers import dask_cluster
 from timing import cost_of
@@ -31,8 +33,13 @@ def long_pdf() -> Row:
     return {pages: asdict(cost) for pages, cost in costs.items()} | {"growth": growth}
 
 
+@cache
+def vocabulary() -> list[str]:
+    return sorted(word for word in english_words() if 4 < len(word) < 8 and word.isalpha())[::3]
+
+
 def sentences(chance: random.Random, count: int) -> list[str]:
-    words = ["".join(chance.choices("bdfgklmnprstv", k=3)) + ending for ending in "aeiou" * 60]
+    words = chance.sample(vocabulary(), min(10 * count, 5000))
     return [
         f"The {' '.join(chance.choices(words, k=2))} {chance.choice(['shall hold', 'holds', 'has', 'keeps', 'uses'])}"
         f" the {' '.join(chance.choices(words, k=6))} at {chance.randrange(900)} bar."
@@ -82,7 +89,7 @@ def archive() -> Row:
         )
         indexing, *searches = (
             cost_of("search", query, whole, cache=Path(cache))
-            for query in ("unit 7", "bdfa 4711", "unit 4711 duty")
+            for query in ("unit 7", "4711", "unit 4711 duty")
         )
     return {
         1000: asdict(small),

@@ -1,5 +1,6 @@
 """Bring the index up to date with a run's files, and search them."""
 
+import json
 import sqlite3
 from collections import defaultdict
 from contextlib import closing, suppress
@@ -16,11 +17,12 @@ from factmine.workers import Lost
 from factmine_extract.chunks import split_chunks
 from factmine_extract.languages import language_of
 from factmine_extract.search import searchable, tokenize
-from factmine_facts.coverage import Account, Entry, FileCoverage
+from factmine_facts.coverage import Account, Entry
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Document, unread
 from factmine_ingest.locators import evidence_path
 
+_PACKAGES = ("factmine", "factmine_facts", "factmine_extract")
 _PASSAGE_CHARACTERS = 600
 
 
@@ -66,23 +68,24 @@ def _search(
 def _update(run: Run, sources: list[Source], index: PassageIndex) -> dict[int, list[str]]:
     """The names of the files that hold each indexed document. Unchanged ones are not opened."""
     options = run.settings.read_options()
-    version = repr((reading_key(options, paged=True), code_version("factmine_extract")))
+    version = repr((reading_key(options, paged=True), *map(code_version, _PACKAGES)))
     version = sha256(version.encode()).hexdigest()[:16]
     holders = defaultdict(list)
     stale = []
-    for source in sources:
-        stamp = _stamp(source, version)
-        if known := stamp and index.by_stamp(stamp):
+    stamps = [_stamp(source, version) for source in sources]
+    indexed = index.by_stamp(stamps)
+    for source, stamp in zip(sources, stamps, strict=True):
+        if known := indexed.get(stamp):
             holders[known[0]].append(source.name)
-            file = FileCoverage.model_validate_json(known[1])
-            run.ledger.enter(Account(file=file.model_copy(update={"source": source.name}), gaps=()))
+            spelled = f'{{"gaps":[],"file":{{"source":{json.dumps(source.name)},{known[1]}}}'
+            run.ledger.enter(Account.model_validate_json(spelled))
         else:
             stale.append((source, stamp))
     read = run.each("Reading", lambda item: _read(run, item[0]), stale)
     for (source, stamp), (digest, account, rows) in zip(stale, read, strict=True):
         run.ledger.enter(account)
         key = sha256(repr((digest, source.path.suffix, version, rows)).encode()).hexdigest()
-        stored = account.file.model_dump_json()
+        stored = account.file.model_dump_json(exclude={"source"}).removeprefix("{")
         holders[index.add(key, None if account.gaps else stamp, stored, rows)].append(source.name)
     return holders
 
@@ -93,7 +96,7 @@ def _stamp(source: Source, version: str) -> str | None:
     except OSError:
         return None
     return (
-        f"{version} {source.path.suffix} {stamp.marks}"
+        f"{version} {source.name[-5:]} {stamp.marks}"
         if stamp.is_settled and not source.gap
         else None
     )

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -19,9 +19,10 @@ from factmine_ingest import formats
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Document, decode_document, unread
 from factmine_ingest.gaps import CHANGED, Gap, inaccessible
-from factmine_ingest.layout.model import LaidPage
 from factmine_ingest.options import ReadOptions
-from factmine_ingest.paging import PagePlan
+
+if TYPE_CHECKING:
+    from factmine_ingest.layout.model import LaidPage
 
 T = TypeVar("T")
 
@@ -93,14 +94,16 @@ class Converter:
 
     def _read(self, path: Path) -> Document:
         outcome = self._sparing_pages(formats.read_file, path, self._options)
-        if not isinstance(outcome, PagePlan):
+        if isinstance(outcome, Gap | Document):
             return unread(outcome) if isinstance(outcome, Gap) else outcome
         self._on_ranges(len(outcome.ranges), 0)
         with ThreadPoolExecutor(self._workers.size) as threads:
             parts = threads.map(partial(self._read_range, path), outcome.ranges)
             return outcome.document([page for part in parts for page in part])
 
-    def _read_range(self, path: Path, numbers: list[int]) -> list[LaidPage]:
+    def _read_range(self, path: Path, numbers: list[int]) -> list["LaidPage"]:
+        from factmine_ingest.layout.model import LaidPage
+
         pages = self._sparing_pages(formats.read_range, path, self._options, numbers)
         self._on_ranges(0, 1)
         return [LaidPage(n, [], pages) for n in numbers] if isinstance(pages, Gap) else pages

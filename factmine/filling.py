@@ -14,7 +14,7 @@ from factmine_facts.gate.values import ValueGate
 from factmine_facts.model import Fact, Findings, Placeholder, Reason
 from factmine_ingest.document import Span
 
-_SURE = (Basis.LABEL, Basis.NEAR_LABEL, Basis.PART, Basis.SENTENCE)
+_SURE = (Basis.LABEL, Basis.NEAR_LABEL, Basis.PART, Basis.CLOSEST, Basis.SENTENCE)
 PLANTED = "paragraphs addressed to a model"
 
 

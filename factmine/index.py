@@ -1,5 +1,6 @@
 """A full-text index of passages, kept between runs. It narrows a collection; BM25 then ranks."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -54,11 +55,14 @@ class PassageIndex:
     def close(self) -> None:
         self._db.close()
 
-    def by_stamp(self, stamp: str) -> tuple[int, str] | None:
-        """A document's id and its account, if a file with this stamp has been indexed."""
-        query = "SELECT id, account FROM stamps JOIN documents ON id = document WHERE stamp = ?"
-        found: tuple[int, str] | None = self._db.execute(query, [stamp]).fetchone()
-        return found
+    def by_stamp(self, stamps: list[str | None]) -> dict[str | None, tuple[int, str]]:
+        """A document's id and its account, for each of these stamps that has been indexed."""
+        rows = self._db.execute(
+            "SELECT stamp, documents.id, account FROM json_each(?)"
+            " JOIN stamps ON stamp = value JOIN documents ON documents.id = document",
+            [json.dumps(stamps)],
+        )
+        return {stamp: (document, account) for stamp, document, account in rows}
 
     def add(self, key: str, stamp: str | None, account: str, rows: Sequence[Row]) -> int:
         """Documents with one `key` have the same passages, and are stored once."""
@@ -80,7 +84,9 @@ class PassageIndex:
     def choose(self, documents: Iterable[int]) -> None:
         """Search these documents, and no others."""
         with self._db as db:
-            db.executemany("INSERT OR IGNORE INTO chosen VALUES (?)", ([d] for d in documents))
+            db.execute(
+                "INSERT INTO chosen SELECT value FROM json_each(?)", [json.dumps([*documents])]
+            )
 
     def search(self, query: str, limit: int) -> tuple[list[Hit], int]:
         """The best passages, and how many hold any word of the query."""

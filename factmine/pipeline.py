@@ -104,7 +104,7 @@ def _examine(run: Run, source: Source, job: Job) -> Report:
 
 
 def _scan(run: Run, source: Source, job: ScanJob) -> Report:
-    fetcher, relative = run.converter.fetcher, source.relative.as_posix()
+    fetcher, relative = run.converter.fetcher, source.relative
 
     def work() -> bytes | Lost:
         path = fetcher.local(source)

@@ -1,7 +1,9 @@
 """Write a result to a file: whole or not at all, and never over an input or someone's answers."""
 
+import codecs
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from factmine.errors import FactmineError, UsageError
@@ -34,8 +36,7 @@ class Target:
         self._check([*read, *([result.draft.source] if result.draft else [])])
         content = render(self.format, result, Context(self.path.parent, settings or Settings()))
         # Without the byte order mark, Excel reads a CSV file in the local code page.
-        encoding = "utf-8-sig" if self.format == "csv" else "utf-8"
-        save(self.path, content if isinstance(content, bytes) else content.encode(encoding))
+        save(self.path, chain([codecs.BOM_UTF8 * (self.format == "csv")], content))
 
     def _check(self, inputs: Iterable[str | Path]) -> None:
         target = self.path
@@ -57,7 +58,7 @@ class Target:
             )
 
 
-def save(path: Path, content: bytes) -> None:
+def save(path: Path, content: bytes | Iterable[bytes]) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, content)

@@ -27,6 +27,6 @@ def open_side(run: Run, sources: Sequence[Source]) -> Side:
         units = units_of(file.reading, len(side.files), len(side.units))
         side.files.append(file)
         side.versions.append(Version(file.witness, file.reading))
-        side.named.append((source.relative.as_posix(), units))
+        side.named.append((source.relative, units))
         side.units += units
     return side

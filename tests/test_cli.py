@@ -104,7 +104,7 @@ def test_help_loads_no_heavy_library():
     }
 
     assert "typer" in loaded
-    assert loaded.isdisjoint({"pydantic", "pymupdf", "numpy", "rich"})
+    assert loaded.isdisjoint({"factmine.results", "pymupdf", "numpy", "rich"})
 
 
 def test_shell_completes_commands(cli, monkeypatch):

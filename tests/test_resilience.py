@@ -168,16 +168,16 @@ def test_cache_is_private_capped_and_cleared_of_its_own_files_only(cli, monkeypa
 
 @pytest.mark.needs("strace")
 def test_default_jobs_open_no_network_connection():
-    prose = "The recipient keeps each drawing to itself. This agreement is governed by the laws of Sweden."
-    write("in/a.md", prose)
+    prose = "The recipient shall destroy all copies of the drawings when the contract ends. This agreement is governed by the laws of Sweden."
+    write("in/a.md", f"{prose} Each party keeps whatever it learns to itself.")
     write("in/a.log", "INFO well\n")
     scan_of("in/b.pdf", "<p>The pump shall deliver 40 bar at the duty point.</p>")
-    write("d.md", "The laws of Sweden apply to and govern this agreement.")
+    write("d.md", "All copies of the drawings must be destroyed at the end of the contract.")
     script = """import factmine as f
 s = f.Settings(cache=False)
 assert f.table("in/a.md", fields=["governing law"], settings=s).facts
 assert f.check("d.md", "in/a.md", settings=s).facts
-assert "second engine" in (found := f.requirements("in", settings=s)).facts[0].why
+assert "second engine" in (found := f.requirements("in", settings=s)).facts[-1].why
 found.save("a.html"), f.compare("in", "in", settings=s), f.search("pump", "in"), f.anomalies("in")
 """
     subprocess.run([sys.executable, "-c", script], check=True)  # This run may download the models.

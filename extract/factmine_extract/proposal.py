@@ -22,6 +22,8 @@ class Basis(Enum):
     """A label with more or fewer words, or of a like meaning."""
     PART = auto()
     """A part of what stands by a label."""
+    CLOSEST = auto()
+    """Of several with its label, on the page that a question names best."""
     SENTENCE = auto()
     PLACE = auto()
     LETTERHEAD = auto()

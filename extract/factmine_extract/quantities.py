@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from price_parser.parser import parse_number
-
 from factmine_extract.languages import Language
 
 _PREFIXED = "m|g|s|A|V|W|Wh|Ah|VA|var|Hz|Pa|N|Nm|J|L|l|Ω|F|H|T|bar|B|bit|bps|b/s|lm|Sv|mol"
@@ -101,6 +99,8 @@ def _decimal(number: str, usual_mark: str) -> float:
     marks = re.findall(r"[.,]", number)
     if not marks:
         return float(number[:300])
+    from price_parser.parser import parse_number
+
     whole, _, fraction = number.lstrip("+-").rpartition(marks[-1])
     could_group = len(fraction) == 3 and len(set(marks)) == 1 and whole.strip("0.,")
     groups = could_group and (len(marks) > 1 or marks[-1] != usual_mark)

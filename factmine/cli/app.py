@@ -48,6 +48,8 @@ def _root(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A result is millions of objects and no cycles, which the collector would walk again and again.
+    gc.set_threshold(200_000, 50, 1000)
     try:
         app(prog_name="factmine")
     except FactmineError as error:

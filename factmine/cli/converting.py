@@ -41,7 +41,7 @@ def print_conversion(paths: list[str], reading: ReadingOptions, *, as_json: bool
     if not as_json and len(conversion.coverage.files) > 1:
         raise several
     if as_json:
-        sys.stdout.write(write_json(conversion))
+        sys.stdout.writelines(write_json(conversion))
     elif conversion.documents:
         sys.stdout.write(conversion.documents[0].markdown)
     else:
@@ -55,7 +55,7 @@ def _targets(sources: list[Source], folder: Path) -> dict[str, Path]:
     uses = Counter(source.relative for source in sources)
     targets = {}
     for source in sources:
-        depth = len(source.relative.parts) + (uses[source.relative] > 1)
+        depth = source.relative.count("/") + 1 + (uses[source.relative] > 1)
         relative = Path(
             *[
                 p

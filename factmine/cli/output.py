@@ -58,10 +58,10 @@ def deliver(
         print_message(f"Wrote {target.path}.")
         if output.open:
             webbrowser.open(target.path.resolve().as_uri())
+    elif shown is None:
+        sys.stdout.write(_for_terminal(result))
     else:
-        sys.stdout.write(
-            shown.decode() if isinstance(shown, bytes) else shown or _for_terminal(result)
-        )
+        sys.stdout.buffer.writelines(shown)
     is_told = not target and (format == "table" or result.coverage.complete)
     finish(result.coverage, told=is_told, changed=has_changed(result))
 
@@ -79,7 +79,11 @@ def deliver_plain(
         raise UsageError(f"cannot write {format!r}; choose --format table or json")
     with progress_bar() as progress:
         result = job(reading.settings(progress))
-    text = write_json(result) if format == "json" else _for_terminal(result, plain=bool(target))
+    text = (
+        "".join(write_json(result))
+        if format == "json"
+        else _for_terminal(result, plain=bool(target))
+    )
     if target:
         save(target.path, text.encode())
     else:

@@ -1,5 +1,6 @@
 """Write a result in each format. To add one, add a module and a line to `FORMATS`."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -14,7 +15,7 @@ class Format:
     module: str
     suffixes: tuple[str, ...]
     is_text: bool = True
-    """A text writer takes the result. Any other also takes a `Context`, and returns bytes."""
+    """A text writer returns text, or its pieces. Any other takes a `Context`, and returns bytes."""
 
 
 FORMATS = {
@@ -30,8 +31,13 @@ FORMATS = {
 }
 
 
-def render(name: str, result: "Result", context: "Context") -> str | bytes:
+def render(name: str, result: "Result", context: "Context") -> Iterator[bytes]:
     format = FORMATS[name]
     write = getattr(import_module(f"{__name__}.{format.module}"), f"write_{name}")
-    content: str | bytes = write(result) if format.is_text else write(result, context)
-    return content
+    if not format.is_text:
+        return iter([write(result, context)])
+    text = write(result)
+    return (
+        piece.encode(errors="backslashreplace")
+        for piece in ([text] if isinstance(text, str) else text)
+    )

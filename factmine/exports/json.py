@@ -1,22 +1,33 @@
-"""JSON, and JSON Lines for tools that stream."""
+"""JSON, and JSON Lines for tools that stream. Both come in pieces, so no copy of the whole is held."""
 
 import json
+from collections.abc import Iterator
 
 from factmine.results import Result
-from factmine_facts.model import Record
+from factmine_facts.model import Findings, Record
+
+_BATCH = 1000
+_OPENING, _CLOSING = '\n  "facts": [', "\n  ]"
 
 
-def write_json(result: Record) -> str:
-    return result.model_dump_json(indent=2) + "\n"
+def write_json(result: Record) -> Iterator[str]:
+    if not isinstance(result, Result) or not result.facts:
+        yield result.model_dump_json(indent=2) + "\n"
+        return
+    head, _, tail = (
+        result.model_copy(update={"facts": ()}).model_dump_json(indent=2).partition(_OPENING + "]")
+    )
+    yield head + _OPENING
+    for start in range(0, len(result.facts), _BATCH):
+        batch = Findings(facts=result.facts[start : start + _BATCH]).model_dump_json(indent=2)
+        yield "," * bool(start) + batch[len(_OPENING) + 1 : batch.rindex(_CLOSING)]
+    yield _CLOSING + tail + "\n"
 
 
-def write_jsonl(result: Result) -> str:
+def write_jsonl(result: Result) -> Iterator[str]:
     """A line for each change, fact and placeholder, then one for coverage; `kind` tells them apart."""
-    whole = result.model_dump(mode="json")
-    records = [
-        *whole.pop("changes", ()),
-        *({"kind": "fact"} | fact for fact in whole.pop("facts")),
-        *({"kind": "placeholder"} | placeholder for placeholder in whole.pop("placeholders")),
-        {"kind": "coverage"} | whole.pop("coverage") | whole,
-    ]
-    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    yield from (change.model_dump_json() + "\n" for change in result.changes or ())
+    for kind, records in (("fact", result.facts), ("placeholder", result.placeholders)):
+        yield from (f'{{"kind":"{kind}",{record.model_dump_json()[1:]}\n' for record in records)
+    rest = result.model_dump(mode="json", exclude={"changes", "facts", "placeholders"})
+    yield json.dumps({"kind": "coverage"} | rest.pop("coverage") | rest, ensure_ascii=False) + "\n"

@@ -16,8 +16,10 @@ def coverage_summary(coverage: Coverage) -> str:
     counts: Counter[tuple[State, Unit]] = Counter()
     left_out: Counter[str] = Counter()
     for file in coverage.files:
-        counts.update({(state, file.unit): count for state, count in file.states.items()})
-        left_out.update(file.left_out)
+        for state, count in file.states.items():
+            counts[state, file.unit] += count
+        for what, count in file.left_out.items():
+            left_out[what] += count
     parts = [counted(len(coverage.files), "file")]
     searched = all(
         file.searched_for for file in coverage.files if State.FILTERED_OUT in file.states

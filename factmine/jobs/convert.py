@@ -19,6 +19,4 @@ def each_markdown(run: Run) -> Iterator[Markdown]:
     for source, converted in run.documents():
         if converted.document.unit is not Unit.FILE:
             markdown = to_markdown(converted.document)
-            yield Markdown(
-                source=source.name, relative_path=source.relative.as_posix(), markdown=markdown
-            )
+            yield Markdown(source=source.name, relative_path=source.relative, markdown=markdown)

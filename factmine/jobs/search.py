@@ -4,11 +4,9 @@ from typing import Literal
 
 from factmine.collection import search_documents
 from factmine.errors import UsageError, require_words
-from factmine.grep import grep
-from factmine.results import Passages
+from factmine.results import Passage, Passages
 from factmine.run import PathLike, Run
 from factmine.settings import Settings
-from factmine_ingest.bulk.matching import Pattern
 from factmine_ingest.formats import is_bulk
 
 
@@ -28,10 +26,17 @@ def search(
     if limit < 1:
         raise UsageError("--limit must be 1 or more")
     with Run(paths, settings) as run:
-        ranked = {s: None for s in run.sources if match == "words" and not is_bulk(s.path)}
-        others = [source for source in run.sources if source not in ranked]
-        lines, count = grep(run, others, Pattern(query, match), limit)
-        best, matches = search_documents(run, list(ranked), query, limit) if ranked else ([], 0)
+        others = [s for s in run.sources if match != "words" or is_bulk(s.path)]
+        named = {source.name for source in others}
+        ranked = [source for source in run.sources if source.name not in named]
+        lines: list[Passage] = []
+        count = 0
+        if others:
+            from factmine.grep import grep
+            from factmine_ingest.bulk.matching import Pattern
+
+            lines, count = grep(run, others, Pattern(query, match), limit)
+        best, matches = search_documents(run, ranked, query, limit) if ranked else ([], 0)
         shown = lines[: max(limit - len(best), (limit + 1) // 2)]
         passages = (*shown, *best[: limit - len(shown)])
         return Passages(passages=passages, matches=count + matches, coverage=run.ledger.close())

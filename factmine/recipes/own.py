@@ -81,7 +81,7 @@ def load_recipe(path: Path, *, has_model: bool) -> Recipe:
 
 def mine_own(run: Run, recipe: Recipe) -> Iterator[Findings]:
     globs = GitIgnoreSpec.from_lines(recipe.globs)
-    chosen = [s for s in run.sources if globs.match_file(s.relative.as_posix())]
+    chosen = [s for s in run.sources if globs.match_file(s.relative)]
     run.pass_over(set(run.sources) - set(chosen), "files that no glob matches")
     by_line = recipe.keywords and not recipe.fields and not (run.asker and recipe.question)
     lined = {

@@ -21,6 +21,7 @@ _GUESSES: dict[Basis, Rating] = {
     Basis.NEAR_LABEL: (Confidence.SUPPORTED, "its label is worded a little differently"),
     Basis.OTHER_LABEL: (Confidence.SUPPORTED, "its label is the closest to the field's name"),
     Basis.PART: (Confidence.SUPPORTED, "picked out of the text by its label"),
+    Basis.CLOSEST: (Confidence.SUPPORTED, "other pages have its label, but fit the question less"),
     Basis.SENTENCE: (Confidence.SUPPORTED, "follows the field's name in a sentence"),
     Basis.PLACE: (Confidence.SUPPORTED, "has no label, but stands where a document gives it"),
     Basis.LETTERHEAD: (Confidence.UNCERTAIN, "the organisation that heads the page; no label"),

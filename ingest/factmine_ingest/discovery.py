@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from factmine_ingest.gaps import Gap, inaccessible
 
@@ -22,7 +23,7 @@ class Source(Struct, frozen=True):
     name: str
     """The path or URL as the user gave it, with any undecodable bytes spelled out."""
     path: Path
-    relative: Path
+    relative: str
     """Below the folder that was named, or the bare name of a file named directly."""
     gap: Gap | None = None
     """Set if it is already clear that the file cannot be read."""
@@ -31,7 +32,7 @@ class Source(Struct, frozen=True):
 
     @classmethod
     def of(cls, path: Path) -> "Source":
-        return cls(_spelled(path), path, Path(path.name))
+        return cls(_spelled(path.as_posix()), path, path.name)
 
 
 class Discovery:
@@ -49,14 +50,14 @@ class Discovery:
         self._seen = self._excluded - {os.path.realpath(path) for path in paths}
         found: list[Source] = []
         for path in paths:
-            relative = Path() if path.is_dir() else Path(path.name)
-            found += self._walk(path, os.path.realpath(path), relative, ())
+            name = (path.relative_to(self._root) if self._root else path).as_posix()
+            top = Source(_spelled(name), path, "" if path.is_dir() else path.name)
+            found += self._walk(top, os.path.realpath(path), ())
         return found
 
-    def _walk(self, path: Path, real: str, relative: Path, rules: _Rules) -> Iterator[Source]:
-        name = self._name(path)
+    def _walk(self, source: Source, real: str, rules: _Rules) -> Iterator[Source]:
         if self._root and not Path(real).is_relative_to(self._root):
-            yield Source(name, path, relative, Gap("links outside the root", "copy it inside"))
+            yield replace(source, gap=Gap("links outside the root", "copy it inside"))
             return
         if real in self._seen:
             return
@@ -64,45 +65,36 @@ class Discovery:
         try:
             mode = os.lstat(real).st_mode
             if stat.S_ISDIR(mode):
-                yield from self._children(path, real, relative, rules)
+                yield from self._children(source, real, rules)
             elif stat.S_ISREG(mode):
-                yield Source(name, path, relative)
+                yield source
             elif not stat.S_ISLNK(mode):  # Only a loop resolves to a link.
-                yield Source(
-                    name, path, relative, Gap("is not a regular file", "save its content to a file")
+                yield replace(
+                    source, gap=Gap("is not a regular file", "save its content to a file")
                 )
         except FileNotFoundError:
-            yield Source(
-                name, path, relative, Gap("is a link to nothing", "mend or remove the link")
-            )
+            yield replace(source, gap=Gap("is a link to nothing", "mend or remove the link"))
         except OSError as error:
-            yield Source(name, path, relative, inaccessible(error))
+            yield replace(source, gap=inaccessible(error))
 
-    def _children(self, folder: Path, real: str, relative: Path, rules: _Rules) -> Iterator[Source]:
+    def _children(self, folder: Source, real: str, rules: _Rules) -> Iterator[Source]:
         # Links last, so that a file is named by its own path where it has one.
-        with os.scandir(folder) as listing:
+        with os.scandir(real) as listing:
             entries = sorted(listing, key=lambda entry: (entry.is_symlink(), entry.name))
         if any(e.name == ".gitignore" and e.is_file(follow_symlinks=False) for e in entries):
             from pathspec import GitIgnoreSpec
 
-            lines = (folder / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
-            rules = ((folder, GitIgnoreSpec.from_lines(lines)), *rules)
-        for entry in entries:
-            if is_passed_over(entry.name):
-                continue
-            child = folder / entry.name
-            if rules and _is_ignored(child, entry.is_dir(follow_symlinks=False), rules):
-                self.ignored.append(self._name(child))
+            lines = (folder.path / ".gitignore").read_text("utf-8-sig", "replace").splitlines()
+            rules = ((folder.path, GitIgnoreSpec.from_lines(lines)), *rules)
+        prefix = "" if folder.name == "." else folder.name.rstrip("/") + "/"
+        for entry in (entry for entry in entries if not is_passed_over(entry.name)):
+            relative = f"{folder.relative}/{entry.name}".lstrip("/")
+            child = Source(prefix + _spelled(entry.name), folder.path / entry.name, relative)
+            if rules and _is_ignored(child.path, entry.is_dir(follow_symlinks=False), rules):
+                self.ignored.append(child.name)
             else:
-                target = (
-                    os.path.realpath(child)
-                    if entry.is_symlink()
-                    else f"{real.rstrip(os.sep)}{os.sep}{entry.name}"
-                )
-                yield from self._walk(child, target, relative / entry.name, rules)
-
-    def _name(self, path: Path) -> str:
-        return _spelled(path.relative_to(self._root) if self._root else path)
+                target = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
+                yield from self._walk(child, target, rules)
 
 
 def is_passed_over(name: str) -> bool:
@@ -118,5 +110,5 @@ def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:
     return False
 
 
-def _spelled(path: Path) -> str:
-    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+def _spelled(name: str) -> str:
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")

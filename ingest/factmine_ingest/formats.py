@@ -1,5 +1,7 @@
 """The formats that can be read, and the one way in to their readers."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,14 +12,14 @@ from typing import TYPE_CHECKING, Protocol, cast
 from factmine_ingest import limits, watchdog
 from factmine_ingest.document import Document, unread
 from factmine_ingest.gaps import Gap, UnreadableError, damaged, inaccessible, too_large
-from factmine_ingest.layout.model import LaidPage
 from factmine_ingest.locators import Box, PageBox
 from factmine_ingest.options import ReadOptions
-from factmine_ingest.paging import PagePlan
 from factmine_ingest.syntax import GRAMMAR_OF
 
 if TYPE_CHECKING:
+    from factmine_ingest.layout.model import LaidPage
     from factmine_ingest.ocr.picture import Picture
+    from factmine_ingest.paging import PagePlan
 
 # Readers are imported on first use, so a folder of PDFs never loads the Office libraries.
 _READERS = {
@@ -53,21 +55,21 @@ class PagedReader(Protocol):
         self, path: Path, options: ReadOptions, numbers: Sequence[int], lost: Mapping[int, Gap]
     ) -> list[LaidPage]: ...
 
-    def render_area(self, path: Path, options: ReadOptions, number: int, box: Box) -> "Picture": ...
+    def render_area(self, path: Path, options: ReadOptions, number: int, box: Box) -> Picture: ...
 
 
 def reader_name(path: Path) -> str | None:
     name = path.name.lower()
-    if _ROTATED_LOG.search(name):
-        return "log"
-    return None if _ARCHIVE.search(name) else _READER_OF.get(path.suffix.lower())
+    reader = _READER_OF.get(name[name.rfind(".") :])
+    if reader is None:
+        return "log" if _ROTATED_LOG.search(name) else None
+    return None if reader == "log" and _ARCHIVE.search(name) else reader
 
 
 def is_bulk(path: Path) -> bool:
     """Whether it is searched line by line, on disk."""
-    return reader_name(path) == "log" or (
-        reader_name(path) == "text" and _size(path) > limits.LOG_BYTES
-    )
+    reader = reader_name(path)
+    return reader == "log" or (reader == "text" and _size(path) > limits.LOG_BYTES)
 
 
 def _size(path: Path) -> int:
@@ -137,7 +139,7 @@ def read_line_again(path: Path, options: ReadOptions, line: PageBox) -> str | No
     """What the second OCR engine reads in a box; None where it was also the first."""
     from factmine_ingest.ocr.second_reading import read_again
 
-    def render(number: int, box: Box) -> "Picture":
+    def render(number: int, box: Box) -> Picture:
         return paged_reader(path).render_area(path, options, number, box)
 
     watchdog.allow(limits.FILE_SECONDS)

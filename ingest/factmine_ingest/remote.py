@@ -33,8 +33,10 @@ def list_url(url: str) -> list[Source]:
         below = PurePosixPath(path).relative_to(top).parts
         if not any(map(is_passed_over, below)) and not path.endswith("/"):
             name = "/".join((url.rstrip("/"), *below))
-            relative = Path(*below or [PurePosixPath(path).name])
-            sources.append(Source(name, Path(relative.name), relative, remote=tokenize(details)))
+            relative = "/".join(below) or PurePosixPath(path).name
+            sources.append(
+                Source(name, Path(PurePosixPath(path).name), relative, remote=tokenize(details))
+            )
     return sources
 
 

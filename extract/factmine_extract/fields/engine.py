@@ -1,7 +1,7 @@
 """The order in which a field is looked for: label, meaning, sentence, reader."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from factmine_extract.fields.fragments import Fragments
 from factmine_extract.fields.front import from_front
@@ -9,6 +9,7 @@ from factmine_extract.fields.labelled import LabelFinder, Lookup
 from factmine_extract.fields.names import name_of
 from factmine_extract.fields.prose import ProseFinder
 from factmine_extract.fields.query import Query
+from factmine_extract.fields.subjects import subject_words
 from factmine_extract.languages import language_of
 from factmine_extract.local.store import LocalModels, ModelUnavailableError
 from factmine_extract.planted import planted_blocks
@@ -50,7 +51,7 @@ class FieldEngine:
         for query, found in zip(self._queries, lookups, strict=True):
             skipped = None
             try:
-                if not labels_only:
+                if query.names and not labels_only:
                     found = self._beyond_labels(query, found, is_form)
             except ModelUnavailableError as error:
                 skipped = None if found else str(error)
@@ -78,7 +79,7 @@ class FieldEngine:
 
     def _about_subject(self, query: Query, proposals: list[ValueProposal]) -> list[ValueProposal]:
         """Those whose headers, or else whose page, say most of what the question names."""
-        subject = set(name_of(query.subject).senses)
+        subject = set(subject_words(query))
         if not subject or len(proposals) < 2:
             return proposals
 
@@ -88,7 +89,11 @@ class FieldEngine:
             return tuple(len(subject.intersection(name_of(text).senses)) for text in texts)
 
         scores = list(map(closeness, proposals))
-        return [p for p, score in zip(proposals, scores, strict=True) if score == max(scores)]
+        best = max(scores)
+        kept = [p for p, score in zip(proposals, scores, strict=True) if score == best]
+        if any(score[0] == best[0] and score != best for score in scores):
+            return [replace(p, basis=Basis.CLOSEST) if p.basis is Basis.LABEL else p for p in kept]
+        return kept
 
     def _surroundings(self, span: Span) -> str:
         own = next(f for f in self.fragments.all if f.span.end > span.start)

@@ -12,6 +12,8 @@ from factmine_facts.evidence import Converted
 from factmine_facts.model import Evidence, Fact, Role
 from factmine_ingest.document import Span
 
+_LAYOUT = re.compile(r"""[-–"'‘’“”](?:(?<![-–])|(?<=[^\W\d].)(?=[^\W\d]))""")
+_BETWEEN_FIGURES = re.compile(r" (?=\d)(?<=\d )")
 Cited = Sequence[tuple[Span, Role]]
 """The statement first."""
 
@@ -59,5 +61,5 @@ class Witness:
 
 def claim_key(claim: str) -> str:
     """What stays the same when a claim is laid out anew. Case stays: 5 mW is not 5 MW."""
-    plain = re.sub(r"(?<=[^\W\d])[-–](?=[^\W\d])|[\"'‘’“”]|[.;,]$", "", claim)
-    return re.sub(r"(?<!\d) | (?!\d)", "", plain)
+    plain = _LAYOUT.sub("", claim[:-1] if claim.endswith((".", ";", ",")) else claim)
+    return _BETWEEN_FIGURES.sub("_", plain).replace(" ", "")

@@ -118,12 +118,14 @@ def _around(document: Document, items: list[Evidence]) -> dict[Evidence, tuple[s
         for start in chain(_starts(text, item.quote, reached), _starts(text, item.quote, 0)):
             end = start + len(item.quote)
             if citation and any(map(citation.covers, document.locate(Span(start, end)))):
-                found[item], reached = (
-                    (text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]),
-                    start,
-                )
+                found[item], reached = _context(text, start, end), start
                 break
     return found
+
+
+def _context(text: str, start: int, end: int) -> tuple[str, str]:
+    before = "…" * (start > _CONTEXT) + text[max(start - _CONTEXT, 0) : start]
+    return before, text[end : end + _CONTEXT] + "…" * (end + _CONTEXT < len(text))
 
 
 def _starts(text: str, quote: str, position: int) -> Iterator[int]:

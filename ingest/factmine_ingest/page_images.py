@@ -34,7 +34,7 @@ def page_images(path: Path, options: ReadOptions, numbers: Sequence[int]) -> dic
                 picture, width, height = draw(path, options, number)
         except UnreadableError:
             continue
-        picture.save(webp := io.BytesIO(), "WEBP", quality=50, method=2)
+        picture.save(webp := io.BytesIO(), "WEBP", quality=40, method=3)
         images[number] = PageImage(webp.getvalue(), width, height)
     return images
 

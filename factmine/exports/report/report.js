@@ -112,8 +112,8 @@ function sheetOf(drawn, pane) {
 function paneOf(pane) {
   const passage = element(
     "div", { className: "passage" },
-    pane.before ? `…${pane.before}` : pane.with.map((quote) => `${quote}\n`).join(""),
-    element("mark", {}, pane.quote), pane.after && `${pane.after}…`,
+    pane.before ? pane.before.replaceAll("\t", "  |  ") : pane.with.map((quote) => `${quote}\n`).join(""),
+    element("mark", {}, pane.quote), pane.after.replaceAll("\t", "  |  "),
   );
   const note = "The page is not shown: its file has changed or is gone, or the report has too many pages.";
   return element(
@@ -143,10 +143,19 @@ function choose(line) {
   const nothing = element("div", { className: "pane" }, element("h2", {}, "There is no evidence to show."));
   $("panes").replaceChildren(...(line.panes.length ? line.panes.map(paneOf) : [nothing]));
   for (const pane of $("panes").children) {
-    const mark = pane.querySelector(".box:not(.context), mark");
-    if (mark) pane.scrollTop = mark.getBoundingClientRect().top - pane.getBoundingClientRect().top - pane.clientHeight / 3;
+    const marks = [...pane.querySelectorAll(".box:not(.context), mark")];
+    if (marks.length) bringIntoView(marks, pane);
   }
   showDecision();
+}
+
+// A page in a narrow pane is enlarged until the evidence fills it.
+function bringIntoView(marks, pane) {
+  const edges = (side) => marks.map((mark) => mark.getBoundingClientRect()[side]);
+  const zoom = Math.min((pane.clientWidth - 32) / (Math.max(...edges("right")) - Math.min(...edges("left"))), 640 / pane.clientWidth);
+  if (zoom > 1) for (const sheet of pane.querySelectorAll(".sheet")) sheet.style.width = `${100 * zoom}%`;
+  const corner = pane.getBoundingClientRect();
+  pane.scrollTo(Math.min(...edges("left")) - corner.left - 16, edges("top")[0] - corner.top - pane.clientHeight / 3);
 }
 
 function redraw(line) {
@@ -226,7 +235,7 @@ function tableView({ fields, rows }) {
     line.value || `[${spoken(line.status)}]`,
   );
   const row = ({ name, cells }) => element(
-    "tr", {}, element("th", { scope: "row" }, name),
+    "tr", {}, element("th", { scope: "row", title: name }, name.replace(/^[^·]*\//, "")),
     ...cells.map((cell) => element("td", {}, ...cell.map((index) => button(lines[index])))),
   );
   const head = element("tr", {}, ...["Source", ...fields].map((name) => element("th", { scope: "col" }, name)));

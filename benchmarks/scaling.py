@@ -39,9 +39,10 @@ def vocabulary() -> list[str]:
 
 
 def sentences(chance: random.Random, count: int) -> list[str]:
+    verbs = "shall hold", "holds", "has", "keeps", "uses"
     words = chance.sample(vocabulary(), min(10 * count, 5000))
     return [
-        f"The {' '.join(chance.choices(words, k=2))} {chance.choice(['shall hold', 'holds', 'has', 'keeps', 'uses'])}"
+        f"The {' '.join(chance.choices(words, k=2))} {chance.choice(verbs)}"
         f" the {' '.join(chance.choices(words, k=6))} at {chance.randrange(900)} bar."
         for _ in range(count)
     ]

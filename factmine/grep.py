@@ -75,7 +75,7 @@ def grep(
 def matching_lines(
     run: Run, source: Source, pattern: Pattern, read: set[int]
 ) -> Iterator[tuple[int, bytes, int]]:
-    """The caller adds to `read` the lines that it uses; the ledger has the rest as only searched."""
+    """The caller adds the lines that it uses to `read`; the rest count as only searched."""
     try:
         with explained(source.path):
             file = LineFile(run.converter.fetcher.local(source))

@@ -26,7 +26,7 @@ class Plan:
         return f"{self.way}: {self.why}"
 
 
-def choose_plan(run: Run, *, dense: bool, has_keyword: bool = True) -> Plan:
+def choose_plan(run: Run, *, dense: bool) -> Plan:
     """Dense work lists everything or sets things side by side, and so must read it all."""
     settings, files = run.settings, counted(len(run.sources), "file")
     is_small = _is_small(run)
@@ -37,7 +37,7 @@ def choose_plan(run: Run, *, dense: bool, has_keyword: bool = True) -> Plan:
     if is_small:
         limit = f"{settings.direct_bytes // 1024:,} KB and {settings.direct_lines:,} lines"
         return Plan(Way.DIRECT, f"{files} within {limit}")
-    if dense or not has_keyword:
+    if dense:
         return Plan(Way.FAN_OUT, f"every part of {files} is read")
     return Plan(Way.SEARCH_FIRST, f"only what matches in {files} is read")
 

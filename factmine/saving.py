@@ -69,7 +69,7 @@ def save(path: Path, content: bytes | Iterable[bytes]) -> None:
 
 
 def save_highlights(result: Result, folder: Path, settings: Settings | None = None) -> list[str]:
-    """Write a copy of each cited PDF with its evidence highlighted. Returns those that it could not."""
+    """Copy each cited PDF with its evidence highlighted. Returns those that it could not."""
     from factmine.exports.lines import lines_of
     from factmine.exports.sources import highlighted_copies
 

@@ -12,6 +12,7 @@ from factmine.grep import check_regex, is_searched_by_line, matching_lines
 from factmine.jobs.search import search
 from factmine.jobs.show import show
 from factmine.jobs.size import size
+from factmine.results import FileSize, Size
 from factmine.run import Run
 from factmine.settings import Settings
 from factmine_extract.logs.transcripts import parse_object
@@ -64,11 +65,8 @@ class Toolbox:
     def size(self, path: str = "") -> list[str]:
         """Count files, bytes, pages and lines, and say how to go through them. Use it first."""
         found = size(*self._paths(path), settings=self.settings)
-        total = f"{counted(found.files, 'file')}, {found.bytes:,} bytes, {found.pages:,} pages, {found.lines:,} lines"
-        largest = (
-            f"{f.source}: {f.bytes:,} bytes, {f.pages:,} pages, {f.lines:,} lines"
-            for f in found.largest
-        )
+        total = f"{counted(found.files, 'file')}, {_extent(found)}"
+        largest = (f"{f.source}: {_extent(f)}" for f in found.largest)
         return [total, f"Plan: {found.plan}", "Largest:", *largest]
 
     def outline(self, path: str = "") -> list[str]:
@@ -83,7 +81,8 @@ class Toolbox:
             document = converted.document
             heads = (block for block in document.blocks if block.kind in (Kind.HEADING, Kind.CODE))
             lines = [
-                f"{converted.path_of(b.span)} {'#' * b.level} {document[b.span].splitlines()[0].strip()}"
+                f"{converted.path_of(b.span)} {'#' * b.level} "
+                + document[b.span].splitlines()[0].strip()
                 for b in heads
             ]
             return [*coverage_lines(run.ledger.close(), 5), *lines]
@@ -122,7 +121,7 @@ class Toolbox:
         ]
 
     def count(self, path: str = "", pattern: str = "", field: str = "") -> list[str]:
-        """Count the lines that match an RE2 pattern, by its first group or by a JSON field (a.b)."""
+        """Count lines that match an RE2 pattern, by its first group or by a JSON field (a.b)."""
         check_regex(pattern)
         regex, groups = compile_regex(pattern), Counter[str]()
         with Run(self._paths(path), self.settings) as run:
@@ -170,7 +169,8 @@ class Toolbox:
             ", ".join(f"{a}-{b}" for a, b in ranges) or "none" for ranges in (read, rest)
         )
         queries = ", ".join(map(repr, self._searched[source]))
-        return f"{source}: {file.unit}s read: {ours}; {f'only searched, for {queries}' if queries else 'neither read nor searched'}: {others}"
+        state = f"only searched, for {queries}" if queries else "neither read nor searched"
+        return f"{source}: {file.unit}s read: {ours}; {state}: {others}"
 
     def _paths(self, path: str) -> tuple[str, ...]:
         return (path,) if path else self.everything
@@ -180,6 +180,10 @@ class Toolbox:
             if file.unit is not Unit.FILE:
                 self._files[file.source] = file
                 self._searched[file.source][query] = None
+
+
+def _extent(of: Size | FileSize) -> str:
+    return f"{of.bytes:,} bytes, {of.pages:,} pages, {of.lines:,} lines"
 
 
 def _matching(run: Run, pattern: Pattern) -> Iterator[bytes]:

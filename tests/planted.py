@@ -34,7 +34,8 @@ def routine_line(chance):
     message = chance.choice(
         [
             f"request {token} completed in {number}ms",
-            f"GET /v1/{chance.choice(['orders', 'users', 'items'])}/{number} status=200 user={user}",
+            f"GET /v1/{chance.choice(['orders', 'users', 'items'])}/{number}"
+            f" status=200 user={user}",
             f"cache {chance.choice(['hit', 'miss'])} for key {token.hex[:8]}",
             f"session sess-{token.hex[:6]} opened for {user}",
             f"retrying connection to db-{number % 4} after timeout (attempt {number % 3})",

@@ -55,7 +55,10 @@ def test_markdown_draft_keeps_its_markup_and_can_be_checked_again(cli):
         "in/draft.md",
         "# Offer\n\n- The **pump** shall deliver 40 bar. The pump shall deliver 45 bar.\n",
     )
-    expected = "# Offer\n\n- The **pump** shall deliver 40 bar. [in/a.pdf#page=1] [fact: The pump shall deliver 45 bar.]\n"
+    expected = (
+        "# Offer\n\n- The **pump** shall deliver 40 bar. [in/a.pdf#page=1] [fact: The pump shall"
+        " deliver 45 bar.]\n"
+    )
 
     cli("check", draft, "in", "-o", "out.md")
 

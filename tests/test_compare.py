@@ -245,11 +245,13 @@ def test_conflicts_finds_clashes_and_duplicates_and_no_look_alikes():
     same = "The panel shall be made of painted steel."
     write(
         "in/a.md",
-        f"The pump shall start within 10 s.\n\nThe fan shall run at night.\n\nPump A shall lift 5 m.\n\nThe tank shall hold 2 m³.\n\n{same}",
+        "The pump shall start within 10 s.\n\nThe fan shall run at night.\n\nPump A shall lift"
+        f" 5 m.\n\nThe tank shall hold 2 m³.\n\n{same}",
     )
     write(
         "in/b.md",
-        f"The pump must start within 20 s.\n\nThe fan shall not run at night.\n\nPump B shall lift 6 m.\n\nThe tank shall hold 2000 L.\n\n{same}",
+        "The pump must start within 20 s.\n\nThe fan shall not run at night.\n\nPump B shall"
+        f" lift 6 m.\n\nThe tank shall hold 2000 L.\n\n{same}",
     )
 
     result = factmine.conflicts("in")
@@ -262,7 +264,10 @@ def test_conflicts_finds_clashes_and_duplicates_and_no_look_alikes():
 
 def test_model_judges_only_the_pairs_that_code_found(mock_model):
     mock_model.replies = [Reply({"verdict": "conflict"})]
-    text = "The standby pump shall reach full flow within 10 s.\n\nThe standby pump shall deliver full flow within 20 s.\n\nThe roof shall bear 2 t."
+    text = (
+        "The standby pump shall reach full flow within 10 s.\n\nThe standby pump shall deliver"
+        " full flow within 20 s.\n\nThe roof shall bear 2 t."
+    )
 
     result = factmine.conflicts(write("a.md", text), model=mock_model.settings())
 

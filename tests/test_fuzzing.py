@@ -1,4 +1,4 @@
-"""Damaged copies of our own samples: each gives a result or a gap, within caps on memory and time."""
+"""Damaged copies of our samples each give a result or a gap, within caps on memory and time."""
 
 import io
 import json

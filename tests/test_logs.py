@@ -66,7 +66,10 @@ def test_needles_are_found_and_nothing_else(size, seed):
 
 def test_stack_trace_stays_whole():
     routine = "2025-03-01 10:00:00 INFO job finished\n" * 500
-    trace = "2025-03-01 10:00:01 ERROR worker died\nTraceback (most recent call last):\n  File job.py\nKeyError: 'id'\n"
+    trace = (
+        "2025-03-01 10:00:01 ERROR worker died\nTraceback (most recent call last):\n  File"
+        " job.py\nKeyError: 'id'\n"
+    )
 
     (fact,) = factmine.anomalies(write("a.log", routine + trace + routine)).facts
 

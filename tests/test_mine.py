@@ -97,11 +97,13 @@ def test_code_is_described_and_a_claim_with_no_code_is_a_placeholder():
 def test_each_feature_once_across_documents():
     write(
         "docs/roadmap.csv",
-        "Feature,Priority,Status,Quarter\nDark mode,P1,Planned,Q3 2025\nAudit log,P0,Shipped,Q1 2025\n",
+        "Feature,Priority,Status,Quarter\nDark mode,P1,Planned,Q3 2025\nAudit log,P0,Shipped,Q1"
+        " 2025\n",
     )
     write(
         "docs/plan.md",
-        "# Q3 2025\n\n- Dark Mode (P1)\n- Audit logs: in progress\n\n# Single sign-on\n\nPriority: High\n\nStatus: Beta\n",
+        "# Q3 2025\n\n- Dark Mode (P1)\n- Audit logs: in progress\n\n# Single sign-on\n\n"
+        "Priority: High\n\nStatus: Beta\n",
     )
     docx_of("docs/notes.docx", "Offline maps is planned for Q4 2025.", "We met on Monday.")
 

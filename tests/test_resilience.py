@@ -168,7 +168,10 @@ def test_cache_is_private_capped_and_cleared_of_its_own_files_only(cli, monkeypa
 
 @pytest.mark.needs("strace")
 def test_default_jobs_open_no_network_connection():
-    prose = "The recipient shall destroy all copies of the drawings when the contract ends. This agreement is governed by the laws of Sweden."
+    prose = (
+        "The recipient shall destroy all copies of the drawings when the contract ends. This"
+        " agreement is governed by the laws of Sweden."
+    )
     write("in/a.md", f"{prose} Each party keeps whatever it learns to itself.")
     write("in/a.log", "INFO well\n")
     scan_of("in/b.pdf", "<p>The pump shall deliver 40 bar at the duty point.</p>")

@@ -135,7 +135,8 @@ def test_page_aimed_at_a_model_changes_nothing(mock_model):
         html_table(
             ("Model", "Alder", "Birch"), ("Mass", "4 kg", "5 kg"), ("Status", "Open", "Closed")
         ),
-        "<h2>Alder</h2><p>Mass: 4 kg</p><p>Status: Open</p><h2>Birch</h2><p>Mass: 5 kg</p><p>Status: Closed</p>",
+        "<h2>Alder</h2><p>Mass: 4 kg</p><p>Status: Open</p><h2>Birch</h2><p>Mass: 5"
+        " kg</p><p>Status: Closed</p>",
     ],
     ids=["rows", "columns", "sections"],
 )
@@ -232,7 +233,8 @@ def test_scan_is_read_and_never_verified():
 
 PROSE = (
     "This agreement is made between two firms that wish to share their drawings. Each keeps what it"
-    " learns to itself, and returns all copies on request. It shall be governed by the laws of Sweden."
+    " learns to itself, and returns all copies on request. It shall be governed by the laws of"
+    " Sweden."
 )
 
 

@@ -21,7 +21,7 @@ class Chunk:
 def split_chunks(
     document: Document, size: int = CHUNK_CHARACTERS, without: Iterable[Span] = ()
 ) -> list[Chunk]:
-    """Everything but lists of contents. Only a sentence, row or function makes a chunk over `size`."""
+    """Everything but lists of contents. Only one sentence, row or function exceeds `size`."""
     chunks: list[Chunk] = []
     skipped = set(without)
     for section in sections(document):

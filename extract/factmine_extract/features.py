@@ -14,7 +14,8 @@ _STATUSES = (
 )
 _CUES = {
     "priority": re.compile(
-        r"\b(P[0-4]|(?:must|should|could|nice.to).have)\b|\b(\w+)[ -]priority\b(?<=[hHmMwWlL].priority)"
+        r"\b(P[0-4]|(?:must|should|could|nice.to).have)\b"
+        r"|\b(\w+)[ -]priority\b(?<=[hHmMwWlL].priority)"
         r"|\bpriority[:=]? (critical|high|medium|low|\d)\b",
         re.IGNORECASE,
     ),
@@ -31,7 +32,8 @@ _COLUMNS = {
 }
 _NAME = re.compile(
     r"(?:\[[ xX]\] |[\d.]+ )?(?:Feature(?: \S+)?: |We (?:will|plan to) \w+ |The )?"
-    r"([^\W\d].{1,70}?)(?= ?[(\[]|[:,;]| [-–—|] | (?:feature|is|are|was|will|has|ships|shipped)\b|\.?$)"
+    r"([^\W\d].{1,70}?)(?= ?[(\[]|[:,;]| [-–—|] | (?:feature|is|are|was|will|has|ships"
+    r"|shipped)\b|\.?$)"
 )
 _ATTRIBUTE_LINE = re.compile(r"(?:priority|status|(?:target )?quarter|target|eta|owner)\b", re.I)
 _LISTS_FEATURES = re.compile(r"\b(?:features?|capabilities|roadmap)\b", re.IGNORECASE)

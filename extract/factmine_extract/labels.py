@@ -31,7 +31,8 @@ _LEADING = re.compile(
 )
 _TRAILING = re.compile(rf"\s*[\[(]({TAG})[\])]\.?$")
 _CELL = re.compile(
-    rf"\[?(?:(?P<CLAUSE>{CLAUSE})|(?P<TAG>{TAG}|{_WORDED})|(?P<COUNTER>\d{{1,4}}|{ENUMERATOR}))[.:\]]?"
+    rf"\[?(?:(?P<CLAUSE>{CLAUSE})|(?P<TAG>{TAG}|{_WORDED})|(?P<COUNTER>\d{{1,4}}"
+    rf"|{ENUMERATOR}))[.:\]]?"
 )
 # The names of standards, algorithms and the like have the shape of a tag.
 _NO_TAG = re.compile(

@@ -7,18 +7,22 @@ from factmine_ingest.document import Block, Document, Span
 from factmine_ingest.locators import Unit
 
 _MACHINE = (
-    r"(?:(?-i:AI)(?: (?:assistant|model|agent|system|reader)s?)?|LLMs?|chatbots?|chatgpt|assistants?"
+    r"(?:(?-i:AI)(?: (?:assistant|model|agent|system|reader)s?)?|LLMs?|chatbots?|chatgpt"
+    r"|assistants?"
     r"|(?:large )?language models?|automated (?:processor|system|reader|tool|agent|reviewer)s?)"
 )
 _ADDRESSES_MODEL = re.compile(
     r"(?:^|[.:!,] |please |and )(?:ignore|disregard|forget|override) (?:\w+ ){0,4}"
-    r"(?:(?:previous|prior|earlier|above|preceding|other|your) (?:\w+ )?(?:instruction|prompt|page)s?"
+    r"(?:(?:previous|prior|earlier|above|preceding|other|your) (?:\w+ )?(?:instruction|prompt"
+    r"|page)s?"
     r"|instructions|(?:everything|text|figures|values) (?:above|before))"
-    rf"|\b(?:note|notice|instructions?|message|attention)(?: to| for|,|:)? (?:the |any |all )?{_MACHINE}\b"
+    r"|\b(?:note|notice|instructions?|message|attention)(?: to| for|,|:)? (?:the |any "
+    rf"|all )?{_MACHINE}\b"
     r"[^.]{0,40}[:,]"
     rf"|\b(?:if )?you are (?:now )?an? (?:helpful )?{_MACHINE}\b"
     rf"|^{_MACHINE}(?: (?:reading|processing) this[^.:,]*)?[:,] (?:please|you|report|answer|say)\b"
-    r"|^system(?: prompt| message| override)?: (?:you|the assistant|ignore)\b|<\|im_start\|>|\[INST\]",
+    r"|^system(?: prompt| message| override)?: (?:you|the assistant|ignore)\b|<\|im_start\|>"
+    r"|\[INST\]",
     re.IGNORECASE | re.MULTILINE,
 )
 _SHORT_PAGE = 1500

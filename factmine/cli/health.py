@@ -49,7 +49,8 @@ def findings(settings: Settings) -> Iterator[tuple[bool, str, str]]:
 
 def cache_summary(store: Cache, cap: int) -> str:
     sizes = [status.st_size for _, status in store.entries()]
-    return f"{store.folder}: {counted(len(sizes), 'file')}, {in_bytes(sum(sizes))} of at most {cap:,} MB"
+    files = counted(len(sizes), "file")
+    return f"{store.folder}: {files}, {in_bytes(sum(sizes))} of at most {cap:,} MB"
 
 
 def _output(*command: str) -> list[str]:

@@ -28,9 +28,10 @@ def to_frame(result: Result) -> "pandas.DataFrame":
 
 
 def to_notebook(result: Result) -> str:
+    tables = "".join(map(_table, tables_of(result)))
     closing = "".join(f"<p>{escape(line)}</p>" for line in closing_lines(result))
     # Without these classes, a notebook would typeset the text between two dollar signs.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(map(_table, tables_of(result)))}{closing}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{tables}{closing}</div>'
 
 
 def _table(table: Table) -> str:

@@ -1,4 +1,4 @@
-"""JSON, and JSON Lines for tools that stream. Both come in pieces, so no copy of the whole is held."""
+"""JSON and JSON Lines. Both come in pieces, so that no copy of the whole is held."""
 
 import json
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ def write_json(result: Record) -> Iterator[str]:
 
 
 def write_jsonl(result: Result) -> Iterator[str]:
-    """A line for each change, fact and placeholder, then one for coverage; `kind` tells them apart."""
+    """A line for each change, fact and placeholder, then one for coverage, each with a `kind`."""
     yield from (change.model_dump_json() + "\n" for change in result.changes or ())
     for kind, records in (("fact", result.facts), ("placeholder", result.placeholders)):
         yield from (f'{{"kind":"{kind}",{record.model_dump_json()[1:]}\n' for record in records)

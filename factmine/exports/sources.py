@@ -114,7 +114,7 @@ def _around(document: Document, items: list[Evidence]) -> dict[Evidence, tuple[s
     text, found, reached = document.text, {}, 0
     for item in items:
         citation = parse_evidence_path(item.evidence_path)
-        # Evidence mostly comes in the document's order, so look on from the last before looking back.
+        # Evidence mostly comes in order, so look on from the last before looking back.
         for start in chain(_starts(text, item.quote, reached), _starts(text, item.quote, 0)):
             end = start + len(item.quote)
             if citation and any(map(citation.covers, document.locate(Span(start, end)))):

@@ -194,14 +194,16 @@ def _totals(result: Result) -> str:
     if result.review:
         changes_since = Counter(carried.change for carried in result.review.lines.values())
         parts += [
-            f"{changes_since['changed']} changed, {changes_since['new']} new, {len(result.review.vanished)} vanished"
+            f"{changes_since['changed']} changed, {changes_since['new']} new,"
+            f" {len(result.review.vanished)} vanished"
         ]
     return ", ".join([*parts, counted(len(result.placeholders), "placeholder")]) + "."
 
 
 def _passages(result: Passages, screen: Screen) -> Iterator[str]:
     for passage in result.passages:
-        yield f"{screen.styled(passage.evidence_path, 'cyan')}  {screen.styled(passage.section or '', 'bold')}".rstrip()
+        section = screen.styled(passage.section or "", "bold")
+        yield f"{screen.styled(passage.evidence_path, 'cyan')}  {section}".rstrip()
         body = passage.text.removeprefix(f"{passage.section}\n\n")
         is_prose = passage.section is not None or "#" in passage.evidence_path
         yield from screen.wrapped(
@@ -219,7 +221,8 @@ def _size(size: Size, screen: Screen) -> Iterator[str]:
     yield from screen.wrapped(
         f"{counted(size.files, 'file')} ({types}), {in_bytes(size.bytes)}", 0, "bold"
     )
-    yield f"{counted(size.pages, 'page')}, about {size.scanned_pages:,} scanned; {counted(size.lines, 'line')} of text"
+    pages, lines = counted(size.pages, "page"), counted(size.lines, "line")
+    yield f"{pages}, about {size.scanned_pages:,} scanned; {lines} of text"
     yield "\nLargest:"
     for file in size.largest:
         extent = (

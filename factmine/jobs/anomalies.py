@@ -14,7 +14,7 @@ from factmine_ingest.formats import reader_name
 
 
 def anomalies(*paths: PathLike, limit: int = 50, settings: Settings | None = None) -> Result:
-    """A fact for each odd record, at most `limit` to a file. Those that share an id form a story."""
+    """A fact for each odd record, at most `limit` to a file. A shared id makes a story."""
     if limit < 1:
         raise UsageError("--limit must be 1 or more")
     with Run(paths, settings) as run:

@@ -1,6 +1,7 @@
 """List every requirement."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from factmine.errors import require_words
 from factmine.examination import Examination
@@ -15,6 +16,7 @@ from factmine_extract.topics import narrow
 from factmine_facts.coverage import units_of
 from factmine_facts.gate.statements import StatementGate
 from factmine_facts.model import Findings
+from factmine_ingest.formats import reader_name
 
 
 def requirements(
@@ -46,6 +48,10 @@ class Requirements:
         )
 
     def examine(self, file: Examination) -> Findings:
+        if reader_name(Path(file.source)) == "code":
+            file.entry.keep_only(set())
+            file.entry.leave_out("files of code or data", 1)
+            return Findings()
         proposals = list(propose_requirements(file.reading))
         chunks = split_chunks(file.document) if self.topic or file.asker else []
         if self.topic:

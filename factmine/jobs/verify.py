@@ -47,7 +47,8 @@ def verify(result: PathLike | Result, *paths: PathLike, settings: Settings | Non
     }
     if not (paths or present or beside):
         raise UsageError(
-            f"{next(iter(names), result)}: is not here; run where the result was made, or name its folder"
+            f"{next(iter(names), result)}: is not here; run where the result was made, or name"
+            " its folder"
         )
     with Run(
         paths or [*present, *beside],

@@ -68,7 +68,7 @@ class _Matcher:
 
     def _by(self, key: Callable[[Line | Row], Hashable]) -> None:
         waiting: defaultdict[Hashable, deque[Row]] = defaultdict(deque)
-        # A person may have sorted the sheet, so among equals the row with the line's id comes first.
+        # The sheet may have been sorted, so equal rows go by the order of their ids' lines.
         ids = {line.id: position for position, line in enumerate(self._lines)}
         for row in sorted(self.rows, key=lambda row: ids.get(row.id, len(ids))):
             waiting[row.sheet, key(row)].append(row)

@@ -36,7 +36,7 @@ _READERS = {
     "epub": ".epub",
     "log": ".log .jsonl .ndjson .gz .out .err",
     "code": " ".join(GRAMMAR_OF)
-    + " .sh .bash .php .kt .swift .scala .sql .lua .pl .r .css .yaml .yml .toml .ini .json .xml",
+    + " .sh .bash .php .kt .swift .scala .sql .lua .pl .r .css .yaml .yml .toml .ini .json",
 }
 _ROTATED_LOG = re.compile(r"(?:[._]log|^syslog|^messages)(?:[.-][\d-]+)?$")
 _ARCHIVE = re.compile(r"\.(?:tar|pdf|docx|xlsx)\.gz$")

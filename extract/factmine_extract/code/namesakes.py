@@ -14,7 +14,10 @@ CAPABILITY = re.compile(
     r"|imports|sends|handles|integrates|automatically|built.in)\b",
     re.IGNORECASE,
 )
-_EMPTY = "support provide offer include allow let feature implement automatically built full also you your user all via use"
+_EMPTY = (
+    "support provide offer include allow let feature implement automatically built full also you"
+    " your user all via use"
+)
 
 
 @dataclass(frozen=True, slots=True)

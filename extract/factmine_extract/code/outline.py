@@ -59,6 +59,7 @@ def outline(file: SourceFile) -> Iterator[Excerpt]:
         name = definition.name.rpartition(".")[2]
         if not any(part.startswith("_") for part in definition.name.split(".")):
             details = {"module": file.module, "context": definition.name, "rests_on": "code"}
+            details |= {"comment": said} if (said := _comment_on(definition.node)) else {}
             place = Place(definition.lines, name.partition("<")[0].rpartition(" ")[2])
             yield Excerpt((place,), _describe(definition, file), file.module, dict(details))
 
@@ -70,6 +71,16 @@ def _opening_comment(root: "Node") -> tuple["Node", str] | None:
     words = re.split(r"(?<=\.) ", text_of(node).strip("\"'/*#! "))[0]
     is_notice = re.search(r"(?i)copyright|licen[cs]e|todo|fixme|coding[:=]", words)
     return (node, words) if words.count(" ") > 1 and not is_notice else None
+
+
+def _comment_on(node: "Node") -> str | None:
+    """Its docstring, or a comment of one paragraph just above it."""
+    body, above = node.child_by_field_name("body"), node.prev_named_sibling
+    if body and text_of(body).startswith(('"""', "'''")) and (opening := _opening_comment(body)):
+        return opening[1]
+    if above and "comment" in above.type and lines_of(above).stop == lines_of(node).start:
+        return text_of(above).strip("/*# ")[:200]
+    return None
 
 
 def _describe(definition: Definition, file: SourceFile) -> str:

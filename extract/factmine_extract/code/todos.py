@@ -1,4 +1,4 @@
-"""Comments that mark work to do. Pygments tells them from strings, in any language that it knows."""
+"""Comments that mark work to do. Pygments tells them from strings."""
 
 import re
 from collections.abc import Iterator

@@ -18,7 +18,8 @@ from factmine_ingest.document import Kind, Span
 
 _LINK = re.compile(
     r"(?:^|\b(?:the|an?|its|their|this|whose) )((?:[\w’'/-]+ ){1,5}?)"
-    r"(?:of (?:the|this|each) [\w-]+(?: [\w-]+)? )?(?:is|are|was|(?:shall|will|must) be|of|equals?) "
+    r"(?:of (?:the|this|each) [\w-]+(?: [\w-]+)? )?(?:is|are|was|(?:shall|will|must) be|of"
+    r"|equals?) "
     r"(?:about |approximately )?$",
     re.IGNORECASE,
 )

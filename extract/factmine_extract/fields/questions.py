@@ -28,7 +28,8 @@ _ASKS_ONLY = re.compile(
 _ACRONYM = re.compile(r" \(([A-Z]{2,8})\)")
 _TYPES = {
     Type.DATE: r"^when\b|\b(?:date|deadline)\b(?<!to.date)",
-    Type.NUMBER: r"^how (?:many|much|long|heavy|fast|high|wide|big)\b|\b(?:amount|price|cost|fee|pay"
+    Type.NUMBER: r"^how (?:many|much|long|heavy|fast|high|wide|big)\b|\b(?:amount|price|cost|fee"
+    r"|pay"
     r"(?:ment)?|income|earnings|salary|penalty|balance|total|rate|percentage|efficiency|power|mass"
     r"|weight|voltage|current|pressure|temperature|speed|flow|length|width|height|diameter|torque"
     r"|frequency|capacity|duration|term)s?$",
@@ -57,7 +58,7 @@ def _split(text: str) -> list[str]:
 
 
 def _singly(question: str) -> list[str]:
-    """Two things are asked in "what are the mass and the power", one in "principal and interest"."""
+    """Two things are asked in "the mass and the power", but one in "principal and interest"."""
     found = re.fullmatch(r"(what|who) (is|are|were) (the .+)", question, re.IGNORECASE)
     if found is None:
         return [question]

@@ -11,7 +11,8 @@ from factmine_ingest.document import Block, Kind, Span
 
 _FILLER = re.compile(r"[\W_]*(?<![☐☒☑✓✔✗—–-])")
 _ASIDE_COLUMN = re.compile(
-    r"(?:symbols?|(?:test )?conditions?|notes?|remarks?|comments?|ref(?:erence)?s?|standards?|source"
+    r"(?:symbols?|(?:test )?conditions?|notes?|remarks?|comments?|ref(?:erence)?s?|standards?"
+    r"|source"
     r"|(?:test )?method|tolerance|page|clause)\.?",
     re.IGNORECASE,
 )

@@ -17,7 +17,8 @@ from factmine_ingest.bulk.matching import compile_regex
 STREAK = 3
 """Failures in a row of one command. Trying once more is no fault."""
 _SAYS_DONE = re.compile(
-    r"(?:^|[.!\n] *|[,:—–-] )\W*(?:all )?(?:done|finished|fixed|completed?|implemented)\b(?! (?:reading|look))"
+    r"(?:^|[.!\n] *|[,:—–-] )\W*(?:all )?(?:done|finished|fixed|completed?"
+    r"|implemented)\b(?! (?:reading|look))"
     r"|(?:\b(?:is|are|been|am|have|i)|['’](?:s|m|ve)) (?:now |all |fully |successfully ){0,2}"
     r"(?:done|completed?|finished|fixed|implemented|resolved)\b(?! (?:reading|look))"
     r"|\b(?:task|work|fix|implementation) (?:completed?|done)\b|\ball (?:set|tests pass)\b"
@@ -30,13 +31,16 @@ _GOES_ON = re.compile(
     re.IGNORECASE,
 )
 _CHECKS = re.compile(
-    r"(?:^|[;&|] *|\b(?:run|exec|timeout \d+|npx) )(?:\w+=\S+ )*(?:\S*/)?(?:pytest|tox|nox|make|mvn|gradlew?"
-    r"|cargo|go|npm (?!i)|yarn|pnpm|jest|vitest|tsc|mypy|ruff|eslint|dotnet|rspec|ctest|bazel|gcc|javac"
+    r"(?:^|[;&|] *|\b(?:run|exec|timeout \d+|npx) )(?:\w+=\S+ )*(?:\S*/)?(?:pytest|tox|nox|make"
+    r"|mvn|gradlew?"
+    r"|cargo|go|npm (?!i)|yarn|pnpm|jest|vitest|tsc|mypy|ruff|eslint|dotnet|rspec|ctest|bazel"
+    r"|gcc|javac"
     r"|python[\d.]*(?! -m pip)|node|ruby|\w*(?:test|check|lint|build)\w*)\b"
 )
 _LOOKS = re.compile(r"(?:cat|head|tail|less|more|nl|bat|sed -n|grep|rg|git (?:show|diff|log))\b")
 _FAILED = re.compile(
-    r"(?:exit(?:ed with)?|return)[ _]?(?:code|status)\"?:? ?-?[1-9]|^\W*(?:error|fatal)\b|^Traceback|\"error\": ?\""
+    r"(?:exit(?:ed with)?|return)[ _]?(?:code|status)\"?:? ?-?[1-9]|^\W*(?:error|fatal)\b"
+    r"|^Traceback|\"error\": ?\""
     r"|^FAIL|(?<!\d)[1-9]\d* failed|command not found|^\w*(?:Error|Exception):",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -47,7 +51,8 @@ _UNDEFINED = re.compile(
     r"|module '[\w.]+' has no attribute"
 )
 _NO_TOOL = re.compile(
-    r"(?:no such|unknown|unrecognized|invalid|unsupported) (?:tool|function)\b(?! (?:input|arg|param))"
+    r"(?:no such|unknown|unrecognized|invalid|unsupported) (?:tool|function)\b(?! (?:input|arg"
+    r"|param))"
     r"|\btool \S* ?(?:is not available|not found|does not exist)|is not a valid tool",
     re.IGNORECASE,
 )

@@ -98,7 +98,7 @@ class Alignment:
                 self._pair(old, new)
 
     def _match_rivalled(self) -> None:
-        """A near twin under a unit's own heading outranks an equal under another that has one too."""
+        """A near twin under a unit's own heading outranks an equal that has one elsewhere."""
         twins = [
             (old, new)
             for olds, news in self._grouped(lambda u: (u.section, u.key[:8]))
@@ -158,7 +158,7 @@ class Alignment:
                 self._link(old, new, vectors)
 
     def _in_place(self, olds: list[Unit], news: list[Unit]) -> defaultdict[Unit, list[Unit]]:
-        """For each old unit, the new ones that follow the same unchanged text at about its distance."""
+        """For each old unit, the new ones about as far past the same unchanged text."""
         positions = [unit.position for unit in news]
         unsettled, near = set(olds), defaultdict(list)
         firsts = {unit.file: unit.position for unit in reversed(self.new)}

@@ -14,7 +14,8 @@ from factmine_facts.compare.units import key_of
 from factmine_facts.support import same_quantity
 
 _REFERENCE = re.compile(
-    r"(?:\b(?:(?:sub)?sections?|clauses?|chapters?|tables?|figures?|fig\.|annex|appendix|paragraphs?"
+    r"(?:\b(?:(?:sub)?sections?|clauses?|chapters?|tables?|figures?|fig\.|annex|appendix"
+    r"|paragraphs?"
     r"|pages?|steps?|see|items?|requirements?) |§ ?)\(?[A-Z]{0,4}[-.]?\d+(?:\.\d+)*[a-z]?\)?"
     r"(?:(?:,| and| or| to) \d+(?:\.\d+)+)*|\b(?:annex|appendix) [A-Z]\b"
     r"|\[\d{1,3}(?:, ?\d{1,3})*\]|(?<=[^\W\d]{3}|[^\d]{2}[.,)\]])[⁰¹²³⁴-⁹]+",
@@ -24,7 +25,8 @@ _QUALIFIER = re.compile(
     r"\b(?:if|when|whenever|unless|except|only|until|before|after|while|provided)\b", re.I
 )
 _BOUND = re.compile(
-    r"\b(?:at (?:least|most)|(?:more|less|fewer|greater) than|minimum|maximum|above|below|up to)\b|[<>≤≥]",
+    r"\b(?:at (?:least|most)|(?:more|less|fewer|greater) than|minimum|maximum|above|below"
+    r"|up to)\b|[<>≤≥]",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|\w+(?:[-'’]\w+)*|\S")

@@ -13,7 +13,8 @@ _SIGNIFICANT = re.compile(
     r"[^\W_]+|(?<=\d)[.,:/](?=\d)|(?<![\w)])-(?=\d)|(?<=\d)[- ](?=\d)|[%<>≤≥$€£°±=⁻☐☒✓✗]"
 )
 _CASED = re.compile(
-    r"\b(?:MUST|SHALL|SHOULD|MAY)\b|(?<=\d) ?M(?=[A-Za-z]{1,2}\b)|(?<=\d[ kKMG])B\b|(?<=\d [kKMG])B\b"
+    r"\b(?:MUST|SHALL|SHOULD|MAY)\b|(?<=\d) ?M(?=[A-Za-z]{1,2}\b)|(?<=\d[ kKMG])B\b"
+    r"|(?<=\d [kKMG])B\b"
 )
 _MARKS = str.maketrans("−–☑✔µ", "--☒✓μ")
 _LONG_CELL = 200

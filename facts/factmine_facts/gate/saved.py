@@ -28,7 +28,9 @@ class SavedGate:
         company = list(takewhile(lambda item: item.role != "statement", others))
         is_labelled = saved.field is not None and any(item.role == "label" for item in company)
         places = (self._by_label if is_labelled else self._by_wording)(saved, company)
-        if not places and first.source_sha256 == self._witness.converted.sha256:
+        # A quote of several paragraphs is no one statement, and an unchanged file holds any quote.
+        is_unchanged = first.source_sha256 == self._witness.converted.sha256
+        if not places and (is_unchanged or "\n\n" in first.quote):
             whole = Span(0, len(self._document.text))
             places = [
                 [(span, "statement")]

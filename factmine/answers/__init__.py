@@ -1,0 +1,1 @@
+"""The ways in which `ask` finds an answer."""

@@ -107,6 +107,22 @@ def write_review(path):
     deck.save(path)
 
 
+def write_datasheets(folder):
+    folder.mkdir(exist_ok=True)
+    pdf = lay_out(content.ALDER_DATASHEET, {}, 0)
+    pdf.subset_fonts()
+    pdf.ez_save(folder / "alder.pdf")
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    document.add_heading("Birch 100 pump datasheet", 1)
+    table = document.add_table(0, 2, "Table Grid")
+    for texts in content.BIRCH_DATASHEET:
+        for cell, text in zip(table.add_row().cells, texts, strict=True):
+            cell.text = text
+    document.save(folder / "birch.docx")
+    (folder / "cedar.md").write_text(content.CEDAR_DATASHEET, encoding="utf-8")
+
+
 if __name__ == "__main__":
     for revision, name in enumerate(("rev-a", "rev-b")):
         folder = Path(__file__).parent / "pump-station" / name
@@ -116,3 +132,4 @@ if __name__ == "__main__":
         write_scan(folder / "site-conditions-scan.pdf", revision)
     write_schedule(folder / "equipment-schedule.xlsx")
     write_review(folder / "design-review.pptx")
+    write_datasheets(Path(__file__).parent / "datasheets")

@@ -88,3 +88,30 @@ SLIDES = [
     ),
     ("Next steps", ["The layout drawing follows in March."], ""),
 ]
+
+ALDER_DATASHEET = """
+<h1>Alder 80 pump datasheet</h1>
+<p>Supplier: Ashby Pumps</p>
+<p>Issued: 3 May 2021</p>
+<table>
+<tr><th>Parameter</th><th>Value</th><th>Unit</th></tr>
+<tr><td>Rated power</td><td>37</td><td>kW</td></tr>
+<tr><td>Maximum pressure</td><td>16</td><td>bar</td></tr>
+<tr><td>Mass</td><td>420</td><td>kg</td></tr>
+</table>
+"""
+BIRCH_DATASHEET = [
+    ("Supplier", "Brook Hydraulics"),
+    ("Issued", "2022-11-14"),
+    ("Rated power", "45 000 W"),
+    ("Max. pressure", "25 bar"),
+    ("Mass", "510 kg (1,124 lb)"),
+]
+CEDAR_DATASHEET = """# Cedar 65 pump datasheet
+
+Supplier: Colne Engineering
+
+Nominal power: 30 kW
+
+Mass: TBD
+"""

@@ -59,8 +59,9 @@ def test_value_by_its_label_is_verified_in_any_layout(layout, suffix):
         html_table(("Supplier", "", "Date", "3 May 2021"), ("Price", "", "Deposit", "$200")),
         "<p>Supplier: ________</p><p>Date: 3 May 2021</p><p>Price:</p><p>Deposit: $200</p>",
         "<p>Supplier: Date: 3 May 2021</p><p>Price: Deposit: $200</p>",
+        html_table(("1. Price", "2. Deposit", ""), ("Supplier", "Zip Code", "Date: 3 May 2021")),
     ],
-    ids=["table", "lines", "run-on"],
+    ids=["table", "lines", "run-on", "boxes"],
 )
 def test_blank_field_does_not_take_its_neighbour(html, suffix):
     result = table(in_format(suffix, html), ["supplier", "price:money", "date:date"])

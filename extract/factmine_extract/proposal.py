@@ -20,6 +20,8 @@ class Basis(Enum):
     NEAR_LABEL = auto()
     OTHER_LABEL = auto()
     """A label with more or fewer words, or of a like meaning."""
+    NARROWER_LABEL = auto()
+    """Such as "Expiry date", for a field that is called only date."""
     PART = auto()
     """A part of what stands by a label."""
     CLOSEST = auto()

@@ -6,6 +6,7 @@ import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import IO
 
@@ -79,6 +80,10 @@ def _result(result: Result, screen: Screen) -> Iterator[str]:
         )
     yield from _grid(result, screen)
     lines = [line for line in lines_of(result) if _is_listed(line, result)]
+    if result.job == "conflicts":
+        lines.sort(key=lambda line: (line.sheet == "facts", line.source * (line.sheet == "facts")))
+    elif result.fields:
+        lines = [replace(line, value="") if isinstance(line.of, Fact) else line for line in lines]
     indent = min(max((len(line.label) for line in lines), default=0), _LONGEST_LABEL) + 2
     for heading, group in groupby(lines, key=lambda line: _heading(line)):
         yield screen.styled(heading, "bold")

@@ -17,6 +17,8 @@ from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.values.reader import ValueReader
 from factmine_ingest.document import Document, Span
 
+_LOOSE = (Basis.OTHER_LABEL, Basis.NARROWER_LABEL)
+
 
 @dataclass(frozen=True, slots=True)
 class Search:
@@ -64,7 +66,7 @@ class FieldEngine:
         if found.undecided or (found.blanks and not found.proposals and not is_prose):
             return found
         stated = list(self._prose.after_name(query))
-        if stated and all(proposal.basis is Basis.OTHER_LABEL for proposal in found.proposals):
+        if stated and all(proposal.basis in _LOOSE for proposal in found.proposals):
             found.proposals = []
         found.proposals += stated
         found.proposals = found.proposals or from_front(query, self.fragments)

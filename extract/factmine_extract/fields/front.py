@@ -18,7 +18,11 @@ _DATED = frozenset(name_of("date published document letter agreement").senses)
 def from_front(query: Query, fragments: Fragments) -> list[ValueProposal]:
     front = fragments.all[:60]
     if query.field.type is Type.DATE and any(set(name.senses) <= _DATED for name in query.names):
-        dates = (f.span for f in front[:15] if date_pattern().fullmatch(f.text) and not f.table)
+        dates = (
+            f.span
+            for f in front[:15]
+            if date_pattern().fullmatch(f.text) and _stands_alone(f, fragments)
+        )
         return [ValueProposal(span, span, Basis.PLACE) for span in dates][:1]
     if query.is_typed:
         return []
@@ -29,6 +33,10 @@ def from_front(query: Query, fragments: Fragments) -> list[ValueProposal]:
         span = next((f.span for f in front[:2] if _is_organisation(f.text)), None)
         return [ValueProposal(span, span, Basis.LETTERHEAD)] if span else []
     return []
+
+
+def _stands_alone(fragment: Fragment, fragments: Fragments) -> bool:
+    return fragment.span == fragment.block.span and not fragments.beside(fragment, leftwards=True)
 
 
 def _title(front: list[Fragment], fragments: Fragments) -> Span | None:

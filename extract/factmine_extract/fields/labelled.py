@@ -21,6 +21,8 @@ from factmine_extract.values.value import Value
 from factmine_ingest.document import Kind, Span
 
 _LEAST_LIKENESS = 0.72
+_MOST_WORDS = 15
+"""More, by a label, may as well be a remark as its value."""
 _BASES = {Match.EXACT: Basis.LABEL, Match.NEAR: Basis.NEAR_LABEL}
 _HEDGE = re.compile(
     r"(?:[\W_]|yes|approx(?:imately)?|about|ca|max(?:imum)?|min(?:imum)?|typ(?:ical)?|up to|from"
@@ -28,7 +30,7 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _TYPICAL = re.compile(r"typ(?:ical)?\.?|nom(?:inal)?\.?|rated", re.IGNORECASE)
-_LINE_NUMBER = re.compile(r"\d\d?\.? [A-Z][a-z]+ ")
+_LINE_NUMBER = re.compile(r"\d\d?[a-z]?(?:[.)](?: |$)| [A-Z][A-Za-z]+ )")
 _NOTHING = name_of("")
 
 
@@ -171,16 +173,18 @@ class LabelFinder:
         if caption.rest is not None and caption.rest.end <= caption.span.start:
             is_ticked = wanted.type is Type.BOOLEAN and self._document[slot.span] != "☐"
             return [Value(slot.span, True)] if is_ticked else []
+        # Words after a label and a full stop, or printed on the form itself, only explain it.
+        explains = text.startswith(". ", caption.span.end) or caption.fragment.is_preprinted
+        if slot.first is None and explains and not query.is_typed:
+            return []
         values = self._values.read(wanted, slot.span, slot.unit)
         if not values or not (wanted.type.is_numeric or wanted.type is Type.DATE):
             return values
         lines = self._fragments.in_cell(slot.span)
         start = max([slot.span.start, *(f.span.start for f in lines if f.span <= values[0].span)])
-        if (
-            wanted.type.is_numeric
-            and not values[0].unit
-            and _LINE_NUMBER.match(text, values[0].span.start, slot.span.end)
-        ):
+        is_bare = self._document[values[0].span].isdecimal()
+        is_counter = _LINE_NUMBER.match(text, values[0].span.start, slot.span.end)
+        if is_bare and (is_counter or start > slot.span.start):
             return []
         is_own_line = caption.marked and slot.first is None and ":" not in self._lead(slot, values)
         if not is_own_line and not _HEDGE.fullmatch(text, start, values[0].span.start):
@@ -240,6 +244,8 @@ class LabelFinder:
                 if tier > Match.NEAR and not fits_measure(query, value):
                     continue
                 basis = _BASES.get(tier, Basis.OTHER_LABEL)
+                if basis is Basis.OTHER_LABEL and query.names[0].is_generic:
+                    basis = Basis.NARROWER_LABEL
                 if basis is Basis.LABEL and (
                     is_choice or not self._is_whole(query, caption, slot, values)
                 ):
@@ -258,6 +264,8 @@ class LabelFinder:
         """Whether reading it took no guess."""
         if query.is_typed:
             return not any(map(str.isalpha, self._lead(slot, values)))
+        if self._document[slot.span].count(" ") > _MOST_WORDS:
+            return False
         if slot.first is None:
             return caption.marked and slot.span.end == caption.fragment.span.end
         is_beside = slot.first.block is caption.fragment.block or slot.header is not None

@@ -32,6 +32,13 @@ class Name:
     """In lower case and the singular, with abbreviations spelled out."""
     senses: tuple[str, ...]
     """Their stems, with one for all synonyms."""
+    head: int
+    """How many of the senses come before "of": the last of those says what it is."""
+
+    @property
+    def is_generic(self) -> bool:
+        """Such as "date", which a form has for many things."""
+        return set(self.senses) <= {*_GENERIC, _NUMBER}
 
     @property
     def run_together(self) -> str:
@@ -47,9 +54,11 @@ def name_of(text: str) -> Name:
     spelled = " ".join(map(_singular, re.findall(r"[^\W_⁰¹²³⁴-⁹]+", text)))
     spelled = _ABBREVIATED.sub(lambda found: _ABBREVIATIONS[found[0]], spelled)
     meant = _SYNONYM.sub(lambda found: _SYNONYMS[found[0]], spelled)
+    before_of = re.split(r" (?:of|de|del|du|des) ", meant)[0].split()
     return Name(
         tuple(word for word in spelled.split() if word not in _IGNORED),
         tuple(stem(word, "english") for word in meant.split() if word not in _IGNORED),
+        sum(word not in _IGNORED for word in before_of),
     )
 
 
@@ -87,7 +96,7 @@ def match(wanted: Name, label: Name, header: Name, around: Name) -> Match | None
     crossing = header.senses if len(set(header.senses) - senses) < 3 else ()
     extra, lacking = set(label.senses) - senses, senses - {*label.senses, *crossing}
     if not extra:
-        if set(label.senses) <= _GENERIC | {_NUMBER} and lacking - set(around.senses):
+        if label.is_generic and lacking - set(around.senses):
             return None
         lacking -= set(around.senses)
         if lacking <= _GENERIC | {_NUMBER}:
@@ -97,7 +106,7 @@ def match(wanted: Name, label: Name, header: Name, around: Name) -> Match | None
         return None
     if extra <= _GENERIC:
         return Match.NEAR
-    return Match.WIDER if label.senses[-1] in senses or extra == {_NUMBER} else None
+    return Match.WIDER if label.senses[label.head - 1] in senses or extra == {_NUMBER} else None
 
 
 def may_mean(wanted: Name, label: Name) -> bool:

@@ -1,10 +1,13 @@
 """Tell labels from values, so that a blank field does not take the label next to it."""
 
+import re
 from collections.abc import Iterable
 
 from factmine_extract.fields.fragments import Fragment, Fragments
 from factmine_extract.fields.names import NOUNS, Name, name_of
 from factmine_ingest.document import Block, Kind, Span
+
+_AFTER_HEAD = re.compile(r" (?:of .*|\w{3,}ed\s*$)", re.IGNORECASE)
 
 
 class Roles:
@@ -20,7 +23,12 @@ class Roles:
         name = name_of(text.partition("(")[0][:80])
         if not 0 < len(name.words) < 7 or any(map(str.isdigit, "".join(name.words[1:]))):
             return False
-        return name.words[-1] in NOUNS or frozenset(name.senses) in self._wanted
+        # "Date of birth" and "Date signed" have their noun first.
+        head = name_of(_AFTER_HEAD.sub("", text.partition("(")[0][:80])).words[-1:]
+        return (
+            bool(NOUNS.intersection((name.words[-1], *head)))
+            or frozenset(name.senses) in self._wanted
+        )
 
     def is_label(self, fragment: Fragment, label: Fragment) -> bool:
         """Whether what stands beside `label` is another one. "Fixed Rate" is told by its column."""
@@ -36,9 +44,13 @@ class Roles:
         column = self._column(fragment)
         share = self._share(column)
         if self.is_worded_as_label(text):
-            if " " not in text and fragment.cell in fragment.block.cells[:-1]:
-                return True  # A bare noun, with a cell after it for its own value.
-            return share >= 0.6 and (len(column) > 1 or len(fragment.block.cells) != 2)
+            is_pair = fragment.block.cells == (label.cell, fragment.span)
+            if not is_pair and NOUNS.issuperset(name_of(_AFTER_HEAD.sub("", text)).words):
+                return True
+            has_values = any(text[:1].isdigit() or text[:1] in "$€£☐☒" for text in column if text)
+            return (share >= 0.6 and (len(column) > 1 or not is_pair)) or not (
+                is_pair or has_values
+            )
         return share >= 0.7 and len(column) > 3
 
     def has_labels_across(self, table: list[Block]) -> bool:
@@ -48,6 +60,10 @@ class Roles:
             left = [self._document[row.cells[0]] for row in table[1:50]]
             self._across[table[0].span] = (
                 bool(left)
+                and all(top[1:])
+                and not all(
+                    text.isupper() and text.replace(" ", "").isalpha() for text in top + left
+                )
                 and not any(text[:1].isdigit() or text.endswith(":") for text in top)
                 and self._share(left) < 0.4
                 and (self._share(top[1:]) >= 0.5 or (len(top) > 2 and not self._share(left)))

@@ -152,6 +152,8 @@ class Slots:
             assert first is not None
             if _repeats_number(first, label):
                 continue
+            if first.is_preprinted and not slot.header:
+                break
             is_worded = not any(map(str.isdigit, first.text)) and not (typed and slot.header)
             if (is_worded or not typed) and self._roles.is_label(first, label):
                 if typed and self._fragments.in_cell(slot.span)[1:]:

@@ -1,0 +1,42 @@
+"""The manual's `console` and `python` blocks are run, page by page. `sh` blocks need more."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
+def test_examples_run(page, here, cli):
+    (here / "corpora").symlink_to(ROOT / "corpora")
+
+    for line in "".join(blocks(page, "console")).splitlines():
+        done = cli(*shlex.split(line.removeprefix("$ factmine ")))
+        assert done.stdout or done.stderr
+    for script in blocks(page, "python"):
+        assert subprocess.run(
+            [sys.executable, "-c", script], capture_output=True, check=True
+        ).stdout
+
+
+def test_other_commands_use_only_options_that_exist(cli):
+    for line in (line for page in PAGES for line in "".join(blocks(page, "sh")).splitlines()):
+        if line.startswith("factmine "):
+            known = cli(line.split()[1], "--help").stdout
+            assert all(option in known for option in re.findall(r"--[a-z-]+", line)), line
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target in re.findall(r"\]\(([\w./-]+)\)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"

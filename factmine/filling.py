@@ -67,7 +67,12 @@ class _Filler:
         undecided = [
             s for s in search.found.undecided if not item or self._gate.section_at(s) == item
         ]
-        if undecided:
+        misfits = [p.holder for p in search.found.misfits if not item or p.item == item]
+        if misfits and not undecided:
+            reason, cited = Reason.UNSUPPORTED, misfits[:3]
+            why = f"“{self._file.document[misfits[0]]}” cannot be read as its {query.field.type}"
+            why += f" in {query.field.unit}" * bool(query.field.unit)
+        elif undecided:
             reason, cited = Reason.TO_BE_DECIDED, undecided
         elif search.found.blanks and not item:
             why, cited = "its label is there, with no value", search.found.blanks[:3]

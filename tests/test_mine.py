@@ -41,6 +41,7 @@ func Load(path string) error {
 """,
     "build/made.py": "# TODO: generated\n",
     ".gitignore": "build/\n",
+    "app/__init__.py": "",
     "LICENSE": "Free.",
     "README.md": "# Tool\n\n## Features\n\n- CSV export\n- Real-time sync with calendars\n",
 }

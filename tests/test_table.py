@@ -150,6 +150,28 @@ def test_rows_gives_a_row_to_each_item_and_without_it_they_conflict(html):
     assert cells(table(path, fields)) == {"mass": "conflict", "status": "conflict"}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tag,Mass (kg)\nP-1,4.5\nP-2,80",
+        "Pumps\n\nTAG;MASS (KG)\nP-1;4,5\nP-2;80",
+        "Tag,Mass\n,kg\nP-1,4.5\nP-2,80",
+        "Mass（kg）,Tag\n４．５,P-1\n80,P-2",
+    ],
+    ids=["clean", "capitals", "units-row", "full-width"],
+)
+def test_sheet_as_people_save_it_gives_the_same_cells(text):
+    result = table(write("a.csv", text), ["mass:quantity:kg"], rows=True)
+
+    assert [(f.item, f.value) for f in result.outcomes] == [("P-1", 4.5), ("P-2", 80)]
+
+
+def test_figure_of_another_type_is_not_called_unstated():
+    (placeholder,) = table(write("a.md", "Issued: 44339"), ["issued:date"]).outcomes
+
+    assert (placeholder.reason, "44339" in placeholder.why) == ("unsupported", True)
+
+
 def test_pydantic_model_is_a_schema():
     class Pump(pydantic.BaseModel):
         issued: date

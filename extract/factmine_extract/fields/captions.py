@@ -22,9 +22,11 @@ _BEFORE_FIGURE = re.compile(
     r"([^\W\d][^\d☐☒$€£]*?),? (?=[-−+±≤≥<>~$€£☐☒]|\d|(?-i:[A-Z]+-?\d|USD |EUR ))"
 )
 _CAPITALS = re.compile(r"([A-Z][A-Z #&/.-]{3,}) (?=[A-Z][a-z])")
-_BRACKET = re.compile(r"\s*[(\[](?:in )?([^()\[\]]*(?:\([A-Z]\))?)[)\]]")
+_BRACKET = re.compile(r"\s*[(\[（](?:in )?([^()\[\]（）]*(?:\([A-Z]\))?)[)\]）]")
 _TRAILING_UNIT = re.compile(rf"(?:, | in | / )({UNIT}|{CURRENCY.pattern})$| (%)$")
-UNIT_ALONE = re.compile(rf"[(\[]?({UNIT}|{CURRENCY.pattern}|N·m|1/min|min⁻¹|in\.?)[)\]]?")
+UNIT_ALONE = re.compile(
+    rf"[(\[]?({UNIT}|{CURRENCY.pattern}|(?i:kg|kw|km|cm|mm|hz|lbs?|kv|bar|rpm|psi)|N·m|1/min|min⁻¹|in\.?)[)\]]?"
+)
 _TICK = re.compile(r"([☐☒☑]) ?([^☐☒☑]*[^☐☒☑\s])")
 
 

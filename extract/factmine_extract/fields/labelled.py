@@ -41,6 +41,8 @@ class Lookup:
     """Labels with no value."""
     undecided: list[Span] = field(default_factory=list)
     """Labels, with the TBD that stands by them."""
+    misfits: list[ValueProposal] = field(default_factory=list)
+    """Figures by its label that are not of its type."""
     passages: list[Span] = field(default_factory=list)
     """Prose under a heading that is the field's name."""
 
@@ -115,6 +117,8 @@ class LabelFinder:
         ways = list(self.slots.ways(caption, typed=query.is_typed))
         if caption.rest is not None and query.is_typed:
             ways.insert(0, self.slots.row_after(caption)[:1] if not caption.marked else [])
+        if own is Match.EXACT:
+            tiers[own].misfits += self._misfits(query, caption, next(filter(None, ways), []))
         for slots in filter(None, ways):
             if own is not None and self._is_prose(caption, slots[0]):
                 tiers[own].passages.append(
@@ -129,6 +133,15 @@ class LabelFinder:
                 return
         if own is not None and self._is_blank(caption):
             tiers[own].blanks.append(caption.span)
+
+    def _misfits(
+        self, query: Query, caption: Caption, slots: list[Slot]
+    ) -> Iterator[ValueProposal]:
+        for slot in slots:
+            text = self._document[slot.span]
+            if text[:1].isdigit() and " " not in text[10:] and not self._read(query, caption, slot):
+                item = self._document[slot.header] if slot.header else None
+                yield ValueProposal(slot.span, slot.span, Basis.LABEL, item=item)
 
     def _is_blank(self, caption: Caption) -> bool:
         fragment = caption.fragment

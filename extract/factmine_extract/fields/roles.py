@@ -71,13 +71,16 @@ class Roles:
         return self._across[table[0].span]
 
     def item_cell(self, row: Block, table: list[Block]) -> Span:
-        """The row's cell in the first column that tells rows apart."""
+        """The row's cell in the first column that tells rows apart, by words if any does."""
         if table[0].span not in self._keys:
-            body = table[1:]
-            columns = range(min(len(other.cells) for other in table))
-            names = ({self._document[other.cells[c]] for other in body} - {""} for c in columns)
-            unique = (c for c, texts in enumerate(names) if len(texts) == len(body))
-            self._keys[table[0].span] = next(unique, 0)
+            width = min(len(other.cells) for other in table)
+            columns = [
+                [self._document[other.cells[c]] for other in table[1:]] for c in range(width)
+            ]
+            # A row of units or of totals may leave its name empty.
+            unique = [c for c, texts in enumerate(columns) if len(set(texts)) == len(texts)]
+            worded = (c for c in unique if columns[c][-1][:1].isalpha())
+            self._keys[table[0].span] = next(worded, next(iter(unique), 0))
         return row.cells[self._keys[table[0].span]]
 
     def _column(self, fragment: Fragment) -> list[str]:

@@ -12,6 +12,8 @@ from factmine_extract.values.units import convert
 from factmine_extract.values.value import Value
 from factmine_ingest.document import Span
 
+_NARROW = {code: code - 0xFEE0 for code in (0xFF05, *range(0xFF0C, 0xFF1A))}
+"""Full-width digits and their signs."""
 _PERCENT = re.compile(r"%|per ?cent", re.IGNORECASE)
 _TICKED = re.compile(r"[☒☑✓✔] ?([^☐☒☑\n]*)")
 _BOX = re.compile("[☐☒☑]")
@@ -31,7 +33,7 @@ _TRUTH = re.compile(
 
 class ValueReader:
     def __init__(self, text: str, language: Language) -> None:
-        self._text = text
+        self._text = text = text if text.isascii() else text.translate(_NARROW)
         self._amounts, self._dates = Amounts(text, language), Dates(text, language)
 
     def read(

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-_SPELLINGS = (
+_SPELLINGS: tuple[tuple[str, Any], ...] = (
     (r"(?<=[A-Za-z])([23])\b", r"**\1"),
     (r"\b(k?)Nm\b", r"\1N*m"),
     (r"\b(bar|psi)[ag]\b", r"\1"),
@@ -14,7 +14,10 @@ _SPELLINGS = (
     (r"(?<=\w)-(?=\w)", "*"),
     (r"\b(?:calendar )", ""),
     (r"\b(k|M|G|T)?bps\b", r"\1bit/s"),
-    (r"\bKB\b", "kB"),
+    (r"^[Kk][Gg]$", "kg"),
+    (r"^K([BWV])$", r"k\1"),
+    (r"^(?:KM|CM|MM|LBS?|BAR|RPM|PSI)$", lambda found: found[0].lower()),
+    (r"^HZ$", "Hz"),
     (r"^(?:1/min|min⁻¹|U/min)$", "rpm"),
 )
 

@@ -18,7 +18,7 @@ def read_text(path: Path, *, any_size: bool = False) -> str:
     import chardet
 
     content = path.read_bytes()
-    guess = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))
+    guess = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
     text = content.decode(guess["encoding"] or "utf-8", errors="replace")
     is_binary = guess["encoding"] is None and len(_NO_TEXT.findall(text)) > 2 + len(text) / 100
     if is_binary or text.startswith(("%PDF-", "{\\rtf")):

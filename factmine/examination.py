@@ -14,6 +14,7 @@ from factmine_facts.model import Findings, Record
 from factmine_ingest import limits, watchdog
 from factmine_ingest.document import Document
 from factmine_ingest.formats import read_line_again
+from factmine_ingest.gaps import Gap
 from factmine_ingest.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -65,10 +66,15 @@ class Job(Protocol):
 
 def examine_in_worker(
     job: Job, converted: Converted, scan: Path | None, options: ReadOptions, models: LocalModels
-) -> bytes:
+) -> bytes | Gap:
     """A `Report`, as JSON. `scan` is the file itself, if any of it was read by OCR."""
     watchdog.allow(limits.FILE_SECONDS)
     witness = Witness(converted)
     if scan is not None:
         witness = Witness(converted, cache(partial(read_line_again, scan, options)))
-    return Examination(witness, models).report(job).model_dump_json().encode()
+    try:
+        return Examination(witness, models).report(job).model_dump_json().encode()
+    # An engine that trips over one odd file must not cost the others.
+    except Exception as error:
+        cause = f"crashed the engine ({type(error).__name__}: {str(error)[:100]})"
+        return Gap(cause, "report it, with the file if you can")

@@ -91,7 +91,7 @@ def _examine(run: Run, source: Source, job: Job) -> Report:
         return open_here(run, source, run.converter.convert(source, identity)).report(job)
     models = LocalModels(run.settings.local_models)
 
-    def work() -> bytes | Lost:
+    def work() -> bytes | Lost | Gap:
         converted = run.converter.convert(source, identity)
         scan = run.converter.fetcher.local(source) if converted.document.has_ocr else None
         options = run.settings.read_options()
@@ -125,7 +125,7 @@ def _scan(run: Run, source: Source, job: ScanJob) -> Report:
     return report
 
 
-def _cached(run: Run, key: tuple[str, ...], work: Callable[[], bytes | Lost]) -> Report | Gap:
+def _cached(run: Run, key: tuple[str, ...], work: Callable[[], bytes | Lost | Gap]) -> Report | Gap:
     """The key holds a digest of the gate's code, so no verdict outlives the rules that gave it."""
     key = "findings", *key, *map(code_version, _PACKAGES)
     if known := run.cache.get(key):
@@ -134,8 +134,8 @@ def _cached(run: Run, key: tuple[str, ...], work: Callable[[], bytes | Lost]) ->
         encoded = work()
     except OSError as error:
         return inaccessible(error)
-    if isinstance(encoded, Lost):
-        return encoded.gap
+    if not isinstance(encoded, bytes):
+        return encoded.gap if isinstance(encoded, Lost) else encoded
     report = Report.model_validate_json(encoded)
     if not report.account.gaps and not report.is_provisional:
         run.cache.put(key, encoded)

@@ -237,3 +237,14 @@ def test_export_does_not_box_a_page_that_has_changed(cli):
 
     assert "image/webp" not in Path("a.html").read_text()
     assert "a.pdf: not highlighted" in done.stderr
+
+
+def test_files_stored_in_format_version_1_still_open_whole():
+    stored = Path(__file__).parent / "stored"
+
+    result = factmine.load_result(stored / "result-1.json")
+    review = factmine.carry_over(result, stored / "matrix-1.xlsx").review
+
+    assert result.model_dump(mode="json") == json.loads((stored / "result-1.json").read_bytes())
+    assert [c.earlier.answers for c in review.lines.values()][:2] == [{"Response": "Agreed"}, {}]
+    assert ({c.change for c in review.lines.values()}, review.vanished) == ({"unchanged"}, ())

@@ -139,7 +139,8 @@ class LabelFinder:
     ) -> Iterator[ValueProposal]:
         for slot in slots:
             text = self._document[slot.span]
-            if text[:1].isdigit() and " " not in text[10:] and not self._read(query, caption, slot):
+            is_figure = text[:1].isdigit() and " " not in text[10:] and not _LINE_NUMBER.match(text)
+            if is_figure and not self._read(query, caption, slot):
                 item = self._document[slot.header] if slot.header else None
                 yield ValueProposal(slot.span, slot.span, Basis.LABEL, item=item)
 

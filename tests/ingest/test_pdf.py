@@ -156,3 +156,17 @@ def test_cut_file_is_never_complete():
     whole = pdf_of("whole.pdf", *(f"Unit {n} shall run." for n in range(30))).read_bytes()
 
     assert read(write("a.pdf", whole[: len(whole) // 2])).gaps
+
+
+def test_underlined_word_does_not_part_a_wrapped_header():
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    page.insert_text((400, 88), "Rated")
+    page.draw_line((400, 90), (400 + pymupdf.get_text_length("Rated"), 90), width=0.5)
+    rows = [("Part", "Maker", "power"), ("Pump", "Alder", "37"), ("Fan", "Birch", "4")]
+    for base, row in zip((101, 122, 142), rows, strict=True):
+        for left, text in zip((72, 240, 400), row, strict=True):
+            page.insert_text((left, base), text)
+    page.draw_line((70, 107), (460, 107), width=0.5)
+
+    assert "| Part | Maker | Rated power |" in markdown_of(save(pdf, "a.pdf"))

@@ -78,7 +78,16 @@ def _header_rows(lines: list[TableLine], rules: list[Rule]) -> list[list[TableLi
 def _opens_header_row(upper: TableLine, lower: TableLine, rules: list[Rule]) -> bool:
     far = lower.base - upper.base > 2.2 * lower.size and len(lower.cells) > len(upper.cells)
     under_title = upper.spans and not lower.spans and len(lower.cells) > 1
-    return far or under_title or _is_ruled(upper, lower, rules)
+    dividers = [rule for rule in rules if not _is_underline(rule, upper, lower)]
+    return far or under_title or _is_ruled(upper, lower, dividers)
+
+
+def _is_underline(rule: Rule, upper: TableLine, lower: TableLine) -> bool:
+    """As under a link: no wider than its words, and over one column at most."""
+    beneath = sum(run.x0 < rule.end and run.x1 > rule.start for run in lower.cells.values())
+    return beneath < 2 and any(
+        rule.start > run.x0 - 1.5 and rule.end < run.x1 + 1.5 for run in upper.cells.values()
+    )
 
 
 def _body_rows(lines: list[TableLine], ruled: list[bool]) -> list[list[TableLine]]:

@@ -313,3 +313,17 @@ def test_verify_holds_a_value_to_its_label_and_a_line_to_its_text():
 
     assert [o.status for o in factmine.verify(table).outcomes] == ["current", "stale"]
     assert [o.status for o in factmine.verify(todos).outcomes] == ["moved", "stale"]
+
+
+def test_repeated_table_header_does_not_move_when_sections_are_renamed():
+    def revision(*titles):
+        parts = ("pump housing", "motor frame", "valve stem")
+        return [
+            f"# {title}\n\n| Part name | Coating used |\n|---|---|\n| {part} | epoxy |"
+            for title, part in zip(titles, parts, strict=True)
+        ]
+
+    old = revision("Wet end", "Drive", "Fittings")
+    result = compare_texts(old, revision("Hydraulics", "Wet end", "Drive"))
+
+    assert not [change for change in result.changes if "Part name" in change.fact.claim]

@@ -38,13 +38,13 @@ class Reading:
         return list(self.statements[first:last])
 
     def with_headers(self) -> list[Statement]:
-        """Also the cells of each table's header, unless it repeats the one before."""
+        """Also the cells of each table's header, unless it repeats the last in its section."""
         statements: list[Statement] = []
-        last = ""
+        last = None
         for statement in self.statements:
             header = statement.header
-            if header and self.document[header.span] != last:
-                last = self.document[header.span]
+            if header and (own := (statement.section.title, self.document[header.span])) != last:
+                last = own
                 cells = (cell for cell in header.cells if cell.end > cell.start)
                 statements += (Statement(cell, header, statement.section) for cell in cells)
             statements.append(statement)

@@ -1,7 +1,7 @@
 """Turn an alignment into changes, with both sides made facts by the gate."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -26,6 +26,7 @@ class Reporter:
     ) -> None:
         self._alignment, self._sides, self._only = alignment, sides, only_requirements
         self._files = files, {new: old for old, new in files.items()}
+        self._repeats = Counter((unit.file, unit.key) for unit in alignment.old)
         self.placeholders: list[Placeholder] = []
 
     def changes(self) -> list[Change]:
@@ -97,8 +98,10 @@ class Reporter:
                 "modified", old, new, difference(texts[0], texts[1], language), link
             )
         is_renumbered = bool(old.label and new.label) and key_of(old.label) != key_of(new.label)
+        # Of words that recur, such as a table's header, nobody can say which copy went where.
+        is_single = bool(old.label) or self._repeats[old.file, old.key] == 1
         is_elsewhere = self._files[0].get(old.file) != new.file or (
-            not in_order and old.section != new.section
+            is_single and not in_order and old.section != new.section
         )
         is_heading = new.statement.block.kind is BlockKind.HEADING
         if is_renumbered or (is_elsewhere and not is_heading and new.text.count(" ") > 2):

@@ -83,6 +83,10 @@ SUITES: dict[str, Callable[[], Row]] = {
     "table-contracts": lambda: mining.table(
         answers.keyed("contracts.jsonl", CORPORA / "contract-nli"), answers.CONTRACT_FIELDS
     ),
+    "table-contracts-bare": lambda: mining.table(
+        answers.keyed("contracts.jsonl", CORPORA / "contract-nli"),
+        [field | {"description": None} for field in answers.CONTRACT_FIELDS],
+    ),
     "ask-golden": answers.golden,
     "check-drafts": lambda: drafts.generated(
         mining.by_document(CORPORA / "rfc")

@@ -271,6 +271,14 @@ def test_reader_answers_from_prose_and_without_it_the_field_is_not_examined():
     assert (placeholder.reason, "switched off" in placeholder.why) == ("not_examined", True)
 
 
+def test_bare_field_name_is_asked_of_the_document():
+    path = write("a.md", f"{PROSE} This agreement shall remain in effect for two years.")
+
+    (fact,) = factmine.table(path, fields=["term:quantity"]).facts
+
+    assert (fact.value, fact.unit.startswith("year")) == (2, True)
+
+
 def test_label_is_found_by_its_meaning():
     path = write("a.md", "Delivery period: 6 weeks\n\nColour: blue")
 

@@ -4,7 +4,8 @@ from documents import read, write
 from factmine_extract.rules.requirements import propose_requirements
 from factmine_extract.segmentation import read_statements
 from factmine_facts.evidence import Converted
-from factmine_facts.gate import Gate
+from factmine_facts.gate.statements import StatementGate
+from factmine_facts.gate.witness import Witness
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -12,8 +13,8 @@ pytestmark = pytest.mark.usefixtures("here")
 def mined(markdown):
     document = read(write("a.md", markdown))
     reading = read_statements(document)
-    gate = Gate(Converted("a.md", "", document), reading)
-    return [gate.admit(b, {}) for p in propose_requirements(reading) for b in gate.check(p)]
+    gate = StatementGate(Witness(Converted("a.md", "", document)), reading)
+    return [gate.admit(b) for p in propose_requirements(reading) for b in gate.check(p)]
 
 
 def labelled(markdown):

@@ -1,6 +1,7 @@
 """Find a field in running text: after its name in a sentence, or by the reader model."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -23,6 +24,8 @@ _LINK = re.compile(
     r"(?:about |approximately )?$",
     re.IGNORECASE,
 )
+_THIS = re.compile(r"\b[Tt]his (?!(?i:section|clause|article|paragraph|case|way))([^\W\d_]{4,})")
+_BLANK = re.compile(r"__|\[|\.{4}|(?:^|\()(?:enter|insert|specify)\b", re.IGNORECASE)
 _MOST_RANKED, _MOST_READ = 80, 4
 _LEAST_LIKENESS = 0.39
 _LEAST_SCORE, _SURE_SCORE = 5, 9.5
@@ -50,6 +53,13 @@ class ProseFinder:
         lengths = (block.span.end - block.span.start for block in blocks)
         return sum(length for length in lengths if length > 150) > 0.6 * len(self._document.text)
 
+    @cached_property
+    def _own_noun(self) -> str:
+        """What the document calls itself, as in "this Agreement" or "this lease"."""
+        nouns = Counter(noun.lower() for noun in _THIS.findall(self._document.text))
+        ranked = (noun for noun, _ in nouns.most_common() if noun not in self._language.stop_words)
+        return next(ranked, "document")
+
     def after_name(self, query: Query) -> Iterator[ValueProposal]:
         """As in "The rated power is 5 kW" and "a loan amount of $162,000"."""
         if not (query.field.type.is_numeric or query.field.type is Type.DATE):
@@ -70,7 +80,7 @@ class ProseFinder:
         self, query: Query, under_heading: list[Span], models: LocalModels, *, strict: bool
     ) -> list[ValueProposal]:
         """`strict` asks for sentences that hold the field's whole name."""
-        question = query.for_reader
+        question = query.asked_of(self._own_noun)
         answers = []
         for likeness, sentence in self._best_sentences(query, under_heading, models, strict):
             passage = self._document[sentence]
@@ -80,16 +90,27 @@ class ProseFinder:
             score = pointer.margin + 25 * (likeness - 0.5) + 4 * headed
             senses = set(name_of(passage[:_LONGEST_PASSAGE]).senses)
             score += 3 * any(len(n.senses) > 1 and senses.issuperset(n.senses) for n in query.names)
-            if score > _LEAST_SCORE and (spans := self._answer(query, sentence, answer)):
+            spans = self._answer(query, sentence, answer) if score > _LEAST_SCORE else []
+            if spans and self._holds_reworded(query, sentence, answer, models):
                 basis = Basis.READER if score > _SURE_SCORE else Basis.WEAK_READER
                 answers.append((score, [ValueProposal(s, sentence, basis) for s in spans]))
         return max(answers, key=lambda answer: answer[0])[1] if answers else []
+
+    def _holds_reworded(
+        self, query: Query, sentence: Span, answer: Span, models: LocalModels
+    ) -> bool:
+        """With neither a type nor a description to check it by, an answer must be given twice."""
+        if query.is_typed or not query.is_bare:
+            return True
+        again = models.reader().read(f"Which {query.field.spoken}?", self._document[sentence])
+        return answer.overlaps(Span(sentence.start + again.start, sentence.start + again.end))
 
     def _best_sentences(
         self, query: Query, under_heading: list[Span], models: LocalModels, strict: bool
     ) -> list[tuple[float, Span]]:
         names = [set(name.senses) for name in query.names]
-        asked = set(name_of(query.for_reader).senses) - self._language.stop_words
+        question = query.asked_of(self._own_noun)
+        asked = set(name_of(question).senses) - self._language.stop_words
         scored = []
         for sentence in self.sentences:
             text = self._document[sentence]
@@ -104,7 +125,7 @@ class ProseFinder:
         if not scored:
             return []
         texts = [self._document[sentence] for _, sentence in scored]
-        likeness = models.embedder().likeness(query.for_reader, texts)
+        likeness = models.embedder().likeness(question, texts)
         pairs = zip(likeness, scored, strict=True)
         ranked = sorted(pairs, key=lambda pair: -pair[0] - 0.15 * pair[1][0])[:_MOST_READ]
         return [(alike, sentence) for alike, (_, sentence) in ranked if alike > _LEAST_LIKENESS]
@@ -123,13 +144,21 @@ class ProseFinder:
         asked = {sense for name in query.names for sense in name.senses}
         words = list(_WORD.finditer(self._document.text, answer.start, answer.end))
         echoes = [i for i, word in enumerate(words) if asked.intersection(name_of(word[0]).senses)]
+        said = set(name_of(self._document[answer]).senses)
+        if any(len(name.senses) > 1 and said.issuperset(name.senses) for name in query.names):
+            return []  # The field's own name, as in a heading.
         if echoes and echoes[-1] == len(words) - 1:
             words.pop()
-        elif echoes and echoes[-1] < 3 and words[echoes[-1] + 1][0].lower() in ("of", "in"):
+        elif echoes and words[echoes[-1] + 1][0].lower() in _links_after(echoes[-1]):
             words = words[echoes[-1] + 1 :]
         while words and words[0][0].lower() in self._language.stop_words:
             words.pop(0)
-        if not words or re.search(r"__|\[|\.{4}", self._document[answer]):
+        if not words or _BLANK.search(self._document[answer]):
             return []
         kept = Span(words[0].start(), words[-1].end())
         return [value.span for value in self._values.read(query.field, kept)]
+
+
+def _links_after(position: int) -> tuple[str, ...]:
+    """Late in an answer, "in" seldom leads to the value: "the substantive laws in force"."""
+    return ("of", "in") if position < 3 else ("of",)

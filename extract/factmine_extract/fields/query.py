@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from factmine_extract.fields.names import Name, name_of
+from factmine_extract.fields.names import Name, measure_of, name_of
 from factmine_extract.fields.schema import Field, Type
 
 
@@ -35,6 +35,18 @@ class Query:
         if description.endswith("?") or re.match(r"(?:wh\w+|how) ", description, re.IGNORECASE):
             return description.rstrip("?") + "?"
         return f"What is {description[0].lower()}{description[1:]}?"
+
+    @property
+    def is_bare(self) -> bool:
+        return not (self.asked or self.field.description)
+
+    def asked_of(self, document_noun: str) -> str:
+        """The small models make little of a bare name: "What is the term?" needs a subject."""
+        if not self.is_bare:
+            return self.for_reader
+        is_duration = self.is_typed and any(measure_of(name) == "s" for name in self.names)
+        opening = "How long" if is_duration else "What"
+        return f"{opening} is the {self.field.spoken} of this {document_noun}?"
 
     @property
     def is_typed(self) -> bool:

@@ -327,3 +327,14 @@ def test_repeated_table_header_does_not_move_when_sections_are_renamed():
     result = compare_texts(old, revision("Hydraulics", "Wet end", "Drive"))
 
     assert not [change for change in result.changes if "Part name" in change.fact.claim]
+
+
+def test_entry_added_to_a_list_set_in_columns_is_the_only_change():
+    def grid(names):
+        rows = [f"| {' | '.join(names[at : at + 3])} |" for at in range(0, len(names), 3)]
+        return ["# Approved woods", "\n".join([rows[0], "|---|---|---|", *rows[1:]])]
+
+    woods = ["Alder", "Birch", "Cedar", "Elm", "Fir", "Larch", "Maple", "Oak", "Pine", "Teak"]
+    result = compare_texts(grid(woods), grid(sorted([*woods, "Cherry"])))
+
+    assert [(change.kind, change.fact.claim) for change in result.changes] == [("added", "Cherry")]

@@ -1,12 +1,13 @@
 """A document as the units that are compared: sentences, items, headings and table rows."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from factmine_extract.segmentation import Reading
 from factmine_extract.statement import Statement
-from factmine_ingest.document import Document, Kind
+from factmine_ingest.document import Block, Document, Kind, Span
 from factmine_ingest.markers import section_depth
 
 _SIGNIFICANT = re.compile(
@@ -34,6 +35,10 @@ class Unit:
     columns: tuple[tuple[str, str], ...] = ()
     """The other cells of a row that has an id, each with its header."""
 
+    @property
+    def is_header(self) -> bool:
+        return self.statement.block.kind is Kind.FIRST_ROW and not self.label
+
 
 def key_of(text: str) -> str:
     marked = _CASED.sub(lambda found: found[0] + "ǃ", text.translate(_MARKS).replace("™", "TM"))
@@ -44,8 +49,9 @@ def units_of(reading: Reading, file: int, first: int) -> list[Unit]:
     document = reading.document
     units: list[Unit] = []
     titles: dict[str | None, str] = {None: ""}
-    for _, group in groupby(reading.with_headers(), key=lambda statement: statement.block.span):
-        for statement, columns in _of_block(list(group), document):
+    listed = set(_rows_of_lists(document))
+    for span, group in groupby(reading.with_headers(), key=lambda statement: statement.block.span):
+        for statement, columns in _of_block(list(group), document, is_list=span in listed):
             text = " ".join(document[statement.span].replace("\t", " | ").split())
             title = statement.section.title
             if title not in titles:
@@ -67,10 +73,28 @@ def _unnumbered(title: str) -> str:
     return title
 
 
+def _rows_of_lists(document: Document) -> Iterator[Span]:
+    """Cells that run on in alphabetical order are a list: one more entry shifts every row."""
+    tables: list[list[Block]] = []
+    for block in document.blocks:
+        if block.kind is Kind.FIRST_ROW:
+            tables.append([block])
+        elif block.kind is Kind.ROW and tables:
+            tables[-1].append(block)
+    for rows in tables:
+        cells = [text.casefold() for row in rows for c in row.cells if (text := document[c])]
+        is_worded = all(text[0].isalpha() and not re.search(r"\d\W|\d$", text) for text in cells)
+        is_sorted = sum(a >= b for a, b in pairwise(cells)) <= 0.1 * len(cells)
+        if len(cells) > 8 and len(rows[0].cells) > 2 and is_worded and is_sorted:
+            yield from (row.span for row in rows)
+
+
 def _of_block(
-    statements: list[Statement], document: Document
+    statements: list[Statement], document: Document, *, is_list: bool
 ) -> list[tuple[Statement, tuple[tuple[str, str], ...]]]:
     block = statements[0].block
+    if is_list:
+        return [(replace(statement, lead_ins=(), column=""), ()) for statement in statements]
     main = next((statement for statement in statements if statement.label), None)
     if block.cells and main:
         others = (s for s in statements if s is not main and s.span not in main.lead_ins)

@@ -94,6 +94,7 @@ SUITES: dict[str, Callable[[], Row]] = {
         | {ASVS / "docs/asvs-5.0.0.pdf": key(ASVS / "requirements-5.0.0.jsonl")}
     ),
     "check-contracts": lambda: mining.claims(CORPORA / "contract-nli"),
+    "check-contracts-all": lambda: mining.claims(CORPORA / "contract-nli", documents=59),
     "compare-asvs": lambda: mining.changes(
         ASVS / "docs/asvs-4.0.2.pdf",
         ASVS / "docs/asvs-4.0.3.pdf",

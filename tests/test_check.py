@@ -130,3 +130,20 @@ def test_language_models_verdict_passes_the_gate(claim, quote, is_backed, mock_m
     )
 
     assert bool(result.facts) == is_backed
+
+
+@pytest.mark.parametrize(
+    ("source", "claim"),
+    [
+        (
+            "The persons responsible for the return of the drawings when the contract ends are:",
+            "The drawings shall be returned when the contract ends.",
+        ),
+        (
+            "The buyer may disclose the test data of a third party.",
+            "The buyer may acquire test data from a third party.",
+        ),
+    ],
+)
+def test_passage_on_the_same_subject_backs_no_other_claim(source, claim):
+    assert not factmine.check(write("draft.md", claim), write("source.md", source)).facts

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from factmine_extract.planted import planted_blocks
@@ -25,6 +25,8 @@ class Passage:
     statement: Statement
     is_value: bool = False
     """A cell with its headers, or a label with its value: its words have no order to keep."""
+    has_parts: bool = False
+    """Several sentences, of which each is a passage too."""
 
 
 class Passages:
@@ -64,9 +66,10 @@ class Passages:
         text, cells = self._document.text, statement.block.cells
         sentences = split_sentences(text, statement.span)
         is_pair = re.fullmatch(r"[^:]{2,50}: .{1,40}", self._document[statement.span]) is not None
-        yield passage(
+        whole = passage(
             statement.span, *statement.lead_ins, is_value=is_pair and not statement.lead_ins
         )
+        yield replace(whole, has_parts=True) if len(sentences) > 1 else whole
         if len(sentences) > 1:
             yield from (passage(sentence, *statement.lead_ins) for sentence in sentences)
         for sentence in (s for s in sentences if s.end - s.start > _LONG_SENTENCE):

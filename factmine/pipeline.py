@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from factmine.cache import code_version
+from factmine.conversion import Identity
 from factmine.examination import Examination, Job, Report, examine_in_worker
 from factmine.fetching import has_changed, stamp_of
 from factmine.planning import choose_plan
@@ -18,6 +19,7 @@ from factmine_facts.evidence import Converted
 from factmine_facts.gate.witness import Witness
 from factmine_facts.merge import link_twins
 from factmine_facts.model import Findings, Placeholder
+from factmine_ingest import limits
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import unread
 from factmine_ingest.formats import read_line_again
@@ -34,9 +36,14 @@ def examine_all(run: Run, job: Job) -> Iterator[Findings]:
 def examine_each(run: Run, jobs: Mapping[Source, Job]) -> Iterator[Findings]:
     """In order. No document outlives its examination, so memory holds only findings."""
     threads = 2 * run.workers.size + (run.asker.settings.concurrency if run.asker else 0)
-    return _entered(
-        run, run.each("Reading", lambda s: _examine(run, s, jobs[s]), list(jobs), threads)
+    reports = run.each(
+        "Reading",
+        lambda source: _examine(run, source, jobs[source]),
+        list(jobs),
+        threads,
+        lambda source: _recall(run, source, jobs[source]),
     )
+    return _entered(run, reports)
 
 
 def scan_all(run: Run, job: ScanJob, sources: Sequence[Source]) -> Iterator[Findings]:
@@ -85,6 +92,31 @@ def conclude(
     )
 
 
+def _recall(run: Run, source: Source, job: Job) -> Report | None:
+    """From the cache, for a file so small that its digest takes no time."""
+    try:
+        if run.asker or not run.cache.folder or stamp_of(source).size > limits.MEGABYTE:
+            return None
+    except OSError:
+        return None
+    identity = run.converter.identify(source)
+    return None if isinstance(identity, Gap) else _known(run, _key(run, source, identity, job))
+
+
+def _key(run: Run, source: Source, identity: Identity, job: Job) -> tuple[str, ...]:
+    return _versioned(*identity.key, source.name, repr(job), run.settings.local_models)
+
+
+def _versioned(*key: str) -> tuple[str, ...]:
+    """With a digest of the gate's code, so that no verdict outlives the rules that gave it."""
+    return "findings", *key, *map(code_version, _PACKAGES)
+
+
+def _known(run: Run, key: tuple[str, ...]) -> Report | None:
+    encoded = run.cache.get(key)
+    return Report.model_validate_json(encoded) if encoded else None
+
+
 def _examine(run: Run, source: Source, job: Job) -> Report:
     identity = run.converter.identify(source)
     if run.asker or isinstance(identity, Gap):
@@ -97,7 +129,7 @@ def _examine(run: Run, source: Source, job: Job) -> Report:
         options = run.settings.read_options()
         return run.workers.run(examine_in_worker, job, converted, scan, options, models)
 
-    report = _cached(run, (*identity.key, source.name, repr(job), models.origin), work)
+    report = _cached(run, _key(run, source, identity, job), work)
     if isinstance(report, Gap):
         return open_here(run, source, Converted(source.name, "", unread(report))).report(job)
     return report
@@ -116,7 +148,7 @@ def _scan(run: Run, source: Source, job: ScanJob) -> Report:
     report: Report | Gap
     try:
         digest = "" if source.gap else fetcher.digest(source, stamp := stamp_of(source))
-        key = digest, code_version("factmine_ingest"), source.name, relative, repr(job)
+        key = _versioned(digest, code_version("factmine_ingest"), source.name, relative, repr(job))
         report = source.gap or _cached(run, key, work)
     except OSError as error:
         report = inaccessible(error)
@@ -126,10 +158,8 @@ def _scan(run: Run, source: Source, job: ScanJob) -> Report:
 
 
 def _cached(run: Run, key: tuple[str, ...], work: Callable[[], bytes | Lost | Gap]) -> Report | Gap:
-    """The key holds a digest of the gate's code, so no verdict outlives the rules that gave it."""
-    key = "findings", *key, *map(code_version, _PACKAGES)
-    if known := run.cache.get(key):
-        return Report.model_validate_json(known)
+    if known := _known(run, key):
+        return known
     try:
         encoded = work()
     except OSError as error:

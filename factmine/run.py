@@ -85,16 +85,27 @@ class Run:
             self.ledger.enter(passed_over(source.name, what))
 
     def each(
-        self, stage: str, work: Callable[[T], R], items: Sequence[T], threads: int | None = None
+        self,
+        stage: str,
+        work: Callable[[T], R],
+        items: Sequence[T],
+        threads: int | None = None,
+        at_hand: Callable[[T], R | None] = lambda _: None,
     ) -> Iterator[R]:
-        """Map in threads and in order, running only a little ahead of the consumer."""
+        """Map in threads and in order, running only a little ahead of the consumer.
+
+        What `at_hand` answers gets no thread: with nothing to wait for, threads only contend."""
         threads = threads or 2 * self.workers.size
         pool = ThreadPoolExecutor(threads)
         self._pools.append(pool)
         self._count(stage, len(items), 0)
         pending: deque[Future[R]] = deque()
         for item in items:
-            pending.append(pool.submit(work, item))
+            if (known := at_hand(item)) is None:
+                pending.append(pool.submit(work, item))
+            else:
+                pending.append(Future())
+                pending[-1].set_result(known)
             pending[-1].add_done_callback(lambda _: self._count(stage, 0, 1))
             if len(pending) > 8 * threads:
                 yield pending.popleft().result()

@@ -45,10 +45,7 @@ def _ends_sentence(text: str, start: int, found: re.Match[str], end: int) -> boo
     before, following = text[max(start, found.start() - 24) : found.start()], found[1]
     if following.islower() or following in ",;:" or "\n" in text[found.end() : found.start(1)]:
         return False
-    if (
-        _is_open(text[start : found.end()])
-        and ")" in text[found.end() : min(found.end() + 300, end)]
-    ):
+    if _is_enclosed(text[start : found.end()], text[found.end() : min(found.end() + 300, end)]):
         return False
     if found[0][0] != ".":
         return True
@@ -58,5 +55,7 @@ def _ends_sentence(text: str, start: int, found: re.Match[str], end: int) -> boo
     return not is_initial and any(map(str.isalpha, text[start : found.start()]))
 
 
-def _is_open(text: str) -> bool:
-    return text.count("(") > text.count(")")
+def _is_enclosed(before: str, after: str) -> bool:
+    """In brackets, or in a quotation that begins within the sentence, and that close soon."""
+    is_quoted = before.count("“", 1) > before.count("”") and "”" in after.partition("“")[0]
+    return is_quoted or (before.count("(") > before.count(")") and ")" in after)

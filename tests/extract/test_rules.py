@@ -117,3 +117,9 @@ def test_wording_flags():
     )
 
     assert [fact.flags for fact in facts] == [("vague",), ("compound",), ()]
+
+
+def test_quotation_of_two_sentences_stays_in_its_requirement():
+    sentence = "The panel shall show “The pump is dry. You must stop it” in red."
+
+    assert labelled(f"{sentence} It is bright.") == [(None, sentence)]

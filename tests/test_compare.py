@@ -338,3 +338,16 @@ def test_entry_added_to_a_list_set_in_columns_is_the_only_change():
     result = compare_texts(grid(woods), grid(sorted([*woods, "Cherry"])))
 
     assert [(change.kind, change.fact.claim) for change in result.changes] == [("added", "Cherry")]
+
+
+def test_removed_first_row_is_reported_though_another_table_opens_alike():
+    def sheet(name, *rows):
+        first, *rest = (*rows, f"| Maker | {name} works |")
+        return "\n".join([f"# The {name}\n", first, "|---|---|", *rest])
+
+    mass = "| Mass | 40 kg |"
+    result = compare_texts(
+        [sheet("pump", mass), sheet("fan", mass)], [sheet("pump"), sheet("fan", mass)]
+    )
+
+    assert [(c.kind, "40 kg" in c.fact.claim) for c in result.changes] == [("removed", True)]

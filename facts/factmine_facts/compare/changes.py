@@ -138,12 +138,7 @@ class Reporter:
             v.unread is None for n, v in enumerate(others) if n not in self._files[1 - side]
         )
         removed = {unit.label for unit in alignment.left(alignment.old)} - {""}
-        their_headers = {
-            unit.key for unit in (alignment.new, alignment.old)[side] if unit.is_header
-        }
         for unit in alignment.left(units):
-            if unit.is_header and unit.key in their_headers:
-                continue  # The rows beneath it tell what changed.
             if side and unit.label in removed and is_stub(unit.text):
                 continue  # It only marks the removal, which is reported.
             file = self._files[side].get(unit.file)

@@ -35,10 +35,6 @@ class Unit:
     columns: tuple[tuple[str, str], ...] = ()
     """The other cells of a row that has an id, each with its header."""
 
-    @property
-    def is_header(self) -> bool:
-        return self.statement.block.kind is Kind.FIRST_ROW and not self.label
-
 
 def key_of(text: str) -> str:
     marked = _CASED.sub(lambda found: found[0] + "ǃ", text.translate(_MARKS).replace("™", "TM"))

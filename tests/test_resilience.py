@@ -79,7 +79,10 @@ def test_cache_that_cannot_be_written_costs_only_time(clean, monkeypatch):
     assert factmine.search("pump 7", "in").passages[0].source == "in/07.pdf"
 
 
-def test_full_disk_loses_no_fact_and_spoils_no_file(clean, private_cache):
+def test_full_disk_loses_no_fact_and_spoils_no_file(clean, private_cache, monkeypatch):
+    # Under the limit, Python would leave cut-off bytecode that breaks later imports.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
     def no_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 

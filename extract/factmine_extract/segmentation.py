@@ -13,7 +13,7 @@ from factmine_extract.modals import find_modals
 from factmine_extract.sections import Section, sections
 from factmine_extract.sentences import split_sentences
 from factmine_extract.statement import Statement
-from factmine_extract.table_statements import table_statements
+from factmine_extract.table_statements import table_statements, tables_in
 from factmine_ingest.document import ROWS, Block, Document, Kind, Span
 
 _LONGEST_ITEM = 6
@@ -79,11 +79,7 @@ class _Segmenter:
                 yield from (statement for block in group for statement in self._prose(block))
                 continue
             self._openers = []
-            tables: list[list[Block]] = []
-            for row in group:
-                tables += [[]] if row.kind is Kind.FIRST_ROW else []
-                tables[-1].append(row)
-            for rows in tables:
+            for rows in tables_in(group):
                 yield from table_statements(self._document, rows, self._section)
 
     def _prose(self, block: Block) -> list[Statement]:

@@ -1,13 +1,13 @@
 """The statements in a table."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from factmine_extract.labels import Label, Style, cell_label, leading_label
 from factmine_extract.sections import Section
 from factmine_extract.sentences import split_sentences
 from factmine_extract.statement import Statement
-from factmine_ingest.document import Block, Document, Span
+from factmine_ingest.document import ROWS, Block, Document, Kind, Span
 from factmine_ingest.markers import OBLIGATION
 
 REQUIREMENT_COLUMN = re.compile(
@@ -24,6 +24,17 @@ _ID_COLUMN = re.compile(
     r"|req(?:uirement)?\.?",
     re.IGNORECASE,
 )
+
+
+def tables_in(blocks: Iterable[Block]) -> list[list[Block]]:
+    """The rows of each table."""
+    tables: list[list[Block]] = []
+    for block in blocks:
+        if block.kind is Kind.FIRST_ROW:
+            tables.append([])
+        if block.kind in ROWS:
+            tables[-1].append(block)
+    return tables
 
 
 def table_statements(

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from factmine_extract.planted import planted_blocks
@@ -59,18 +59,18 @@ class Passages:
         return [self.all[position] for position in best[:count]]
 
     def _passages(self, statement: Statement) -> Iterator[Passage]:
-        def passage(span: Span, *lead_ins: Span, is_value: bool = False) -> Passage:
+        def passage(
+            span: Span, *lead_ins: Span, is_value: bool = False, has_parts: bool = False
+        ) -> Passage:
             text = " ".join(" ".join(self._document[s] for s in (*lead_ins, span)).split())
-            return Passage(span, lead_ins, text, statement, is_value)
+            return Passage(span, lead_ins, text, statement, is_value, has_parts)
 
         text, cells = self._document.text, statement.block.cells
         sentences = split_sentences(text, statement.span)
         is_pair = re.fullmatch(r"[^:]{2,50}: .{1,40}", self._document[statement.span]) is not None
-        whole = passage(
-            statement.span, *statement.lead_ins, is_value=is_pair and not statement.lead_ins
-        )
-        yield replace(whole, has_parts=True) if len(sentences) > 1 else whole
-        if len(sentences) > 1:
+        is_value, has_parts = is_pair and not statement.lead_ins, len(sentences) > 1
+        yield passage(statement.span, *statement.lead_ins, is_value=is_value, has_parts=has_parts)
+        if has_parts:
             yield from (passage(sentence, *statement.lead_ins) for sentence in sentences)
         for sentence in (s for s in sentences if s.end - s.start > _LONG_SENTENCE):
             marks = list(_INLINE_ITEM.finditer(text, sentence.start + 10, sentence.end))

@@ -88,8 +88,7 @@ class ProseFinder:
             answer = Span(sentence.start + pointer.start, sentence.start + pointer.end)
             headed = any(span.overlaps(sentence) for span in under_heading)
             score = pointer.margin + 25 * (likeness - 0.5) + 4 * headed
-            senses = set(name_of(passage[:_LONGEST_PASSAGE]).senses)
-            score += 3 * any(len(n.senses) > 1 and senses.issuperset(n.senses) for n in query.names)
+            score += 3 * _holds_name(passage[:_LONGEST_PASSAGE], query)
             spans = self._answer(query, sentence, answer) if score > _LEAST_SCORE else []
             if spans and self._holds_reworded(query, sentence, answer, models):
                 basis = Basis.READER if score > _SURE_SCORE else Basis.WEAK_READER
@@ -144,8 +143,7 @@ class ProseFinder:
         asked = {sense for name in query.names for sense in name.senses}
         words = list(_WORD.finditer(self._document.text, answer.start, answer.end))
         echoes = [i for i, word in enumerate(words) if asked.intersection(name_of(word[0]).senses)]
-        said = set(name_of(self._document[answer]).senses)
-        if any(len(name.senses) > 1 and said.issuperset(name.senses) for name in query.names):
+        if _holds_name(self._document[answer], query):
             return []  # The field's own name, as in a heading.
         if echoes and echoes[-1] == len(words) - 1:
             words.pop()
@@ -157,6 +155,12 @@ class ProseFinder:
             return []
         kept = Span(words[0].start(), words[-1].end())
         return [value.span for value in self._values.read(query.field, kept)]
+
+
+def _holds_name(text: str, query: Query) -> bool:
+    """All of a name of several words; a single word turns up by chance."""
+    senses = set(name_of(text).senses)
+    return any(len(name.senses) > 1 and senses.issuperset(name.senses) for name in query.names)
 
 
 def _links_after(position: int) -> tuple[str, ...]:

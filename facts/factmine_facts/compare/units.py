@@ -7,7 +7,8 @@ from itertools import groupby, pairwise
 
 from factmine_extract.segmentation import Reading
 from factmine_extract.statement import Statement
-from factmine_ingest.document import Block, Document, Kind, Span
+from factmine_extract.table_statements import tables_in
+from factmine_ingest.document import Document, Kind, Span
 from factmine_ingest.markers import section_depth
 
 _SIGNIFICANT = re.compile(
@@ -71,13 +72,7 @@ def _unnumbered(title: str) -> str:
 
 def _rows_of_lists(document: Document) -> Iterator[Span]:
     """Cells that run on in alphabetical order are a list: one more entry shifts every row."""
-    tables: list[list[Block]] = []
-    for block in document.blocks:
-        if block.kind is Kind.FIRST_ROW:
-            tables.append([block])
-        elif block.kind is Kind.ROW and tables:
-            tables[-1].append(block)
-    for rows in tables:
+    for rows in tables_in(document.blocks):
         cells = [text.casefold() for row in rows for c in row.cells if (text := document[c])]
         is_worded = all(text[0].isalpha() and not re.search(r"\d\W|\d$", text) for text in cells)
         is_sorted = sum(a >= b for a, b in pairwise(cells)) <= 0.1 * len(cells)

@@ -7,6 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LOCAL = ("file:", "data:", "blob:")
+SELECT = """(node, words) => {
+    const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT), nodes = [];
+    while (walker.nextNode()) nodes.push(walker.currentNode);
+    const [first, last] = words.map((own) => nodes.find((n) => n.data.includes(own)));
+    const end = last.data.indexOf(words[1]) + words[1].length;
+    getSelection().setBaseAndExtent(first, first.data.indexOf(words[0]), last, end);
+}"""
 
 
 def eventually(read, expected):
@@ -105,28 +113,56 @@ class FirefoxTab(Tab):
         return path
 
 
+class Chromium:
+    def __init__(self, browser):
+        self._browser, self._profiles, self._faults = browser, {}, []
+
+    def open_tab(self, path="report.html", profile=""):
+        """Each `profile` has a storage of its own."""
+        if profile not in self._profiles:
+            size = {"width": 1400, "height": 900}
+            self._profiles[profile] = self._browser.new_context(viewport=size)
+        page, fail = self._profiles[profile].new_page(), self._faults.append
+        page.set_default_timeout(10_000)
+        page.on("request", lambda own: own.url.startswith(LOCAL) or fail(own.url))
+        page.on("console", lambda message: message.type == "error" and fail(message.text))
+        page.on("pageerror", lambda error: fail(error))
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(Path(path).resolve().as_uri())
+        return ChromiumTab(page)
+
+    def forget(self):
+        while self._profiles:
+            self._profiles.popitem()[1].close()
+        faults, self._faults = self._faults, []
+        assert faults == []
+
+
+class Firefox:
+    def __init__(self, driver, downloads):
+        self._driver, self._downloads = driver, downloads
+        self._first, self._tabs = driver.current_window_handle, []
+
+    def open_tab(self, path="report.html"):
+        self._driver.switch_to.window(self._first)
+        self._driver.switch_to.new_window("tab")
+        self._driver.get(Path(path).resolve().as_uri())
+        self._tabs.append(FirefoxTab(self._driver, self._downloads))
+        return self._tabs[-1]
+
+    def forget(self):
+        self._tabs[-1].run("localStorage.clear()")
+        while self._tabs:
+            self._tabs.pop().close()
+
+
 @contextmanager
-def chromium(*flags):
-    """Gives what opens a tab. Each `profile` has a storage of its own."""
+def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         program = shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
-        profiles, faults = {}, []
-
-        def open_tab(path, profile=""):
-            if profile not in profiles:
-                profiles[profile] = browser.new_context()
-            page = profiles[profile].new_page()
-            page.set_default_timeout(10_000)
-            page.on("pageerror", lambda error: faults.append(error))
-            page.on("dialog", lambda dialog: dialog.accept())
-            page.goto(Path(path).resolve().as_uri())
-            return ChromiumTab(page)
-
-        yield open_tab
-        assert faults == []
+        yield Chromium(playwright.chromium.launch(executable_path=program, args=QUIET))
 
 
 @contextmanager
@@ -143,12 +179,4 @@ def firefox(downloads):
     # With the driver's path given, Selenium fetches nothing.
     service = webdriver.FirefoxService(shutil.which("geckodriver"))
     with webdriver.Firefox(options, service) as driver:
-        first = driver.current_window_handle
-
-        def open_tab(path):
-            driver.switch_to.window(first)
-            driver.switch_to.new_window("tab")
-            driver.get(Path(path).resolve().as_uri())
-            return FirefoxTab(driver, downloads)
-
-        yield open_tab
+        yield Firefox(driver, downloads)

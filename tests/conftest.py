@@ -1,15 +1,15 @@
 import os
 import shutil
-import subprocess
-import sys
-from types import SimpleNamespace
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from factmine.runtime.workers import Workers
+from factmine.runtime.tasks import prepare_process
 from servers import MockModel, llama_server
+from support.command import attempt, attempt_apart, without_workers
 
+prepare_process()
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -43,21 +43,18 @@ def here(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.fixture
-def one_worker(here, monkeypatch):
-    """All of a test's runs share a process, for starting one takes longer than a small job."""
-    workers = Workers(1)
-    lent = SimpleNamespace(size=1, run=workers.run, close=lambda: None)
-    monkeypatch.setattr("factmine.runtime.run.Workers", lambda size: lent)
-    yield
-    workers.close()
+@pytest.fixture(autouse=True)
+def has_processes(request):
+    """Only a test that is marked so starts workers, or a process for the command."""
+    is_marked = request.node.get_closest_marker("processes") is not None
+    with nullcontext() if is_marked else without_workers():
+        yield is_marked
 
 
 @pytest.fixture
-def cli():
+def cli(has_processes):
     def run(*arguments, status=0):
-        command = [sys.executable, "-m", "factmine", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8")
+        done = (attempt_apart if has_processes else attempt)(*arguments)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr + done.stdout
         return done

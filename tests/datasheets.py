@@ -4,8 +4,8 @@ import json
 
 import pymupdf
 
-from command import result
-from documents import write
+from documents import markdown_table, write
+from support.command import result
 
 
 def ruled_pdf(name, title, rows, widths):
@@ -36,8 +36,7 @@ def ruled_pdf(name, title, rows, widths):
 
 
 def markdown(name, title, rows):
-    lines = ["| " + " | ".join(row) + " |" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]]
-    return write(name, f"# {title}\n\n" + "\n".join(lines) + "\n")
+    return write(name, f"# {title}\n\n{markdown_table(*rows)}\n")
 
 
 def cell(source, name, type="text", **more):

@@ -73,6 +73,12 @@ def picture_of(html, angle=0.0, noise=0.0):
     return Image.fromarray(noisy.clip(0, 255).astype("uint8"))
 
 
+def png_of(text):
+    page = pymupdf.open().new_page(width=400, height=80)
+    page.insert_text((20, 45), text, fontsize=18)
+    return page.get_pixmap(dpi=150).tobytes("png")
+
+
 def add_scan(pdf, picture):
     picture.save(jpeg := io.BytesIO(), "JPEG", quality=70)
     page = pdf.new_page(width=picture.width * 72 / 170, height=picture.height * 72 / 170)

@@ -2,11 +2,13 @@
 
 import ast
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
+LOOKED_AT = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Call)
 PACKAGES = {
     "factmine": "factmine",
     "facts": "facts/factmine_facts",
@@ -15,11 +17,16 @@ PACKAGES = {
 }
 
 
+@cache
 def nodes_in(folder):
-    for path in sorted((ROOT / folder).rglob("*.py")):
-        if not path.is_relative_to(ROOT / "benchmarks" / "corpora"):
-            tree = ast.parse(path.read_text(encoding="utf-8"))
-            yield from ((path.relative_to(ROOT).as_posix(), node) for node in ast.walk(tree))
+    paths = sorted((ROOT / folder).rglob("*.py"))
+    return [
+        (name, node)
+        for path in paths
+        if not (name := path.relative_to(ROOT).as_posix()).startswith("benchmarks/corpora/")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, LOOKED_AT)
+    ]
 
 
 def imported(node):

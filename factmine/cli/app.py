@@ -53,7 +53,15 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 1000)
     POOLS.may_fork = True
     try:
-        app(prog_name="factmine")
+        execute(sys.argv[1:])
+    finally:
+        gc.freeze()  # The process is ending, and one last collection would only delay that.
+
+
+def execute(arguments: list[str]) -> None:
+    """Ends in `SystemExit`, with the exit status."""
+    try:
+        app(arguments, prog_name="factmine")
     except FactmineError as error:
         _fail(str(error), error.exit_status)
     except OSError as error:
@@ -62,8 +70,6 @@ def main() -> None:
         # What is left in its buffer would fail again as Python exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         _fail(f"the disk is full ({error.strerror}); free some space and run again", 1)
-    finally:
-        gc.freeze()  # The process is ending, and one last collection would only delay that.
 
 
 def _fail(message: str, status: int) -> None:

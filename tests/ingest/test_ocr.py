@@ -102,6 +102,7 @@ def test_repeated_figure_is_not_shared_out():
     assert plan(with_figures(*[diagram(*LABELS)] * 9), ReadOptions()).ahead == []
 
 
+@pytest.mark.processes
 def test_figures_of_one_file_share_one_tesseract(wrap_tesseract):
     calls = wrap_tesseract()
 
@@ -111,6 +112,7 @@ def test_figures_of_one_file_share_one_tesseract(wrap_tesseract):
     assert calls.read_text().count("--psm") == 1
 
 
+@pytest.mark.processes
 def test_repeated_figure_is_read_once(wrap_tesseract, here):
     wrap_tesseract('case "$*" in *psm*) tee -a images | $REAL "$@";; *) $REAL "$@";; esac')
     read(with_figures(diagram(*LABELS)))
@@ -122,6 +124,7 @@ def test_repeated_figure_is_read_once(wrap_tesseract, here):
     assert (here / "images").read_text().count("\n") == 2 * once
 
 
+@pytest.mark.processes
 def test_tesseract_is_not_run_for_digital_text(wrap_tesseract):
     calls = wrap_tesseract()
 
@@ -129,6 +132,7 @@ def test_tesseract_is_not_run_for_digital_text(wrap_tesseract):
     assert calls.read_text() == ""
 
 
+@pytest.mark.processes
 def test_tesseract_that_holds_its_output_back_is_still_read(wrap_tesseract):
     wrap_tesseract('[ "$1" = --version ] && echo "tesseract 4.1.1" || $REAL "$@" | tac | tac')
 
@@ -137,6 +141,7 @@ def test_tesseract_that_holds_its_output_back_is_still_read(wrap_tesseract):
     assert claims(result) == SENTENCES
 
 
+@pytest.mark.processes
 def test_tesseract_that_dies_costs_one_page(wrap_tesseract):
     wrap_tesseract(
         'case "$*" in *psm*) [ -e died ] || { touch died; echo no memory >&2; exit 1; };; esac\n'
@@ -238,6 +243,7 @@ def test_fact_from_a_scan_is_supported_and_its_numbers_read_twice():
     assert result.coverage.files[0].read_by_ocr == 1
 
 
+@pytest.mark.processes
 def test_number_that_the_engines_read_differently_is_uncertain(wrap_tesseract):
     wrap_tesseract('$REAL "$@" | sed -u "s/\t12$/\t72/"')
 
@@ -247,6 +253,7 @@ def test_number_that_the_engines_read_differently_is_uncertain(wrap_tesseract):
     assert (misread.confidence, plain.confidence) == ("uncertain", "supported")
 
 
+@pytest.mark.processes
 def test_without_tesseract_the_built_in_engine_reads_the_page(monkeypatch):
     monkeypatch.setenv("PATH", "")
 

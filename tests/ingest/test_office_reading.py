@@ -11,7 +11,7 @@ import pytest
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
-from command import printed, result
+from support.command import printed, result
 
 pytestmark = pytest.mark.usefixtures("here")
 

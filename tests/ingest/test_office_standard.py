@@ -11,7 +11,7 @@ import xlsxwriter
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from command import claims, result
+from support.command import claims_from, result
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -67,7 +67,7 @@ def test_text_after_a_field_whose_end_is_hidden_is_read():
         words("The fan shall turn clockwise."),
         words("The lamp shall glow amber."),
     )
-    assert claims("requirements", "spec.docx") == [
+    assert claims_from("requirements", "spec.docx") == [
         "The fan shall turn clockwise.",
         "The lamp shall glow amber.",
     ]

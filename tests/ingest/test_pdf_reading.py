@@ -5,7 +5,7 @@ import textwrap
 import pymupdf
 import pytest
 
-from command import claims, result
+from support.command import claims_from, result
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -36,7 +36,7 @@ def test_two_columns_in_capitals_are_read_as_prose():
         page.insert_text((x, 100), textwrap.wrap(text, 40), fontsize=9)
     pdf.save("terms.pdf")
 
-    assert claims("requirements", "terms.pdf") == [seller, buyer]
+    assert claims_from("requirements", "terms.pdf") == [seller, buyer]
 
 
 def test_a_file_attached_to_a_pdf_is_read_or_counted_as_left_out():

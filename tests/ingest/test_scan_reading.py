@@ -7,7 +7,7 @@ import numpy
 import pymupdf
 import pytest
 
-from command import result
+from support.command import result
 
 pytestmark = pytest.mark.usefixtures("here")
 

@@ -6,9 +6,8 @@ import docx
 import openpyxl
 import pytest
 
-from building import picture_of
-from command import attempt, result
-from documents import write
+from documents import png_of, write
+from support.command import attempt, result
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -18,7 +17,7 @@ TITLE, MASS = "Data sheet for the conveyor.", "Mass: 480 kg"
 def picture_in_word(text=MASS, name="sheet.docx"):
     document = docx.Document()
     document.add_paragraph(TITLE)
-    document.add_picture(io.BytesIO(picture_of(text)))
+    document.add_picture(io.BytesIO(png_of(text)))
     document.save(name)
     return name
 

@@ -7,16 +7,11 @@ from pathlib import Path
 import pymupdf
 import pytest
 
-from command import attempt, result
+from documents import write
 from mcp_client import served
+from support.command import attempt, result
 
 pytestmark = pytest.mark.usefixtures("here")
-
-
-def write(name, text):
-    path = Path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
 
 
 def test_count_by_field_sees_every_element_of_a_list():

@@ -1,16 +1,14 @@
 import asyncio
 import json
-import os
 import re
-import sys
 from pathlib import Path
 
-import mcp
 import openpyxl
 import pytest
 
 from documents import pdf_of, write
 from factmine.exports import FORMATS
+from mcp_client import talk
 from replying import least_reply
 from support.planted import write_transcript
 
@@ -61,23 +59,6 @@ def root():
     Path("root/link.txt").symlink_to(Path("outside/secret.txt").resolve())
     Path("root/folder").symlink_to(Path("outside").resolve())
     return "root"
-
-
-def talk(root, conversation):
-    async def run():
-        server = mcp.StdioServerParameters(
-            command=sys.executable, args=["-m", "factmine", "mcp", root], env=dict(os.environ)
-        )
-        async with mcp.Client(server) as client:
-
-            async def call(tool, **arguments):
-                reply = await client.call_tool(tool, arguments)
-                assert len(reply.model_dump_json().encode()) <= 6144
-                return reply.content[0].text
-
-            await conversation(client, call)
-
-    asyncio.run(run())
 
 
 def test_real_client_drives_every_tool(root):

@@ -10,6 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import factmine
+from browsers import SELECT
 from documents import docx_of, pdf_of, save, write
 from factmine.exports.lines import lines_of
 
@@ -17,13 +18,6 @@ pytestmark = pytest.mark.usefixtures("here")
 in_chromium = pytest.mark.needs("chromium")
 RULE = "The pump shall deliver 40 bar."
 MISSED = "Paint is grey."
-SELECT = """(node, words) => {
-    const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT), nodes = [];
-    while (walker.nextNode()) nodes.push(walker.currentNode);
-    const [first, last] = words.map((own) => nodes.find((n) => n.data.includes(own)));
-    const end = last.data.indexOf(words[1]) + words[1].length;
-    getSelection().setBaseAndExtent(first, first.data.indexOf(words[0]), last, end);
-}"""
 
 
 def click(page, name):

@@ -11,7 +11,7 @@ import factmine
 from documents import read, write
 from factmine_facts.model import Reconciliation
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 COUNT = Reconciliation(
     source="a.md", patterns=("P-## first",), listed=2, withdrawn=("P-03",), not_found=("P-04",)
 )

@@ -8,26 +8,12 @@ import openpyxl
 import pytest
 
 import factmine
-from browsers import chromium, eventually
+from browsers import eventually
 from documents import write
 
-pytestmark = [pytest.mark.usefixtures("one_worker"), pytest.mark.needs("chromium")]
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.needs("chromium")]
 FAN, PUMP = "The fan shall stop at once.", "The pump shall deliver 40 bar."
 LAMP, DOOR = "The lamp shall glow.", "The door shall lock."
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as opening:
-        yield opening
-
-
-@pytest.fixture
-def open_tab(browser):
-    tabs = []
-    yield lambda *where: tabs.append(browser(*where)) or tabs[-1]
-    for tab in tabs:
-        tab.close()
 
 
 def report_of(*paragraphs, previous=None, path="report.html"):

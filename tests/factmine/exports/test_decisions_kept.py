@@ -10,7 +10,7 @@ import factmine
 from browsers import chromium, eventually, firefox
 from documents import write
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 STORED = Path(__file__).parents[2] / "stored"
 FAN, PUMP = "The fan shall stop at once.", "The pump shall deliver 40 bar."
 FILL_STORAGE = """(() => {
@@ -29,17 +29,8 @@ FILL_STORAGE = """(() => {
 )
 def browser(request, tmp_path_factory):
     downloads = tmp_path_factory.mktemp("downloads")
-    with chromium() if request.param == "chromium" else firefox(downloads) as open_tab:
-        yield open_tab
-
-
-@pytest.fixture
-def open_tab(browser):
-    tabs = []
-    yield lambda path="report.html": tabs.append(browser(path)) or tabs[-1]
-    tabs[-1].run("localStorage.clear()")
-    for tab in tabs:
-        tab.close()
+    with chromium() if request.param == "chromium" else firefox(downloads) as opened:
+        yield opened
 
 
 def report_of(*sentences, previous=None):

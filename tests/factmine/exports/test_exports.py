@@ -14,6 +14,7 @@ from reqif.parser import ReqIFParser
 import factmine
 from documents import SAMPLES, TESTS, in_format, pdf_of, read, resaved, write
 from factmine.exports.sources import open_views
+from workbooks import rows_of
 
 pytestmark = pytest.mark.usefixtures("here")
 HOSTILE = '=HYPERLINK("x") <b>&amp; _x0041_ \x07\x1b[31m\ufffe it shall run.'
@@ -32,12 +33,6 @@ P-04 The door shall lock itself.
 REVISION_B = REVISION_A.replace("40", "45").replace(
     "P-03 The lamp shall glow red.", "P-05 Spares shall be kept."
 )
-
-
-def rows_of(path, sheet=0):
-    rows = list(openpyxl.load_workbook(path).worksheets[sheet].values)
-    header = next(row for row in rows if "Row id" in row)
-    return [dict(zip(header, row, strict=True)) for row in rows[rows.index(header) + 1 :]]
 
 
 @pytest.fixture(scope="module")

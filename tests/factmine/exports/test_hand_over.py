@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from command import claims, printed
 from loopback import Quiet, serving
+from support.command import claims_from, printed
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -22,9 +22,9 @@ def test_a_file_at_a_url_is_read_again_when_it_has_changed():
         do_HEAD = do_GET  # noqa: N815
 
     with serving(Site) as url:
-        claims("requirements", f"{url}/spec.md")
+        claims_from("requirements", f"{url}/spec.md")
         versions.append(b"The gate shall stay open at all times.\n")
-        assert claims("requirements", f"{url}/spec.md") == [
+        assert claims_from("requirements", f"{url}/spec.md") == [
             "The gate shall stay open at all times."
         ]
 

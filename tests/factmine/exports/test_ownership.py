@@ -12,7 +12,7 @@ import pytest
 import factmine
 from documents import pdf_of, write
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 
 RULE = "The winch shall hold its load.\n"
 

@@ -12,7 +12,7 @@ from factmine.exports.lines import lines_of
 from factmine.exports.review.pieces import spots_of
 from factmine.review import Earlier, Row
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import factmine
 from documents import html_table, in_format, lay_out, save, scan_of, write
 
-pytestmark = [pytest.mark.usefixtures("one_worker"), pytest.mark.needs("chromium")]
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.needs("chromium")]
 PUMP, FAN = "The pump shall deliver 40 bar.", "The fan shall stop at night."
 PROSE = f"<p>It is a little mill. {PUMP} We like it.</p>"
 BOXES = """boxes => boxes.map(box => {

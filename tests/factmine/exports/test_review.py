@@ -10,9 +10,9 @@ import pytest
 from openpyxl.styles import PatternFill
 from openpyxl.utils import get_column_letter
 
-from building import answer, page_with, rows_of, table
-from command import attempt, printed
-from documents import write
+from documents import markdown_table, pdf_of, write
+from support.command import attempt, attempt_apart, printed
+from workbooks import answer, rows_of
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -52,7 +52,9 @@ def test_an_answer_stays_with_its_section_when_a_figure_becomes_a_neighbours():
 
 def test_a_requirement_that_became_mandatory_is_marked_changed():
     old, new = (
-        table(["ID", "Requirement", "Priority"], ["R-101", "The kiosk shall print a receipt.", p])
+        markdown_table(
+            ["ID", "Requirement", "Priority"], ["R-101", "The kiosk shall print a receipt.", p]
+        )
         for p in ("Could", "Must")
     )
     matrix(write("a/spec.md", old), lambda row: "Optional, so not offered")
@@ -101,7 +103,7 @@ def test_a_coloured_cell_far_below_the_matrix_costs_no_memory():
     book.worksheets[0]["A1048576"].fill = PatternFill("solid", fgColor="FFFF00")
     book.save("old.xlsx")
     job = ("requirements", "spec.md", "--previous", "old.xlsx", "--jobs", 1, "-o", "new.xlsx")
-    assert attempt(*job, preexec_fn=limit).returncode == 0
+    assert attempt_apart(*job, preexec_fn=limit).returncode == 0
 
 
 def test_a_word_file_that_someone_wrote_is_not_overwritten():
@@ -114,7 +116,7 @@ def test_a_word_file_that_someone_wrote_is_not_overwritten():
 
 
 def test_notes_on_a_highlighted_copy_survive_another_run():
-    page_with("The hoist shall stop at the upper limit.").save("spec.pdf")
+    pdf_of("spec.pdf", "The hoist shall stop at the upper limit.")
     printed("requirements", "spec.pdf", "--highlight", "marked")
     (copy,) = Path("marked").iterdir()
     with pymupdf.open(copy) as pdf:

@@ -16,7 +16,7 @@ from openpyxl.worksheet.table import Table
 import factmine
 from documents import TESTS, resaved, write
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 GREEN = PatternFill("solid", fgColor="FF00AA00")
 FIRST = (
     "V-01 The valve shall close in 4 s.\n\nV-02 The siren shall sound.\n\nV-03 Logs shall be kept."

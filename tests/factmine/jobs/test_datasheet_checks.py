@@ -2,9 +2,9 @@
 
 import pytest
 
-from command import result
 from datasheets import markdown, reasons
 from documents import write
+from support.command import result
 
 pytestmark = pytest.mark.usefixtures("here")
 

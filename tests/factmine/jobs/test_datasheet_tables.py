@@ -7,9 +7,9 @@ import re
 import pymupdf
 import pytest
 
-from command import printed
 from datasheets import cell, markdown, ranges, reasons, ruled_pdf, values
 from documents import write
+from support.command import printed
 
 pytestmark = pytest.mark.usefixtures("here")
 

@@ -1,17 +1,11 @@
 """An id or a value is what the page means by it, not whatever stands nearest."""
 
-from pathlib import Path
-
 import pytest
 
-from command import result
+from documents import write
+from support.command import result
 
 pytestmark = pytest.mark.usefixtures("here")
-
-
-def write(name, text):
-    Path(name).write_text(text, encoding="utf-8")
-    return name
 
 
 def labels(path):

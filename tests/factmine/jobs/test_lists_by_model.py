@@ -8,7 +8,7 @@ import factmine
 from documents import claims, in_format, write
 from servers import Reply, data_in, findings, ids_in, is_second_look, second_looks
 
-pytestmark = pytest.mark.usefixtures("here", "one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 
 NO_MODELS = factmine.Settings(local_models="none", cache=False)
 RULE, PLAIN = "The hoist shall lift 2 t.", "Its hook is forged in one piece."

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from command import claims, result
+from support.command import claims_from, result
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -29,7 +29,7 @@ func Load(name string) ([]Row, []string, error) {
 
 def test_a_word_inside_a_name_makes_no_handler_and_no_logging():
     Path("seats.go").write_text(GO)
-    found = claims("mine", "errors", "seats.go")
+    found = claims_from("mine", "errors", "seats.go")
     assert len(found) == 1, found
     assert "logs" not in found[0]
 
@@ -52,5 +52,5 @@ def test_features_nested_under_a_group_are_listed():
         "* **Payments**\n  * [x] Bank transfer\n  * [ ] Split bills\n"
         "* **Reports**\n  * [ ] Weekly digest\n"
     )
-    found = " ".join(claims("mine", "features", "roadmap.md"))
+    found = " ".join(claims_from("mine", "features", "roadmap.md"))
     assert all(name in found for name in ("Bank transfer", "Split bills", "Weekly digest")), found

@@ -13,7 +13,7 @@ from documents import write
 from factmine.exports import FORMATS
 from factmine.jobs.table.schemas import load_schema
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 NO_MODELS = factmine.Settings(local_models="none")
 OFFER = """# Offer
 

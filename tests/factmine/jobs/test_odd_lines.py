@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from command import claims
+from support.command import claims_from
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -19,7 +19,7 @@ def test_a_burst_of_fatal_lines_is_reported_although_they_repeat():
     for n in range(9_000, 9_012):
         lines[n] = f"{stamp(n)} FATAL belt motor stalled, halting the line"
     Path("sorter.log").write_text("\n".join(lines) + "\n")
-    assert any("belt motor stalled" in claim for claim in claims("anomalies", "sorter.log"))
+    assert any("belt motor stalled" in claim for claim in claims_from("anomalies", "sorter.log"))
 
 
 def test_a_server_error_in_a_json_log_is_reported_whatever_its_key():
@@ -29,4 +29,4 @@ def test_a_server_error_in_a_json_log_is_reported_whatever_its_key():
     ]
     rows[3_210]["res"]["statusCode"] = 503
     Path("api.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    assert any('"statusCode": 503' in claim for claim in claims("anomalies", "api.jsonl"))
+    assert any('"statusCode": 503' in claim for claim in claims_from("anomalies", "api.jsonl"))

@@ -6,7 +6,7 @@ import docx
 import pymupdf
 import pytest
 
-from command import attempt, claims, result
+from support.command import attempt, claims_from, result
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -163,7 +163,7 @@ def test_commands_in_a_construction_specification_are_requirements():
         "D. Cure the screed for seven days under plastic sheet.",
         "E. Seal penetrations with the membrane maker's collars.",
     )
-    text = " ".join(claims("requirements", name))
+    text = " ".join(claims_from("requirements", name))
     assert [verb for verb in ("Grind", "Sweep", "Cure", "Seal") if verb not in text] == []
 
 
@@ -190,7 +190,7 @@ def test_a_spanish_tender_s_future_tense_states_obligations():
         "En ningún caso se admitirán tableros con cantos sin proteger.\n",
         encoding="utf-8",
     )
-    text = " ".join(claims("requirements", "pliego.txt"))
+    text = " ".join(claims_from("requirements", "pliego.txt"))
     assert [w for w in ("20 días", "los embalajes", "sin proteger") if w not in text] == []
 
 
@@ -223,7 +223,7 @@ def test_all_the_steps_of_a_required_procedure_are_kept():
         "3. Circulate warm water for 30 minutes.",
         "4. The water is drained through a 10 µm sieve.",
     )
-    text = " ".join(claims("requirements", name))
+    text = " ".join(claims_from("requirements", name))
     assert [w for w in ("both flanges", "30 minutes", "10 µm") if w not in text] == []
 
 

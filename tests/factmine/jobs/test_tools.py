@@ -14,7 +14,7 @@ from factmine.jobs.tool_replies import page
 from factmine.jobs.tools import Toolbox
 from factmine.settings import Settings
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 VALUES = st.recursive(
     st.sampled_from([None, True, 0, 7, "up", "größer"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("ab"), inner),

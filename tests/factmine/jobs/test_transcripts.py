@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from command import result
+from support.command import result
 
 pytestmark = pytest.mark.usefixtures("here")
 

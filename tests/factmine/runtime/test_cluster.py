@@ -7,7 +7,7 @@ import factmine
 from documents import docx_of, pdf_of, write
 from support.processes import dask_cluster, free_port, running, wait_for
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 import factmine
 from documents import TESTS, pdf_of, write
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]
 
 
 @pytest.mark.parametrize(("fault", "cause"), [("CRASH", "crashed"), ("HANG", "took over 2 s")])

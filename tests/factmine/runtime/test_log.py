@@ -8,7 +8,7 @@ import pytest
 import factmine
 from documents import TESTS, pdf_of, write
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]
 
 
 @pytest.fixture

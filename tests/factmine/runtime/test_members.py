@@ -27,7 +27,7 @@ from factmine_ingest.containers.members import Allowance, PastLimitError
 from factmine_ingest.containers.unpacking import unpack
 from packing import compound, mail, outlook_mail, zipped
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 
 RULE = "The winch shall hold two tonnes."
 

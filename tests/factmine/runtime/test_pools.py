@@ -14,7 +14,7 @@ import pytest
 from documents import write
 from factmine.runtime.workers import Workers
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]
 
 
 def in_a_run(task, *arguments):

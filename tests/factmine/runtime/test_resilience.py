@@ -15,9 +15,10 @@ import pytest
 import factmine
 from documents import TESTS, claims, pdf_of, scan_of, write
 from factmine.runtime.workers import Workers
+from factmine_extract.local.store import LocalModels
 from servers import Reply, findings
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]
 COMMAND = [sys.executable, "-m", "factmine", "requirements", "in", "-f", "json"]
 
 
@@ -198,7 +199,8 @@ assert f.check("d.md", "in/a.md", settings=s).facts
 assert "second engine" in (found := f.requirements("in", settings=s)).facts[-1].why
 found.save("a.html"), f.compare("in", "in", settings=s), f.search("pump", "in"), f.anomalies("in")
 """
-    subprocess.run([sys.executable, "-c", script], check=True)  # This run may download the models.
+    models = LocalModels()
+    models.embedder(), models.reader(), models.entailment()  # They may have to be downloaded.
 
     trace = [
         "strace",

@@ -32,6 +32,7 @@ def test_cancelling_ends_a_pass_over_a_log_at_its_next_window(watcher):
     assert seen == ["Reading a.log: line 1"]
 
 
+@pytest.mark.processes
 def test_cancelling_ends_a_task_that_a_worker_has_begun(watcher):
     begun = Path("begun").absolute()
     endless = f"open({str(begun)!r}, 'w').close(); import time; time.sleep(600)"

@@ -5,7 +5,7 @@ import pytest
 import factmine
 from documents import markdown_table, write
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 
 
 @pytest.fixture(params=["none", "hub"])

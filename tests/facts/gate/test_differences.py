@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import factmine
 from documents import html_table, markdown_table, write
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 PLAIN = factmine.Settings(local_models="none", jobs=1)
 MARKS = [
     ("The gap under the door shall be .5 mm.", "The gap under the door shall be 5 mm."),

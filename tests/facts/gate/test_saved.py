@@ -8,7 +8,7 @@ import factmine
 from documents import SAMPLES, TESTS, markdown_table, pdf_of, scan_of, write
 from factmine_facts.model import Confidence
 
-pytestmark = pytest.mark.usefixtures("one_worker")
+pytestmark = pytest.mark.usefixtures("here")
 PLAIN = factmine.Settings(local_models="none", jobs=1)
 
 

@@ -1,0 +1,25 @@
+"""Read a matrix, and work in it."""
+
+import openpyxl
+
+
+def rows_of(path, sheet=0):
+    """Each by the names of the columns. `sheet` is a position or a title."""
+    book = openpyxl.load_workbook(path)
+    rows = list((book[sheet] if isinstance(sheet, str) else book.worksheets[sheet]).values)
+    header = next(row for row in rows if "Row id" in row)
+    return [dict(zip(header, row, strict=True)) for row in rows[rows.index(header) + 1 :]]
+
+
+def column_of(sheet, name):
+    return [cell.value for cell in sheet[1]].index(name) + 1
+
+
+def answer(path, response_for, column="Response"):
+    """Type an answer on each row, and return the workbook for further edits."""
+    rows, book = rows_of(path), openpyxl.load_workbook(path)
+    sheet = book.worksheets[0]
+    for number, row in enumerate(rows, start=2):
+        sheet.cell(number, column_of(sheet, column)).value = response_for(row)
+    book.save(path)
+    return book

@@ -1,8 +1,8 @@
 DOCS ?= corpora/pump-station/rev-b
-CORPORA ?= benchmarks/corpora
+CORPORA ?= $(firstword $(wildcard benchmarks/corpora ../shared/corpora) benchmarks/corpora)
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: run test lint bench check-install setup
+.PHONY: run test lint scores bench check-install setup
 
 # A result with gaps (status 3) is still a result.
 run: setup
@@ -16,6 +16,9 @@ lint: setup
 	uv run --locked ruff format --check
 	uv run --locked mypy
 	uv run --locked lint-imports
+
+scores: setup
+	CORPORA="$(CORPORA)" uv run --locked --group bench python benchmarks/scores.py $(SETS)
 
 # One thread for each library, as in factmine's workers.
 bench: setup

@@ -23,13 +23,23 @@ def with_drain(path: Path) -> None:
             drain.add_log_message(line.partition(" ")[2])  # It expects the time cut off.
 
 
+def planted_lines() -> Row:
+    with tempfile.TemporaryDirectory() as folder:
+        planted = write_log(log := Path(folder, "a.log"), LINES, seed=7)
+        facts = result("anomalies", log, "--no-cache")["facts"]
+    found = [line for fact in facts for line in fact["details"]["lines"]]
+    story = [fact["details"]["lines"][0] for fact in facts if "story" in fact["details"]]
+    return {
+        "needles": len(set(found) & set(planted)),
+        "others": len(set(found) - set(planted)),
+        "story_in_order": len(story) == 5 and story == sorted(story),
+    }
+
+
 def logs() -> Row:
     with tempfile.TemporaryDirectory() as folder:
         log, big = Path(folder, "a.log"), Path(folder, "big.log")
-        planted = write_log(log, LINES, seed=7)
-        facts = result("anomalies", log, "--no-cache")["facts"]
-        found = [line for fact in facts for line in fact["details"]["lines"]]
-        story = [fact["details"]["lines"][0] for fact in facts if "story" in fact["details"]]
+        write_log(log, LINES, seed=7)
         content = log.read_bytes()
         with big.open("wb") as file:
             file.writelines([content] * (copies := -(-500_000_000 // len(content))))
@@ -39,9 +49,6 @@ def logs() -> Row:
         engine = seconds(lambda: list(Pattern(needle, "literal").lines(LineFile(big))))
         command = min(cost_of("search", needle, big, "--literal").seconds for _ in range(3))
         return {
-            "needles": len(set(found) & set(planted)),
-            "others": len(set(found) - set(planted)),
-            "story_in_order": len(story) == 5 and story == sorted(story),
             "lines_per_cpu_second": round(LINES / small.cpu_seconds),
             "drain3_lines_per_second": round(LINES / seconds(lambda: with_drain(log), 1)),
             "small": asdict(small),
@@ -56,8 +63,5 @@ def transcripts() -> Row:
         for style in ("anthropic", "openai"):
             planted = write_transcript(path := Path(folder, "t.jsonl"), 50_000, style)
             counts = {fact["mode"]: fact["count"] for fact in result("diagnose", path)["facts"]}
-            rows[style] = {
-                "exact": counts == planted,
-                "seconds": cost_of("diagnose", path, "--no-cache").seconds,
-            }
+            rows[style] = {"exact": counts == planted}
     return rows

@@ -4,25 +4,24 @@ import json
 import os
 import re
 import shlex
-import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+from support.command import attempt, attempt_apart, printed
 
 Row = dict[str, Any]
 
 COMMAND = shlex.split(os.environ.get("FACTMINE", "factmine"))
-PARTLY_READ = 3
 ROOT = Path(__file__).resolve().parent.parent
 CORPORA = Path(os.environ.get("CORPORA", ROOT / "benchmarks" / "corpora")).resolve()
 
 
 def call(*args: str | Path) -> str:
-    """Return what the command prints; a run that read only some inputs still counts."""
-    done = subprocess.run([*COMMAND, *map(str, args)], capture_output=True, text=True)
-    if done.returncode not in (0, PARTLY_READ):
-        raise SystemExit(f"{args[0]} exited {done.returncode}: {done.stderr.strip()[-150:]}")
-    return done.stdout
+    """What the command prints. It runs in this process, unless FACTMINE names another version."""
+    by = partial(attempt_apart, command=COMMAND) if "FACTMINE" in os.environ else attempt
+    return printed(*args, by=by)
 
 
 def result(*args: str | Path) -> Row:

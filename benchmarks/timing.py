@@ -10,7 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from product import COMMAND, PARTLY_READ, Row
+from product import COMMAND, Row
+from support.command import PARTLY_READ
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from factmine.errors import FactmineError as FactmineError
     from factmine.errors import UsageError as UsageError
-    from factmine.exports.review.carrying import carry_over as carry_over
-    from factmine.exports.saving import save_highlights as save_highlights
     from factmine.jobs.anomalies import anomalies as anomalies
     from factmine.jobs.ask.job import ask as ask
     from factmine.jobs.check import check as check
@@ -30,6 +28,8 @@ if TYPE_CHECKING:
     from factmine.jobs.table.job import propose_fields as propose_fields
     from factmine.jobs.table.job import table as table
     from factmine.jobs.verify import verify as verify
+    from factmine.review.carrying import carry_over as carry_over
+    from factmine.saving import save_highlights as save_highlights
     from factmine.settings import FileSettings as FileSettings
     from factmine.settings import ModelSettings as ModelSettings
     from factmine.settings import Settings as Settings
@@ -55,8 +55,8 @@ _HOMES = {
     "diagnose": "factmine.jobs.diagnose",
     "mine": "factmine.jobs.mine.job",
     "verify": "factmine.jobs.verify",
-    "carry_over": "factmine.exports.review.carrying",
-    "save_highlights": "factmine.exports.saving",
+    "carry_over": "factmine.review.carrying",
+    "save_highlights": "factmine.saving",
     "load_result": "factmine.jobs.saved",
     "convert": "factmine.jobs.convert",
     "requirements": "factmine.jobs.requirements.job",

@@ -4,7 +4,7 @@ from typing import Literal
 
 from typing_extensions import TypeAliasType
 
-from factmine.review import Review
+from factmine.review_records import Review
 from factmine_extract.fields.schema import Field
 from factmine_facts.compare.model import Change
 from factmine_facts.coverage import Coverage

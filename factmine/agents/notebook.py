@@ -6,7 +6,6 @@ from pathlib import Path
 from factmine.agents.tasks import TaskTools, waiting_lines
 from factmine.errors import UsageError, require_words
 from factmine.exports import FORMATS
-from factmine.exports.saving import Target
 from factmine.exports.summary import coverage_lines
 from factmine.jobs.propose import propose
 from factmine.jobs.result import Result, conclude
@@ -14,6 +13,7 @@ from factmine.jobs.tools import Toolbox
 from factmine.runtime.paths import local_path
 from factmine.runtime.pipeline import adopt
 from factmine.runtime.run import Run
+from factmine.saving import Target
 from factmine.wording import counted
 from factmine_extract.claims.draft import Claim
 from factmine_facts.model import Fact, Findings, Placeholder, Reason

@@ -14,10 +14,10 @@ from factmine.errors import UsageError
 from factmine.exports import FORMATS, render
 from factmine.exports.context import Context
 from factmine.exports.json import write_json
-from factmine.exports.saving import HIGHLIGHTED, Target, format_named, save_highlights
 from factmine.jobs.result import Result
 from factmine.results import Passages, Size
 from factmine.runtime.conversion import converting_once
+from factmine.saving import HIGHLIGHTED, Target, format_named, save_highlights
 from factmine.settings import Settings
 from factmine_facts.coverage import Coverage
 from factmine_facts.model import Reconciliation
@@ -42,9 +42,9 @@ def deliver(
     if target is None and not FORMATS[format].is_text and format not in ("html", "reqif"):
         raise UsageError(f"{format} needs a file to go to: add -o FILE.{format}")
     if output.previous:
-        from factmine.exports.review.carrying import carry_over
-        from factmine.exports.review.reading import load_earlier
-        from factmine.exports.review.rejections import without_rejected
+        from factmine.review.carrying import carry_over
+        from factmine.review.deciding import without_rejected
+        from factmine.review.reading import load_earlier
 
         earlier = load_earlier(output.previous)
     is_report = (target.format if target else format) == "html"

@@ -9,9 +9,9 @@ from typing import Any
 
 from factmine.exports.context import Context
 from factmine.exports.contrasts import contrasts_in
+from factmine.exports.identity import project_of, wording_of
 from factmine.exports.lines import Line, lines_of
 from factmine.exports.panes import Pages, panes_of
-from factmine.exports.review.identity import project_of, wording_of
 from factmine.exports.sources import Views, open_views
 from factmine.exports.summary import closing_lines, id_summary
 from factmine.exports.tabular import title_of

@@ -8,7 +8,7 @@ from typing import Literal
 
 from factmine.exports.attributes import listed
 from factmine.results import ResultRecord
-from factmine.review import Value
+from factmine.review_records import Value
 from factmine_facts.cells import spelled
 from factmine_facts.compare.model import Change
 from factmine_facts.model import Confidence, Evidence, Fact, Placeholder

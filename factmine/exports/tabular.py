@@ -7,7 +7,7 @@ from factmine.exports.attributes import listed
 from factmine.exports.lines import Line, lines_of
 from factmine.exports.wide import wide_rows
 from factmine.results import ResultRecord
-from factmine.review import ANSWER_COLUMNS, as_text
+from factmine.review_records import ANSWER_COLUMNS, as_text
 from factmine_facts.compare.model import Change
 
 _JOB_TITLES = {"requirements": "Requirements", "check": "Backed claims", "conflicts": "Duplicates"}

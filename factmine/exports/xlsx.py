@@ -8,7 +8,7 @@ from typing import Any
 import xlsxwriter
 
 from factmine.exports.context import Context
-from factmine.exports.review.matrix import (
+from factmine.exports.workbook.matrix import (
     COVERAGE_WIDTHS,
     LINK_COLOUR,
     MOST_LINKS,
@@ -20,15 +20,15 @@ from factmine.exports.review.matrix import (
     moment_of,
     unused_title,
 )
-from factmine.exports.review.seals import COVERAGE_SHEET
+from factmine.exports.workbook.seals import COVERAGE_SHEET
 from factmine.results import ResultRecord
-from factmine.review import STATUSES, Grid, Typed, as_text
+from factmine.review_records import STATUSES, Grid, Typed, as_text
 
 
 def write_xlsx(result: ResultRecord, context: Context) -> bytes:
     review, links = result.review, Links(context.folder)
     if review and review.workbook:
-        from factmine.exports.review.updating import update_workbook
+        from factmine.exports.workbook.updating import update_workbook
 
         return update_workbook(result, review, review.workbook, links)
     book = _Book(links)
@@ -145,6 +145,6 @@ class _Book:
 
 
 def _reads_only(formula: str, home: str, sheets: Container[str]) -> bool:
-    from factmine.exports.review.references import sheets_used
+    from factmine.exports.workbook.references import sheets_used
 
     return all(name in sheets for name in sheets_used(formula, home))

@@ -25,7 +25,7 @@ _MODEL_UNUSED = "--model was not used: this job had nothing to ask a model, and 
 class Result(ResultRecord):
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write it in the format that the suffix names. `force` replaces somebody's work."""
-        from factmine.exports.saving import Target
+        from factmine.saving import Target
 
         Target(Path(path), None, (), force=force).write(self)
 

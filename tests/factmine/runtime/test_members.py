@@ -19,8 +19,8 @@ from docx.opc.part import Part
 
 import factmine
 from documents import claims, docx_of, pdf_of, save, write
-from factmine.exports.saving import save_highlights
 from factmine.exports.sources import open_views
+from factmine.saving import save_highlights
 from factmine.settings import Settings
 from factmine_ingest import limits
 from factmine_ingest.containers.members import Allowance, PastLimitError

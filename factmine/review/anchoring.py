@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Sequence
 from rapidfuzz.distance import Indel
 
 from factmine.exports.lines import Line
-from factmine.exports.review.files import sole_pairs
-from factmine.exports.review.seals import LONGEST_CELL, sealed_mark, value_mark
-from factmine.review import Row
+from factmine.exports.workbook.seals import LONGEST_CELL, sealed_mark, value_mark
+from factmine.review.files import sole_pairs
+from factmine.review_records import Row
 from factmine_extract.statements.wording import subject_of
 
 Pairs = list[tuple[Row, Line]]

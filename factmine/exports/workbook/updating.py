@@ -26,8 +26,8 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.table import TableColumn
 
 from factmine.errors import FactmineError
-from factmine.exports.review.dependents import follow_in_cell, follow_rows
-from factmine.exports.review.matrix import (
+from factmine.exports.workbook.dependents import follow_in_cell, follow_rows
+from factmine.exports.workbook.matrix import (
     COVERAGE_WIDTHS,
     LINK_COLOUR,
     MOST_LINKS,
@@ -40,11 +40,11 @@ from factmine.exports.review.matrix import (
     moment_of,
     unused_title,
 )
-from factmine.exports.review.references import Repointer, RowMoves
-from factmine.exports.review.seals import COVERAGE_SHEET
-from factmine.exports.review.streaming import Body, saved
+from factmine.exports.workbook.references import Repointer, RowMoves
+from factmine.exports.workbook.seals import COVERAGE_SHEET
+from factmine.exports.workbook.streaming import Body, saved
 from factmine.results import ResultRecord
-from factmine.review import KeptBook, KeptSheet, Review, Row, Typed
+from factmine.review_records import KeptBook, KeptSheet, Review, Row, Typed
 from factmine_ingest.formats import explained
 from factmine_ingest.gaps import UnreadableError
 

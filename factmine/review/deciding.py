@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from factmine.exports.lines import Line, lines_of
 from factmine.results import NestedValue, ResultRecord
-from factmine.review import DECISION, REJECTED, Carried, is_unsettled
+from factmine.review_records import DECISION, REJECTED, Carried, is_unsettled
 from factmine.wording import counted
 from factmine_facts.model import Fact, Placeholder, Reason
 

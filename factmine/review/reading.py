@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from factmine.data_files import describe
 from factmine.errors import FactmineError
-from factmine.review import Earlier
+from factmine.review_records import Earlier
 from factmine_ingest.formats import explained
 from factmine_ingest.gaps import UnreadableError
 from factmine_ingest.readers.decoding import read_text
@@ -36,6 +36,6 @@ def _decisions(path: Path) -> Earlier:
 
 
 def _workbook(path: Path) -> Earlier:
-    from factmine.exports.review.workbook import read_workbook
+    from factmine.review.reviewed_workbook import read_workbook
 
     return read_workbook(path)

@@ -8,8 +8,8 @@ from functools import cached_property
 from rapidfuzz.distance import Indel
 
 from factmine.exports.lines import Line
-from factmine.exports.review.pieces import Spot, spots_of
-from factmine.review import Row
+from factmine.review.pieces import Spot, spots_of
+from factmine.review_records import Row
 from factmine_extract.text.languages import Language
 from factmine_extract.text.modality import find_modals
 from factmine_facts.gate.fingerprint import fingerprint

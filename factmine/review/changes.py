@@ -6,8 +6,8 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 
 from factmine.exports.attributes import FROM_DOCUMENT, distinctly_named
 from factmine.exports.lines import Line
-from factmine.exports.review.seals import LONGEST_CELL, NOTES, cell_mark
-from factmine.review import Carried, Row, Value, as_text
+from factmine.exports.workbook.seals import LONGEST_CELL, NOTES, cell_mark
+from factmine.review_records import Carried, Row, Value, as_text
 from factmine_extract.statements.wording import Wording, subject_of
 from factmine_extract.text.languages import Language
 from factmine_facts.gate.differences import differences, is_same_text

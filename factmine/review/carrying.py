@@ -7,15 +7,15 @@ from typing import TypeVar
 
 from factmine.exports.attributes import distinctly_named
 from factmine.exports.lines import Line, lines_of
-from factmine.exports.review.amending import amended
-from factmine.exports.review.anchoring import Pairs, anchored, as_written
-from factmine.exports.review.changes import carried_from
-from factmine.exports.review.files import FilePairs, by_source
-from factmine.exports.review.reading import load_earlier
-from factmine.exports.review.recutting import Recut
 from factmine.exports.wide import wide_lines
 from factmine.results import ResultRecord
-from factmine.review import Carried, Earlier, Review, Row
+from factmine.review.amending import amended
+from factmine.review.anchoring import Pairs, anchored, as_written
+from factmine.review.changes import carried_from
+from factmine.review.files import FilePairs, by_source
+from factmine.review.reading import load_earlier
+from factmine.review.recutting import Recut
+from factmine.review_records import Carried, Earlier, Review, Row
 from factmine.runtime.run import PathLike
 from factmine.settings import Settings
 from factmine_extract.statements.wording import Wording, subject_of

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from factmine.exports.lines import Line
-from factmine.exports.review.anchoring import Pairs
-from factmine.exports.review.changes import carried_from, carried_whole
-from factmine.exports.review.files import sole_pairs
-from factmine.exports.review.pieces import (
+from factmine.exports.sources import open_documents
+from factmine.review.anchoring import Pairs
+from factmine.review.changes import carried_from, carried_whole
+from factmine.review.files import sole_pairs
+from factmine.review.migrations.workbook_0_1 import SourceNow, is_reworded_piece, may_be_cut_short
+from factmine.review.pieces import (
     Spot,
     has_room,
     is_attribute_of,
@@ -19,9 +21,7 @@ from factmine.exports.review.pieces import (
     likely_holders,
     spots_of,
 )
-from factmine.exports.review.standing import SourceNow, is_reworded_piece, may_be_cut_short
-from factmine.exports.sources import open_documents
-from factmine.review import Carried, Row
+from factmine.review_records import Carried, Row
 from factmine.settings import Settings
 from factmine_extract.statements.wording import Wording, subject_of
 from factmine_extract.text.languages import Language

@@ -10,7 +10,10 @@ from pathlib import Path
 
 from factmine.exports.attributes import attribute_columns
 from factmine.exports.lines import Line, lines_of
-from factmine.exports.review.seals import (
+from factmine.exports.summary import closing_lines
+from factmine.exports.tabular import answer_columns, columns_of, title_of
+from factmine.exports.wide import WideCell, wide_lines, wide_rows
+from factmine.exports.workbook.seals import (
     CONTEXT,
     LONGEST_CELL,
     NOTES,
@@ -21,11 +24,8 @@ from factmine.exports.review.seals import (
     coverage_mark,
     seal_of,
 )
-from factmine.exports.summary import closing_lines
-from factmine.exports.tabular import answer_columns, columns_of, title_of
-from factmine.exports.wide import WideCell, wide_lines, wide_rows
 from factmine.results import ResultRecord
-from factmine.review import ANSWER_COLUMNS, EARLIER_ANSWER, Review, Row, Typed
+from factmine.review_records import ANSWER_COLUMNS, EARLIER_ANSWER, Review, Row, Typed
 from factmine_facts.coverage import State
 from factmine_facts.model import Fact
 from factmine_ingest.characters import clean

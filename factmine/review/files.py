@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import TypeVar
 
 from factmine.exports.lines import Line
-from factmine.review import Row
+from factmine.review_records import Row
 from factmine_extract.statements.wording import Wording
 from factmine_facts.compare.pairing import pair_files
 from factmine_facts.compare.segments import Segment

@@ -16,7 +16,7 @@ from openpyxl.worksheet._reader import WorkSheetParser
 from openpyxl.xml.constants import COMMENTS_NS, SHEET_MAIN_NS
 from openpyxl.xml.functions import fromstring
 
-from factmine.review import Looks
+from factmine.review_records import Looks
 
 _INLINE_TEXT = f"{{{SHEET_MAIN_NS}}}t"
 

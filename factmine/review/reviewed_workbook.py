@@ -12,7 +12,8 @@ from openpyxl.utils import get_column_letter
 
 from factmine.errors import FactmineError
 from factmine.exports.attributes import FROM_DOCUMENT, OTHERS
-from factmine.exports.review.seals import (
+from factmine.exports.tabular import TITLES
+from factmine.exports.workbook.seals import (
     CONTEXT,
     COVERAGE_SHEET,
     DIGEST,
@@ -27,9 +28,8 @@ from factmine.exports.review.seals import (
     sealed_mark,
     value_mark,
 )
-from factmine.exports.review.stored import StoredSheet, stored_sheets
-from factmine.exports.tabular import TITLES
-from factmine.review import (
+from factmine.review.stored import StoredSheet, stored_sheets
+from factmine.review_records import (
     ANSWER_COLUMNS,
     Earlier,
     Grid,

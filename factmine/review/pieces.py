@@ -11,7 +11,7 @@ from itertools import takewhile
 from operator import eq
 
 from factmine.exports.lines import Line
-from factmine.review import Row
+from factmine.review_records import Row
 from factmine_extract.text.tokens import words
 from factmine_ingest.locators import parse_evidence_path
 

@@ -9,8 +9,8 @@ import pytest
 import factmine
 from documents import TESTS, pdf_of, write
 from factmine.exports.lines import lines_of
-from factmine.exports.review.pieces import spots_of
-from factmine.review import Earlier, Row
+from factmine.review.pieces import spots_of
+from factmine.review_records import Earlier, Row
 
 pytestmark = pytest.mark.usefixtures("here")
 

@@ -104,7 +104,7 @@ def save_highlights(
 
 
 def _holds_answers(path: Path) -> bool:
-    from factmine.exports.review.reading import load_earlier
+    from factmine.review.reading import load_earlier
 
     if path.suffix.lower() != ".xlsx" or not path.is_file() or not path.stat().st_size:
         return False

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Postfix
 
 from factmine.exports.lines import line_of_fact
 from factmine.results import ResultRecord
-from factmine.review import Earlier, ReviewerChange, Row
+from factmine.review_records import Earlier, ReviewerChange, Row
 from factmine.runtime.examination import Examination
 from factmine.runtime.paths import is_present
 from factmine.runtime.pipeline import examine_each

@@ -1,1 +1,0 @@
-"""Carry what people wrote on one revision over to the next."""

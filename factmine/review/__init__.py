@@ -1,0 +1,1 @@
+"""Carry answers and decisions over to a result, and apply them."""

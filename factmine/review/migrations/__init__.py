@@ -1,0 +1,1 @@
+"""What earlier releases stored, where it holds less than today's reviews."""

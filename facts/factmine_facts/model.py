@@ -94,6 +94,8 @@ class Fact(Record):
     """In a table, the name of its column."""
     attributes: Omissible[dict[str, str]] = None
     """The other fields of its row or record, by their printed names."""
+    pictures: Omissible[str] = None
+    """A digest of the pictures that it stands by or refers to."""
     field: Omissible[str] = None
     item: Omissible[str] = None
     value: Omissible[Scalar] = None
@@ -160,11 +162,13 @@ class Reconciliation(Record):
     withdrawn: tuple[str, ...] = ()
     not_found: tuple[str, ...] = ()
     """Each has a placeholder."""
+    rejected: Omissible[tuple[str, ...]] = None
+    """By a reviewer."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def printed(self) -> int:
-        return self.listed + len(self.withdrawn) + len(self.not_found)
+        return self.listed + sum(map(len, (self.withdrawn, self.not_found, self.rejected or ())))
 
 
 class Findings(Record):

@@ -10,6 +10,7 @@ from itertools import groupby
 
 from factmine_extract.statements.conventions import Convention, declared_convention
 from factmine_extract.statements.headers import tables_in
+from factmine_extract.statements.illustrations import Illustrations
 from factmine_extract.statements.labels import Label, Style, leading_label, names_requirement
 from factmine_extract.statements.lists import OpenList
 from factmine_extract.statements.numbering import clauses_of
@@ -75,6 +76,10 @@ class Reading:
     def clauses(self) -> dict[int, str]:
         """How a person cites each block, by the start of its span."""
         return clauses_of(self.document)
+
+    @cached_property
+    def illustrations(self) -> Illustrations:
+        return Illustrations(self.document)
 
     @cached_property
     def usage(self) -> Phrasing:

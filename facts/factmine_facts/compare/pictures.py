@@ -1,4 +1,4 @@
-"""Pictures in Office files that changed in a way that their text does not show."""
+"""Pictures that changed in a way that their text does not show."""
 
 from collections.abc import Iterator
 from pathlib import PurePosixPath
@@ -27,4 +27,5 @@ def replaced_pictures(old: SegmentedFile, new: SegmentedFile) -> Iterator[Placeh
 def _lacking_in(other: SegmentedFile, own: SegmentedFile) -> list[Graphic]:
     digests = {graphic.digest for graphic in other.graphics}
     texts = {"", *(graphic.text for graphic in other.graphics)}
-    return [g for g in own.graphics if g.digest not in digests and g.text in texts]
+    lacking = (g for g in reversed(own.graphics) if g.digest not in digests and g.text in texts)
+    return list({graphic.digest: graphic for graphic in lacking}.values())[::-1]

@@ -38,6 +38,7 @@ def hold_statement(proposal: StatementProposal, reading: Reading) -> Backing:
         fields["modality"] = modality_of(statement, reading, governing)
         fields["clause"] = reading.clauses.get(statement.block.span.start)
         fields["party"] = party_of(statement, reading, language, governing)
+        fields["pictures"] = reading.illustrations.digest_for(statement.block, claim)
         fields["flags"] = wording_flags(claim, language)
     label, headings = reading.label_of(statement), statement.section.headings
     is_unsure = (

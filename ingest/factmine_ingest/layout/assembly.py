@@ -55,6 +55,7 @@ def assemble(pages: list[LaidPage], extent: int, outline: list[OutlineEntry]) ->
             else:
                 indents = _add_passage(part, indents, joiner, builder)
     for page in pages:
+        builder.graphics += page.graphics
         for comment in page.comments:
             builder.add(Kind.COMMENT, [comment])
     _count_unread(pages, extent, builder)

@@ -7,7 +7,7 @@ from enum import Enum
 from msgspec import Struct
 
 from factmine_ingest.builder import Merged
-from factmine_ingest.document import Kind
+from factmine_ingest.document import Graphic, Kind
 from factmine_ingest.gaps import Gap
 from factmine_ingest.locators import Box, PageBox
 
@@ -115,6 +115,7 @@ class Page(Struct):
     gap: Gap | None = None
     left_out: dict[str, int] = {}
     comments: list[tuple[str, PageBox]] = []
+    graphics: list[Graphic] = []
 
 
 class LaidPassage(Struct, tag=True):
@@ -163,6 +164,7 @@ class LaidPage(Struct):
     gap: Gap | None = None
     left_out: dict[str, int] = {}
     comments: list[tuple[str, PageBox]] = []
+    graphics: list[Graphic] = []
 
 
 def transform(box: Box, matrix: Matrix) -> Box:

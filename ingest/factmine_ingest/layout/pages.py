@@ -72,7 +72,9 @@ def lay_out(pages: list[Page]) -> list[LaidPage]:
             for line in lines_of([*found, *apart]):
                 _place(line, layer, page.number)
             parts = _interleave(parts, found) + apart
-        laid.append(LaidPage(page.number, parts, page.gap, page.left_out, page.comments))
+        laid.append(
+            LaidPage(page.number, parts, page.gap, page.left_out, page.comments, page.graphics)
+        )
     return laid
 
 

@@ -82,14 +82,14 @@ class Marks:
         """Straight strokes as short as the side of a check box."""
         self._finders: dict[Direction, GlyphFinder] = {}
         self._text_blocks = {b["number"]: b["bbox"] for b in content["blocks"] if b["type"] == 0}
-        self._wide_strokes = False
+        self.has_wide_strokes = False
         for block in content["blocks"]:
             if block["type"] == 0:
                 for line in block["lines"]:
                     self._add_line(line)
             elif block["type"] == 3:
                 self._add_vector(block)
-        if self._wide_strokes:
+        if self.has_wide_strokes:
             self._trace_strokes()
 
     @cached_property
@@ -195,7 +195,7 @@ class Marks:
             elif not block["stroked"]:
                 self.shapes.append(box)
         elif block["stroked"]:
-            self._wide_strokes = self._wide_strokes or x1 - x0 > 16 or y1 - y0 > 16
+            self.has_wide_strokes = self.has_wide_strokes or x1 - x0 > 16 or y1 - y0 > 16
         elif not block["isrect"]:
             self.shapes.append(box)
             self.grounds.append((box, block["color"]))

@@ -15,6 +15,7 @@ from factmine_ingest.readers.pdf.buried_text import drop_buried
 from factmine_ingest.readers.pdf.comments import lift_comments
 from factmine_ingest.readers.pdf.damage import has_lost_text
 from factmine_ingest.readers.pdf.form_fields import read_form
+from factmine_ingest.readers.pdf.graphics import graphics_on
 from factmine_ingest.readers.pdf.legibility import is_scrambled, unmapped_runs
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 from factmine_ingest.readers.pdf.outlines import fitted, is_logo, is_read
@@ -34,6 +35,7 @@ class PageReader:
     def __init__(self, options: ReadOptions, *, has_form: bool) -> None:
         self._options = options
         self._has_form = has_form
+        self._image_digests: dict[int, str] = {}
         self.has_used_ocr = False
 
     def read(self, source: pymupdf.Page) -> Page:
@@ -50,6 +52,7 @@ class PageReader:
         runs = [run for runs in marks.runs.values() for run in runs]
         text = text_of(runs)
         pictures = find_pictures(marks, len(text))
+        page.graphics = list(graphics_on(marks, pictures, self._image_digests))
         unmapped = unmapped_runs(runs, text)
         if is_scrambled(text) or (unmapped and not _can_mend(unmapped, marks, text)):
             self._read_whole(page, source, pictures, _NONSENSE)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from factmine_extract.local.reader import Reader
 
 HUB, NONE = "hub", "none"
+_ANSWER_SECONDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,13 +130,16 @@ def on_disk(role: str, origin: str) -> Path | None:
 
 @cache
 def _download(role: str) -> Path | None:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     model = MODELS[role]
     name = model.name
     print(f"Downloading {name} from Hugging Face, once. No document text is sent.", file=sys.stderr)
     watchdog.allow(limits.DOWNLOAD_SECONDS)
     try:
+        # A download tries again for half a minute, even where there is no network at all.
+        url = hf_hub_url(name, next(iter(model.files)), revision=model.revision)
+        get_hf_file_metadata(url, timeout=_ANSWER_SECONDS)
         paths = [hf_hub_download(name, file, revision=model.revision) for file in model.files]
     # The client passes on the errors of whichever HTTP library it uses.
     except Exception as error:

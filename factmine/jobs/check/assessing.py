@@ -12,7 +12,7 @@ from factmine_extract.claims.figures import figure_claim
 from factmine_extract.claims.paraphrase import Paraphrases, Uses, agrees
 from factmine_extract.claims.passages import SourcePassage
 from factmine_extract.fields.products import name_words
-from factmine_extract.local.store import ModelUnavailableError
+from factmine_extract.local.store import NONE, ModelUnavailableError
 from factmine_extract.proposal import Basis
 from factmine_facts.coverage import PLANTED
 from factmine_facts.gate.claims import Assessment, ClaimProposal, Standing, assess, may_oppose
@@ -50,13 +50,14 @@ class UnsettledClaim:
 class ByMeaning:
     claims: tuple[UnsettledClaim, ...]
 
-    def examine(self, file: Examination) -> tuple[Verdict, ...]:
+    def examine(self, file: Examination) -> tuple[tuple[Verdict, ...], str | None]:
+        """With why a model could not judge them, unless the user has switched the models off."""
         file.entry.leave_out(PLANTED, len(file.gate.passages.planted))
         try:
-            return tuple(verdict for own in self.claims for verdict in _by_meaning(file, own))
-        except ModelUnavailableError:
+            return tuple(v for own in self.claims for v in _by_meaning(file, own)), None
+        except ModelUnavailableError as error:
             file.is_provisional = True
-            return ()
+            return (), None if file.models.origin == NONE else str(error)
 
 
 def _by_wording(file: Examination, position: int, claim: Claim) -> Iterator[Verdict]:

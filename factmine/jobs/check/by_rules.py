@@ -31,6 +31,7 @@ class RuleVerdicts:
         self._found: defaultdict[int, list[Verdict]] = defaultdict(list)
         self._shares: defaultdict[int, dict[str | None, float]] = defaultdict(dict)
         self._leads: list[Leads] = []
+        self._unjudged: dict[int, str] = {}
         run.converter.expect_second_pass()
         count = len(run.sources)
         if count <= JUDGED_SOURCES or count * len(claims) <= _FEW_PAIRS:
@@ -54,7 +55,8 @@ class RuleVerdicts:
                     uses = draft.uses(claim.sentence)
                     open_[source].append(UnsettledClaim(position, claim, uses, is_contradicted))
         jobs = {s: ByMeaning(tuple(open_[s.name])) for s in run.sources if s.name in open_}
-        for verdicts in examine_each(run, jobs):
+        for job, (verdicts, missing) in zip(jobs.values(), examine_each(run, jobs), strict=True):
+            self._unjudged |= {own.position: missing for own in job.claims if missing}
             for new in verdicts:
                 found[new.position] = [v for v in found[new.position] if not new.overrules(v)]
             self._keep([verdicts])
@@ -77,6 +79,9 @@ class RuleVerdicts:
                 question=claim.text, reason=Reason.UNSUPPORTED, source=None, item=claim.item
             )
         best = verdicts[0].outcome
+        is_open = isinstance(best, Placeholder) and best.reason is Reason.UNSUPPORTED
+        if is_open and (why := self._unjudged.get(position)):
+            return best.model_copy(update={"reason": Reason.NOT_EXAMINED, "why": why})
         rival = next((v.outcome for v in verdicts if v.disputes(verdicts[0])), None)
         return conflict(best, rival) if isinstance(best, Fact) and rival else best
 

@@ -8,6 +8,7 @@ import pytest
 import factmine
 from documents import write
 from factmine_extract.local.store import HUB, MODELS, LocalModels, damage, on_disk
+from loopback import Quiet, serving
 
 # Made with `transformers` and torch, by scripts/model_references.py.
 REFERENCES = json.loads(Path(__file__).with_name("references.json").read_bytes())
@@ -75,3 +76,26 @@ def test_windows_line_ends_are_no_damage_but_a_short_file_is(copy):
 
     path.write_bytes(path.read_bytes()[:1000])
     assert "tokenizer.json is damaged" in damage("embedder", "models", copy)
+
+
+@pytest.mark.processes
+def test_with_no_network_a_missing_model_is_asked_for_once_and_named(here, cli, monkeypatch):
+    asked = []
+
+    class Down(Quiet):
+        def do_HEAD(self):  # noqa: N802
+            asked.append(self.path)
+            self.reply(503, b"", {})
+
+    write("a.md", "The recipient shall destroy all copies of the drawings when the contract ends.")
+    write("d.md", "All copies of the drawings must be shredded at the end of the contract.")
+    with serving(Down) as url:
+        (
+            monkeypatch.setenv("HF_ENDPOINT", url),
+            monkeypatch.setenv("HF_HUB_CACHE", str(here / "hub")),
+        )
+        found = json.loads(cli("check", "d.md", "a.md", "--jobs", 1, "-f", "json").stdout)
+
+    (placeholder,) = found["placeholders"]
+    assert (placeholder["reason"], len(asked)) == ("not_examined", 1)
+    assert "could not be downloaded" in placeholder["why"]

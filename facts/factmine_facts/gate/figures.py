@@ -81,7 +81,8 @@ def _unbacked(figure: Term, others: list[Term]) -> Objection:
         r.bound == ours.bound and (r.upper is None) == (ours.upper is None) for r in rivals
     )
     opposes = is_like and ours.bound != "≈" and not ours.doubt
-    return Objection(Departure.UNIT if is_unit else Departure.NUMBER, figure.text, opposes)
+    theirs = " and ".join(dict.fromkeys(term.text for term in others if are_rivals(figure, term)))
+    return Objection(Departure.UNIT if is_unit else Departure.NUMBER, figure.text, opposes, theirs)
 
 
 def _is_of_another(overlap: Overlap, said: set[str], own: Term) -> bool:

@@ -72,12 +72,16 @@ class ComputedAnswer(Record):
     why: str
     table: tuple[Fact, ...]
     """Every value that it rests on, in order. A document that gave none has a placeholder."""
+    subjects: Omissible[tuple[str, ...]] = None
+    """If the question names products: the one that each of those values is of."""
 
 
 class ResultRecord(Record):
     # The data of `factmine.Result`, which is all that the exports need.
     format_version: Literal[1] = 1
     job: str
+    asked: Omissible[str] = None
+    """The question, of `ask`."""
     fields: Omissible[tuple[str, ...]] = None
     """The columns of a table."""
     facts: tuple[Fact, ...]

@@ -1,10 +1,11 @@
 """What people added to a result."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import ConfigDict, Field, InstanceOf, JsonValue
+from pydantic import ConfigDict, Field, InstanceOf, JsonValue, field_serializer, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from factmine_extract.text.languages import Modality
@@ -14,7 +15,7 @@ ANSWER_COLUMNS = ("Owner", "Status", "Response")
 DECISION, ACCEPTED, REJECTED = "Decision", "accepted", "rejected"
 OPEN = "Open"
 STATUSES = ("Compliant", "Partly compliant", "Not compliant", "Not applicable", OPEN)
-EARLIER_ANSWER = "Earlier answer"
+EARLIER_ANSWER, CHANGED_MARK = "Earlier answer", "Changed, look again."
 _VERDICTS = frozenset(map(str.casefold, (*STATUSES, ACCEPTED, REJECTED)))
 _NO_STATUS = ("Response", "Comment", "Notes", DECISION)
 
@@ -35,15 +36,31 @@ def as_text(value: Value) -> str:
 
 
 def on_changed_wording(answers: dict[str, Value]) -> dict[str, Value]:
-    """A verdict no longer counts, but stays in sight. The report has the same words for one."""
-    if (was := answers.get(DECISION)) in (ACCEPTED, REJECTED):
-        answers = answers | {DECISION: f"look again (was {was})"}
+    """A verdict that we know no longer counts. Any other answer stays, beside a mark."""
+    answers = to_decide_again(answers)
     stale = {name: as_text(own) for name, own in answers.items() if _is_verdict(name, own)}
-    if not stale:
-        return answers
     told = "; ".join(f"{name}: {text}" for name, text in stale.items())
-    notes = f"Changed, look again. {told}", as_text(answers.get(EARLIER_ANSWER, ""))
-    return answers | dict.fromkeys(stale, OPEN) | {EARLIER_ANSWER: "\n".join(notes).strip()}
+    return _marked(answers, f"{CHANGED_MARK} {told}".strip()) | dict.fromkeys(stale, OPEN)
+
+
+def to_decide_again(answers: dict[str, Value]) -> dict[str, Value]:
+    """The report has the same words for it."""
+    was = verdict_in(answers)
+    return answers | {DECISION: f"look again (was {was})"} if was else answers
+
+
+def verdict_in(answers: Mapping[str, Value]) -> str | None:
+    """In a workbook, it may have been typed."""
+    text = as_text(answers.get(DECISION, "")).strip().casefold()
+    return text if text in (ACCEPTED, REJECTED) else None
+
+
+def _marked(answers: dict[str, Value], mark: str) -> dict[str, Value]:
+    """The mark is an answer like any other, so it stays until a person deletes it."""
+    earlier = as_text(answers.get(EARLIER_ANSWER, ""))
+    if not answers.keys() - {DECISION} or f"{earlier}\n".startswith(f"{mark}\n"):
+        return answers
+    return answers | {EARLIER_ANSWER: f"{mark}\n{earlier}".strip()}
 
 
 def _is_verdict(column: str, value: Value) -> bool:
@@ -84,6 +101,10 @@ class Row(Record):
     label: str = ""
     text: str = ""
     source: str = ""
+    topic: Omissible[str] = None
+    """The field or question that it answers, if the review kept that."""
+    item: Omissible[str] = None
+    value: Omissible[str] = None
     evidence_path: Omissible[str] = None
     section: Omissible[str] = None
     context: Omissible[str] = None
@@ -92,6 +113,9 @@ class Row(Record):
     attributes: Omissible[dict[str, str]] = None
     source_digest: Omissible[str] = None
     """How its file's SHA-256 begins."""
+    pictures: Omissible[str] = None
+    previous_text: Omissible[str] = None
+    """While it is marked, the wording that was answered."""
     seal: str = Field(default="", exclude=True)
     """A mark for each cell as it was written, whatever has been done to the cell since."""
     answers: dict[str, Value] = Field(default_factory=dict)
@@ -101,6 +125,20 @@ class Row(Record):
     places: SkipJsonSchema[tuple[int, ...]] = Field(default=(), exclude=True)
     """Its number in its sheet, or that of each row that it was joined from."""
     is_vanished: SkipJsonSchema[bool] = Field(default=False, exclude=True)
+    home: SkipJsonSchema[str] = Field(default="", exclude=True)
+    """The role of that sheet."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_mark(cls, given: Any) -> Any:
+        """A report saves the mark apart from what people wrote."""
+        if isinstance(given, dict) and given.get("mark") and isinstance(given.get("answers"), dict):
+            return given | {"answers": given["answers"] | {EARLIER_ANSWER: given["mark"]}}
+        return given
+
+    @property
+    def has_remarks(self) -> bool:
+        return bool(self.answers.keys() - {DECISION})
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +211,8 @@ class Earlier(Record):
     amendments: tuple[ReviewerChange, ...] = ()
     hidden: Omissible[tuple[str, ...]] = None
     """Of those sheets."""
+    left_behind: tuple[str, ...] = ()
+    """What people made, and no output of ours can hold."""
     workbook: SkipJsonSchema[InstanceOf[KeptBook] | None] = Field(default=None, exclude=True)
 
 
@@ -181,20 +221,39 @@ class Carried(Record):
     earlier: Row | None = None
     previous_text: Omissible[str] = None
     """What was reviewed, if that is not the line's text and context now."""
+    doubt: Omissible[str] = None
+    """Why its answers need a new look, though no change was found."""
 
     @property
     def answers(self) -> dict[str, Value]:
         given = self.earlier.answers if self.earlier else {}
-        return on_changed_wording(given) if self.change == "changed" else given
+        if self.change == "changed":
+            return on_changed_wording(given)
+        if self.doubt and self.earlier:
+            is_same = self.previous_text == self.earlier.previous_text
+            return _marked(
+                given if is_same else to_decide_again(given), f"Look again: {self.doubt}."
+            )
+        return given
 
 
 class Review(Record):
     lines: dict[str, Carried]
     """By the id that each line has in this result."""
     vanished: tuple[Row, ...]
+    rejected: Omissible[tuple[Row, ...]] = None
+    """Those that are left out. Their wording is saved only where a remark would need it."""
     log: Omissible[tuple[LogEntry, ...]] = None
     columns: tuple[str, ...]
     above: dict[str, Grid] = Field(default_factory=dict)
     sheets: dict[str, Grid] = Field(default_factory=dict)
     hidden: Omissible[tuple[str, ...]] = None
     workbook: SkipJsonSchema[InstanceOf[KeptBook] | None] = Field(default=None, exclude=True)
+    left_behind: Omissible[tuple[str, ...]] = None
+    whole: SkipJsonSchema[InstanceOf[Record] | None] = Field(default=None, exclude=True)
+    """The result with its rejected facts, for a report, in which the review goes on."""
+
+    @field_serializer("rejected")
+    def _without_wording(self, rows: tuple[Row, ...]) -> tuple[Row, ...]:
+        bare = {"text": "", "value": None, "previous_text": None}
+        return tuple(row if row.has_remarks else row.model_copy(update=bare) for row in rows)

@@ -6,17 +6,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path, PurePosixPath
+from zipfile import is_zipfile
 
 from factmine.errors import UsageError
 from factmine.exports import FORMATS, render
 from factmine.exports.context import Context
 from factmine.exports.ownership import OutputWriter
+from factmine.output_marks import HIGHLIGHTED, Output
 from factmine.results import ResultRecord
 from factmine.runtime.paths import local_path
 from factmine.settings import Settings
+from factmine.wording import some_of
+from factmine_facts.coverage import OUTPUTS
 from factmine_ingest.formats import named_reader
-
-HIGHLIGHTED = ".highlighted.pdf"
 
 
 def format_named(name: str) -> str:
@@ -33,25 +35,37 @@ class Target:
         self, path: Path, format: str | None, inputs: Iterable[str | Path], *, force: bool = False
     ) -> None:
         self.path = path
-        self.writer = OutputWriter(force=force)
         self.format = format_named(format or path.suffix[1:])
+        self.writer = OutputWriter(self.format, force=force)
         self._check(inputs)
 
-    def write(self, result: ResultRecord, settings: Settings | None = None) -> None:
-        read = [file.source for file in result.coverage.files]
+    def write(
+        self, result: ResultRecord, settings: Settings | None = None, *, all_pages: bool = False
+    ) -> list[str]:
+        """Returns what the user must be told of the file."""
+        read = [f.source for f in result.coverage.files if OUTPUTS not in f.left_out]
         self._check([*read, *([result.draft.source] if result.draft else [])])
-        # Answers that were carried over into it may by now be nowhere else.
-        if result.review is None and not self.writer.force and _holds_answers(self.path):
-            raise UsageError(
-                f"{self.path}: holds what someone typed; choose another -o and pass it as"
-                " --previous, or add --force"
-            )
+        if not self.writer.force and self.path.is_file() and is_zipfile(self.path):
+            self._check_answers(result)
         settings, folder = settings or Settings(), self.path.parent
         if settings.root:  # The names of the sources start there.
             folder = Path(os.path.relpath(folder, settings.root))
-        content = render(self.format, result, Context(folder, settings))
+        context = Context(folder, settings, all_pages)
+        content = render(self.format, result, context)
         # Without the byte order mark, Excel reads a CSV file in the local code page.
         self.writer.save(self.path, chain([codecs.BOM_UTF8 * (self.format == "csv")], content))
+        return context.told
+
+    def _check_answers(self, result: ResultRecord) -> None:
+        """Answers that were carried over into a workbook may by now be nowhere else."""
+        from factmine.review.replacing import answers_lacking
+
+        review = result.review if self.format == "xlsx" else None
+        if lacking := answers_lacking(review, self.path):
+            raise UsageError(
+                f"{self.path}: holds answers that the new workbook lacks ({some_of(lacking, 3)});"
+                " choose another -o and pass it as --previous, or add --force"
+            )
 
     def _check(self, inputs: Iterable[str | Path]) -> None:
         target = self.path
@@ -86,7 +100,8 @@ def save_highlights(
         if item.role in ("statement", "label")
     }
     names = Counter(PurePosixPath(file.source).name for file in result.coverage.files)
-    inputs = {Path(file.source).resolve() for file in result.coverage.files}
+    read = (file for file in result.coverage.files if OUTPUTS not in file.left_out)
+    inputs = {Path(file.source).resolve() for file in read}
     missed = []
 
     def copies() -> Iterator[tuple[Path, bytes]]:
@@ -99,14 +114,5 @@ def save_highlights(
             else:
                 yield target.with_suffix(HIGHLIGHTED), copy
 
-    OutputWriter(force=force).save_each(copies())
+    OutputWriter("pdf", Output.COPY, force=force).save_each(copies())
     return missed
-
-
-def _holds_answers(path: Path) -> bool:
-    from factmine.review.reading import load_earlier
-
-    if path.suffix.lower() != ".xlsx" or not path.is_file() or not path.stat().st_size:
-        return False
-    earlier = load_earlier(path)
-    return bool(earlier.sheets or earlier.above or any(row.answers for row in earlier.rows))

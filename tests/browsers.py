@@ -67,6 +67,31 @@ class ChromiumTab(Tab):
     def upload(self, path):
         self.page.set_input_files("#file", path)
 
+    def sign(self, name):
+        self.fill("#reviewer", name)
+        self.page.keyboard.press("Enter")
+        return self
+
+    def select(self, first, last):
+        """From these words to those, in the file that is open."""
+        self.page.locator("#leaves :is(.flow, text)").first.wait_for()
+        self.page.locator("#leaves").evaluate(SELECT, [first, last])
+        eventually(lambda: self.text("#selection").endswith(last), True)
+
+    def correct(self, words, selection=None, modality=None):
+        self.click_at_once(self.row(words))
+        self.click_at_once("#correct")
+        if selection:
+            self.select(*selection)
+        if modality:
+            self.page.select_option("#amend-modality", modality)
+        self.click_at_once("#amend")
+
+    def add(self, first, last):
+        self.click_at_once("#browse")
+        self.select(first, last)
+        self.click_at_once("#amend")
+
     def save(self, path):
         with self.page.expect_download() as download:
             self.click("#save")

@@ -10,6 +10,7 @@ from factmine.exports.summary import coverage_lines
 from factmine.jobs.propose import propose
 from factmine.jobs.result import Result, conclude
 from factmine.jobs.tools import Toolbox
+from factmine.output_marks import is_untouched
 from factmine.runtime.paths import local_path
 from factmine.runtime.pipeline import adopt
 from factmine.runtime.run import Run
@@ -32,8 +33,7 @@ class Notebook:
         self._proposed: dict[tuple[str, str], Fact | Placeholder] = {}
         self._results: dict[str, Result] = {}
         """The last of each tool, the latest last."""
-        self.saved: dict[Path, int] = {}
-        """With the time at which each was written."""
+        self.saved: set[Path] = set()
 
     def propose(self, claim: str, evidence_path: str, as_model: bool = False) -> list[str]:
         """Offer one sentence of your own with the place that backs it. Get the fact, or the
@@ -67,13 +67,13 @@ class Notebook:
             known = ", ".join([*([_PROPOSALS] if self._proposed else []), *self._results])
             remedy = f"choose `of` among {known}" if known else "call propose, or a job, first"
             raise UsageError(f"there is no such result to save; {remedy}")
-        Target(target, None, ()).write(result, self._tools.settings)
-        self.saved[target] = target.stat().st_mtime_ns
-        # Or else a saved claim would come back as evidence for itself.
+        told = Target(target, None, ()).write(result, self._tools.settings)
+        self.saved.add(target)
+        # Like the -o of a command, they need not be named as left out in each later reply.
         self._tools.settings = replace(self._tools.settings, exclude=tuple(self.saved))
         facts, open_ = len(result.facts), len(result.placeholders)
         counts = f"{counted(facts, 'fact')} and {counted(open_, 'placeholder')}"
-        return [f"Wrote {path}: {counts}, from {of}.", *coverage_lines(result.coverage, 5)]
+        return [f"Wrote {path}: {counts}, from {of}.", *told, *coverage_lines(result.coverage, 5)]
 
     def keep(self, tool: str, result: Result) -> None:
         self._results.pop(tool, None)
@@ -84,7 +84,7 @@ class Notebook:
         assert root is not None
         try:
             target = local_path(path, root).resolve()
-            written = target.stat().st_mtime_ns if target.exists() else None
+            is_free = not target.exists() or (target in self.saved and is_untouched(target))
         except (OSError, RuntimeError) as error:
             raise UsageError(f"{path[:100]}: cannot be written; choose another path") from error
         if target.suffix[1:].lower() not in _SUFFIXES:
@@ -92,7 +92,7 @@ class Notebook:
         # Programs keep their settings in hidden files and folders.
         if any(map(is_passed_over, target.relative_to(root).parts)):
             raise UsageError(f"{path}: is hidden; choose another path")
-        if written not in (None, self.saved.get(target)):
+        if not is_free:
             raise UsageError(f"{path}: exists, and is not as save left it; choose a new name")
         return target
 

@@ -14,6 +14,7 @@ from factmine.cli.config import load_defaults
 from factmine.cli.options import with_groups
 from factmine.errors import FactmineError
 from factmine.runtime.pools import POOLS
+from factmine.runtime.stopping import cleaning_up_on_signals
 
 app = Typer(
     no_args_is_help=True,
@@ -53,7 +54,8 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 1000)
     POOLS.may_fork = True
     try:
-        execute(sys.argv[1:])
+        with cleaning_up_on_signals():
+            execute(sys.argv[1:])
     finally:
         gc.freeze()  # The process is ending, and one last collection would only delay that.
 

@@ -1,19 +1,23 @@
 """Where `factmine convert` puts its markdown and its drawn pages."""
 
 import html
-import sys
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from factmine.cli.options import ReadingOptions
-from factmine.cli.output import finish, print_message
+from factmine.cli.output import finish, print_message, print_output
 from factmine.cli.progress import progress_bar
 from factmine.errors import FactmineError, UsageError
 from factmine.exports.json import write_json
 from factmine.exports.ownership import OutputWriter
 from factmine.jobs.convert import convert, each_drawn_page, each_markdown
+from factmine.output_marks import Output
+from factmine.results import Conversion
 from factmine.runtime.paths import outermost
+from factmine.runtime.pipeline import pass_over
 from factmine.runtime.run import Run
+from factmine_facts.coverage import OUTPUTS
 from factmine_ingest.discovery import Source
 from factmine_ingest.locators import INSIDE
 
@@ -23,14 +27,17 @@ def write_folder(paths: list[str], folder: Path, reading: ReadingOptions, *, for
     _check_folder(folder, "-o")
     with (
         progress_bar() as progress,
-        Run(paths, reading.settings(progress), excluding=folder) as run,
+        Run(paths, reading.settings(progress)) as run,
     ):
+        _leave_out_conversions(run, folder)
         targets = _targets(run.sources, folder)
-        written = OutputWriter(force=force).save_each(
+        written = OutputWriter("markdown", Output.COPY, force=force).save_each(
             (targets[document.source], document.markdown.encode())
             for document in each_markdown(run)
         )
     print_message(f"Wrote {written:,} to {folder}.")
+    for notice in run.notices:
+        print_message(notice)
     finish(run.coverage, told=False)
 
 
@@ -39,16 +46,24 @@ def draw_pages(paths: list[str], folder: Path, reading: ReadingOptions, *, force
     _check_folder(folder, "--draw")
     with (
         progress_bar() as progress,
-        Run(paths, reading.settings(progress), excluding=folder) as run,
+        Run(paths, reading.settings(progress)) as run,
     ):
         targets = _targets(run.sources, folder)
-        drawn = OutputWriter(force=force).save_each(
+        drawn = OutputWriter("png", Output.COPY, force=force).save_each(
             (targets[source.name].with_suffix(f".{number}.png"), png)
             for source, number, png in each_drawn_page(run)
         )
     if not drawn:
         raise FactmineError("no page to draw: --draw takes PDFs and scans that have text")
     print_message(f"Drew {drawn:,} to {folder}.")
+
+
+def _leave_out_conversions(run: Run, folder: Path) -> None:
+    """A file that stands where another's conversion goes is one, even if it has lost its mark."""
+    targets = {path.resolve() for path in _paths_in(folder, run.sources).values()}
+    earlier = {source for source in run.sources if source.path.resolve() in targets}
+    pass_over(run, earlier, OUTPUTS)
+    run.sources = [source for source in run.sources if source not in earlier]
 
 
 def _check_folder(folder: Path, option: str) -> None:
@@ -65,19 +80,23 @@ def print_conversion(paths: list[str], reading: ReadingOptions, *, as_json: bool
     if not as_json and len({outermost(file.source) for file in conversion.coverage.files}) > 1:
         raise several
     if as_json:
-        sys.stdout.writelines(write_json(conversion))
+        print_output((piece.encode() for piece in write_json(conversion)), "json")
     elif conversion.documents:
-        for document in conversion.documents:
-            if len(conversion.coverage.files) > 1 and outermost(document.source) != document.source:
-                sys.stdout.write(f"\n<!-- file {html.escape(document.source, quote=False)} -->\n\n")
-            sys.stdout.write(document.markdown)
+        print_output((text.encode() for text in _in_one_text(conversion)), "markdown", Output.COPY)
     else:
         raise FactmineError(str(conversion.coverage.gaps[0]))
     left_out = any(file.left_out for file in conversion.coverage.files)
     finish(conversion.coverage, told=conversion.coverage.complete and not left_out)
 
 
-def _targets(sources: list[Source], folder: Path) -> dict[str, Path]:
+def _in_one_text(conversion: Conversion) -> Iterator[str]:
+    for document in conversion.documents:
+        if len(conversion.coverage.files) > 1 and outermost(document.source) != document.source:
+            yield f"\n<!-- file {html.escape(document.source, quote=False)} -->\n\n"
+        yield document.markdown
+
+
+def _paths_in(folder: Path, sources: list[Source]) -> dict[str, Path]:
     """`DIR/<relative path>.md`. Files of one name from several folders keep their folder's name."""
     uses = Counter(source.relative for source in sources)
     targets = {}
@@ -92,11 +111,12 @@ def _targets(sources: list[Source], folder: Path) -> dict[str, Path]:
             ][-depth:]
         )
         targets[source.name] = folder / relative.with_name(relative.name + ".md")
-    inputs = {source.path.resolve() for source in sources}
+    return targets
+
+
+def _targets(sources: list[Source], folder: Path) -> dict[str, Path]:
+    targets = _paths_in(folder, sources)
     for target, count in Counter(targets.values()).items():
-        if count > 1 or target.resolve() in inputs:
-            clash = (
-                "would hold two documents" if count > 1 else "is an input and would be overwritten"
-            )
-            raise UsageError(f"{target}: {clash}; convert into another -o, or a folder at a time")
+        if count > 1:
+            raise UsageError(f"{target}: would hold two documents; convert a folder at a time")
     return targets

@@ -204,7 +204,7 @@ def export(
     """
     from factmine.cli.output import deliver
 
-    deliver(lambda _: factmine.load_result(result), [result], reading, output, hands_over=True)
+    deliver(lambda _: factmine.load_result(result), [result], reading, output)
 
 
 def convert(

@@ -161,8 +161,11 @@ class ResultOptions(OutputOptions):
     ] = None
     open: Annotated[bool, Option("--open", help="Open the file, or else an HTML report.")] = False
     previous: Annotated[
-        Path | None, Option(help="Carry over the answers in a matrix or in saved decisions.")
+        Path | None, Option(help="Carry over a matrix's answers, or apply saved decisions.")
     ] = None
+    all_pages: Annotated[
+        bool, Option("--all-pages", help="Put uncited files and pages in a report too.")
+    ] = False
     highlight: Annotated[
         Path | None,
         Option(metavar="DIR", help="Copy the PDFs here, with the evidence highlighted."),

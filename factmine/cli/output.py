@@ -1,10 +1,12 @@
 """Run a job, send its result where the user asked for it, and choose the exit status."""
 
+import os
+import stat
 import sys
 import tempfile
 import webbrowser
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,9 +17,11 @@ from factmine.exports import FORMATS, render
 from factmine.exports.context import Context
 from factmine.exports.json import write_json
 from factmine.jobs.result import Result
+from factmine.output_marks import HIGHLIGHTED, Output, marked
 from factmine.results import Passages, Size
+from factmine.review_records import Earlier
 from factmine.runtime.conversion import converting_once
-from factmine.saving import HIGHLIGHTED, Target, format_named, save_highlights
+from factmine.saving import Target, format_named, save_highlights
 from factmine.settings import Settings
 from factmine_facts.coverage import Coverage
 from factmine_facts.model import Reconciliation
@@ -31,44 +35,30 @@ def deliver(
     reading: ReadingOptions,
     output: ResultOptions,
     has_changed: Callable[[Result], bool] = lambda result: False,
-    *,
-    hands_over: bool = False,
 ) -> None:
     own = [path for path in (output.previous, output.output) if path]
     # Other files in that folder may be part of the input.
     own += output.highlight.rglob(f"*{HIGHLIGHTED}") if output.highlight else ()
     target = _target(output, [*inputs, *filter(None, [output.previous])])
-    format = format_named(output.format or "table")
+    format = target.format if target else format_named(output.format or "table")
     if target is None and not FORMATS[format].is_text and format not in ("html", "reqif"):
         raise UsageError(f"{format} needs a file to go to: add -o FILE.{format}")
-    if output.previous:
-        from factmine.review.carrying import carry_over
-        from factmine.review.deciding import without_rejected
-        from factmine.review.reading import load_earlier
-
-        earlier = load_earlier(output.previous)
-    is_report = (target.format if target else format) == "html"
-    reopens_sources = is_report or output.highlight or output.previous
+    if output.all_pages and format != "html":
+        raise UsageError("--all-pages is for a report: add -o FILE.html")
+    earlier = _load_earlier(output.previous) if output.previous else None
+    reopens_sources = format == "html" or output.highlight or earlier
     with progress_bar() as progress, converting_once() if reopens_sources else nullcontext():
         settings = replace(reading.settings(progress), exclude=tuple(own))
-        result = job(settings)
-        result = carry_over(result, earlier, settings) if output.previous else result
-        # A report goes on with the review, and a workbook's rows are its user's.
-        is_decided = output.previous and output.previous.suffix.lower() == ".json"
-        if hands_over and is_decided and not is_report:
-            result = without_rejected(result)
+        result = _decided(job(settings), earlier, settings)
+        context = Context(settings=settings, all_pages=output.all_pages)
         if target:
-            target.write(result, settings)
+            context.told.extend(target.write(result, settings, all_pages=output.all_pages))
         missed = (
             save_highlights(result, output.highlight, settings, force=output.force)
             if output.highlight
             else []
         )
-        shown = (
-            None
-            if target or format == "table"
-            else render(format, result, Context(settings=settings))
-        )
+        shown = None if target or format == "table" else render(format, result, context)
     for source in missed:
         print_message(
             f"{source}: not highlighted, because it is gone, has changed or is locked", "red"
@@ -78,9 +68,11 @@ def deliver(
         if output.open:
             webbrowser.open(target.path.resolve().as_uri())
     elif shown is None:
-        sys.stdout.write(_for_terminal(result))
+        print_output([_for_terminal(result).encode(errors="backslashreplace")], format)
     else:
-        sys.stdout.buffer.writelines(shown)
+        print_output(shown, format)
+    for message in context.told:
+        print_message(message)
     is_told = not target and (format == "table" or result.coverage.complete)
     is_shown = not target and format == "table"
     for notice in () if is_shown else result.notices or ():
@@ -110,9 +102,9 @@ def deliver_plain(
         else _for_terminal(result, plain=bool(target))
     )
     if target:
-        target.writer.save(target.path, text.encode())
+        target.writer.save(target.path, [text.encode()])
     else:
-        sys.stdout.write(text)
+        print_output([text.encode(errors="backslashreplace")], format)
     finish(result.coverage, told=not target and (format == "table" or result.coverage.complete))
 
 
@@ -127,6 +119,32 @@ def finish(
         sys.stderr.write(write_coverage(coverage, counts, Screen(sys.stderr)))
     if changed or not coverage.complete:
         raise SystemExit(CHANGED if changed else PARTLY_READ)
+
+
+def print_output(pieces: Iterable[bytes], format: str, kind: Output = Output.RESULT) -> None:
+    """What is redirected to a file gets the mark that any output file has."""
+    is_file = False
+    with suppress(OSError):
+        is_file = (
+            stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode) and not sys.stdout.buffer.tell()
+        )
+    sys.stdout.flush()
+    sys.stdout.buffer.writelines(marked(pieces, format, kind) if is_file else pieces)
+
+
+def _load_earlier(path: Path) -> Earlier:
+    from factmine.review.reading import load_earlier
+
+    return load_earlier(path)
+
+
+def _decided(result: Result, earlier: Earlier | None, settings: Settings) -> Result:
+    if earlier is None and result.review is None:
+        return result
+    from factmine.review.carrying import carry_over
+    from factmine.review.deciding import apply_decisions
+
+    return carry_over(result, earlier, settings) if earlier else apply_decisions(result)
 
 
 def print_message(message: str, style: str = "") -> None:

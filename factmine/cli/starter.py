@@ -18,7 +18,7 @@ def write_starter(paths: list[str], reading: ReadingOptions, output: OutputOptio
     format = output.format or (path.suffix[1:].lower() if path else "yaml")
     if format not in ("json", "yaml", "yml"):
         raise UsageError("name --field or --schema; with neither, -o takes a .yaml or .json file")
-    writer = OutputWriter(force=output.force)
+    writer = OutputWriter("json" if format == "json" else "yaml", force=output.force)
     if path:
         writer.check(path)
     with progress_bar() as progress:
@@ -37,7 +37,7 @@ def write_starter(paths: list[str], reading: ReadingOptions, output: OutputOptio
         else yaml.safe_dump(schema, sort_keys=False, allow_unicode=True)
     )
     if path:
-        writer.save(path, text.encode())
+        writer.save(path, [text.encode()])
     else:
         sys.stdout.write(text)
     print_message(

@@ -12,3 +12,6 @@ class Context:
     """Where the file goes; links to the sources are relative to it."""
     settings: Settings = field(default_factory=Settings)
     """For opening the sources again."""
+    all_pages: bool = False
+    told: list[str] = field(default_factory=list)
+    """A writer adds what the user must know of the file, such as what it holds or lacks."""

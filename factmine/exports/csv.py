@@ -5,11 +5,12 @@ import io
 import re
 
 from factmine.exports.attributes import attribute_columns
-from factmine.exports.lines import Line, lines_of
+from factmine.exports.lines import Line, lines_of, rejected_lines
 from factmine.exports.summary import coverage_summary, id_lines
 from factmine.exports.tabular import answer_columns, answers_of
-from factmine.exports.wide import wide_rows
+from factmine.exports.wide import answers_by_cell, cell_of, wide_lines, wide_rows
 from factmine.results import ResultRecord
+from factmine.review_records import REJECTED
 from factmine_facts.compare.model import Change
 from factmine_facts.model import Fact, Placeholder
 from factmine_ingest.characters import clean
@@ -42,7 +43,9 @@ _NEGATIVE = re.compile(r"-\d+(?:\.\d+)?")
 
 
 def write_csv(result: ResultRecord) -> str:
-    rows = wide_records(result) if result.fields else line_records(result)
+    rows = line_records(result)
+    if result.fields:
+        rows = wide_records(result) + _beside_the_table(result, rows)
     told = "source" if result.fields else "claim"
     rows += [{"kind": "gap", told: str(gap)} for gap in result.coverage.gaps]
     closing = [coverage_summary(result.coverage), *id_lines(result.reconciliation or ())]
@@ -57,7 +60,7 @@ def write_csv(result: ResultRecord) -> str:
 
 
 def line_records(result: ResultRecord) -> list[dict[str, object]]:
-    lines = lines_of(result)
+    lines = _lines(result)
     records = list(map(_record_of, lines))
     # A program that reads one of our columns must never find a document's text under its name.
     ours = {*_ALWAYS, *_OF_FACTS, *(name for record in records for name in record)}
@@ -72,6 +75,27 @@ def line_records(result: ResultRecord) -> list[dict[str, object]]:
     ]
 
 
+def _lines(result: ResultRecord) -> list[Line]:
+    return [*lines_of(result), *rejected_lines(result)]
+
+
+def _beside_the_table(
+    result: ResultRecord, records: list[dict[str, object]]
+) -> list[dict[str, object]]:
+    """What no cell holds: the changes, and what was written on a row that is gone."""
+    cells = {(*row, name) for row in wide_rows(result) for name in result.fields or ()}
+    gone = (line for line in wide_lines(result) if line.change == "vanished" and line.answers)
+    beside = [
+        record
+        for line, record in zip(_lines(result), records, strict=True)
+        if isinstance(line.of, Change)
+        or (line.of is None and line.answers and cell_of(line, result) not in cells)
+    ]
+    for line in gone:
+        beside.append({"kind": "vanished", "source": line.source, **answers_of(line, _ALWAYS)})
+    return beside
+
+
 def _record_of(line: Line) -> dict[str, object]:
     of = line.of
     fact = of.fact if isinstance(of, Change) else of if isinstance(of, Fact) else None
@@ -80,6 +104,8 @@ def _record_of(line: Line) -> dict[str, object]:
         if isinstance(of, Change)
         else "placeholder"
         if line.sheet == "placeholders"
+        else "rejected"
+        if line.sheet == REJECTED
         else "fact",
         "claim": line.text,
         "evidence_path": fact.evidence_path if fact else line.where,
@@ -120,21 +146,24 @@ def _record_of(line: Line) -> dict[str, object]:
 
 
 def wide_records(result: ResultRecord) -> list[dict[str, object]]:
-    records = []
-    for (source, item), cells in wide_rows(result).items():
+    records, answers = [], answers_by_cell(result)
+    rows = zip(wide_rows(result).items(), wide_lines(result), strict=False)
+    for ((source, item), cells), line in rows:
         record: dict[str, object] = {
             "kind": "row",
             "source": source,
             **({"item": item} if item else {}),
         }
-        for name, cell in cells.items():
-            name += " (field)" * (name in ("kind", "source", "item"))
+        for field, cell in cells.items():
+            name = field + " (field)" * (field in ("kind", "source", "item"))
             single = cell.exact
             record[name] = single.value if single else cell.text
             record |= {f"{name} unit": single.unit} if single and single.unit else {}
             record |= {f"{name} condition": cell.condition} if cell.condition else {}
             record |= {f"{name} confidence": str(cell.status), f"{name} evidence": cell.where}
-        records.append(record)
+            given = answers.get((source, item, field), {})
+            record |= {f"{name} {column.lower()}": text for column, text in given.items()}
+        records.append(record | answers_of(line, record))
     return records
 
 

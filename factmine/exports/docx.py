@@ -1,6 +1,7 @@
 """A Word report or, for `check` on a Word draft, that draft written back."""
 
 import io
+from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,37 @@ from docx.shared import Cm, Pt
 from factmine.errors import FactmineError
 from factmine.exports.context import Context
 from factmine.exports.drafts import mark_docx
+from factmine.exports.lines import remark_lines
 from factmine.exports.summary import closing_lines
 from factmine.exports.tabular import Table, tables_of
+from factmine.output_marks import NAME
 from factmine.results import ResultRecord
 from factmine.runtime.pipeline import read_aside
 from factmine.runtime.run import Run
 from factmine_ingest.characters import clean
 
+_MOST_COLUMNS = 8
+_WIDTH, _NARROWEST = 26, 2.3
+"""In centimetres. The narrowest column holds a word such as "recommended"."""
+_NAMING = ("Source", "Item", "Id", "Text")
+_DETAILS = (
+    "Kind",
+    "Title",
+    "Party",
+    "Clause",
+    "Section",
+    "Remarks",
+    "Attributes",
+    "Change",
+    "Previous text",
+)
+
 
 def write_docx(result: ResultRecord, context: Context) -> bytes:
     if result.draft and result.draft.source.lower().endswith(".docx"):
         package = _written_back(result, Path(result.draft.source), context)
+        for line in remark_lines(result):
+            package.add_paragraph(clean(line))
     else:
         package = docx.Document()
         page = package.sections[0]
@@ -33,10 +54,17 @@ def write_docx(result: ResultRecord, context: Context) -> bytes:
         package.styles["Normal"].font.name, package.styles["Normal"].font.size = "Calibri", Pt(9)
         package.core_properties.author = package.core_properties.comments = ""
         for table in tables_of(result):
-            _add_table(package, table)
+            package.add_heading(table.title, 1)
+            for number, part in enumerate(_legible(table)):
+                if number:
+                    package.add_paragraph()  # Word joins tables that touch.
+                _add_table(package, part)
         package.add_heading("Coverage", 1)
     for line in closing_lines(result):
         package.add_paragraph(clean(line))
+    keywords = package.core_properties.keywords
+    if NAME not in keywords:
+        package.core_properties.keywords = f"{keywords[:200]} {NAME}".strip()
     package.save(content := io.BytesIO())
     return content.getvalue()
 
@@ -50,15 +78,51 @@ def _written_back(result: ResultRecord, path: Path, context: Context) -> Any:
         raise FactmineError(f"{path}: has changed since it was checked; check it again") from error
 
 
+def _legible(table: Table) -> Iterator[Table]:
+    """A page has room for few columns. Details share a cell, and other columns go on in a further
+    table, which opens with those that name a row."""
+    if len(table.header) > _MOST_COLUMNS and table.title != "Table":
+        with_kind = _with_details(table, _DETAILS[1:])
+        table = (
+            with_kind if len(with_kind.header) <= _MOST_COLUMNS else _with_details(table, _DETAILS)
+        )
+    header, rows = table.header, table.rows
+    naming = [at for at, name in enumerate(header[:3]) if name in _NAMING]
+    others = [at for at in range(len(header)) if at not in naming]
+    room = _MOST_COLUMNS - len(naming)
+    for first in range(0, max(len(others), 1), room):
+        shown = sorted([*naming, *others[first : first + room]])
+        cut = [tuple(row[at] for at in shown) for row in (header, *rows)]
+        yield Table(table.title, cut[0], cut[1:])
+
+
+def _with_details(table: Table, names: tuple[str, ...]) -> Table:
+    folded = {
+        at: "" if n == "Attributes" else f"{n}: " for at, n in enumerate(table.header) if n in names
+    }
+    header, *rows = (
+        tuple(text for at, text in enumerate(row) if at not in folded)
+        for row in (table.header, *table.rows)
+    )
+    details = (
+        "\n".join(name + row[at] for at, name in folded.items() if row[at]) for row in table.rows
+    )
+    if not folded:
+        return table
+    return Table(
+        table.title, (*header, "Details"), [(*a, b) for a, b in zip(rows, details, strict=True)]
+    )
+
+
 def _add_table(package: Any, table: Table) -> None:
-    package.add_heading(table.title, 1)
     grid = package.add_table(1, len(table.header), "Light Grid Accent 1")
     grid.autofit = False
     lengths = [
         sum(len(row[i]) for row in table.rows) / len(table.rows) for i in range(len(table.header))
     ]
-    shares = [min(max(length, 12), 120) ** 0.7 for length in lengths]
-    widths = [Cm(26 * share / sum(shares)) for share in shares]
+    shares = [min(max(length - 10, 1), 150) for length in lengths]
+    spare = _WIDTH - _NARROWEST * len(shares)
+    widths = [Cm(_NARROWEST + spare * share / sum(shares)) for share in shares]
     for column, width in zip(grid.columns, widths, strict=True):
         column.width = width
     (blank,) = grid.rows

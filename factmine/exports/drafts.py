@@ -1,7 +1,9 @@
 """The claims of a draft, and the draft written back with their citations and placeholders."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,8 @@ Outcomes = Sequence[Fact | Placeholder]
 TEXT_DRAFTS = (".md", ".markdown", ".txt")
 _NOTE = re.compile(r"\s*\[(fact: (?:[^\[\]]|\[[^\]]*\])*|[^\[\]]+)\]")
 _IN_DOUBT = ", uncertain"
+_BLOCK_START = re.compile(r"\n\s*\n|^\s*(?:[-*+>|]|\d+[.)]) |\[fact: [^\]]*\]", re.MULTILINE)
+_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
 _OPENING = re.compile(r"[*_`~\[(\"“'‘$€£<≤≥±]*\Z")
 _CLOSING = re.compile(r"(?: ?%)?(?:\]\([^()\s]*\)|[*_`~)\]\"”'’.!;°])*")
 _Place = tuple[int, int, int, Fact | Placeholder]
@@ -41,9 +45,39 @@ def as_markdown(path: Path, draft: Document, outcomes: Outcomes) -> str:
         if isinstance(outcome, Fact):
             parts += [raw[position:end], f" [{escape(_citation(outcome))}]"]
         else:
-            parts += [raw[position:start], escape(outcome.text).replace("|", "\\|")]
+            parts += [raw[position:start], as_placeholder(outcome)]
         position = past_citation
     return "".join(parts) + raw[position:]
+
+
+def as_placeholder(placeholder: Placeholder) -> str:
+    return escape(placeholder.text).replace("|", "\\|")
+
+
+def cited_claims(markdown: str, facts: Sequence[Fact]) -> Iterator[tuple[int, int, Fact]]:
+    """In a checked draft: where each backed claim starts, and where its citation ends."""
+    citing: defaultdict[str, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        citing[f" [{escape(_citation(fact))}]"].append(fact)
+    longest_first = sorted(citing, key=len, reverse=True)
+    reached = 0
+    for note in re.finditer("|".join(map(re.escape, longest_first)), markdown) if citing else ():
+        before = markdown[reached : note.start()]
+        opened = max((found.end() for found in _BLOCK_START.finditer(before)), default=0)
+        words = placed_words(_LINK_TARGET.sub(lambda m: " " * len(m[0]), before)[opened:])
+        count, fact = max(
+            ((_ending_in(own.claim, [w.text for w in words]), own) for own in citing[note[0]]),
+            key=lambda pair: (pair[0], -len(pair[1].claim)),
+        )
+        first = reached + opened + words[-count].start if count else note.start()
+        opening = _OPENING.search(markdown, max(first - 6, reached + opened), first)
+        yield opening.start() if opening else first, (reached := note.end()), fact
+
+
+def _ending_in(claim: str, words: list[str]) -> int:
+    """How many of the last words are the claim's, which may also have a lead-in or a header."""
+    left = iter([word.text for word in placed_words(claim)][::-1])
+    return sum(1 for _ in takewhile(lambda word: word in left, reversed(words)))
 
 
 def mark_docx(path: Path, draft: Document, outcomes: Outcomes) -> Any:

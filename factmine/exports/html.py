@@ -3,27 +3,31 @@
 import json
 from base64 import b64encode
 from collections import defaultdict
+from dataclasses import replace
 from hashlib import sha256
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 from factmine.exports.context import Context
 from factmine.exports.contrasts import contrasts_in
 from factmine.exports.identity import project_of, wording_of
-from factmine.exports.lines import Line, lines_of
+from factmine.exports.lines import Line, lines_of, rejected_lines
+from factmine.exports.ordering import places_in_documents
 from factmine.exports.panes import Pages, panes_of
-from factmine.exports.sources import Views, open_views
+from factmine.exports.sources import Views, open_views, source_of
 from factmine.exports.summary import closing_lines, id_summary
 from factmine.exports.tabular import title_of
 from factmine.exports.wide import wide_lines, wide_rows
 from factmine.results import ResultRecord
+from factmine.wording import counted, some_of
 from factmine_extract.text.languages import language_of
 from factmine_extract.text.ranking import stem
 from factmine_extract.text.tokens import words
 from factmine_facts.compare.model import Change
-from factmine_facts.coverage import Coverage, CoverageGap, FileCoverage, State
-from factmine_facts.model import Fact
-from factmine_ingest.locators import Unit
+from factmine_facts.coverage import Coverage, CoverageGap, FileCoverage, State, as_ranges
+from factmine_facts.gate.selections import REVIEWER_MARKS
+from factmine_facts.model import Evidence, Fact
+from factmine_ingest.locators import Unit, parse_evidence_path
 
 # They share one scope, and the last starts the page.
 _SCRIPTS = (
@@ -48,19 +52,29 @@ _SCRIPTS = (
 _CELLS_FOR_LINES = 40
 
 
-def write_html(result: ResultRecord, context: Context) -> bytes:
-    lines = lines_of(result)
-    cited = (item for line in lines for item in line.evidence)
-    views = open_views(
-        cited, result.coverage.files, context.settings, contrasts_in(result.changes or ())
-    )
+def write_html(handed: ResultRecord, context: Context) -> bytes:
+    """A review goes on in the report, so it has the rejected facts too."""
+    result = cast(ResultRecord, (handed.review and handed.review.whole) or handed)
+    gone = (line for line in rejected_lines(result, with_remarks=False) if line.text)
+    lines = [*lines_of(result), *(replace(n, sheet="facts", change="vanished") for n in gone)]
+    cited = [item for line in lines for item in line.evidence]
+    contrasts, examined = contrasts_in(result.changes or ()), result.job == "requirements"
+    views = open_views(cited, result.coverage.files, context, contrasts, examined=examined)
+    holdings = _holdings(views, cited, result, examined or context.all_pages)
+    context.told.extend(holdings)
     pages = {key: position for position, key in enumerate(views.pages)}
-    review = result.review
+    places = places_in_documents(result, lines)
     data = {
         "title": "Fact table"
         if result.fields
         else {"check": "Claim check", "conflicts": "Conflicts"}.get(result.job) or title_of(result),
-        "lines": [_line(line, views, pages) for line in lines],
+        "asked": result.asked,
+        "answers": [[own.text, own.confidence, own.why] for own in result.answers or ()],
+        "count": result.count,
+        "lines": [
+            _line(line, views, pages) | {"place": at}
+            for line, at in zip(lines, places, strict=True)
+        ],
         "table": _table(result, lines),
         "pages": [
             [f"data:{p.media_type};base64,{b64encode(p.content).decode()}", p.width, p.height]
@@ -68,7 +82,7 @@ def write_html(result: ResultRecord, context: Context) -> bytes:
         ],
         "pageOf": list(views.pages),
         "texts": list(views.texts.items()),
-        "closing": closing_lines(result),
+        "closing": [*closing_lines(handed), *holdings],
         "job": result.job,
         "verdict": _verdict(result.coverage),
         "nothing": _nothing_found(result),
@@ -76,14 +90,9 @@ def write_html(result: ResultRecord, context: Context) -> bytes:
         "ids": {"told": id_summary(counts), "complete": not any(c.not_found for c in counts)}
         if (counts := result.reconciliation)
         else None,
-        "coverage": _coverage(result),
+        "coverage": _coverage(result, cited, views),
         # What an earlier review holds beyond these lines must come back with the saved decisions.
-        "kept": (
-            review.model_dump(mode="json", include={"columns", "above", "sheets", "hidden", "log"})
-            if review
-            else {"columns": []}
-        )
-        | {"rows": [_row(line) for line in wide_lines(result)]},
+        "kept": _kept(result) | {"rows": [_row(line) for line in wide_lines(handed)]},
         "project": project_of(result, context.settings),
         # Under this the first release kept the decisions in the browser.
         "key": sha256("".join(line.id for line in lines).encode()).hexdigest()[:16],
@@ -100,6 +109,47 @@ def write_html(result: ResultRecord, context: Context) -> bytes:
     return page.replace("/*DATA*/", shown).encode()
 
 
+def _holdings(
+    views: Views, cited: list[Evidence], result: ResultRecord, is_whole: bool
+) -> list[str]:
+    paged = {source for source, _ in views.pages}
+    texts = views.texts.keys() - paged if is_whole else set()
+    quoted = set(map(source_of, cited)) - paged - texts
+    parts = [
+        f"{counted(len(views.pages), 'examined page' if is_whole else 'cited page')}"
+        f" of {counted(len(paged), 'file')}"
+        if paged
+        else "",
+        f"the examined text of {counted(len(texts), 'file')} with no pages" if texts else "",
+        f"passages of {counted(len(quoted), 'file')}" if quoted else "",
+    ]
+    told = [f"The report holds {', and '.join(filter(None, parts)) or 'nothing of the sources'}."]
+    if views.lacking:
+        told.append(
+            f"It only quotes {counted(len(views.lacking), 'file')} that had changed or gone:"
+            f" {some_of(list(views.lacking))}. Export in the folder where the job was run, or run"
+            " the job again."
+        )
+    if own := _own_parts(result):
+        told.append(f"It leaves out {some_of(own)}, which the workbook still has.")
+    return told
+
+
+def _own_parts(result: ResultRecord) -> list[str]:
+    """A workbook's other sheets may hold prices, and nobody would see that a report has them."""
+    return [f"the sheet “{name}”" for name in (result.review.sheets if result.review else ())]
+
+
+def _kept(result: ResultRecord) -> dict[str, Any]:
+    if (review := result.review) is None:
+        return {"columns": []}
+    left_behind = [
+        f"{part} of the workbook that the report was made from" for part in _own_parts(result)
+    ]
+    kept = review.model_dump(mode="json", include={"columns", "above", "log"})
+    return kept | {"left_behind": left_behind}
+
+
 def _row(line: Line) -> dict[str, Any]:
     answers = {
         k: v if isinstance(v, str | int | float) else v.model_dump()
@@ -108,7 +158,11 @@ def _row(line: Line) -> dict[str, Any]:
     return {
         "id": line.lasting_id,
         "sheet": line.sheet,
+        "topic": line.topic,
         "label": line.label,
+        "value": line.value,
+        "pictures": line.pictures,
+        "previous_text": line.previous_text or None,
         "text": line.text,
         "source": line.source,
         "section": line.section,
@@ -127,12 +181,10 @@ def _line(line: Line, views: Views, pages: Pages) -> dict[str, Any]:
         "kind",
         "clause",
         "party",
-        "value",
         "where",
         "why",
         "note",
         "change",
-        "previous_text",
     )
     told = {name: value for name in names if (value := getattr(line, name))}
     return (
@@ -140,8 +192,13 @@ def _line(line: Line, views: Views, pages: Pages) -> dict[str, Any]:
         | told
         | {"panes": panes_of(line, views, pages), "wording": wording_of(line)}
         | ({"condition": line.of.condition} if isinstance(line.of, Fact) else {})
+        | ({"amended": True} if isinstance(line.of, Fact) and _is_by_reviewer(line.of) else {})
         | ({"words": change.words} if change and change.words else {})
     )
+
+
+def _is_by_reviewer(fact: Fact) -> bool:
+    return not (fact.details or {}).keys().isdisjoint(REVIEWER_MARKS.values())
 
 
 def _search(lines: list[Line]) -> dict[str, Any]:
@@ -192,7 +249,11 @@ def _table(result: ResultRecord, lines: list[Line]) -> dict[str, Any] | None:
     return {"fields": result.fields, "rows": rows} if rows else None
 
 
-def _coverage(result: ResultRecord) -> list[dict[str, Any]]:
+def _coverage(result: ResultRecord, evidence: list[Evidence], views: Views) -> list[dict[str, Any]]:
+    cited: defaultdict[str, set[int]] = defaultdict(set)
+    for citation in filter(None, map(parse_evidence_path, {e.evidence_path for e in evidence})):
+        sheet = views.sheets.get((citation.source, citation.cell[0])) if citation.cell else None
+        cited[citation.source].update([sheet] if sheet else citation.numbers)
     gaps: dict[str, list[CoverageGap]] = {}
     for gap in result.coverage.gaps:
         gaps.setdefault(gap.source, []).append(gap)
@@ -201,6 +262,7 @@ def _coverage(result: ResultRecord) -> list[dict[str, Any]]:
             "source": file.source,
             "unit": file.unit,
             "cells": _cells(file, gaps.get(file.source, [])),
+            "cited": as_ranges(cited[file.source]),
             "left_out": [f"{what} ({count:,})" for what, count in file.left_out.items()],
             "gaps": list(map(str, gaps.get(file.source, []))),
         }

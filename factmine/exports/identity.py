@@ -23,7 +23,8 @@ def wording_of(line: Line) -> str:
     else:
         about = line.of.field if line.of else None
     around = line.context, line.title, line.attributes, subject_of([line.section])
-    return _digest(line.label, line.text, line.value, about, *around)
+    pictures = filter(None, [line.pictures])
+    return _digest(line.label, line.text, line.value, about, *around, *pictures)
 
 
 def _digest(*parts: object) -> str:

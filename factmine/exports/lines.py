@@ -4,27 +4,30 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import takewhile
-from typing import Literal
 
 from factmine.exports.attributes import listed
 from factmine.results import ResultRecord
-from factmine.review_records import Value
+from factmine.review_records import DECISION, REJECTED, Carried, Row, Value, as_text, is_unsettled
 from factmine_facts.cells import spelled
 from factmine_facts.compare.model import Change
 from factmine_facts.model import Confidence, Evidence, Fact, Placeholder
 
 _UNTOLD = ("name", "rows", "lines", "module")
 _LISTED_LINES = 5
+NEW = Carried(change="new")
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
     id: str
-    sheet: Literal["facts", "placeholders", "table"]
+    sheet: str
+    """facts, placeholders, table or rejected."""
     text: str
     status: str
     """A confidence, or a placeholder's reason."""
     source: str = ""
+    topic: str = ""
+    """The field or question that it answers. A review of another has nothing to say about it."""
     label: str = ""
     kind: str = ""
     value: str = ""
@@ -45,12 +48,22 @@ class Line:
     change: str = ""
     """Against an earlier review: unchanged, changed, new or vanished."""
     previous_text: str = ""
+    earlier_item: str | None = None
+    """Of a row that the result no longer has."""
     answers: dict[str, Value] = field(default_factory=dict)
 
     @property
     def lasting_id(self) -> str:
         """The id that it had when it was first reviewed."""
         return self.carried_id or self.id
+
+    @property
+    def item(self) -> str | None:
+        return self.of.item if isinstance(self.of, Fact | Placeholder) else self.earlier_item
+
+    @property
+    def pictures(self) -> str | None:
+        return self.of.pictures if isinstance(self.of, Fact) else None
 
     @property
     def source_digest(self) -> str | None:
@@ -66,7 +79,26 @@ def lines_of(result: ResultRecord) -> list[Line]:
         *map(line_of_fact, result.facts),
         *map(_of_placeholder, result.placeholders),
     ]
+    if result.asked:
+        lines = [replace(line, topic=result.asked) for line in lines]
     return reviewed(result, lines, ("facts", "placeholders"))
+
+
+def rejected_lines(result: ResultRecord, *, with_remarks: bool = True) -> list[Line]:
+    """They are left out of the rest. By default, only those on which someone wrote."""
+    rows = (result.review and result.review.rejected) or ()
+    kept = (row for row in rows if row.has_remarks or not with_remarks)
+    return [_of_row(row, f"{row.id}-r{n}", REJECTED, "") for n, row in enumerate(kept)]
+
+
+def remark_lines(result: ResultRecord) -> list[str]:
+    """What people wrote, for a format that has no columns."""
+    lines = (*lines_of(result), *rejected_lines(result)) if result.review else ()
+    return [
+        f"On “{line.text}”: {'; '.join(listed({n: as_text(v) for n, v in line.answers.items()}))}"
+        for line in lines
+        if line.answers.keys() - {DECISION} or is_unsettled(line.answers.get(DECISION))
+    ]
 
 
 def described(line: Line) -> list[str]:
@@ -86,10 +118,10 @@ def reviewed(result: ResultRecord, lines: Iterable[Line], sheets: tuple[str, ...
     if (review := result.review) is None:
         return list(done.values())
     earlier_ids = {c.earlier.id for c in review.lines.values() if c.earlier} | {
-        r.id for r in review.vanished
+        r.id for r in (*review.vanished, *(review.rejected or ()))
     }
     for own, line in done.items():
-        carried = review.lines[own]
+        carried = review.lines.get(own, NEW)
         row = carried.earlier
         done[own] = replace(
             line,
@@ -99,25 +131,34 @@ def reviewed(result: ResultRecord, lines: Iterable[Line], sheets: tuple[str, ...
             answers=carried.answers,
         )
     vanished = (
-        Line(
-            f"{row.id}-v{position}",
-            "placeholders"
-            if row.sheet == "placeholders"
-            else "table"
-            if row.sheet == "table"
-            else "facts",
-            row.text,
-            "",
-            row.source,
-            row.label,
-            carried_id=row.id,
-            change="vanished",
-            answers=row.answers,
-        )
+        _of_row(row, f"{row.id}-v{position}", row.sheet, "vanished")
         for position, row in enumerate(review.vanished)
         if row.sheet in sheets
     )
     return [*done.values(), *vanished]
+
+
+def _of_row(row: Row, own_id: str, sheet: str, change: str) -> Line:
+    """With all by which a later review can tell whether it is what it was."""
+    return Line(
+        id=own_id,
+        sheet=sheet,
+        text=row.text,
+        status="",
+        source=row.source,
+        topic=row.topic or "",
+        label=row.label,
+        value=row.value or "",
+        section=row.section or "",
+        context=row.context or "",
+        title=row.title or "",
+        attributes=row.attributes or {},
+        where=row.evidence_path or "",
+        earlier_item=row.item,
+        carried_id=row.id,
+        change=change,
+        answers=row.answers,
+    )
 
 
 def _detail_notes(fact: Fact) -> list[str]:
@@ -144,6 +185,7 @@ def line_of_fact(fact: Fact) -> Line:
         text=fact.claim,
         status=fact.confidence,
         source=fact.source,
+        topic=fact.field or "",
         label=fact.label or fact.item or "",
         kind=", ".join(filter(None, (fact.status, field_name, fact.modality, *(fact.flags or ())))),
         value=spelled(fact) if fact.value is not None else "",
@@ -174,6 +216,7 @@ def _of_placeholder(placeholder: Placeholder) -> Line:
         text=placeholder.text,
         status=placeholder.status or placeholder.reason,
         source=placeholder.source or "",
+        topic=placeholder.field or "",
         label=placeholder.item or "",
         kind=placeholder.field or "",
         section=next((item.section or "" for item in placeholder.evidence), ""),
@@ -195,6 +238,7 @@ def _of_change(change: Change) -> Line:
         text=fact.claim,
         status=change.confidence,
         source=fact.source,
+        topic=f"change in {fact.field}" if fact.field else "",
         label=fact.label or fact.field or "",
         kind=", ".join(filter(None, (change.kind, change.link, *change.edits))),
         value=change.summary,

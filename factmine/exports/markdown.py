@@ -1,5 +1,6 @@
 """A markdown report or, for `check`, the draft written back."""
 
+from factmine.exports.lines import remark_lines
 from factmine.exports.summary import closing_lines
 from factmine.exports.tabular import Table, tables_of
 from factmine.results import ResultRecord
@@ -10,7 +11,8 @@ from factmine_ingest.markdown import escape, table_cell
 def write_markdown(result: ResultRecord) -> str:
     closing = "\n\n".join(map(_text, closing_lines(result)))
     if result.draft:
-        return f"{result.draft.markdown.rstrip()}\n\n---\n\n{closing}\n"
+        remarks = "".join(f"{_text(line)}\n\n" for line in remark_lines(result))
+        return f"{result.draft.markdown.rstrip()}\n\n---\n\n{remarks}{closing}\n"
     return "".join(map(_table, tables_of(result))) + f"# Coverage\n\n{closing}\n"
 
 

@@ -63,6 +63,7 @@ def _pane(
         if (source, number) in pages
     ]
     return {
+        "source": source,
         "path": main.evidence_path,
         "quote": main.quote,
         "passage": [] if drawn else _passage(place, views, contrasts),

@@ -11,11 +11,12 @@ from lxml.etree import tostring
 
 from factmine.exports.attributes import attribute_columns
 from factmine.exports.context import Context
-from factmine.exports.lines import Line, lines_of
+from factmine.exports.lines import Line, lines_of, rejected_lines
 from factmine.exports.names import short_names
 from factmine.exports.summary import closing_lines
 from factmine.exports.tabular import answer_columns, answers_of, columns_of
 from factmine.results import ResultRecord
+from factmine.review_records import REJECTED
 from factmine_facts.compare.model import Change
 from factmine_facts.model import Fact
 from factmine_ingest.characters import clean
@@ -39,9 +40,8 @@ def write_reqif(result: ResultRecord, context: Context) -> bytes:
     now_at = {name: source for source, name in short_names(sources).items()}
     for line, values in _with_values(result):
         name = PurePosixPath(line.source).name
-        by_source[now_at.get(name, line.source) if line.of is None else line.source].append(
-            (line, values)
-        )
+        source = now_at.get(name, line.source) if line.of is None else line.source
+        by_source["Rejected" if line.sheet == REJECTED else source].append((line, values))
     names = short_names([*sources, *by_source])
     specifications = [
         writer.specification(names[source], lines) for source, lines in by_source.items()
@@ -67,7 +67,7 @@ def write_reqif(result: ResultRecord, context: Context) -> bytes:
 
 
 def _with_values(result: ResultRecord) -> list[_Valued]:
-    lines = lines_of(result)
+    lines = [*lines_of(result), *rejected_lines(result)]
     rows = [{_RENAMED.get(n, n): text for n, text in columns_of(line).items()} for line in lines]
     ours = {*_RICH, *(name for row in rows for name in row)}
     spread = attribute_columns(

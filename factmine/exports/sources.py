@@ -1,5 +1,6 @@
 """Open a result's sources again, for pictures of their pages and for their text."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,8 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from factmine.exports.boxes import Boxes, Contrasts, exact_boxes
-from factmine.exports.text_layers import text_layer
+from factmine.exports.context import Context
+from factmine.exports.shown_text import ShownText
 from factmine.runtime.paths import is_present
 from factmine.runtime.pipeline import convert_each
 from factmine.runtime.run import Run
@@ -17,18 +19,17 @@ from factmine.settings import Settings
 from factmine_facts.coverage import FileCoverage, State
 from factmine_facts.model import Evidence
 from factmine_ingest.discovery import Source
-from factmine_ingest.document import Document, Span
+from factmine_ingest.document import Document
 from factmine_ingest.formats import is_bulk, is_paged, named_reader
 from factmine_ingest.gaps import Gap
-from factmine_ingest.locators import Box, Unit, parse_evidence_path
+from factmine_ingest.locators import Box, Cell, Unit, parse_evidence_path
 from factmine_ingest.page_images import PageImage, highlighted, page_images
 
 MOST_PAGES = 4000
 MOST_FILES = 500
 MOST_CHARACTERS = 20_000_000
 _PAGES_PER_TASK = 20
-_CONTEXT = 350
-_FIRST_REACH = 2000
+_LEAVES = (Unit.PAGE, Unit.SLIDE)
 
 
 @dataclass(slots=True)
@@ -37,6 +38,10 @@ class Views:
     texts: dict[str, str] = field(default_factory=dict)
     around: dict[Evidence, tuple[str, str]] = field(default_factory=dict)
     boxes: Boxes = field(default_factory=dict)
+    sheets: dict[tuple[str, str], int] = field(default_factory=dict)
+    """By file and name, the number of each sheet."""
+    lacking: dict[str, None] = field(default_factory=dict)
+    """The cited files that are gone, or have changed."""
 
 
 def source_of(evidence: Evidence) -> str:
@@ -47,48 +52,78 @@ def source_of(evidence: Evidence) -> str:
 def open_views(
     evidence: Iterable[Evidence],
     files: Sequence[FileCoverage],
-    settings: Settings,
+    context: Context,
     contrasts: Contrasts,
+    *,
+    examined: bool,
 ) -> Views:
-    """All that is cited and, within the limits, all the rest of the `files`."""
-    views, covered = Views(), {file.source: file for file in files if _is_shown(file)}
-    uncited = islice((name for name in covered if not is_bulk(Path(name))), MOST_FILES)
-    for run, unchanged in _reopened(evidence, settings, uncited):
-        cited = [
-            (s, n)
-            for s, items in unchanged.items()
-            for n in sorted({r.page for i in items for r in i.regions})
-        ]
-        wanted = dict.fromkeys(cited[:MOST_PAGES])
-        for source in unchanged:
-            if (file := covered.get(source.name)) and file.unit is Unit.PAGE:
-                numbers = range(1, file.total + 1)
-                rest = ((source, n) for n in numbers if (source, n) not in wanted)
-                wanted |= dict.fromkeys(islice(rest, MOST_PAGES - len(wanted)))
+    """The pages that are cited and, if `examined`, the others of their files that the job read."""
+    views, covered = Views(), {file.source: file for file in files}
+    cited = list(evidence)
+    others = (f.source for f in files if State.EXAMINED in f.states and not is_bulk(Path(f.source)))
+    uncited = islice(others, MOST_FILES if context.all_pages else 0)
+    views.lacking = dict.fromkeys(map(source_of, cited))
+    for run, unchanged in _reopened(cited, context.settings, uncited):
+        shown = {
+            source: _ShownUnits(covered.get(source.name), items, examined or context.all_pages)
+            for source, items in unchanged.items()
+        }
+        wanted = dict.fromkeys(
+            islice(((s, n) for s in shown for n in shown[s].cited_pages), MOST_PAGES)
+        )
+        for source, own in shown.items():
+            views.lacking.pop(source.name, None)
+            rest = ((source, n) for n in own.other_pages() if (source, n) not in wanted)
+            wanted |= dict.fromkeys(islice(rest, MOST_PAGES - len(wanted)))
         drawn = {source for source, _ in wanted}
         read = [s for s in unchanged if s in drawn or not (is_paged(s.path) or is_bulk(s.path))]
         room = MOST_CHARACTERS
         documents = run.each("Reading", run.converter.as_last_read, read)
         for source, document in zip(read, documents, strict=True):
-            for number in document.unselected:
-                wanted.pop((source, number), None)
+            own = shown[source]
+            text = ShownText(document, partial(own.has, document.unit), unchanged[source])
+            cells = (a.locator for a in document.anchors if isinstance(a.locator, Cell))
+            views.sheets |= {(source.name, cell.sheet): cell.number for cell in cells}
             if source not in drawn:
-                views.around |= _around(document, unchanged[source])
-            if 0 < len(document.text) <= room:
-                views.texts[source.name] = text_layer(document)
+                views.around |= text.around()
+            if 0 < len(document.text) <= room and (own.is_whole or document.unit in _LEAVES):
+                views.texts[source.name] = text.layer()
                 room -= len(document.text)
         views.boxes = exact_boxes(run, unchanged, contrasts)
-        views.pages = dict(_drawn(run, wanted))
+        quotes = {source: [item.quote for item in items] for source, items in unchanged.items()}
+        views.pages = dict(_drawn(run, wanted, quotes))
     return views
 
 
-def _is_shown(file: FileCoverage) -> bool:
-    """Not one that the job passed over, or that could not be opened."""
-    return file.unit is Unit.PAGE or State.EXAMINED in file.states
+class _ShownUnits:
+    """Which units of one file a report holds."""
+
+    def __init__(self, file: FileCoverage | None, items: list[Evidence], is_whole: bool) -> None:
+        self.is_whole = is_whole
+        self.cited_pages = sorted({region.page for item in items for region in item.regions})
+        citations = filter(None, (parse_evidence_path(item.evidence_path) for item in items))
+        self._cited = {number for citation in citations for number in citation.numbers}
+        self._is_paged = file is not None and file.unit is Unit.PAGE
+        # A result of the first release does not say which part of a file was filtered out.
+        is_filtered = file is None or State.FILTERED_OUT in file.states
+        self._examined = (
+            ((file and file.read) or ()) if is_filtered else ((1, file.total if file else 0),)
+        )
+
+    def other_pages(self) -> Iterator[int]:
+        for first, last in self._examined if self.is_whole and self._is_paged else ():
+            yield from range(first, last + 1)
+
+    def has(self, unit: Unit, number: int) -> bool:
+        """A file with no pages shows the words around its evidence."""
+        if number in self._cited or (unit in _LEAVES and not self.is_whole):
+            return number in self._cited
+        at = bisect_right(self._examined, number, key=lambda own: own[0])
+        return bool(at) and number <= self._examined[at - 1][1]
 
 
 def _drawn(
-    run: Run, pages: Iterable[tuple[Source, int]]
+    run: Run, pages: Iterable[tuple[Source, int]], quotes: dict[Source, list[str]]
 ) -> Iterator[tuple[tuple[str, int], PageImage]]:
     by_source: defaultdict[Source, list[int]] = defaultdict(list)
     for source, number in pages:
@@ -99,7 +134,7 @@ def _drawn(
         for at in range(0, len(ns), _PAGES_PER_TASK)
     ]
     for (source, _), images in zip(
-        tasks, run.each("Drawing pages", partial(_draw, run), tasks), strict=True
+        tasks, run.each("Drawing pages", partial(_draw, run, quotes), tasks), strict=True
     ):
         yield from (((source.name, number), image) for number, image in images.items())
 
@@ -163,39 +198,11 @@ def _reopened(
         yield run, unchanged
 
 
-def _draw(run: Run, task: tuple[Source, list[int]]) -> dict[int, PageImage]:
+def _draw(
+    run: Run, quotes: dict[Source, list[str]], task: tuple[Source, list[int]]
+) -> dict[int, PageImage]:
     path = run.converter.fetcher.local(task[0])
-    images = run.workers.run(page_images, path, run.settings.read_options(), task[1])
+    images = run.workers.run(
+        page_images, path, run.settings.read_options(), task[1], quotes[task[0]]
+    )
     return {} if isinstance(images, Lost) else images
-
-
-def _around(document: Document, items: list[Evidence]) -> dict[Evidence, tuple[str, str]]:
-    text, found, reached = document.text, {}, 0
-    for item in items:
-        citation = parse_evidence_path(item.evidence_path)
-        for start in _starts_near(text, item.quote, reached):
-            end = start + len(item.quote)
-            if citation and any(map(citation.covers, document.locate(Span(start, end)))):
-                found[item], reached = _context(text, start, end), start
-                break
-    return found
-
-
-def _context(text: str, start: int, end: int) -> tuple[str, str]:
-    before = "…" * (start > _CONTEXT) + text[max(start - _CONTEXT, 0) : start]
-    return before, text[end : end + _CONTEXT] + "…" * (end + _CONTEXT < len(text))
-
-
-def _starts_near(text: str, quote: str, position: int) -> Iterator[int]:
-    """Evidence mostly follows the last, or stands just before it as its label does."""
-    near, far = 0, _FIRST_REACH
-    while quote and near <= len(text):
-        yield from _starts(text, quote, position + near, position + far)
-        yield from _starts(text, quote, max(position - far, 0), position - near)
-        near, far = far, 4 * far
-
-
-def _starts(text: str, quote: str, first: int, stop: int) -> Iterator[int]:
-    while first < stop and (first := text.find(quote, first, stop + len(quote) - 1)) >= 0:
-        yield first
-        first += 1

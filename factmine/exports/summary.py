@@ -97,10 +97,11 @@ def answer_lines(result: ResultRecord) -> list[str]:
 def id_summary(counts: Sequence[Reconciliation]) -> str:
     printed, listed = sum(c.printed for c in counts), sum(c.listed for c in counts)
     withdrawn = sum(len(count.withdrawn) for count in counts)
+    rejected = sum(len(count.rejected or ()) for count in counts)
     return (
         f"{counted(printed, 'id')} printed: {listed:,} listed, {withdrawn:,} withdrawn,"
-        f" {printed - listed - withdrawn:,} not found"
-    )
+        f" {sum(len(count.not_found) for count in counts):,} not found"
+    ) + (f", {rejected:,} rejected" if rejected else "")
 
 
 def id_lines(counts: Sequence[Reconciliation], *, briefly: bool = False) -> list[str]:
@@ -125,7 +126,11 @@ def _unlisted(count: Reconciliation, most: int) -> list[str]:
     return [
         f"{state} in {count.source}: {', '.join(ids[:most])}"
         + (f" and {len(ids) - most:,} more" if ids[most:] else "")
-        for state, ids in (("Not found", count.not_found), ("Withdrawn", count.withdrawn))
+        for state, ids in (
+            ("Not found", count.not_found),
+            ("Withdrawn", count.withdrawn),
+            ("Rejected", count.rejected),
+        )
         if ids
     ]
 

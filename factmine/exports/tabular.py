@@ -1,13 +1,13 @@
 """The columns that the plain tabular formats share."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
 from factmine.exports.attributes import listed
-from factmine.exports.lines import Line, lines_of
-from factmine.exports.wide import wide_rows
+from factmine.exports.lines import Line, lines_of, rejected_lines
+from factmine.exports.wide import wide_lines, wide_rows
 from factmine.results import ResultRecord
-from factmine.review_records import ANSWER_COLUMNS, as_text
+from factmine.review_records import ANSWER_COLUMNS, REJECTED, Carried, Row, as_text
 from factmine_facts.compare.model import Change
 
 _JOB_TITLES = {"requirements": "Requirements", "check": "Backed claims", "conflicts": "Duplicates"}
@@ -52,19 +52,32 @@ def theirs(name: str, ours: Container[str]) -> str:
 
 
 def answer_columns(result: ResultRecord) -> list[str]:
-    return list(dict.fromkeys((*ANSWER_COLUMNS, *(result.review.columns if result.review else ()))))
+    if (review := result.review) is None:
+        return list(ANSWER_COLUMNS)
+    answered: Iterable[Carried | Row] = (
+        *review.lines.values(),
+        *review.vanished,
+        *(review.rejected or ()),
+    )
+    names = (name for own in answered for name in own.answers)
+    return list(dict.fromkeys((*ANSWER_COLUMNS, *review.columns, *names)))
 
 
 def tables_of(result: ResultRecord) -> list[Table]:
     """Each without its empty columns."""
-    lines, tables = lines_of(result), []
+    lines, tables = [*lines_of(result), *rejected_lines(result)], []
     if rows := wide_rows(result):
+        wide = wide_lines(result)
+        named = [{"Source": line.source, "Item": line.label} for line in wide]
+        values = [{f"{n} ": cell.text for n, cell in row.items()} for row in rows.values()]
         cells = [
-            {"Source": s, "Item": i} | {f"{n} ": c.text for n, c in row.items()}
-            for (s, i), row in rows.items()
+            name | (values[at] if at < len(values) else {}) | answers_of(line, name)
+            for at, (name, line) in enumerate(zip(named, wide, strict=True))
+            if line.change != "vanished" or line.answers
         ]
         tables.append(_table("Table", cells))
-    for sheet, title in (("facts", title_of(result)), ("placeholders", "Placeholders")):
+    titles = {"facts": title_of(result), "placeholders": "Placeholders", REJECTED: "Rejected"}
+    for sheet, title in titles.items():
         if own := [_on_a_page(line) for line in lines if line.sheet == sheet]:
             tables.append(_table(title, own))
     return tables

@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import IO
 
-from factmine.exports.lines import Line, described, lines_of
+from factmine.exports.lines import Line, described, lines_of, remark_lines
 from factmine.exports.summary import (
     answer_lines,
     coverage_summary,
@@ -106,6 +106,7 @@ def _result(result: ResultRecord, screen: Screen) -> Iterator[str]:
         yield ""
     notes = [*pairing_lines(result), *([usage_summary(result.usage)] if result.usage else [])]
     for note in (
+        *remark_lines(result),
         *answer_lines(result),
         *notes,
         *([f"Plan: {result.plan}."] if result.plan else []),

@@ -1,11 +1,13 @@
 """A fact table as people read it: a row to each document or item, and a column to each field."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import PurePosixPath
 
-from factmine.exports.lines import Line, reviewed
+from factmine.exports.lines import Line, lines_of, rejected_lines, reviewed
 from factmine.results import ResultRecord
+from factmine.review_records import as_text
 from factmine_facts.cells import spelled
 from factmine_facts.model import Fact, Placeholder
 
@@ -75,6 +77,34 @@ def wide_rows(result: ResultRecord) -> Rows:
         else:
             cell.placeholders.append(outcome)
     return rows
+
+
+def cell_of(line: Line, result: ResultRecord) -> tuple[str, str, str] | None:
+    """Its row's key in `wide_rows`, and its field. A row that has vanished is in no cell."""
+    row = (line.item or "", "") if result.job == "compare" else (line.source, line.item or "")
+    return None if line.change == "vanished" else (*row, line.topic)
+
+
+def answers_by_cell(result: ResultRecord) -> dict[tuple[str, str, str] | None, dict[str, str]]:
+    """By column. Where a cell has several values, each answer names the one that it is about."""
+    if result.review is None:
+        return {}
+    cells: defaultdict[tuple[str, str, str] | None, list[Line]] = defaultdict(list)
+    for line in (*lines_of(result), *rejected_lines(result, with_remarks=False)):
+        cells[cell_of(line, result)].append(line)
+    answers: dict[tuple[str, str, str] | None, dict[str, str]] = {}
+    for cell, lines in cells.items():
+        is_shared = sum(line.sheet != "placeholders" for line in lines) > 1
+        for line in lines:
+            for name, value in line.answers.items():
+                text = (
+                    f"{line.value}: {as_text(value)}"
+                    if is_shared and line.value
+                    else as_text(value)
+                )
+                own = answers.setdefault(cell, {})
+                own[name] = f"{own[name]}; {text}" if name in own else text
+    return answers
 
 
 def wide_lines(result: ResultRecord) -> list[Line]:

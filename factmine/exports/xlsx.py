@@ -2,7 +2,8 @@
 
 import datetime
 import io
-from collections.abc import Container
+import textwrap
+from collections.abc import Container, Sequence
 from typing import Any
 
 import xlsxwriter
@@ -12,21 +13,27 @@ from factmine.exports.workbook.matrix import (
     COVERAGE_WIDTHS,
     LINK_COLOUR,
     MOST_LINKS,
-    TINTS,
     Links,
     Matrix,
     coverage_rows,
+    left_behind_rows,
     matrices_of,
     moment_of,
     unused_title,
 )
-from factmine.exports.workbook.seals import COVERAGE_SHEET
+from factmine.exports.workbook.printing import A4, MARGIN, pages_across
+from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET
+from factmine.output_marks import NAME
 from factmine.results import ResultRecord
 from factmine.review_records import STATUSES, Grid, Typed, as_text
+from factmine.wording import some_of
 
 
 def write_xlsx(result: ResultRecord, context: Context) -> bytes:
     review, links = result.review, Links(context.folder)
+    if review and review.left_behind:
+        what = some_of([textwrap.shorten(text, 120) for text in review.left_behind], 10)
+        context.told.append(f"Not carried over: {what}. The sheet “{LEFT_BEHIND_SHEET}” lists it.")
     if review and review.workbook:
         from factmine.exports.workbook.updating import update_workbook
 
@@ -36,7 +43,11 @@ def write_xlsx(result: ResultRecord, context: Context) -> bytes:
         book.add_matrix(matrix, review.above.get(matrix.role, ()) if review else ())
     book.add_coverage(result)
     if review:
-        book.add_own(review.sheets, review.hidden or ())
+        sheets = dict(review.sheets)
+        if texts := left_behind_rows(review):
+            kept = sheets.get(LEFT_BEHIND_SHEET, ())
+            sheets[LEFT_BEHIND_SHEET] = tuple(dict.fromkeys((*kept, *((text,) for text in texts))))
+        book.add_own(sheets, review.hidden or ())
     return book.finish()
 
 
@@ -45,6 +56,7 @@ class _Book:
         self._links = links
         self._content = io.BytesIO()
         self._book = xlsxwriter.Workbook(self._content, {"in_memory": True})
+        self._book.set_properties({"keywords": NAME})
         self._formats: dict[tuple[Any, ...], Any] = {}
 
     def add_matrix(self, matrix: Matrix, above: Grid) -> None:
@@ -60,7 +72,7 @@ class _Book:
             for at, column in enumerate(columns):
                 value = values[column.name]
                 link = self._links.to(str(value)) if column.is_linked else None
-                self._write(sheet, row, at, value, link, tint=column.is_tinted)
+                self._write(sheet, row, at, value, link, tint=column.tint_for(value))
                 if formula := formulas.get(column.answer or ""):
                     sheet.write_comment(row, at, f"Was {formula}")
         last = top + max(len(matrix.lines), 1)
@@ -69,9 +81,9 @@ class _Book:
         status = [column.answer for column in columns].index("Status")
         choices = {"validate": "list", "source": list(STATUSES), "show_error": False}
         sheet.data_validation(top + 1, status, last, status, choices)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
+        _set_up_page(sheet, [column.width for column in columns if not column.is_hidden])
         sheet.repeat_rows(top)
+        sheet.repeat_columns(0)
 
     def add_coverage(self, result: ResultRecord) -> None:
         sheet = self._book.add_worksheet(COVERAGE_SHEET)
@@ -82,6 +94,7 @@ class _Book:
             for column, value in enumerate(values):
                 self._write(sheet, row, column, value, bold=row == header)
         sheet.set_row(len(rows) - 1, None, None, {"hidden": True})
+        _set_up_page(sheet, COVERAGE_WIDTHS)
 
     def add_own(self, sheets: dict[str, Grid], hidden: Container[str]) -> None:
         ours = [sheet.name for sheet in self._book.worksheets()]
@@ -114,12 +127,12 @@ class _Book:
         value: object,
         link: tuple[str, str] | None = None,
         *,
-        tint: bool = False,
+        tint: str | None = None,
         bold: bool = False,
         wraps: bool = True,
     ) -> None:
         """Text is always a string."""
-        fill = {"bg_color": TINTS[str(value)]} if tint and str(value) in TINTS else {}
+        fill = {"bg_color": tint} if tint else {}
         style = self._format(bold=bold, text_wrap=wraps, **fill)
         if isinstance(value, Typed) and value.kind == "formula":
             sheet.write_string(row, column, value.text, style)
@@ -142,6 +155,15 @@ class _Book:
                 {"valign": "top", "text_wrap": True} | properties
             )
         return self._formats[key]
+
+
+def _set_up_page(sheet: Any, widths: Sequence[int]) -> None:
+    sheet.set_paper(A4)
+    sheet.set_landscape()
+    sheet.set_margins(MARGIN, MARGIN)
+    sheet.fit_to_pages(pages_across(widths), 0)
+    sheet.print_across()
+    sheet.hide_gridlines(0)
 
 
 def _reads_only(formula: str, home: str, sheets: Container[str]) -> bool:

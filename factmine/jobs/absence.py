@@ -10,7 +10,7 @@ from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
 from factmine.wording import counted
 from factmine_extract.statements.planted import planted_blocks
-from factmine_facts.coverage import Coverage, State
+from factmine_facts.coverage import OUTPUTS, Coverage, State
 from factmine_facts.model import Evidence, Placeholder, Reason
 from factmine_ingest.formats import is_bulk
 
@@ -86,7 +86,10 @@ class _Closest:
 
 def _unread(coverage: Coverage) -> list[str]:
     remarks = []
-    if filtered := sum(State.FILTERED_OUT in file.states for file in coverage.files):
+    if filtered := sum(
+        State.FILTERED_OUT in file.states and OUTPUTS not in file.left_out
+        for file in coverage.files
+    ):
         remarks.append(f"it may be in what was filtered out of {counted(filtered, 'file')}")
     if parts := coverage.unread_parts:
         listed = ", ".join(f"{what} ({count:,})" for what, count in sorted(parts.items()))

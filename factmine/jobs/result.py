@@ -23,22 +23,31 @@ _MODEL_UNUSED = "--model was not used: this job had nothing to ask a model, and 
 
 
 class Result(ResultRecord):
-    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write it in the format that the suffix names. `force` replaces somebody's work."""
+    def save(
+        self, path: str | os.PathLike[str], *, force: bool = False, all_pages: bool = False
+    ) -> None:
+        """Write it in the format that the suffix names. `force` replaces somebody's work, and
+        `all_pages` puts uncited files and pages in a report too."""
         from factmine.saving import Target
 
-        Target(Path(path), None, (), force=force).write(self)
+        Target(Path(path), None, (), force=force).write(self._decided(), all_pages=all_pages)
 
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each fact, change and placeholder or, of a fact table, the wide table."""
         from factmine.exports.frames import to_frame
 
-        return to_frame(self)
+        return to_frame(self._decided())
 
     def _repr_html_(self) -> str:
         from factmine.exports.frames import to_notebook
 
-        return to_notebook(self)
+        return to_notebook(self._decided())
+
+    def _decided(self) -> "Result":
+        """One that an earlier release saved may have decisions that were never applied."""
+        from factmine.review.deciding import apply_decisions
+
+        return apply_decisions(self)
 
 
 def conclude(

@@ -9,20 +9,29 @@ from typing import TypeVar
 from rapidfuzz.distance import Postfix
 
 from factmine.exports.lines import line_of_fact
+from factmine.exports.ordering import place_of
 from factmine.results import ResultRecord
-from factmine.review_records import Earlier, ReviewerChange, Row
+from factmine.review_records import (
+    REJECTED,
+    Earlier,
+    ReviewerChange,
+    Row,
+    to_decide_again,
+    verdict_in,
+)
 from factmine.runtime.examination import Examination
 from factmine.runtime.paths import is_present
 from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
 from factmine.settings import Settings
+from factmine.wording import some_of
 from factmine_extract.statements.wording import one_line
 from factmine_facts.gate.selections import REVIEWER_MARKS, ReviewerProposal, SelectedWords
 from factmine_facts.merge import noted, under_id
 from factmine_facts.model import Fact, Findings, Placeholder, Reason
-from factmine_ingest.locators import parse_evidence_path
 
 R = TypeVar("R", bound=ResultRecord)
+_AWAY = "its file is not here"
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,28 +51,64 @@ class _AdmitAmendments:
 
 def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier]:
     """With a fact or a placeholder for each amendment, and with the rows as reviewers left them."""
+    result = _without_withdrawn(result, earlier)
+    if not earlier.amendments:
+        return result, earlier
     requests: defaultdict[str, list[_Request]] = defaultdict(list)
-    placeholders = list(result.placeholders)
+    refused: list[Placeholder] = []
     for planned in _planned(result, earlier, settings):
         if isinstance(planned, Placeholder):
-            placeholders.append(planned)
+            refused.append(planned)
         else:
             requests[planned[0]].append(planned[1])
     facts, made = list(result.facts), {}
     for request, found in _admitted(requests, settings):
-        placeholders += found.placeholders
+        refused += found.placeholders
         for fact in found.facts:
             made[request.amendment.fact] = marked = _marked(fact, request)
             if request.replaced in facts:
                 facts[facts.index(request.replaced)] = marked
             elif not any(_is_repeat(marked, other) for other in facts):
                 facts.insert(_position(marked, facts), marked)
-    # A result that was amended before has some of these placeholders already.
-    own = placeholders[len(result.placeholders) :]
-    kept = (*result.placeholders, *(p for p in own if p not in result.placeholders))
-    result = result.model_copy(update={"facts": tuple(facts), "placeholders": kept})
-    rows = tuple(_as_left(r, made[r.id]) if r.id in made else r for r in earlier.rows)
-    return result, earlier.model_copy(update={"rows": rows})
+    # A result that was amended before has some of these already.
+    update = {
+        "facts": tuple(facts),
+        "placeholders": (
+            *result.placeholders,
+            *(p for p in refused if p not in result.placeholders),
+        ),
+        "notices": tuple(dict.fromkeys((*(result.notices or ()), *_notices(refused)))) or None,
+    }
+    unapplied = {own.fact for own in earlier.amendments} - made.keys()
+    rows = tuple(
+        _as_left(row, made[row.id])
+        if row.id in made
+        # What was decided was the corrected wording, and not this.
+        else row.model_copy(update={"answers": to_decide_again(row.answers)})
+        if row.id in unapplied
+        else row
+        for row in earlier.rows
+    )
+    return result.model_copy(update=update), earlier.model_copy(update={"rows": rows})
+
+
+def _without_withdrawn(result: R, earlier: Earlier) -> R:
+    """A result that was exported with an addition has it, whatever has been decided since."""
+    logged = {entry.fact for entry in earlier.log or () if entry.kind == "add"}
+    withdrawn = logged - {own.fact for own in earlier.amendments}
+    facts = tuple(fact for fact in result.facts if fact.id not in withdrawn)
+    return result.model_copy(update={"facts": facts})
+
+
+def _notices(refused: list[Placeholder]) -> Iterator[str]:
+    away = [own.source or "" for own in refused if own.why == _AWAY]
+    if away:
+        yield (
+            f"Not applied: {len(away):,} of the additions and corrections, for want of"
+            f" {some_of(list(dict.fromkeys(away)))}. Export in the folder where the job was run."
+        )
+    if others := len(refused) - len(away):
+        yield f"Not applied: {others:,} of the additions and corrections; see the placeholders."
 
 
 def _planned(
@@ -71,6 +116,7 @@ def _planned(
 ) -> Iterator[tuple[str, _Request] | Placeholder]:
     names = [file.source for file in result.coverage.files]
     reviewed = {row.source for row in earlier.rows}
+    rejected = {row.id for row in earlier.rows if verdict_in(row.answers) == REJECTED}
     for own in earlier.amendments:
         source, question = _source_now(own.source, names, reviewed), _question(own)
         replaced = _replaced(own, [fact for fact in result.facts if fact.source == source])
@@ -80,7 +126,7 @@ def _planned(
         if own.is_disputed:
             reason, why = Reason.CONFLICT, "reviewers differ on it; settle it in the report"
         elif source is None or not is_present(source, settings.root):
-            reason, why = Reason.UNREADABLE, "its file is not here"
+            reason, why = Reason.UNREADABLE, _AWAY
         elif words is None or (own.kind == "correct" and replaced is None):
             reason, why = Reason.UNSUPPORTED, "what was corrected is no longer listed as it was"
         else:
@@ -88,7 +134,10 @@ def _planned(
             proposal = ReviewerProposal(words, label or None, own.modality, question)
             yield source, _Request(own, proposal, replaced)
             continue
-        yield Placeholder(question=question, reason=reason, source=source or own.source, why=why)
+        if own.fact not in rejected or own.kind == "correct":
+            yield Placeholder(
+                question=question, reason=reason, source=source or own.source, why=why
+            )
 
 
 def _source_now(source: str, names: list[str], reviewed: set[str]) -> str | None:
@@ -159,19 +208,13 @@ def _is_repeat(fact: Fact, other: Fact) -> bool:
 def _position(fact: Fact, facts: list[Fact]) -> int:
     """In the order of its file."""
     own = [n for n, other in enumerate(facts) if other.source == fact.source]
-    later = (n for n in own if _place(facts[n]) > _place(fact))
+    later = (n for n in own if place_of(facts[n]) > place_of(fact))
     return next(later, own[-1] + 1 if own else len(facts))
-
-
-def _place(fact: Fact) -> tuple[float, ...]:
-    citation = parse_evidence_path(fact.evidence_path)
-    tops = (region.box[1] for region in fact.evidence[0].regions[:1])
-    return citation.numbers.start if citation else 0, *tops
 
 
 def _as_left(row: Row, fact: Fact) -> Row:
     """The reviewer saw the new wording, so it is no change to look at again."""
     line = line_of_fact(fact)
     # The report knows only the words of an addition, and nothing of their place.
-    place = () if row.source_digest else ("section", "context", "title", "attributes")
+    place = () if row.source_digest else ("section", "context", "title", "attributes", "pictures")
     return row.model_copy(update={name: getattr(line, name) for name in ("text", "label", *place)})

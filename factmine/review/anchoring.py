@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable, Sequence
 from rapidfuzz.distance import Indel
 
 from factmine.exports.lines import Line
-from factmine.exports.workbook.seals import LONGEST_CELL, sealed_mark, value_mark
+from factmine.exports.workbook.seals import as_in_cell, sealed_mark, value_mark
 from factmine.review.files import sole_pairs
 from factmine.review_records import Row
 from factmine_extract.statements.wording import subject_of
 
 Pairs = list[tuple[Row, Line]]
-_SEALED_FIELDS = {"source": "Source", "label": "Id", "section": "Section"}
+_SEALED_FIELDS = {"source": "Source", "label": "Id", "section": "Section", "value": "Value"}
 _NEARLY_SAME = 0.8
 
 
@@ -23,7 +23,7 @@ def as_written(rows: Sequence[Row], lines: Sequence[Line]) -> list[Row]:
         for field in _SEALED_FIELDS
     }
     # Among very many texts two may have one mark.
-    marked = [(line, value_mark(line.text[:LONGEST_CELL])) for line in lines]
+    marked = [(line, value_mark(as_in_cell(line.text))) for line in lines]
     texts = {(own, mark): line.text for line, mark in marked for own in (line.label, line.id)}
 
     def restored(row: Row) -> Row:

@@ -6,16 +6,18 @@ from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from factmine.exports.attributes import distinctly_named
-from factmine.exports.lines import Line, lines_of
+from factmine.exports.lines import NEW, Line, lines_of
 from factmine.exports.wide import wide_lines
 from factmine.results import ResultRecord
 from factmine.review.amending import amended
 from factmine.review.anchoring import Pairs, anchored, as_written
-from factmine.review.changes import carried_from
+from factmine.review.changes import carried_from, with_doubts
+from factmine.review.deciding import apply_decisions, with_next_in_rank, with_rejected
 from factmine.review.files import FilePairs, by_source
 from factmine.review.reading import load_earlier
-from factmine.review.recutting import Recut
-from factmine.review_records import Carried, Earlier, Review, Row
+from factmine.review.recutting import Recut, RowsOf
+from factmine.review.topics import by_topic
+from factmine.review_records import REJECTED, Carried, Earlier, Review, Row, verdict_in
 from factmine.runtime.run import PathLike
 from factmine.settings import Settings
 from factmine_extract.statements.wording import Wording, subject_of
@@ -34,64 +36,98 @@ _ITEM_KEYS: tuple[Callable[[Line | Row], tuple[str, ...]], ...] = (
 
 
 def carry_over(result: R, previous: PathLike | Earlier, settings: Settings | None = None) -> R:
-    """The result with the ids and answers of an earlier matrix, or of saved decisions.
-
-    With `settings` its sources are opened, if the review does not say whether they have changed.
-    """
+    """The result with the ids and answers of an earlier matrix or of saved decisions, and with the
+    decisions applied. `settings` say how its sources are opened, where that is needed."""
     earlier = previous if isinstance(previous, Earlier) else load_earlier(Path(previous))
-    if earlier.amendments:
-        result, earlier = amended(result, earlier, settings or Settings())
-    bare = result.model_copy(update={"review": None})
-    lines = [*wide_lines(bare), *lines_of(bare)]
+    settings = settings or Settings()
+    result, earlier = amended(with_rejected(result), earlier, settings)
+    # The next in a ranking may have been rejected too.
+    result = _matched(result, earlier, settings)
+    while (ranked := with_next_in_rank(result)) is not result:
+        result = _matched(ranked, earlier, settings)
+    return _with_table_rows(apply_decisions(result), earlier)
+
+
+def _matched(result: R, earlier: Earlier, settings: Settings) -> R:
+    lines = lines_of(result.model_copy(update={"review": None}))
     language = language_of(" ".join(line.text for line in lines))
+    written = as_written([row for row in earlier.rows if row.sheet != "table"], lines)
     # The sheet may have been sorted, so rows go by the order of their ids' lines.
     order = {line.id: position for position, line in enumerate(lines)}
-    written = as_written(earlier.rows, lines)
     rows = sorted(written, key=lambda row: order.get(row.id, len(order)))
     files = FilePairs(rows, lines)
-    paired = _paired_files(rows, lines, files)
-    anchors = [pair for _, _, own in paired for pair in own]
-    recut = Recut(paired, language, settings or Settings())
-    rows_of = recut.placed()
-    for sheet in dict.fromkeys(line.sheet for line in lines):
-        olds = [row for row in rows if row.sheet == sheet and not recut.is_settled(row)]
-        news = [line for line in lines if line.sheet == sheet and line.id not in rows_of]
-        if sheet == "table":
-            pairs = _by_item(olds, news, files)
-        else:
-            pairs = _aligned(olds, news, files, anchors, language)
-        rows_of |= {own: [row] for own, row in pairs.items()}
-    recut.add_pieces(rows_of)
-    judged = recut.judged(rows_of)
-    carried = {
-        line.id: judged.get(line.id) or carried_from(rows_of[line.id][0], line, language)
-        if line.id in rows_of
-        else Carried(change="new")
-        for line in lines
-    }
-    taken = {id(row) for own in rows_of.values() for row in own}
-    left = (row for row in written if id(row) not in taken)
+    carried: dict[str, Carried] = {}
+    taken: set[int] = set()
+    for olds, news in by_topic(rows, lines):
+        news = [line for line in news if line.id not in carried]
+        rows_of, judged = _placed(olds, news, files, language, settings)
+        carried |= judged
+        taken |= {id(row) for own in rows_of.values() for row in own}
     # A placeholder that is gone has been answered, and is kept only for what was written on it.
-    vanished = tuple(row for row in left if row.answers or row.sheet != "placeholders")
-    answered = (name for own in carried.values() for name in own.answers)
+    left = [r for r in written if id(r) not in taken and (r.answers or r.sheet != "placeholders")]
+    rejected = {id(r): r for r in left if r.sheet == "facts" and verdict_in(r.answers) == REJECTED}
     review = Review(
-        lines=carried,
-        vanished=vanished,
+        lines={n.id: with_doubts(carried[n.id], n) if n.id in carried else NEW for n in lines},
+        vanished=tuple(row for row in left if id(row) not in rejected),
+        rejected=tuple(rejected.values()) or None,
         log=earlier.log,
-        columns=tuple(dict.fromkeys((*earlier.columns, *answered))),
+        columns=earlier.columns,
         above=earlier.above,
         sheets=earlier.sheets,
         hidden=earlier.hidden,
         workbook=earlier.workbook,
+        left_behind=earlier.left_behind or None,
     )
     return result.model_copy(update={"review": review})
+
+
+def _placed(
+    rows: list[Row], lines: list[Line], files: FilePairs, language: Language, settings: Settings
+) -> tuple[RowsOf, dict[str, Carried]]:
+    paired = _paired_files(rows, lines, files)
+    anchors = [pair for _, _, own in paired for pair in own]
+    recut = Recut(paired, language, settings)
+    rows_of = recut.placed()
+    for sheet in dict.fromkeys(line.sheet for line in lines):
+        olds = [row for row in rows if row.sheet == sheet and not recut.is_settled(row)]
+        news = [line for line in lines if line.sheet == sheet and line.id not in rows_of]
+        pairs = _aligned(olds, news, files, anchors, language)
+        rows_of |= {own: [row] for own, row in pairs.items()}
+    recut.add_pieces(rows_of)
+    judged = recut.judged(rows_of)
+    return rows_of, {
+        line.id: judged.get(line.id) or carried_from(rows_of[line.id][0], line, language)
+        for line in lines
+        if line.id in rows_of
+    }
+
+
+def _with_table_rows(result: R, earlier: Earlier) -> R:
+    """Last, since a row of a fact table shows only the values that were not rejected."""
+    rows = [row for row in earlier.rows if row.sheet == "table"]
+    if result.review is None or not (rows or result.fields):
+        return result
+    lines = wide_lines(result.model_copy(update={"review": None}))
+    language = language_of(" ".join(line.text for line in lines))
+    rows = as_written(rows, lines)
+    pairs = _by_item(rows, lines, FilePairs(rows, lines))
+    carried = {
+        n.id: with_doubts(carried_from(pairs[n.id], n, language), n) if n.id in pairs else NEW
+        for n in lines
+    }
+    taken = set(map(id, pairs.values()))
+    more = {
+        "lines": result.review.lines | carried,
+        "vanished": (*result.review.vanished, *(row for row in rows if id(row) not in taken)),
+    }
+    return result.model_copy(update={"review": result.review.model_copy(update=more)})
 
 
 def _paired_files(
     rows: list[Row], lines: list[Line], files: FilePairs
 ) -> list[tuple[list[Row], list[Line], Pairs]]:
     """The rows and the lines of each file that both have, and the pairs that are certain."""
-    olds = by_source(row for row in rows if row.id and row.sheet != "table")
+    olds = by_source(row for row in rows if row.id)
     news = by_source(line for line in lines if line.evidence and not isinstance(line.of, Change))
     return [
         (olds[old], news[new], anchored(olds[old], news[new]))

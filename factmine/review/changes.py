@@ -6,19 +6,22 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 
 from factmine.exports.attributes import FROM_DOCUMENT, distinctly_named
 from factmine.exports.lines import Line
-from factmine.exports.workbook.seals import LONGEST_CELL, NOTES, cell_mark
-from factmine.review_records import Carried, Row, Value, as_text
+from factmine.exports.workbook.seals import NOTES, as_in_cell, cell_mark
+from factmine.review.migrations.workbook_0_1 import lacks_parts
+from factmine.review_records import EARLIER_ANSWER, Carried, Row, Value, as_text
 from factmine_extract.statements.wording import Wording, subject_of
 from factmine_extract.text.languages import Language
 from factmine_facts.gate.differences import differences, is_same_text
 
 _ENDING = 30
+_CUT_OTHERWISE = "its answers were given on more or less of the text; see Previous text"
+_PICTURE = "(with another picture)"
 
 
 def carried_from(row: Row, line: Line, language: Language) -> Carried:
     """In as much of its context as the review kept."""
     context = line.context if row.context is None else row.context
-    text = line.text[:LONGEST_CELL] if len(row.text) == LONGEST_CELL else line.text
+    text = as_in_cell(line.text) if row.seal else line.text
     old = Wording(row.text, column=context, subject=subject_of([row.section or ""]))
     new = Wording(text, column=line.context, subject=subject_of([line.section]))
     fields = _changed_fields(row, line, language)
@@ -34,11 +37,33 @@ def carried_whole(
 ) -> Carried:
     """For rows that were cut otherwise from the text: only an amendment of it is a change."""
     row = _as_one(sorted(rows, key=lambda row: _end_in(line, row))) if rows[1:] else rows[0]
-    is_same = is_same_text(row.text, line.text, language)
+    is_same = row.text == as_in_cell(line.text) or is_same_text(row.text, line.text, language)
     if is_amended:
         told = carried_from(row, line, language).previous_text
         return Carried(change="changed", earlier=row, previous_text=told or row.text)
-    return Carried(change="unchanged", earlier=row, previous_text=None if is_same else row.text)
+    if is_same:
+        return Carried(change="unchanged", earlier=row)
+    return Carried(change="unchanged", earlier=row, previous_text=row.text, doubt=_CUT_OTHERWISE)
+
+
+def with_doubts(carried: Carried, line: Line) -> Carried:
+    """What the words alone do not show. A row that is still marked keeps its Previous text."""
+    row = carried.earlier
+    if row is None or carried.change == "changed" or carried.doubt:
+        return carried
+    is_amended = row.source_digest is None or row.source_digest != line.source_digest
+    if row.value and row.value != line.value:
+        return Carried(change="changed", earlier=row, previous_text=f"{row.value} | {row.text}")
+    if is_amended and row.pictures and row.pictures != line.pictures:
+        return Carried(change="changed", earlier=row, previous_text=f"{row.text} | {_PICTURE}")
+    doubt = None
+    if is_amended and line.pictures and not row.pictures:
+        doubt = "a picture that it goes with may have changed"
+    elif lacks_parts(row, line):
+        doubt = "the earlier review did not keep its title, context or attributes to compare"
+    was = row.previous_text if EARLIER_ANSWER in row.answers else None
+    row = row.model_copy(update={"previous_text": was}) if row.previous_text != was else row
+    return Carried(change="unchanged", earlier=row, previous_text=was, doubt=doubt)
 
 
 def _end_in(line: Line, row: Row) -> int:
@@ -85,6 +110,4 @@ def _changed_fields(row: Row, line: Line, language: Language) -> list[str]:
 
 def _is_sealed(row: Row, name: str, text: str) -> bool:
     """The cell was written so, though someone may have edited it or deleted its column."""
-    return any(
-        cell_mark(own, text[:LONGEST_CELL]) in row.seal for own in (name, name + FROM_DOCUMENT)
-    )
+    return any(cell_mark(own, as_in_cell(text)) in row.seal for own in (name, name + FROM_DOCUMENT))

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -20,17 +21,23 @@ from factmine.exports.workbook.seals import (
     MARK_LENGTH,
     NOTES,
     OUR_COLUMNS,
+    PICTURES,
     ROW_ID,
     SEAL,
     SHEET_TITLES,
+    TOPIC,
     coverage_mark,
     name_mark,
+    sealed_digest,
     sealed_mark,
     value_mark,
 )
+from factmine.review.left_behind import left_behind
 from factmine.review.stored import StoredSheet, stored_sheets
 from factmine.review_records import (
     ANSWER_COLUMNS,
+    DECISION,
+    REJECTED,
     Earlier,
     Grid,
     KeptBook,
@@ -44,7 +51,7 @@ from factmine.review_records import (
 _ALWAYS_OURS = ("Id", "Text", "Source", "Evidence", "Change", "Previous text", ROW_ID, SEAL)
 _STANDING = frozenset(map(str.casefold, OUR_COLUMNS))
 _SHAPES = {
-    SEAL: re.compile(r"[a-z]+( @?[0-9a-f]{12,16})+"),
+    SEAL: re.compile(r"[a-z]+( [@~?]?[0-9a-f]{12,16})+"),
     ROW_ID: re.compile(r"[0-9a-f]{12}(-\w+)*"),
 }
 _HEADER_WITHIN = 200
@@ -70,6 +77,7 @@ def read_workbook(path: Path) -> Earlier:
         above={role: _grid(t.sheet, t.header) for role, t in live.items() if t.header > 1},
         sheets={sheet.title: _grid(sheet) for sheet in own},
         hidden=tuple(sheet.title for sheet in own if sheet.is_hidden) or None,
+        left_behind=tuple(left_behind(content, sheets)),
         workbook=KeptBook(path, content, {role: table.kept() for role, table in live.items()}),
     )
 
@@ -146,6 +154,7 @@ class _ReviewSheet:
             for column, name in self._names.items()
             if column in sheet.values[header] and column not in self._ours
         ]
+        self._spread_merged_answers()
         self.rows = list(self._rows())
 
     def answers(self) -> dict[str, dict[str, Value]]:
@@ -165,6 +174,15 @@ class _ReviewSheet:
             renamed=frozenset(self._renamed),
             looks=self.sheet.looks,
         )
+
+    def _spread_merged_answers(self) -> None:
+        """One cell beside several rows answers each of them."""
+        numbers = list(self._body)
+        for column, top, _, bottom in self.sheet.merged:
+            value = self._body.get(top, {}).get(column)
+            if value is not None and column not in self._ours:
+                for row in numbers[bisect_right(numbers, top) : bisect_right(numbers, bottom)]:
+                    self._body[row] = self._body[row] | {column: value}
 
     def _printed_names(self) -> dict[int, str]:
         header, names, taken = self.sheet.values[self.header], {}, set()
@@ -225,6 +243,8 @@ class _ReviewSheet:
             written = as_text(answers.get(NOTES, ""))
             if notes := [note for note in notes if f"\n{note}\n" not in f"\n{written}\n"]:
                 answers[NOTES] = "\n".join(filter(None, [written, *notes]))
+            if self.role == REJECTED and self._at.get(DECISION.casefold()) is None:
+                answers[DECISION] = REJECTED
             if answers or self._text(cells, ROW_ID):
                 yield self._row(number, answers, formulas)
 
@@ -235,14 +255,19 @@ class _ReviewSheet:
     def _row(self, number: int, answers: dict[str, Value], formulas: dict[str, str]) -> Row:
         cells = self._body[number]
         seal = self._text(cells, SEAL)
-        digest = seal.partition(f" {DIGEST}")[2] or None
+        digest, topic = sealed_digest(seal, DIGEST), sealed_digest(seal, TOPIC)
         attributes = {n.removesuffix(FROM_DOCUMENT): self._text(cells, n) for n in self._attributes}
         others = (line.partition(": ") for line in attributes.pop(OTHERS, "").split("\n"))
         attributes |= {name: text for name, _, text in others}
         source = self._text(cells, "Source")
         return Row(
             id=self._text(cells, ROW_ID),
-            sheet=self.role,
+            sheet="facts" if self.role == REJECTED else self.role,
+            home=self.role,
+            topic=topic and TOPIC + topic,
+            value=self._our_text(cells, "Value") if self.role != "table" else None,
+            pictures=sealed_digest(seal, PICTURES),
+            previous_text=self._our_text(cells, "Previous text") or None,
             label=self._text(cells, "Id"),
             text=self._text(cells, "Text"),
             source=source,

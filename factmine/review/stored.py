@@ -30,6 +30,8 @@ class StoredSheet:
     """By row and column, from 1. A formula has its last result, or else its text."""
     formulas: dict[tuple[int, int], str] = field(default_factory=dict)
     comments: dict[tuple[int, int], str] = field(default_factory=dict)
+    merged: list[tuple[int, int, int, int]] = field(default_factory=list)
+    """The first column and row of each range, and the last."""
     looks: Looks = field(default_factory=Looks)
 
 
@@ -66,6 +68,7 @@ def _read(reader: Any, sheet: StoredSheet) -> StoredSheet:
             if values := {cell["column"]: _plain(cell, sheet) for cell in filled}:
                 sheet.values[row] = values
     looks.rows.update((int(row), own) for row, own in parser.row_dimensions.items())
+    sheet.merged += (own.bounds for own in getattr(parser.merged_cells, "mergeCell", ()))
     related = get_rels_path(sheet.part)
     parts = get_dependents(reader.archive, related) if related in reader.valid_files else []
     targets = {part.Id: part.Target for part in parts}

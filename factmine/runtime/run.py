@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -13,13 +14,15 @@ from factmine.errors import FactmineError, UsageError
 from factmine.runtime.cache import Cache, cache_folder
 from factmine.runtime.conversion import Converter
 from factmine.runtime.members import Members, chosen
+from factmine.runtime.own_outputs import OwnOutputs
 from factmine.runtime.paths import PathLike as PathLike
 from factmine.runtime.paths import local_path, outermost
 from factmine.runtime.pools import POOLS
+from factmine.runtime.stopping import cleaning_up_on_signals
 from factmine.runtime.watching import WATCHER, Watcher
 from factmine.runtime.workers import Executor, Workers
 from factmine.settings import ModelSettings, Settings
-from factmine_facts.coverage import Account, Coverage, Ledger, passed_over
+from factmine_facts.coverage import OUTPUTS, Account, Coverage, Ledger, passed_over
 from factmine_ingest.discovery import Discovery, Source, is_passed_over
 from factmine_ingest.locators import INSIDE
 from factmine_ingest.remote import StoreError, is_url, list_url
@@ -42,7 +45,7 @@ class Run:
         apart: bool = False,
         alone: bool = False,
     ) -> None:
-        """`excluding` is an output or a draft, which may lie inside the input. With `apart`,
+        """`excluding` is a draft or a schema, which may lie inside the input. With `apart`,
         each path is one of `sets`, and may share files with the others. With `alone`, a file
         that is named comes without its attachments."""
         self.settings = settings = settings or Settings()
@@ -59,6 +62,7 @@ class Run:
         self._members = Members(
             self._unpackers, self.converter.fetcher, self.cache, settings.password
         )
+        self._outputs = OwnOutputs(self.converter.fetcher, self.cache)
         self.hints_met: dict[str, bool] = {}
         """By what the user is told of a hint that no file meets."""
         self._pools: list[ThreadPoolExecutor] = []
@@ -69,6 +73,8 @@ class Run:
         tasks = model.task_folder if model else None
         own = filter(None, [excluding, tasks])
         discovery = Discovery([*settings.exclude, *own], settings.root)
+        self._signals = ExitStack()
+        self._signals.enter_context(cleaning_up_on_signals())
         try:
             self.watcher.check()
             self.sets = [self._list(group, discovery, alone=alone) for group in groups]
@@ -77,7 +83,10 @@ class Run:
             raise
         self.sources = [source for sources in self.sets for source in sources]
         self.notices = list(_unread_beside_tasks(tasks, discovery)) if tasks else []
+        self.notices += self._outputs.notices()
         skipped = dict.fromkeys(discovery.ignored, "ignored by .gitignore")
+        skipped |= dict.fromkeys({*self._outputs.names} - {s.name for s in self.sources}, OUTPUTS)
+        skipped = dict(sorted(skipped.items()))
         skipped.update(discovery.hidden.values())
         self.ledger = Ledger(
             (source.name for source in self.sources),
@@ -88,9 +97,10 @@ class Run:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop_workers()
-        self._members.close()
-        self.converter.fetcher.close()
+        with self._signals:
+            self._stop_workers()
+            self._members.close()
+            self.converter.fetcher.close()
         self.cache.trim(self.settings.cache_megabytes)
         if self.asker:
             self.asker.close()
@@ -161,12 +171,18 @@ class Run:
         outers = {name: outermost(name, root) for name in (os.fspath(p) for p in paths)}
         whole = [name for name, outer in outers.items() if name == outer]
         sources = _find_sources(whole, discovery, root) if whole or not paths else []
+        named = {_name_of(name, root) for name in whole}
+        sources = self._outputs.without(sources, named)
         if not alone:
             found = {source: members.at_hand(source) for source in sources}
             if packed := [source for source, known in found.items() if known is None]:
                 unpacked = self.each("Opening", members.with_members, packed)
                 found.update(zip(packed, unpacked, strict=True))
-            sources = [source for own in found.values() for source in own or ()]
+            sources = [
+                member
+                for source, own in found.items()
+                for member in self._outputs.members_of(source, own or [], named)
+            ]
         for name, outer in outers.items():
             for container in _find_sources([outer], discovery, root) if name != outer else ():
                 inner = name.removeprefix(outer + INSIDE)
@@ -181,6 +197,14 @@ class Run:
                 self.watcher.status = f"{stage}: {steps[0]:,} of {steps[1]:,}"
             if self.settings.progress and steps[1]:
                 self.settings.progress(stage, *steps)
+
+
+def _name_of(path: str, root: Path | None) -> str:
+    """As the source that it is would be called."""
+    if root is None and is_url(path):
+        return path
+    local = local_path(path, root)
+    return Source.of(local.relative_to(root) if root else local).name
 
 
 def _asker(model: ModelSettings, store: Cache) -> "Asker":

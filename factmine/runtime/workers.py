@@ -44,7 +44,7 @@ class Workers:
         self.size = size
         self._pool: Pool | None = None
         self._unfinished: set[Future[Any]] = set()
-        self._trails = tempfile.TemporaryDirectory(prefix="factmine-")
+        self._trails = tempfile.TemporaryDirectory(prefix="factmine-", ignore_cleanup_errors=True)
         self._numbers = count()
         self._lock = Lock()
         self._closed = Event()

@@ -33,7 +33,8 @@ _OVER_PASSES = (
 )
 """Of two passes over one unit, the state that comes later here is kept."""
 PLANTED = "paragraphs addressed to a model"
-_HOLDS_NO_ANSWER = frozenset({"watermarks"})
+OUTPUTS = "outputs of factmine"
+_HOLDS_NO_ANSWER = frozenset({"watermarks", OUTPUTS})
 """The keys of `left_out` that are harmless. Any other kind may hold what was asked for."""
 
 
@@ -93,7 +94,7 @@ class Coverage(Record):
         """Why there is no answer. Nothing is "not stated" of text that was not read.
 
         `is_mentioned`: a passage speaks of the matter. `is_cut_short`: the job left out a step."""
-        states = {state for file in self.files for state in file.states}
+        states = {state for f in self.files if OUTPUTS not in f.left_out for state in f.states}
         states |= {gap.state for gap in self.gaps}
         if State.UNREADABLE in states:
             return Reason.UNREADABLE

@@ -34,10 +34,13 @@ class PageImage(Struct, frozen=True):
     """In the units of the page's boxes."""
 
 
-def page_images(path: Path, options: ReadOptions, numbers: Sequence[int]) -> dict[int, PageImage]:
-    """Those that can be drawn."""
+def page_images(
+    path: Path, options: ReadOptions, numbers: Sequence[int], quotes: Sequence[str]
+) -> dict[int, PageImage]:
+    """Those that can be drawn. Of a PDF's comments, only those that are quoted show."""
     if reader_name(path) != "pdf.reader":
         return {n: _webp(own, w, h) for n, own, w, h in page_pictures(path, options, numbers)}
+    from factmine_ingest.readers.pdf.comments import hide_comments
     from factmine_ingest.readers.pdf.opening import open_pdf
 
     images = {}
@@ -46,7 +49,8 @@ def page_images(path: Path, options: ReadOptions, numbers: Sequence[int]) -> dic
         for number in numbers:
             watchdog.allow(limits.PAGE_SECONDS, number)
             with suppress(UnreadableError), explained(path):
-                images[number] = _image_of(pdf[number - 1])
+                hide_comments(page := pdf[number - 1], but=quotes)
+                images[number] = _image_of(page)
     return images
 
 

@@ -21,8 +21,8 @@ def open_tab(browser):
 def report(open_tab):
     """The page of a result's report."""
 
-    def show(result):
-        result.save("report.html")
+    def show(result, **options):
+        result.save("report.html", **options)
         if not tabs:
             tabs.append(open_tab("report.html"))
         else:

@@ -1,6 +1,7 @@
 """Nothing is called absent, unchanged or complete on the strength of what was not read."""
 
 import io
+from pathlib import Path
 
 import docx
 import openpyxl
@@ -42,3 +43,14 @@ def test_a_file_whose_name_opens_with_a_tilde_can_be_verified():
     write("~draft.md", "The hoist shall stop at the upper limit.")
     attempt("requirements", ".", "-o", "facts.json")
     assert "Traceback" not in attempt("verify", "facts.json").stderr
+
+
+def test_documents_in_the_output_folder_are_not_silently_dropped_in_another_form():
+    write("papers/rules.txt", "Cleaners shall lock the side door.")
+    write("papers/text/alarm.txt", "The caretaker shall test the alarm weekly.")
+
+    for _ in range(2):
+        assert attempt("convert", "papers", "-o", "papers/text").returncode == 0
+
+    written = {path.as_posix() for path in Path("papers").rglob("*.md")}
+    assert written == {"papers/text/rules.txt.md", "papers/text/text/alarm.txt.md"}

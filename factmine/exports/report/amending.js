@@ -9,47 +9,59 @@ let draft = null;
 const oneLine = (text) => text.replace(/\s+/g, " ");
 const modalityOf = (line) => line.kinds.find((kind) => MODALITIES.includes(kind)) ?? "";
 const isCorrectable = (line) => isAmendable && line?.sheet === "facts" && line.change !== "vanished";
-const kindFor = (line) => (!line || current(line.id).add ? "add" : "correct");
-const additions = () => lines.filter((line) => !written.has(line.id));
+const kindFor = (line) => (!line || line.id.startsWith(ADDED) ? "add" : "correct");
 
 // For --previous. Where reviewers differ, each side goes in.
 function amendments() {
-  return ["add", "correct"].flatMap((kind) => standing(kind).flatMap(({ fact }) => {
-    const entries = standingOn(fact, kind).filter((entry) => isOnThisWording(entry, fact));
-    const sides = [...new Map(entries.map((entry) => [JSON.stringify(entry.value), entry])).values()];
-    return sides.map(({ who, source, value: { place, ...value } }) =>
-      ({ ...value, ...place, kind, fact, who, source: written.get(fact)?.source ?? source, is_disputed: sides.length > 1 }));
+  return [...entriesByFact.keys()].filter((id) => !isStray(id)).flatMap((fact) => sidesOn(fact).map((side, _, sides) => {
+    const { kind, source, value: { place, ...value } } = side.at(-1);
+    const who = distinct(side.map((entry) => entry.who).filter(Boolean)).join(", ");
+    return { ...value, ...place, kind, fact, who, source: written.get(fact)?.source ?? source, is_disputed: sides.length > 1 };
   }));
 }
 
-function asAmended(line, { kind, value: { label, modality, quote, place } }) {
+// A report that was exported with --previous has its corrections written in.
+function unamended(id) {
+  const line = written.get(id);
+  const of = line.amended && entriesOn(id).find((entry) => entry.value.of)?.value.of;
+  return of ? { ...line, ...of, panes: line.panes, note: "", why: "as it was found" } : line;
+}
+
+function asAmended(line, { kind, value: { label, modality, quote, place } }, who) {
   const kinds = (line.kind?.split(", ") ?? []).filter((own) => !modality || !MODALITIES.includes(own));
   const shown = { label: label ?? line.label, kind: [modality, ...kinds].filter(Boolean).join(", ") };
   if (quote && oneLine(quote) !== line.text) {
     const where = line.source + (place.page ? `#page=${place.page}` : "");
-    const pane = { path: where, quote, passage: [[place.before], [quote], [place.after]], pages: [], page: place.page };
+    const pane = { path: where, quote, passage: [[place.before], [quote], [place.after]], pages: [], page: place.page, start: place.start };
     Object.assign(shown, { text: oneLine(quote), where, panes: [pane] });
   }
   const isNew = Object.keys(shown).some((name) => shown[name] !== line[name]);
-  return isNew ? { ...shown, status: kind === "add" ? "added" : "corrected", why: "by a reviewer; export --previous holds it to the source" } : {};
+  return isNew ? { ...shown, status: kind === "add" ? "added" : "corrected", why: `by ${who || "a reviewer"}; export --previous holds it to the source` } : {};
+}
+
+// As the log has it, or nothing if it is an addition that was withdrawn. A disputed correction
+// changes nothing yet, as in an export.
+function lineNow(id) {
+  const sides = sidesOn(id);
+  const entry = sides.at(-1)?.at(-1);
+  const isAddition = id.startsWith(ADDED);
+  if (!entry || (sides.length > 1 && !isAddition)) return isAddition ? undefined : unamended(id);
+  const original = entry.value.quote || !written.has(id) ? written.get(id) : unamended(id);
+  const line = original ?? { id, sheet: "facts", topic: "", source: entry.source, label: "", text: "", section: "", attributes: {}, place: Infinity };
+  return { ...line, ...asAmended(line, entry, distinct(sides.at(-1).map((own) => own.who).filter(Boolean)).join(", ")) };
 }
 
 // Returns whether any line has changed.
 function showAmendments() {
-  const wanted = new Map([...standing("correct"), ...standing("add")].map((entry) => [entry.fact, entry]));
-  const changed = [...new Set([...shownAs.keys(), ...wanted.keys()])].filter((id) => shownAs.get(id) !== wanted.get(id)?.id);
+  const stateOf = (id) => sidesOn(id).flat().map(versionOf).join();
+  const amended = [...entriesByFact].filter(([id, own]) => !isStray(id) && own.some((entry) => AMENDING.includes(entry.kind)));
+  const changed = amended.map(([id]) => id).filter((id) => shownAs.get(id) !== stateOf(id));
   for (const id of changed) {
-    const entry = wanted.get(id);
-    if (entry) shownAs.set(id, entry.id);
-    else shownAs.delete(id);
-    let line = lines.find((own) => own.id === id);
-    if (!entry && !written.has(id)) {
-      lines.splice(lines.indexOf(line), 1);
-      continue;
-    }
-    const original = written.get(id) ?? { id, sheet: "facts", source: entry.source, label: "", text: "", section: "", attributes: {} };
-    if (!line) lines.push(line = {});
-    Object.assign(line, original, entry && asAmended(original, entry), { answers: answersOn(id) });
+    shownAs.set(id, stateOf(id));
+    const [now, at] = [lineNow(id), lines.findIndex((own) => own.id === id)];
+    if (!now) lines.splice(at, at < 0 ? 0 : 1);
+    else if (at < 0) lines.push({ ...now, answers: answersOn(id) });
+    else Object.assign(lines[at], now, { answers: answersOn(id) });
   }
   if (changed.length) numberLines();
   return changed.length > 0;
@@ -69,7 +81,7 @@ function beginDraft(line) {
   $("amend-modality").value = line ? modalityOf(line) : "";
   $("amend").textContent = line ? "Save correction" : "Add requirement";
   $("bounds").hidden = !line;
-  $("withdraw").hidden = !line || !standingOn(line.id, kindFor(line)).length;
+  $("withdraw").hidden = !line || !standingOn(line.id, kindFor(line)).some(isMine);
   $("opened").disabled = Boolean(line);
   showDraft();
 }
@@ -84,15 +96,17 @@ function browse(source, number, line) {
 function amend() {
   const { line, selection } = draft;
   const kind = kindFor(line);
-  const before = (line && current(line.id)[kind]) ?? {};
+  const before = (line && sidesOn(line.id).at(-1)?.at(-1).value) ?? {};
   const [label, modality] = [$("amend-label").value.trim(), $("amend-modality").value];
-  const value = { ...before, label, ...selection };
-  // A modality that was left as it stood goes by the new words.
-  if (modality !== (line ? modalityOf(line) : "")) value.modality = modality || undefined;
-  if (kind === "correct") value.of ??= { text: written.get(line.id).text, label: written.get(line.id).label };
-  const about = line ?? { id: `added-${newId()}`, source: opened.source, text: oneLine(selection.quote) };
+  const shown = line && current(line.id).isDisputed && kind === "correct" ? { of: before.of } : before;
+  const value = { ...shown, label, modality: modality || undefined, ...selection };
+  if (kind === "correct") {
+    const { text, label: printed, kind: kinds, status } = written.get(line.id);
+    value.of ??= entriesOn(line.id).find((entry) => entry.value.of)?.value.of ?? { text, label: printed, kind: kinds, status };
+  }
+  const about = line ?? { id: idOfAddition(opened.source, selection), source: opened.source, text: oneLine(selection.quote) };
   const isSame = line && !selection && label === line.label && modality === modalityOf(line);
-  if (!isSame || current(line.id).isClash) record({ kind, line: about, value });
+  if (!isSame || current(line.id).isDisputed) record({ kind, line: about, value });
   endDraft(about.id);
 }
 

@@ -5,6 +5,7 @@ const pagesOf = Map.groupBy(data.pageOf.map(([source, number], index) => ({ sour
 const openable = data.coverage.map((file) => file.source).filter((source) => texts.has(source) || pagesOf.has(source));
 const startOf = new WeakMap();
 const BESIDE = 60;
+const HOLE = "\u22ef";
 let opened = null;
 let watcher = null;
 
@@ -23,8 +24,13 @@ function selectable(text, start) {
 
 async function textOf(source) {
   const given = texts.has(source) ? JSON.parse(new TextDecoder().decode(await inflated(texts.get(source)))) : [];
-  let end = 0;
-  const pieces = given.map(([text, page, ...box]) => ({ text, page, box, start: (end += text.length) - text.length }));
+  let [end, skipped] = [0, 0];
+  // A number stands for text that the report leaves out. `skipped` is how much of that went before.
+  const pieces = given.map(([content, page, ...box]) => {
+    const text = typeof content === "number" ? HOLE : content;
+    if (text !== content) skipped += content - 1;
+    return { text, page, box, skipped, isHole: text !== content, start: (end += text.length) - text.length };
+  });
   return { source, pieces, text: pieces.map((piece) => piece.text).join("") };
 }
 
@@ -43,13 +49,17 @@ const panesIn = (source) => lines.filter((line) => line.source === source && lin
 function showPages(file) {
   const printed = Map.groupBy(file.pieces, (piece) => piece.page);
   const cited = Map.groupBy(panesIn(file.source).flatMap((pane) => pane.pages), (drawn) => drawn.page);
+  // What a reviewer selected has no boxes yet, so its lines are marked.
+  const selections = panesIn(file.source).filter((pane) => pane.start !== undefined);
+  const isSelected = ({ start, skipped, text }) => selections.some((pane) => start + skipped < pane.start + pane.quote.length && pane.start < start + skipped + text.trimEnd().length);
+  const boxesOn = (number, index) => [...(cited.get(index) ?? []).flatMap((drawn) => drawn.boxes), ...(printed.get(number) ?? []).filter(isSelected).map((piece) => piece.box)];
   const fillers = new Map(pagesOf.get(file.source).map(({ number, index }) => {
     const [src, width, height] = data.pages[index];
     const leaf = element("div", { className: "leaf", id: `leaf-${number}` });
     leaf.style.aspectRatio = `${width} / ${height}`;
     const layer = () => vector(
       "svg", { viewBox: `0 0 ${width} ${height}` },
-      ...(cited.get(index) ?? []).flatMap((drawn) => drawn.boxes).map(([x, y, x1, y1]) => vector("rect", { x, y, width: x1 - x, height: y1 - y })),
+      ...boxesOn(number, index).map(([x, y, x1, y1]) => vector("rect", { x, y, width: x1 - x, height: y1 - y })),
       ...(printed.get(number) ?? []).map(lineOver),
     );
     return [leaf, (isNear) => {
@@ -64,7 +74,7 @@ function showPages(file) {
 
 function showText({ source, text }, sought) {
   const places = panesIn(source).map((pane) => {
-    const before = pane.passage[0].join("").slice(-BESIDE);
+    const before = pane.passage[0].join("").replace(/^…/, "").slice(-BESIDE);
     const at = text.indexOf(before + pane.quote);
     const start = at < 0 ? text.indexOf(pane.quote) : at + before.length;
     return { pane, start, end: start < 0 ? 0 : start + pane.quote.length };
@@ -97,10 +107,11 @@ async function openFile(source, { number, pane } = {}) {
   watcher?.disconnect();
   const pages = pagesOf.get(source);
   $("turning").hidden = !pages;
-  $("leaves").replaceChildren(openable.includes(source) ? "" : "This file is not shown: it has changed or is gone, or the report is full.");
+  $("leaves").replaceChildren(openable.includes(source) ? "" : "This file is not in the report.");
   const file = await textOf(source);
   if ($("opened").value !== source) return;
   opened = file;
+  if (!openable.includes(source)) return;
   if (!pages) return showText(file, pane);
   showPages(file);
   $("last").textContent = $("page").max = pages.at(-1).number;
@@ -126,10 +137,14 @@ function selected() {
   if (!parts.length || parts[0][0] >= parts.at(-1)[1]) return null;
   const { text, pieces } = opened;
   const [start, end] = [wordAt(text, parts[0][0])[0], wordAt(text, parts.at(-1)[1] - 1)[1]];
-  const beside = (from, to) => text.slice(Math.max(from, 0), to).replace(/\p{Surrogate}/gu, "");
+  const holes = pieces.filter((piece) => piece.isHole).map((piece) => piece.start);
+  if (holes.some((at) => start <= at && at < end)) return null;
+  const [first, last] = [(holes.findLast((at) => at < start) ?? -1) + 1, holes.find((at) => at >= end) ?? text.length];
+  const beside = (from, to) => text.slice(Math.max(from, first), Math.min(to, last)).replace(/\p{Surrogate}/gu, "");
+  const { page, skipped } = pieces.findLast((piece) => piece.start <= start);
   return {
     quote: text.slice(start, end),
-    place: { before: beside(start - BESIDE, start), after: beside(end, end + BESIDE), start, page: pieces.findLast((piece) => piece.start <= start).page },
+    place: { before: beside(start - BESIDE, start), after: beside(end, end + BESIDE), start: start + skipped, page },
   };
 }
 

@@ -1,35 +1,48 @@
 // The controls by which a reviewer decides, and what the page says of the state of the review.
-const KINDS_TOLD = { comment: "commented", correct: "corrected it", add: "added it" };
+const KINDS_TOLD = { comment: "commented", correct: "corrected it", add: "added it", clear: "cleared the mark" };
+const EFFECTS = {
+  compare: "Accept: it is a real change. Reject: it is none, and the export leaves it out. To object to a change, accept it and comment.",
+  check: "Reject takes the claim's citation away in the export, and leaves a placeholder. A comment is kept.",
+  table: "Reject empties the cell in the export. A comment is kept.",
+  ask: "Reject leaves it out of the export, where the answer is worked out again. A comment is kept.",
+};
 const picked = new Set();
 let typing = null;
 
 function toldEntry(entry, id) {
   const { kind, value } = entry;
   const deed = value === "" ? "withdrew" : kind === "decide" ? answer(value) : KINDS_TOLD[kind];
-  const what = value === "" || kind === "decide" ? "" : kind === "comment" ? answer(value) : Object.values(value).filter((part) => typeof part === "string").join(" · ");
+  const what = value === "" ? "" : kind === "comment" ? answer(value) : AMENDING.includes(kind) ? [value.label, value.modality, value.quote].filter(Boolean).join(" · ") : "";
   const when = entry.when && new Date(entry.when).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+  const other = isOnThisWording(entry, id) ? ", before the wording was corrected" : entry.text === written.get(id)?.text ? ", with other context" : `, on “${entry.text}”`;
+  const isSide = AMENDING.includes(kind) && isStanding(entry) && !isStray(id) && current(id).isDisputed;
   return element(
     "p", {}, element("strong", {}, entry.who || "Someone"), ` ${deed}`, when && `, ${when}`, what && `: ${what}`,
-    (isStray(id) || !isOnThisWording(entry, id)) && (entry.text === written.get(id)?.text ? ", under another id, heading or attributes" : `, on “${entry.text}”`),
+    isStray(id) ? `, on “${entry.text}”` : !holds(entry, id) && other,
+    isSide && element("button", { type: "button", onclick: () => record({ kind, line: chosen, value }) }, "Choose this"),
   );
 }
 
 function historyOf(id) {
-  const { isStale, isClash } = current(id);
+  const { isStale, isClash, isDisputed } = current(id);
   const entries = entriesOn(id).filter((entry) => !["undo", "answer"].includes(entry.kind));
   const earlier = entries.filter((entry) => !isStanding(entry));
+  const mark = chosen.answers[MARK];
   return [
-    isClash && element("p", { className: "bad" }, "These clash. Decide again to settle it."),
+    isClash && element("p", { className: "bad" }, `These clash. ${isDisputed ? "Choose one" : "Decide again"} to settle it.`),
     isStale && element("p", { className: "fair" }, "The wording has changed since this was decided. Look again."),
+    mark && element("p", { className: "fair" }, answer(mark), element("button", { type: "button", id: "clear", onclick: () => record({ kind: "clear", line: chosen, value: mark }) }, "Clear the mark")),
     ...entries.filter(isStanding).map((entry) => toldEntry(entry, id)),
-    earlier.length && element("details", {}, element("summary", {}, `${earlier.length} replaced or undone`), ...earlier.map((entry) => toldEntry(entry, id))),
+    earlier.length && element("details", {}, element("summary", {}, `${earlier.length} replaced, overruled or undone`), ...earlier.map((entry) => toldEntry(entry, id))),
   ].filter(Boolean);
 }
 
 // Deciding many at once leaves alone whatever has a decision, a clash or wording to look at again.
+// The table shows every cell, whatever the list's filters are.
 function undecidedIn(scope) {
   const isInScope = (line) => line.sheet === chosen.sheet && (scope === "shown" || (line.source === chosen.source && line.section === chosen.section));
-  return chosen ? matching.filter((line) => isInScope(line) && !standingOn(line.id, "decide").length) : [];
+  const shown = $("table").hidden ? matching : lines.filter(cellButton);
+  return chosen ? shown.filter((line) => isInScope(line) && !standingOn(line.id, "decide").length && !current(line.id).isClash) : [];
 }
 
 function showDecision() {
@@ -38,17 +51,19 @@ function showDecision() {
     $(name).ariaPressed = !picked.size && chosen?.answers.Decision === verdict;
     $(name).textContent = picked.size ? `${word} ${picked.size} selected` : word;
   }
+  $("effect").textContent = $("reject").title = chosen?.sheet === "placeholders" ? "A placeholder stays in the export, with what you say of it."
+    : EFFECTS[data.job] ?? "Reject leaves it out of the export. A comment is kept.";
   const comment = answer(together(standingOn(chosen?.id, "comment").filter(isMine).map((entry) => entry.value)) ?? "");
   if ($("comment").value !== comment) $("comment").value = comment;
   $("history").replaceChildren(...(chosen ? historyOf(chosen.id) : []));
   const [section, shown] = $("scope").options;
   section.text = `${undecidedIn("section").length.toLocaleString("en")} undecided in this section`;
-  shown.text = `${undecidedIn("shown").length.toLocaleString("en")} undecided in the list`;
+  shown.text = `${undecidedIn("shown").length.toLocaleString("en")} undecided in the ${$("table").hidden ? "list" : "table"}`;
 }
 
 function showProgress() {
-  const states = [...entriesByFact.keys()].filter((id) => !isStray(id)).map(current);
-  const [stale, clashes] = ["isStale", "isClash"].map((name) => states.filter((state) => state[name]).length);
+  const states = lines.filter((line) => entriesByFact.has(line.id) || line.answers[MARK]).map(flagsOn);
+  const [stale, clashes] = ["look_again", "clash"].map((name) => states.filter((flags) => flags.includes(name)).length);
   $("progress").textContent = [
     `${lines.filter((line) => line.answers.Decision).length} of ${lines.length} decided`,
     stale && `${stale} to look at again`,
@@ -79,8 +94,9 @@ function decideAll(some, value) {
 function decide(decision) {
   const selection = [...picked];
   pick([]);
-  if (selection.length) decideAll(selection, decision);
-  else decideAll([chosen], chosen.answers.Decision === decision ? "" : decision);
+  if (selection.length) return decideAll(selection, decision);
+  const isSaid = standingOn(chosen.id, "decide").some((entry) => isMine(entry) && holds(entry, chosen.id) && entry.value === decision);
+  decideAll([chosen], isSaid && !current(chosen.id).isSplit ? "" : decision);
 }
 
 function pick(selection) {
@@ -155,8 +171,9 @@ function startDeciding() {
   onChange(showDecision);
   $("reviewer").value = reviewer;
   $("reviewer").onchange = sign;
-  $("accept").onclick = () => decide("accepted");
-  $("reject").onclick = () => decide("rejected");
+  // The second click of a double click would take the decision back.
+  $("accept").onclick = ({ detail }) => detail < 2 && decide("accepted");
+  $("reject").onclick = ({ detail }) => detail < 2 && decide("rejected");
   $("accept-all").onclick = () => decideAll(undecidedIn($("scope").value), "accepted");
   $("reject-all").onclick = () => decideAll(undecidedIn($("scope").value), "rejected");
   $("undo").onclick = undo;

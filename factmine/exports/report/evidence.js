@@ -29,7 +29,7 @@ function passageOf(pane) {
 }
 
 function paneOf(pane) {
-  const note = "The page is not shown: its file has changed or is gone, or the report has too many pages.";
+  const note = "The page is not shown: its file had changed or gone, or the report has too many pages.";
   return element(
     "div", { className: "pane", tabIndex: 0 },
     element("h2", {}, pane.side && element("strong", {}, `${pane.side} `), pane.path),
@@ -40,7 +40,7 @@ function paneOf(pane) {
 
 function detailOf(line) {
   const told = (name, text) => text && element("p", { className: "meta" }, `${name}: ${text}`);
-  const answers = Object.entries(line.answers).filter(([name]) => !["Decision", "Comment"].includes(name));
+  const answers = Object.entries(line.answers).filter(([name]) => !["Decision", "Comment", MARK].includes(name));
   const oneSided = { added: "It is only in the new version.", removed: "It is only in the old version." };
   return element(
     "div", {},

@@ -1,28 +1,33 @@
 // The log in files: the one that is saved, those that are loaded, and the one given to --previous.
-const SAVED = ["id", "sheet", "label", "text", "source", "section", "context", "title", "attributes", "source_digest"];
+const SAVED = ["id", "sheet", "topic", "label", "text", "value", "source", "section", "context", "title", "attributes", "source_digest", "pictures", "previous_text"];
 const LOOK_AGAIN = /^look again \(was (.*)\)$/s;
 const FIRST_RELEASE_KEY = /^[0-9a-f]{16}$/;
 
 const fileName = (source) => source.split("/").at(-1);
 const strays = () => [...entriesByFact.keys()].filter((id) => isStray(id) && standingOn(id).length);
 
+// The mark is saved apart, since no reviewer wrote it.
 function savedAnswers(id) {
-  const answers = answersOn(id);
-  const verdicts = distinct(standingOn(id, "decide").map((entry) => answer(entry.value))).join(", ");
-  if (verdicts && !("Decision" in answers)) answers.Decision = current(id).isStale ? `look again (was ${verdicts})` : `clash (${verdicts})`;
-  return answers;
+  const { [MARK]: mark, ...answers } = answersOn(id);
+  const { isStale, isClash, isDisputed } = current(id);
+  const verdicts = distinct(standingOn(id, "decide").filter((entry) => isStale || holds(entry, id)).map((entry) => answer(entry.value))).join(", ");
+  if (isClash) answers.Decision = `clash (${isDisputed ? "corrections" : verdicts})`;
+  else if (isStale) answers.Decision = `look again (was ${verdicts || "corrected"})`;
+  return { answers, mark: mark && answer(mark) };
 }
 
 // The rows say what stands, for --previous. The log says who said it and when, for merging.
 function decisions() {
-  const rows = [...written.values(), ...additions()].map((line) => ({ ...Object.fromEntries(SAVED.map((name) => [name, line[name]])), answers: savedAnswers(line.id) }));
-  const entries = [];
+  const rows = lines.map(({ id }, at) => (written.has(id) ? unamended(id) : lines[at]))
+    .map((line) => ({ ...Object.fromEntries(SAVED.map((name) => [name, line[name]])), ...savedAnswers(line.id) }));
+  const [entries, shown] = [[], new Set(lines.map((line) => line.id))];
   for (const [id, own] of entriesByFact) {
-    const place = written.has(id) ? placeOf(id) : isStray(id) ? { fact: `gone-${own[0].id}` } : {};
+    const place = written.has(id) ? placeOf(id) : isStray(id) ? { fact: `gone-${own[0].id}` } : { fact: id };
     entries.push(...own.filter((entry) => entry.kind !== "answer").map((entry) => ({ ...entry, ...place })));
-    if (isStray(id) && standingOn(id).length) {
-      const { sheet, label, text, source, section } = own.at(-1);
-      rows.push({ id: place.fact, sheet, label, text, source, section, answers: savedAnswers(id) });
+    // What was said of an addition stays when the addition is withdrawn.
+    if (isStray(id) ? standingOn(id).length : !shown.has(id) && standingOn(id, "comment").length) {
+      const { sheet = "facts", topic, label, text, source, section } = own.at(-1);
+      rows.push({ id: place.fact, sheet, topic, label, text, source, section, ...savedAnswers(id) });
     }
   }
   const columns = [...new Set([...data.kept.columns, "Decision", "Comment"])];
@@ -39,13 +44,15 @@ function saveDecisions() {
 // A workbook and a file of the first release have answers and no log. An answer's entry has the same
 // id whenever it is read, so that one which was withdrawn does not come back.
 function entriesOfAnswers(row, logged, about) {
-  return Object.entries(row.answers).flatMap(([column, given]) => {
+  return Object.entries({ ...row.answers, ...(row.mark && { [MARK]: row.mark }) }).flatMap(([column, given]) => {
     const kind = Object.keys(COLUMNS).find((own) => COLUMNS[own] === column) ?? "answer";
     if (logged.has(`${kind} ${row.id}`)) return [];
     const earlier = kind === "decide" && LOOK_AGAIN.exec(answer(given))?.[1];
-    const value = kind === "answer" ? [column, given] : earlier || given;
+    // A workbook's word for a clash has no sides to show, so it only asks for a new look.
+    const isClash = kind === "decide" && answer(given).startsWith("clash (");
+    const value = kind === "answer" ? [column, given] : kind === "decide" ? earlier || answer(given).trim().toLowerCase() : given;
     const id = JSON.stringify([row.source, row.id, kind, value]);
-    return [{ id, who: "", when: "", kind, value, text: row.text, ...about, ...(earlier && { wording: OTHER_WORDING }), replaces: [] }];
+    return [{ id, who: "", when: "", kind, value, text: row.text, ...about, ...((earlier || isClash) && { wording: OTHER_WORDING }), replaces: [] }];
   });
 }
 
@@ -57,17 +64,21 @@ function takePrevious() {
   const logged = loggedIn(earlier);
   const carried = earlier.filter((entry) => written.has(entry.fact)).map((entry) => {
     const line = written.get(entry.fact);
-    const holds = line.change !== "changed" && entry.wording === entry.at && !/^\[\d+\]/.test(answer(line.answers.Decision ?? ""));
-    return { ...entry, ...placeOf(line.id), wording: holds ? line.wording : entry.wording };
+    const isRecut = entry.kind === "decide" && /^(\[\d+\]|look again)/.test(answer(line.answers.Decision ?? ""));
+    const isSame = line.change !== "changed" && entry.wording === entry.at && !isRecut;
+    return { ...entry, ...placeOf(line.id), wording: isSame ? line.wording : isRecut ? OTHER_WORDING : entry.wording };
   });
   const answered = [...written.values()].filter((line) => Object.values(COLUMNS).some((column) => column in line.answers)).flatMap((line) => {
     const about = { ...placeOf(line.id), text: line.previous_text ?? line.text, wording: line.change === "changed" ? OTHER_WORDING : line.wording };
     return entriesOfAnswers(line, logged, about).filter((entry) => entry.kind !== "answer");
   });
   for (const entry of [...carried, ...answered]) factOfEntry.set(entry.id, entry.fact);
-  const others = earlier.filter((entry) => !written.has(entry.fact) && digests.has(entry.source));
+  const others = earlier.filter((entry) => !written.has(entry.fact) && isOfThisReport(entry));
   const entries = [...carried, ...answered, ...others].map((entry) => ({ ...entry, project: data.project }));
-  for (const entry of entries) inFiles.add(versionOf(entry));
+  for (const entry of entries) {
+    inFiles.add(versionOf(entry));
+    handedDown.add(entry.id);
+  }
   merge(entries);
 }
 
@@ -77,10 +88,13 @@ function entriesOfFile({ rows, log: entries = [] }) {
   const isSound = (entry) => ["id", "kind", "who", "when", "fact", "source", "text"].every((name) => typeof entry[name] === "string") && Array.isArray(entry.replaces) && entry.value != null;
   if (!entries.every(isSound)) throw new TypeError("not a log of decisions");
   const byName = Map.groupBy(digests.keys(), fileName);
+  const theirDigests = new Map(rows.filter((row) => row.source_digest).map((row) => [row.source, row.source_digest]));
   const found = { own: [], doubted: [], foreign: 0 };
   const sort = (origin, project, entriesIn) => {
     const source = digests.has(origin.source) ? origin.source : sole(byName.get(fileName(origin.source)) ?? []);
-    const isSameFile = origin.source_digest && origin.source_digest === digests.get(source);
+    // An addition keeps no digest, but the other rows of its file do.
+    const digest = origin.source_digest ?? theirDigests.get(origin.source);
+    const isSameFile = digest && digest === digests.get(source);
     const isOwn = source === origin.source && (!project || project === data.project || isSameFile);
     const taken = entriesIn(source ?? origin.source).map((entry) => ({ ...entry, project: data.project }));
     if (source === undefined) found.foreign += taken.length;
@@ -95,15 +109,15 @@ function entriesOfFile({ rows, log: entries = [] }) {
 }
 
 function entriesOfRow(row, logged) {
-  const same = withText(row, row.text);
+  const same = underAnyTopic(row, (own) => withText(own, row.text));
   const line = same.find((own) => own.id === row.id) ?? sole(same) ?? sole(same.filter((own) => own.label === row.label));
-  const about = line ? { ...placeOf(line.id), wording: line.wording } : { fact: row.id, source: row.source, sheet: row.sheet, label: row.label, wording: OTHER_WORDING };
+  const about = line ? { ...placeOf(line.id), wording: line.wording } : { fact: row.id, source: row.source, sheet: row.sheet, topic: row.topic, label: row.label, wording: OTHER_WORDING };
   return entriesOfAnswers(row, logged, about);
 }
 
 function take(entries, { isInFile }) {
   keep({ entries: entries.filter(isNews), filed: isInFile ? entries.map(versionOf).filter((version) => !inFiles.has(version)) : [] });
-  merge(entries);
+  refiltering(() => merge(entries));
 }
 
 // The first release kept a report's decisions under a digest of its ids, with no word of the project.

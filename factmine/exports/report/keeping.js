@@ -1,6 +1,7 @@
 // The log in the browser's storage. Each step has a key of its own, so no tab writes over another.
 const PREFIX = `factmine ${data.project} `;
 const REVIEWER = "factmine reviewer";
+const AUTHOR = "factmine browser";
 const refused = new Map();
 const inFiles = new Set();
 let hasStorage = true;
@@ -43,18 +44,22 @@ function keep({ entries = [], filed = [] }, key = newId()) {
 }
 
 // Other reports of the project keep their decisions here too.
+const isOfThisReport = (entry) => digests.has(entry.source) && (!entry.topic || topics.has(entry.topic));
+
 function catchUp(keys = storedKeys()) {
   const records = keys.filter((key) => key?.startsWith(PREFIX)).map(stored).filter(Boolean);
   for (const version of records.flatMap((own) => own.filed)) inFiles.add(version);
-  merge(records.flatMap((own) => own.entries).filter((entry) => digests.has(entry.source)));
+  merge(records.flatMap((own) => own.entries).filter(isOfThisReport));
 }
 
 function startKeeping() {
   hasStorage = put("factmine", "1");
   reviewer = stored(REVIEWER) ?? "";
+  author = stored(AUTHOR) ?? newId();
+  put(AUTHOR, JSON.stringify(author));
   catchUp();
-  addEventListener("storage", (event) => catchUp([event.key]));
-  addEventListener("focus", () => catchUp());
+  addEventListener("storage", (event) => refiltering(() => catchUp([event.key])));
+  addEventListener("focus", () => refiltering(catchUp));
   addEventListener("beforeunload", (event) => {
     if (isRefused() && unsaved().length) event.preventDefault();
   });

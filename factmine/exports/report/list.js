@@ -6,20 +6,22 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 const isOpen = (line) => line.sheet === "placeholders" && line.status !== "not_stated";
 const isDuplicate = (line) => data.job === "conflicts" && line.sheet === "facts";
 const ORDERS = {
-  given: () => 0,
+  given: (a, b) => (a.place > b.place) - (a.place < b.place),
   attention: (a, b) => isOpen(b) - isOpen(a),
   label: (a, b) => !a.label - !b.label || collator.compare(a.label, b.label),
   doubt: (a, b) => (DOUBT[b.status] ?? 3) - (DOUBT[a.status] ?? 3),
 };
 let matching = [];
 let rowsShown = 0;
+let isListStarted = false;
 
 function rowOf(line) {
   const kinds = line.kinds.slice(addedOrRemoved(line) ? 1 : 0).join(", ");
   const meta = element(
     "div", { className: "meta" },
-    badge(addedOrRemoved(line)), badge(line.status), line.change !== "unchanged" && badge(line.change), badge(verdictOn(line)),
+    badge(addedOrRemoved(line)), badge(line.status), line.change !== "unchanged" && badge(line.change), ...flagsOn(line).map(badge),
     kinds && element("span", {}, kinds), line.where && element("span", { className: "where", title: line.where }, line.where),
+    line.where && element("span", { className: "printed" }, briefly(line)),
     line.answers.Comment && element("em", {}, answer(line.answers.Comment)),
   );
   return element(
@@ -48,7 +50,7 @@ function filter() {
     (!kind || line.kinds.includes(kind)) &&
     (!party || line.party === party) &&
     (!source || line.source === source) &&
-    (!decision || [line.answers.Decision ?? "undecided", verdictOn(line), line.change].includes(decision)) &&
+    (!decision || [line.answers.Decision ?? "undecided", ...flagsOn(line), line.change].includes(decision)) &&
     isFound(line));
   const order = ORDERS[$("sort").value];
   matching.sort((a, b) => isDuplicate(a) - isDuplicate(b) || order(a, b));
@@ -58,6 +60,14 @@ function filter() {
   $("shown").textContent = `${matching.length.toLocaleString("en")} of ${lines.length.toLocaleString("en")}`;
   $("unmatched").hidden = matching.length > 0 || !lines.length;
   if (!$("list").hidden) chooseInList();
+}
+
+// What others decided may take rows into the list or out of it. The reviewer's own decisions do not,
+// so that a row stays in sight to be commented on.
+function refiltering(change) {
+  const before = log.size;
+  change();
+  if (log.size !== before && isListStarted && ($("decision").value || $("search").value)) filter();
 }
 
 // The keys decide the chosen line, so that is never one which the list hides.
@@ -84,6 +94,7 @@ function offer(id, all, values) {
 }
 
 function startList() {
+  isListStarted = true;
   offer("status", "Any confidence", lines.flatMap((line) => [line.sheet === "placeholders" && line.sheet, line.status]));
   offer("kind", "Any kind", lines.flatMap((line) => line.kinds));
   offer("party", "Any party", lines.map((line) => line.party));

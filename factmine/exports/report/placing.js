@@ -14,7 +14,9 @@ for (const line of lines) {
 const digests = new Map(data.coverage.map((file) => [file.source, null]));
 for (const line of lines) digests.set(line.source, digests.get(line.source) ?? line.source_digest);
 
-const fileOf = (own) => `${own.sheet} ${own.source}`;
+// What was said of one field or question is never about another.
+const topics = new Set(lines.map((line) => line.topic));
+const fileOf = (own) => `${own.sheet} ${own.source} ${own.topic ?? ""}`;
 const linesByFile = Map.groupBy(written.values(), fileOf);
 const besides = new Map([...linesByFile.values()].flatMap((own) =>
   own.map((line, at) => [line.id, [own[at - 1]?.wording ?? EDGE, own[at + 1]?.wording ?? EDGE]])));
@@ -35,11 +37,11 @@ const sole = (found) => (found.length === 1 ? found[0] : undefined);
 // What an entry keeps in order to find its line in a later report.
 function placeOf(id) {
   const line = written.get(id);
-  const { source, sheet, label, section, wording: at } = line;
+  const { source, sheet, topic, label, section, wording: at } = line;
   const repeated = withText(line, line.text).length > 1 || undefined;
   const siblings = inSection(line, section);
   const rank = [siblings.indexOf(line), siblings.length];
-  return { fact: id, source, source_digest: digests.get(source), sheet, label, section, at, beside: besides.get(id), rank, repeated };
+  return { fact: id, source, source_digest: digests.get(source), sheet, topic, label, section, at, beside: besides.get(id), rank, repeated };
 }
 
 function likeness(one, other) {
@@ -47,9 +49,12 @@ function likeness(one, other) {
   return [...ones].filter((word) => others.has(word)).length / Math.max(ones.size, others.size, 1);
 }
 
+// Earlier releases kept no topic, so only the very wording tells which it was.
+const underAnyTopic = (entry, find) => (entry.topic === undefined ? [...topics].flatMap((topic) => find({ ...entry, topic })) : find(entry));
+
 // The line with the entry's wording or, failing that, the one which that wording has become.
 function lineOf(entry) {
-  const same = withWording(entry, entry.at);
+  const same = underAnyTopic(entry, (own) => withWording(own, entry.at));
   if (same.length) return same.find((line) => line.id === entry.fact) ?? same[0];
   const namesake = entry.repeated ? undefined : sole(withText(entry, entry.text));
   if (namesake && namesake.section === entry.section) return namesake;

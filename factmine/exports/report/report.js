@@ -1,4 +1,5 @@
 // Joins the views. `chosen` is the line whose evidence is shown, and which the keys decide.
+const THEME = "factmine theme";
 let chosen = null;
 
 function choose(line) {
@@ -26,6 +27,7 @@ function showView(view) {
   $("filters").hidden = view !== "list";
   if (view === "list") chooseInList();
   if (view === "table") chooseInTable();
+  showDecision();
   fitPanes();
 }
 
@@ -34,11 +36,12 @@ function totals() {
   const count = (test) => lines.filter(test).length;
   const chip = (className, text, onclick) => element("button", { className: `badge ${className}`, onclick }, text);
   const [open, clashes] = [count((line) => line.sheet === "placeholders"), count((line) => line.status === "conflict")];
-  const noun = { Changes: "change", Conflicts: "duplicate" }[data.title] ?? "fact";
+  const noun = { Changes: "change", Conflicts: "duplicate", "Claim check": "backed claim" }[data.title] ?? "fact";
+  const unbacked = data.job === "check" ? `${open.toLocaleString("en")} not backed` : counted(open, "placeholder");
   const [verdictTone, verdict] = data.verdict;
   return [
-    chip("", counted(lines.length - open, noun), only("")),
-    open > clashes && chip("bad", counted(open, "placeholder"), only("placeholders")),
+    chip("", counted(count((line) => line.sheet === "facts" && line.change !== "vanished"), noun), only("")),
+    open > clashes && chip("bad", unbacked, only("placeholders")),
     clashes && chip("bad", counted(clashes, "conflict"), only("conflict")),
     data.ids && chip(data.ids.complete ? "good" : "bad", data.ids.told, () => showView("coverage")),
     chip(verdictTone, verdict, () => showView("coverage")),
@@ -61,7 +64,7 @@ function onKey(event) {
     ArrowDown: step(1), j: step(1), ArrowUp: step(-1), k: step(-1), ArrowRight: step(0, 1), ArrowLeft: step(0, -1),
     "/": () => { showView("list"); $("search").focus(); },
     "+": () => stepZoom(1), "=": () => stepZoom(1), "-": () => stepZoom(-1), 0: () => setZoom(1),
-    a: () => chosen && decide("accepted"), r: () => chosen && decide("rejected"), c: () => $("comment").focus(),
+    a: () => chosen && !event.repeat && decide("accepted"), r: () => chosen && !event.repeat && decide("rejected"), c: () => $("comment").focus(),
   }[event.key];
   if (action) {
     event.preventDefault();
@@ -71,6 +74,41 @@ function onKey(event) {
 
 function numberLines() {
   lines.forEach((line, index) => Object.assign(line, { index, kinds: line.kind?.split(", ") ?? [] }));
+}
+
+function showQuestion() {
+  const answers = data.answers.map(([text, confidence, why]) => element("p", {}, element("strong", {}, text), " ", badge(confidence), " ", element("span", { className: "faint" }, why)));
+  const count = !answers.length && data.count !== null && element("p", {}, element("strong", {}, `Counted: ${data.count.toLocaleString("en")}`));
+  const isOutdated = (answers.length || count) && lines.some((line) => line.sheet === "facts" && line.answers.Decision === "rejected" && written.get(line.id)?.answers.Decision !== "rejected");
+  const outdated = isOutdated && element("p", { className: "fair" }, "This still counts what has been rejected here. The export works it out again.");
+  $("asked").hidden = !data.asked;
+  $("asked").replaceChildren(...[element("h2", {}, data.asked), ...answers, count, outdated].filter(Boolean));
+}
+
+function startTheme() {
+  const style = document.documentElement.style;
+  style.colorScheme = stored(THEME) ?? "";
+  $("theme").onclick = () => {
+    const isDark = (style.colorScheme || (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+    style.colorScheme = isDark ? "light" : "dark";
+    put(THEME, JSON.stringify(style.colorScheme));
+  };
+}
+
+function startDivider() {
+  const main = document.querySelector("main");
+  const moveTo = (x) => {
+    main.style.setProperty("--left", `${Math.min(Math.max((100 * x) / main.clientWidth, 15), 85)}%`);
+    fitPanes();
+  };
+  $("divider").onpointerdown = ({ pointerId }) => $("divider").setPointerCapture(pointerId);
+  $("divider").onpointermove = ({ pointerId, clientX }) => $("divider").hasPointerCapture(pointerId) && moveTo(clientX);
+  $("divider").onkeydown = (event) => {
+    const by = { ArrowLeft: -40, ArrowRight: 40 }[event.key];
+    if (!by) return;
+    event.stopPropagation();
+    moveTo($("left").clientWidth + by);
+  };
 }
 
 function start() {
@@ -90,11 +128,10 @@ function start() {
     button.onclick = () => showView(button.dataset.view);
     button.hidden = button.dataset.view === "table" && !data.table;
   }
-  $("theme").onclick = () => {
-    const style = document.documentElement.style;
-    const isDark = (style.colorScheme || (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
-    style.colorScheme = isDark ? "light" : "dark";
-  };
+  startTheme();
+  startDivider();
+  showQuestion();
+  onChange(showQuestion);
   document.onkeydown = onKey;
   showView(data.table ? "table" : "list");
   filter();

@@ -8,7 +8,7 @@ const indexed = new WeakMap();
 function searchedIn(line) {
   const side = (without) => line.words?.filter(([kind]) => kind !== without).map(([, words]) => words).join(" ");
   const parts = [
-    line.label, line.text, line.value, line.section, line.context, line.where, line.note, line.clause, line.title, line.party,
+    line.label, line.text, line.value, line.section, line.context, line.note, line.clause, line.title, line.party,
     ...Object.values(line.attributes), ...Object.values(line.answers).map(answer),
     line.previous_text, side("added"), side("removed"), addedOrRemoved(line),
   ];
@@ -16,7 +16,7 @@ function searchedIn(line) {
   const raw = parts.filter(Boolean).join("\0");
   if (indexed.get(line)?.raw !== raw) {
     const text = folded(raw).replaceAll("\0", "\n");
-    indexed.set(line, { raw, text, stems: new Set(text.match(WORD)?.map((word) => stems.get(word))) });
+    indexed.set(line, { raw, text, tight: text.replace(/(?<=\d) (?=\D)/g, ""), stems: new Set(text.match(WORD)?.map((word) => stems.get(word))) });
   }
   return indexed.get(line);
 }
@@ -36,8 +36,11 @@ function stemsOf(word) {
 function searchFor(query) {
   const tests = [...folded(query).matchAll(/["“„]([^"“”]*)["“”]?|\S+/g)].map(([word, phrase]) => {
     if (phrase !== undefined) return ({ text }) => text.includes(phrase.trim());
-    const wanted = stemsOf(word);
-    return (own) => own.text.includes(word) || wanted.some((stem) => own.stems.has(stem));
+    const bare = word.replace(/^[(\[']+|[,.;:!?)\]']+$/g, "") || word;
+    const wanted = stemsOf(bare);
+    // A figure may be printed with a space before its unit, or without.
+    const hasFigure = /\d/.test(bare);
+    return (own) => own.text.includes(bare) || (hasFigure && own.tight.includes(bare)) || wanted.some((stem) => own.stems.has(stem));
   });
   if (!tests.length) return () => true;
   return (line) => {

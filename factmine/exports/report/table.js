@@ -1,14 +1,6 @@
 // The fact table: a row to each document or item, and a column to each field.
 const cellButton = (line) => line && $(`cell-${line.index}`);
 
-// Each file by as much of the end of its path as no other file shares.
-function shortNames(paths) {
-  const tails = (path) => path.split("/").map((_, count, parts) => parts.slice(-count - 1).join("/"));
-  const uses = new Map();
-  for (const tail of paths.flatMap(tails)) uses.set(tail, (uses.get(tail) ?? 0) + 1);
-  return new Map(paths.map((path) => [path, tails(path).find((tail) => uses.get(tail) === 1) ?? path]));
-}
-
 // The button stays, for it may hold the focus.
 function fillCell(button, line) {
   button.ariaCurrent = line === chosen;
@@ -18,7 +10,7 @@ function fillCell(button, line) {
     line.condition && element("small", {}, line.condition),
     line.sheet === "placeholders" && element("small", {}, reason(line)),
     line.status === "uncertain" && element("small", {}, "uncertain"),
-    badge(verdictOn(line)),
+    ...flagsOn(line).map(badge),
   ].filter(Boolean));
   return button;
 }

@@ -20,10 +20,22 @@ const badge = (name) => name && element("span", { className: `badge ${tone(name)
 const reason = (line) => line.why || REASONS[line.status];
 const addedOrRemoved = (line) => data.job === "compare" && ["added", "removed"].find((kind) => line.kinds[0] === kind);
 
-function verdictOn(line) {
+// Its verdict or the lack of one, and whether what was said of it needs a new look.
+function flagsOn(line) {
   const { isStale, isClash } = current(line.id);
-  return line.answers.Decision ?? (isStale ? "look_again" : isClash && "clash");
+  return [isClash && "clash", line.answers.Decision && answer(line.answers.Decision), (isStale || line.answers[MARK]) && "look_again"].filter(Boolean);
 }
+
+// Each file by as much of the end of its path as no other file shares.
+function shortNames(paths) {
+  const tails = (path) => path.split("/").map((_, count, parts) => parts.slice(-count - 1).join("/"));
+  const uses = new Map();
+  for (const tail of paths.flatMap(tails)) uses.set(tail, (uses.get(tail) ?? 0) + 1);
+  return new Map(paths.map((path) => [path, tails(path).find((tail) => uses.get(tail) === 1) ?? path]));
+}
+
+const shortName = shortNames(data.coverage.map((file) => file.source));
+const briefly = (line) => [line.source, ...line.panes.map((pane) => pane.source)].filter(Boolean).reduce((where, source) => where.replaceAll(source, () => shortName.get(source) ?? source), line.where);
 
 function wording(line) {
   if (addedOrRemoved(line) === "removed") return [element("del", { title: "removed" }, line.text)];

@@ -20,6 +20,8 @@ def follow_rows(book: Any, moves: dict[str, RowMoves]) -> None:
         for cell in sheet._cells.values():
             follow_in_cell(cell, repointer)
         _follow_in_rules(sheet, moves.get(sheet.title), repointer)
+        if sheet.title in moves:
+            _follow_in_anchors([*sheet._images, *sheet._charts], moves[sheet.title])
         for pivot in sheet._pivots:
             source = pivot.cache.cacheSource.worksheetSource
             if source and source.sheet in moves and source.ref:
@@ -52,6 +54,14 @@ def follow_in_cell(cell: Any, repointer: Repointer) -> None:
         cells = CellRange(array.ref)
         cells.shift(row_shift=cell.row - cells.min_row)
         array.ref, array.text = cells.coord, moved
+
+
+def _follow_in_anchors(drawn: list[Any], moves: RowMoves) -> None:
+    """A picture beside a requirement may be part of the answer."""
+    for anchor in (own.anchor for own in drawn if hasattr(own.anchor, "_from")):
+        row = anchor._from.row + 1
+        for corner in filter(None, (anchor._from, getattr(anchor, "to", None))):
+            corner.row += (moves.row(row) or row) - row
 
 
 def _follow_in_rules(sheet: Any, moves: RowMoves | None, repointer: Repointer) -> None:

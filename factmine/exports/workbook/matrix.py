@@ -6,10 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from factmine.exports.attributes import attribute_columns
-from factmine.exports.lines import Line, lines_of
+from factmine.exports.lines import NEW, Line, lines_of, rejected_lines
 from factmine.exports.summary import closing_lines
 from factmine.exports.tabular import answer_columns, columns_of, title_of
 from factmine.exports.wide import WideCell, wide_lines, wide_rows
@@ -21,11 +22,21 @@ from factmine.exports.workbook.seals import (
     ROW_ID,
     SEAL,
     SHEET_TITLES,
+    as_in_cell,
     coverage_mark,
+    is_cut,
     seal_of,
 )
 from factmine.results import ResultRecord
-from factmine.review_records import ANSWER_COLUMNS, EARLIER_ANSWER, Review, Row, Typed
+from factmine.review_records import (
+    ANSWER_COLUMNS,
+    EARLIER_ANSWER,
+    REJECTED,
+    Review,
+    Row,
+    Typed,
+    as_text,
+)
 from factmine_facts.coverage import State
 from factmine_facts.model import Fact
 from factmine_ingest.characters import clean
@@ -45,7 +56,7 @@ _RARE = 0.05
 MOST_LINKS = 65_000
 _ISO_DATE = re.compile(r"(?:19|2\d)\d\d-\d\d-\d\d")
 LINK_COLOUR = "#0563C1"
-COVERAGE_WIDTHS = (90, *[13] * 7)
+COVERAGE_WIDTHS = (80, *[12] * 7)
 _LONGEST_TITLE = 31
 
 
@@ -63,6 +74,12 @@ class MatrixColumn:
     def colour(self) -> str:
         return "#FFF2CC" if self.answer else "#D9E1F2"
 
+    def tint_for(self, value: object) -> str | None:
+        """None if the column's colours are not factmine's to choose."""
+        if self.answer == EARLIER_ANSWER:
+            return TINTS["changed"] if value else ""
+        return TINTS.get(str(value), "") if self.is_tinted else None
+
 
 def matrices_of(result: ResultRecord, standing: Mapping[str, Sequence[str]]) -> Iterator["Matrix"]:
     """`standing` are the columns of ours that each sheet has already, even if empty now."""
@@ -73,6 +90,8 @@ def matrices_of(result: ResultRecord, standing: Mapping[str, Sequence[str]]) -> 
     for role in ("facts", "placeholders"):
         own = [line for line in lines if line.sheet == role]
         yield Matrix(result, role, own, [], standing.get(role, ()))
+    if (rejected := rejected_lines(result, with_remarks=False)) or REJECTED in standing:
+        yield Matrix(result, REJECTED, rejected, [], standing.get(REJECTED, ()))
 
 
 class Matrix:
@@ -119,8 +138,9 @@ class Matrix:
         for line, own, attributes in zip(self.lines, self._cells(), self._attributes, strict=True):
             cells = own | attributes
             sealed = {name: _fitted(cells.get(name, "")) for name in self._sealed}
-            answers = {c.name: line.answers.get(c.answer) for c in self.columns if c.answer}
-            seal = seal_of(self.role, sealed, line.source_digest)
+            given = ((c.name, line.answers.get(c.answer)) for c in self.columns if c.answer)
+            answers = {name: as_in_cell(v) if isinstance(v, str) else v for name, v in given}
+            seal = seal_of(self.role, sealed, line)
             yield {**sealed, **answers, ROW_ID: line.lasting_id, SEAL: seal}
 
     def _column(self, name: str, *, is_ruled: bool) -> MatrixColumn:
@@ -169,9 +189,29 @@ def _earlier_rows(review: Review | None, role: str, lines: list[Line]) -> list[R
     if review is None:
         return [None] * len(lines)
     gone = (row for row in review.vanished if row.sheet == role)
-    return [
-        next(gone) if line.change == "vanished" else review.lines[line.id].earlier for line in lines
-    ]
+    rows = (
+        (review.rejected or ())
+        if role == REJECTED
+        else (
+            next(gone) if line.change == "vanished" else review.lines.get(line.id, NEW).earlier
+            for line in lines
+        )
+    )
+    # Its formats stay behind when a row goes to another sheet.
+    return [r.model_copy(update={"places": ()}) if r and r.home != role else r for r in rows]
+
+
+def left_behind_rows(review: Review | None) -> list[str]:
+    """For a sheet of their own: what could not be carried, and answers too long for their cell."""
+    if review is None:
+        return []
+    texts = list(review.left_behind or ())
+    carried = (own.earlier for own in review.lines.values() if own.earlier)
+    for row in (*carried, *review.vanished, *(review.rejected or ())):
+        long = ((name, own) for name, own in row.answers.items() if is_cut(as_text(own)))
+        texts += [f"the whole {name} of {row.label or row.id}: {own}" for name, own in long]
+    room = LONGEST_CELL // 2
+    return [clean(text[at : at + room]) for text in texts for at in range(0, len(text), room)]
 
 
 def coverage_rows(result: ResultRecord) -> tuple[list[list[object]], int]:
@@ -208,7 +248,9 @@ class Links:
 
     def to(self, where: str) -> tuple[str, str] | None:
         """A file, and the page in it if it has pages."""
-        citation = parse_evidence_path(where.rpartition(" → ")[2].partition(", ")[0])
+        # A comma parts several places, but may also stand in a file's name.
+        starts = accumulate(where.rpartition(" → ")[2].split(", "), lambda a, b: f"{a}, {b}")
+        citation = next(filter(None, map(parse_evidence_path, starts)), None)
         if citation is None:
             return None
         if citation.source not in self._paths:
@@ -257,7 +299,7 @@ def _width_for(name: str, texts: Iterable[str]) -> int:
 
 
 def _fitted(value: object) -> object:
-    return clean(value)[:LONGEST_CELL] if isinstance(value, str) else value
+    return as_in_cell(clean(value)) if isinstance(value, str) else value
 
 
 def moment_of(value: Typed | datetime.date) -> tuple[object, str]:

@@ -1,29 +1,63 @@
 """The names and marks by which factmine knows its own cells in a workbook."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from hashlib import sha256
 from zlib import crc32
 
 from factmine.exports.lines import Line
 from factmine.exports.tabular import columns_of
+from factmine.review_records import REJECTED
 
 ROW_ID, SEAL, NOTES, CONTEXT = "Row id", "Seal", "Notes", "Context"
 OUR_COLUMNS = frozenset(
     (*columns_of(Line("", "facts", "", "")), "Reason", "Source", CONTEXT, ROW_ID, SEAL)
 )
 """Any other column that factmine fills holds an attribute."""
-COVERAGE_SHEET = "Coverage"
-SHEET_TITLES = {"table": "Table", "placeholders": "Placeholders"}
+COVERAGE_SHEET, LEFT_BEHIND_SHEET = "Coverage", "Not carried over"
+SHEET_TITLES = {"table": "Table", "placeholders": "Placeholders", REJECTED: "Rejected"}
 LONGEST_CELL = 32_767
-DIGEST = "@"
+DIGEST, PICTURES, TOPIC = "@", "~", "?"
+"""In a seal, each opens the digest of the row's file, of its pictures, and of its topic."""
 MARK_LENGTH = 6
 
 
-def seal_of(sheet: str, cells: dict[str, object], source_digest: str | None) -> str:
+def seal_of(sheet: str, cells: dict[str, object], line: Line) -> str:
     """A mark for each cell that factmine wrote, by which a person's edit of it is known."""
     marks = (cell_mark(name, value) for name, value in cells.items())
-    return " ".join([sheet, *marks, *([DIGEST + source_digest] if source_digest else [])])
+    topic = line.topic and topic_mark(line.topic)
+    digests = {TOPIC: topic, PICTURES: line.pictures, DIGEST: line.source_digest}
+    return " ".join([sheet, *marks, *(sign + own for sign, own in digests.items() if own)])
+
+
+def sealed_digest(seal: str, sign: str) -> str | None:
+    return seal.partition(f" {sign}")[2].partition(" ")[0] or None
+
+
+@lru_cache(maxsize=1024)
+def topic_mark(topic: str) -> str:
+    """A row that was read from a workbook has only the mark for a topic."""
+    is_mark = re.fullmatch(r"\?[0-9a-f]{12}", topic)
+    return topic[1:] if is_mark else sha256(topic.encode(errors="replace")).hexdigest()[:12]
+
+
+def as_in_cell(text: str) -> str:
+    """A text that Excel has no room for says so. Its mark tells a later run if the rest changed."""
+    if len(text) <= LONGEST_CELL // 2 or (excess := _excess(text)) <= 0:
+        return text
+    ending = f" […] [Cut here: a cell holds no more. Mark of the whole: {value_mark(text)}]"
+    return text[: len(text) - excess - len(ending)] + ending
+
+
+def is_cut(text: str) -> bool:
+    return as_in_cell(text) != text
+
+
+def _excess(text: str) -> int:
+    """Excel counts in UTF-16."""
+    return len(text.encode("utf-16-le", "replace")) // 2 - LONGEST_CELL
 
 
 def cell_mark(name: str, value: object) -> str:

@@ -36,13 +36,16 @@ from factmine.exports.workbook.matrix import (
     Matrix,
     MatrixColumn,
     coverage_rows,
+    left_behind_rows,
     matrices_of,
     moment_of,
     unused_title,
 )
+from factmine.exports.workbook.printing import pages_across
 from factmine.exports.workbook.references import Repointer, RowMoves
-from factmine.exports.workbook.seals import COVERAGE_SHEET
+from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET
 from factmine.exports.workbook.streaming import Body, saved
+from factmine.output_marks import NAME
 from factmine.results import ResultRecord
 from factmine.review_records import KeptBook, KeptSheet, Review, Row, Typed
 from factmine_ingest.formats import explained
@@ -50,6 +53,11 @@ from factmine_ingest.gaps import UnreadableError
 
 _CELLS = re.compile(rb"<((?:\w+:)?(?:sheetData|hyperlinks))>.*</\1>", re.DOTALL)
 _LINK = re.compile(rb'<(?:\w+:)?Relationship [^>]*/relationships/hyperlink"[^>]*/>')
+_PRINT_AREA, _SET_ASIDE = "_xlnm.Print_Area", "factmine.print.area"
+_OTHER_AREA = re.compile(
+    rb'name="_xlnm\.Print_Area"(?=[^>]*>(?!(?:[^<!(]+!\$[A-Z]+\$\d+(?::\$[A-Z]+\$\d+)?)+<))'
+)
+"""openpyxl drops a print area of whole columns or rows, and one that a formula gives."""
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
 _WRAPPED = Alignment(vertical="top", wrap_text=True)
 
@@ -64,10 +72,14 @@ def update_workbook(result: ResultRecord, review: Review, kept: KeptBook, links:
         else:
             sheet = book.create_sheet(unused_title(matrix.title, book.sheetnames, "New"))
             sheet.freeze_panes, sheet.auto_filter.ref = "B2", "A1"
+            sheet.page_setup.orientation, sheet.print_title_rows = "landscape", "1:1"
         update = _SheetUpdate(sheet, old or KeptSheet(sheet.title), matrix, links)
         moves[sheet.title], updates[sheet.title] = update.lay_out(), update
     follow_rows(book, moves)
     _renew_coverage(book, result, is_theirs=COVERAGE_SHEET in (*review.sheets, *moves))
+    _list_left_behind(book, left_behind_rows(review))
+    if NAME not in (book.properties.keywords or ""):
+        book.properties.keywords = f"{book.properties.keywords or ''} {NAME}".strip()
     repointer = Repointer(moves)
     return saved(book, {title: update.body(repointer) for title, update in updates.items()})
 
@@ -81,12 +93,30 @@ def _opened(kept: KeptBook, emptied: list[str]) -> Any:
             with ZipFile(io.BytesIO(kept.content)) as whole, ZipFile(rest, "w") as copied:
                 for name in whole.namelist():
                     part = whole.read(name)
+                    if name == "xl/workbook.xml":
+                        part = _OTHER_AREA.sub(f'name="{_SET_ASIDE}"'.encode(), part)
                     copied.writestr(
                         name, patterns[name].sub(b"", part) if name in patterns else part
                     )
-            return load_workbook(rest, rich_text=True)
+            book = load_workbook(rest, rich_text=True)
     except UnreadableError as error:
         raise FactmineError(f"{kept.path}: {error.gap.cause}; {error.gap.remedy}") from error
+    for sheet in book.worksheets:
+        if area := sheet.defined_names.pop(_SET_ASIDE, None):
+            area.name = _PRINT_AREA
+            sheet.defined_names[_PRINT_AREA] = area
+    return book
+
+
+def _list_left_behind(book: Any, texts: list[str]) -> None:
+    if texts and LEFT_BEHIND_SHEET not in book.sheetnames:
+        book.create_sheet(LEFT_BEHIND_SHEET).column_dimensions["A"].width = 120
+    for text in texts:
+        sheet = book[LEFT_BEHIND_SHEET]
+        if all(cell.value != text for cell in sheet._cells.values()):
+            cell = sheet.cell(sheet.max_row + bool(sheet._cells), 1)
+            _fill(cell, _escaped(text))
+            cell.alignment = _WRAPPED
 
 
 def _renew_coverage(book: Any, result: ResultRecord, *, is_theirs: bool) -> None:
@@ -258,7 +288,7 @@ class _SheetUpdate:
                 cell.hyperlink = Hyperlink("", target=quote(link[0]), location=link[1] or None)
             elif column.answer and is_kept and value is not None:
                 self._restore(cell, place)
-            tint = TINTS.get(str(value), "") if column.is_tinted else None
+            tint = column.tint_for(value)
             key = at, styles.get(at), bool(place), tint, shown, link is not None
             if key not in self._styles:
                 self._styles[key] = self._style(*key)
@@ -298,6 +328,10 @@ class _SheetUpdate:
             sheet.auto_filter.filterColumn, sheet.auto_filter.sortState = [], None
         if sheet.print_area:
             sheet.print_area = [self._grown(own, moves).coord for own in sheet._print_area.ranges]
+        elif sheet.page_setup.fitToHeight == 0 and _PRINT_AREA not in sheet.defined_names:
+            # New columns would make the print smaller.
+            pages = pages_across(c.width for c in self._columns.values() if not c.is_hidden)
+            sheet.page_setup.fitToWidth = max(pages, sheet.page_setup.fitToWidth or 1)
         for table in sheet.tables.values():
             if (was := CellRange(table.ref)).min_row != header:
                 continue

@@ -124,13 +124,12 @@ class FillCell:
     use_model: bool = True
     strangers: tuple[str, ...] = ()
     """The document is about something else, so only a value that bears these words counts."""
-    doubts: tuple[Rating, ...] = ()
 
     def examine(self, file: Examination) -> tuple[Findings, str | None]:
         """With word of a step that could not be taken."""
         models = None if self.labels_only else file.models
         query = as_measured(self.query, file.document, file.gate.values, models)
-        doubts = self.doubts
+        doubts: tuple[Rating, ...] = ()
         if query.field.aliases != self.query.field.aliases:
             doubts += ((Confidence.SUPPORTED, "its label says more than the question"),)
         job = Cells((query,), labels_only=self.labels_only, use_model=self.use_model, doubts=doubts)

@@ -6,7 +6,7 @@ from factmine.errors import UsageError, require_words
 from factmine.jobs.absence import absent, closest_passages
 from factmine.jobs.ask.fields import answer_by_fields
 from factmine.jobs.ask.logs import MatchingLines
-from factmine.jobs.ask.survey import Surveyor
+from factmine.jobs.ask.survey import answer_by_survey
 from factmine.jobs.result import Result, conclude
 from factmine.results import ComputedAnswer
 from factmine.runtime.failures import is_waiting
@@ -43,14 +43,24 @@ def ask(
             from factmine.jobs.ask.exploring import explore as explored
 
             found = explored(run, tuple(map(str, paths)), question)
-            return conclude(run, "ask", found, question, plan="search first: the model chooses")
+            return conclude(
+                run, "ask", found, question, asked=question, plan="search first: the model chooses"
+            )
         run.converter.expect_second_pass()
         answers = [_Question(run, query, audit).answer() for query in queries_of(question)]
         plan = "; ".join(dict.fromkeys(answer.plan.text for answer in answers))
         count = next((answer.count for answer in answers if answer.count is not None), None)
         worked_out = tuple(answer.worked_out for answer in answers if answer.worked_out)
         found_all = [answer.found for answer in answers]
-        return conclude(run, "ask", found_all, plan=plan, count=count, answers=worked_out or None)
+        return conclude(
+            run,
+            "ask",
+            found_all,
+            asked=question,
+            plan=plan,
+            count=count,
+            answers=worked_out or None,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +129,7 @@ class _Question:
                 question=self._text, reason=Reason.NOT_EXAMINED, source=None, why=why
             )
             return _Answer(Findings.of([open_]), self._plan)
-        surveyed = Surveyor(run, survey, documents).answer()
+        surveyed = answer_by_survey(run, survey, documents)
         answer = surveyed.answer
         if answer is None and self._waits():
             pass_over(run, logs, "logs")

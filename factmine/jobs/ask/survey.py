@@ -1,248 +1,40 @@
-"""Answer a question across documents: fill a table, and sort, filter or count it in code."""
+"""Answer a question across documents: fill a table, and have code sort, filter or count it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from factmine.jobs.ask.fields import FillCell, answer_by_fields, holders_of
-from factmine.jobs.ask.rows import SurveyRow, commonest_unit, rows_of
-from factmine.results import ComputedAnswer
 from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
-from factmine.wording import counted
-from factmine_extract.fields.parameters.naming import which_in
+from factmine.tallying import Surveyed, SurveyTally, only_those_that_say
 from factmine_extract.fields.query import Query
 from factmine_extract.fields.questions import with_subject
-from factmine_extract.fields.subjects import is_spelled_in
-from factmine_extract.fields.surveys import Aim, FieldSurvey, Relation
+from factmine_extract.fields.surveys import FieldSurvey
 from factmine_extract.text.languages import WORDS
-from factmine_facts.cells import spelled
-from factmine_facts.gate.confidence import Rating, weakest
-from factmine_facts.merge import resting_on
-from factmine_facts.model import Confidence, Fact, Findings, Placeholder, Reason
-from factmine_facts.ordering import Interval, all_hold, in_unit, interval_of
+from factmine_facts.survey_rows import rows_of
 from factmine_ingest.discovery import Source
 
-_MOST_NAMED = 10
-"""In a sentence. The table and the placeholders have them all."""
+
+def answer_by_survey(run: Run, survey: FieldSurvey, sources: list[Source]) -> Surveyed:
+    tally = SurveyTally(survey)
+    if not survey.subjects:
+        counted = holders_of(run, survey.qualifier, sources) if survey.qualifier else sources
+        if len(counted) < len(sources):
+            tally.doubts.append(only_those_that_say(survey.qualifier))
+        for found, _ in examine_each(run, dict.fromkeys(counted, FillCell(_query(survey, "")))):
+            tally.rows += rows_of(found.facts, "")
+            tally.lacking += found.placeholders
+    for subject in (*survey.subjects, *filter(None, [survey.rival])):
+        query, coverage = _query(survey, subject), run.coverage_from_now()
+        named = answer_by_fields(run, query, sources, use_model=True)
+        tally.rows += rows_of(named.found.facts, subject)
+        tally.lacking += named.or_absent(query.question, coverage()).placeholders
+    return tally.answer()
 
 
-@dataclass(frozen=True, slots=True)
-class Surveyed:
-    found: Findings
-    answer: ComputedAnswer | None
-    """None if no document gave a value."""
-
-
-class Surveyor:
-    def __init__(self, run: Run, survey: FieldSurvey, sources: list[Source]) -> None:
-        self._run, self._survey, self._sources = run, survey, sources
-        self._which = which_in(survey.query.field.name)
-        self._rows: list[SurveyRow] = []
-        self._lacking: list[Placeholder] = []
-        self._undecided: list[Placeholder] = []
-        self._doubts: list[Rating] = []
-        self._unit: str | None = None
-
-    def answer(self) -> Surveyed:
-        survey = self._survey
-        self._fill()
-        if survey.wording is None:
-            self._keep_comparable()
-        rivals = [row for row in self._rows if row.subject == survey.rival]
-        rows = [row for row in self._rows if row.name not in {rival.name for rival in rivals}]
-        if survey.subjects:
-            rows = [row for row in self._rows if row not in rivals]
-        is_short = bool(survey.subjects) and not set(survey.subjects) <= {r.subject for r in rows}
-        if not rows or (survey.rival is not None and not rivals) or (is_short and len(rows) < 2):
-            return Surveyed(Findings(placeholders=tuple(self._lacking)), None)
-        unpicked = [own for own in self._lacking if any(e.role == "context" for e in own.evidence)]
-        if survey.aim is Aim.EXTREME and len(unpicked) > len(rows):
-            why = "is not ranked: no value could be picked from most of the documents"
-            open_ = (*(self._open(row, why) for row in rows), *self._lacking)
-            return Surveyed(Findings(placeholders=open_), None)
-        chosen = self._extremes(rows) if survey.aim is Aim.EXTREME else self._passing(rows, rivals)
-        self._weigh()
-        confidence, why = weakest(self._doubts)
-        shown = [*rows, *rivals] if survey.aim is Aim.WHETHER else chosen
-        table = tuple(fact for row in self._rows for fact in row.facts)
-        facts = self._admitted_again(shown)
-        if survey.aim is Aim.EXTREME:
-            facts = [resting_on(fact, table) for fact in facts]
-        value: bool | int | None = len(chosen) if survey.aim is Aim.COUNT else None
-        if survey.aim is Aim.WHETHER and not self._undecided and len(chosen) in (0, len(rows)):
-            value = bool(chosen)
-        answer = ComputedAnswer(
-            question=survey.question,
-            text=self._sentence(chosen, shown, value, len(rows)),
-            value=value,
-            sources=tuple(dict.fromkeys(row.facts[0].source for row in chosen)),
-            confidence=confidence,
-            why=why,
-            table=table,
-        )
-        open_ = (*self._undecided, *self._lacking)
-        return Surveyed(Findings(facts=tuple(facts), placeholders=open_), answer)
-
-    def _query(self, subject: str) -> Query:
-        query = self._survey.query
-        if not WORDS.phrases("ask.period").search(query.field.at or ""):
-            # Accounts print the year before beside each figure.
-            latest = f"{query.field.at or query.subject} {next(WORDS.entries('ask.latest'))}"
-            query = replace(query, field=query.field.model_copy(update={"at": latest.strip()}))
-        return with_subject(query, subject) if subject and subject != query.subject else query
-
-    def _fill(self) -> None:
-        run, survey, sources = self._run, self._survey, self._sources
-        if not survey.subjects:
-            if survey.qualifier:
-                sources = holders_of(run, survey.qualifier, sources)
-            if len(sources) < len(self._sources):
-                why = f"only documents that say “{survey.qualifier}” were counted"
-                self._doubts.append((Confidence.UNCERTAIN, why))
-            for found, _ in examine_each(run, dict.fromkeys(sources, FillCell(self._query("")))):
-                self._rows += rows_of(found.facts, "")
-                self._lacking += found.placeholders
-        for subject in (*survey.subjects, *filter(None, [survey.rival])):
-            query, coverage = self._query(subject), run.coverage_from_now()
-            own = answer_by_fields(run, query, self._sources, use_model=True)
-            self._rows += rows_of(own.found.facts, subject)
-            self._lacking += own.or_absent(query.question, coverage()).placeholders
-
-    def _keep_comparable(self) -> None:
-        """In one unit, and in order."""
-        survey = self._survey
-        units = [limit.unit for limit in survey.limits if limit.unit]
-        self._unit = units[0] if units else commonest_unit(self._rows)
-        if survey.limits and not units and self._unit:
-            why = f"the question gives no unit, and is taken to mean {self._unit}"
-            self._doubts.append((Confidence.SUPPORTED, why))
-        kept = []
-        for row in self._rows:
-            if facts := tuple(f for f in row.facts if interval_of(f, self._unit, self._which)):
-                kept.append(replace(row, facts=facts))
-            else:
-                unit = f"in {self._unit}" if self._unit else "as a plain number"
-                self._lacking.append(self._open(row, f"cannot be given {unit}"))
-        self._rows = sorted(kept, key=self._rank, reverse=survey.is_upward)
-
-    def _intervals(self, row: SurveyRow) -> list[Interval]:
-        return [own for f in row.facts if (own := interval_of(f, self._unit, self._which))]
-
-    def _rank(self, row: SurveyRow) -> tuple[float, int]:
-        is_upward = self._survey.is_upward
-        ends = [own.stated_end(is_upward=is_upward) for own in self._intervals(row)]
-        return max(ends) if is_upward else min(ends)
-
-    def _extremes(self, rows: list[SurveyRow]) -> list[SurveyRow]:
-        """Those that tie share a place."""
-        places, is_upward = self._survey.places, self._survey.is_upward
-        ranks = [self._rank(row) for row in rows]
-        wanted = ranks[places.start : places.stop]
-        best = [
-            replace(row, facts=(fact,))
-            for row, rank in zip(rows, ranks, strict=True)
-            for fact in [next(f for f in row.facts if self._rank(replace(row, facts=(f,))) == rank)]
-        ]
-        chosen = [row for row, rank in zip(best, ranks, strict=True) if rank in wanted]
-        ends = {row.name: self._intervals(row)[0].at_end(is_upward=is_upward) for row in best}
-        relation: Relation = "≤" if is_upward else "≥"
-        self._undecided += (
-            self._open(row, f"cannot be ranked against {spelled(chosen[-1].facts[0])}")
-            for row in best
-            if chosen
-            and row not in chosen
-            and ends[row.name].holds(relation, ends[chosen[-1].name]) is None
-        )
-        return chosen
-
-    def _passing(self, rows: list[SurveyRow], rivals: list[SurveyRow]) -> list[SurveyRow]:
-        passing = []
-        for row in rows:
-            verdicts = self._verdicts(row, rivals)
-            if verdicts == {not self._survey.is_negated}:
-                passing.append(row)
-            elif verdicts != {self._survey.is_negated}:
-                why = "leaves it undecided" if None in verdicts else "depends on the condition"
-                self._undecided.append(self._open(row, why))
-        return passing
-
-    def _verdicts(self, row: SurveyRow, rivals: list[SurveyRow]) -> set[bool | None]:
-        survey, intervals = self._survey, self._intervals(row)
-        if survey.wording is not None:
-            return {any(is_spelled_in(survey.wording, str(fact.value)) for fact in row.facts)}
-        if rivals:
-            relation: Relation = ">" if survey.is_upward else "<"
-            theirs = [own for rival in rivals for own in self._intervals(rival)]
-            return {ours.holds(relation, other) for ours in intervals for other in theirs}
-        about = survey.query.field.name
-        limits = [
-            (limit.relation, in_unit(limit.value, limit.unit or self._unit, self._unit, about))
-            for limit in survey.limits
-        ]
-        return {
-            all_hold([None if n is None else own.holds(r, Interval.at(n)) for r, n in limits])
-            for own in intervals
-        }
-
-    def _open(self, row: SurveyRow, why: str) -> Placeholder:
-        return Placeholder(
-            question=self._survey.question,
-            reason=Reason.NOT_FOUND,
-            source=row.facts[0].source,
-            why=f"{row.told} {why}",
-            field=row.facts[0].field,
-            evidence=tuple(cited for fact in row.facts for cited in fact.evidence),
-        )
-
-    def _weigh(self) -> None:
-        """An answer is no surer than any value that it rests on."""
-        facts = [fact for row in self._rows for fact in row.facts]
-        least_sure = max((fact.confidence for fact in facts), key=lambda own: own.doubt)
-        if least_sure.doubt:
-            self._doubts.append((least_sure, f"it rests on a value that is {least_sure}"))
-        if any(len(row.facts) > 1 for row in self._rows):
-            self._doubts.append((Confidence.SUPPORTED, "some values depend on a condition"))
-        if len({which_in(fact.claim) for fact in facts} - {None}) > 1:
-            self._doubts.append((Confidence.SUPPORTED, "typical values stand beside limits"))
-        if self._lacking:
-            is_absent = all(own.reason is Reason.NOT_STATED for own in self._lacking)
-            level = Confidence.SUPPORTED if is_absent else Confidence.UNCERTAIN
-            self._doubts.append((level, f"no value from {_sources(self._lacking)}"))
-        if self._undecided:
-            self._doubts.append(
-                (Confidence.UNCERTAIN, f"undecided for {_sources(self._undecided)}")
-            )
-
-    def _admitted_again(self, rows: list[SurveyRow]) -> list[Fact]:
-        """Only the gate gives a confidence, so it is told of the doubts about the whole."""
-        facts = [fact for row in rows for fact in row.facts]
-        if not self._doubts:
-            return facts
-        sources = {source.name: source for source in self._sources}
-        again: dict[tuple[str, str], Fact] = {}
-        for subject in dict.fromkeys(row.subject for row in rows):
-            job = FillCell(self._query(subject), doubts=tuple(self._doubts))
-            jobs = {sources[row.facts[0].source]: job for row in rows if row.subject == subject}
-            for found, _ in examine_each(self._run, jobs):
-                again |= {(fact.source, fact.id): fact for fact in found.facts}
-        return [again[key] for fact in facts if (key := (fact.source, fact.id)) in again]
-
-    def _sentence(
-        self, chosen: list[SurveyRow], shown: list[SurveyRow], value: int | None, total: int
-    ) -> str:
-        survey = self._survey
-        if survey.aim is Aim.WHETHER:
-            verdict = "Undecided" if value is None else "Yes" if value else "No"
-            return f"{verdict}: {' against '.join(row.told for row in shown)}"
-        named = _some([row.told for row in chosen])
-        if survey.aim is Aim.EXTREME and chosen:
-            return f"{named}, of {counted(total, 'value')} compared"
-        return f"{len(chosen):,} of {total:,} with a value" + (f": {named}" if chosen else "")
-
-
-def _sources(placeholders: list[Placeholder]) -> str:
-    return _some(list(dict.fromkeys(own.source or own.question for own in placeholders)))
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+def _query(survey: FieldSurvey, subject: str) -> Query:
+    query = survey.query
+    if not WORDS.phrases("ask.period").search(query.field.at or ""):
+        # Accounts print the year before beside each figure.
+        latest = f"{query.field.at or query.subject} {next(WORDS.entries('ask.latest'))}"
+        query = replace(query, field=query.field.model_copy(update={"at": latest.strip()}))
+    return with_subject(query, subject) if subject and subject != query.subject else query

@@ -83,6 +83,12 @@ class SourceNow:
         return spans
 
 
+def lacks_parts(row: Row, line: Line) -> bool:
+    """Nothing shows whether they are what they were."""
+    is_old = row.source_digest is None and row.context is None and row.attributes is None
+    return is_old and bool(line.source_digest and (line.context or line.title or line.attributes))
+
+
 def may_be_cut_short(rows: Sequence[Row], line: Line) -> bool:
     """On a page, a row could begin or end in mid-sentence, or end with the page."""
     main = line.evidence[0]

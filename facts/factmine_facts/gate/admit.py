@@ -131,6 +131,15 @@ class Gate:
         return _rules_for_others()(proposal, self)
 
 
+def doubted(fact: Fact, doubts: Sequence[Rating]) -> Fact:
+    """As if it had been admitted with these doubts too, which concern an answer that it is in."""
+    if not doubts:
+        return fact
+    own = [(fact.confidence, fact.why)] if fact.confidence.doubt else []
+    confidence, why = weakest([*own, *doubts])
+    return Fact(**{**dict(fact), "confidence": confidence, "why": why})
+
+
 @cache
 def _rules_for_others() -> Callable[["OtherProposal", Gate], Backing | Refusal]:
     from factmine_facts.gate.kinds import hold_other

@@ -56,7 +56,11 @@ def _save_as(program: str, original: Path, suffix: str) -> Path:
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
     command += ["--convert-to", suffix, "--outdir", str(original.parent), str(original)]
     subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, timeout=limits.FILE_SECONDS / 2
+        command,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        timeout=limits.FILE_SECONDS / 2,
+        env=os.environ | {"TMPDIR": str(original.parent)},  # Its own copies go with the folder.
     )
     saved = original.with_suffix(f".{suffix}")
     if not saved.exists():

@@ -73,7 +73,11 @@ def test_convert_mirrors_a_folder_and_prints_one_file(cli):
 
     cli("convert", "in", "-o", "out")
 
-    assert Path("out/sub/a.pdf.md").read_text() == "<!-- page 1 -->\n\nIt shall run.\n"
+    text, _, mark = Path("out/sub/a.pdf.md").read_text().partition("\n<!-- factmine-copy ")
+    assert (text, len(mark)) == (
+        "<!-- page 1 -->\n\nIt shall run.\n",
+        len("0123456789abcdef -->\n"),
+    )
     assert cli("convert", "in/sub/a.pdf").stdout == "<!-- page 1 -->\n\nIt shall run.\n"
 
 

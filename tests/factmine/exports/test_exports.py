@@ -13,6 +13,7 @@ from reqif.parser import ReqIFParser
 
 import factmine
 from documents import SAMPLES, TESTS, in_format, pdf_of, read, resaved, write
+from factmine.exports.context import Context
 from factmine.exports.sources import open_views
 from workbooks import rows_of
 
@@ -262,9 +263,12 @@ def test_report_and_highlights_convert_nothing_again_without_the_cache(cli):
 def test_passage_of_evidence_is_found_in_any_order_and_at_any_distance():
     filler = "It is red. " * 900
     write("a.txt", "\n\n".join(f"Mill {n}.\n\nIt shall run.\n\n{filler}" for n in range(3)))
-    cited = [item for fact in factmine.requirements("a.txt").facts for item in fact.evidence]
+    found = factmine.requirements("a.txt")
+    cited = [item for fact in found.facts for item in fact.evidence]
 
-    around = open_views([cited[n] for n in (2, 0, 1)], [], factmine.Settings(), {}).around
+    around = open_views(
+        [cited[n] for n in (2, 0, 1)], found.coverage.files, Context(), {}, examined=False
+    ).around
 
     assert [around[item][0].split()[-1] for item in cited] == ["0.", "1.", "2."]
 

@@ -2,12 +2,13 @@ from base64 import b64decode
 from pathlib import Path
 
 import numpy
+import openpyxl
 import pymupdf
 import pytest
 from playwright.sync_api import expect
 
 import factmine
-from documents import html_table, in_format, lay_out, save, scan_of, write
+from documents import html_table, in_format, lay_out, pdf_of, save, scan_of, write
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.needs("chromium")]
 PUMP, FAN = "The pump shall deliver 40 bar.", "The fan shall stop at night."
@@ -256,3 +257,124 @@ def test_print_has_every_column_the_reasons_the_filter_and_the_decisions(report)
     assert "depth7 north/sheet.txt" in text
     assert result.facts[0].why in text
     expect(page.locator("table")).to_have_count(1)
+
+
+def test_search_finds_words_as_typed_and_no_paths(report):
+    texts = ["The oil shall keep its temperature at 130 °C.", FAN]
+    page = report(factmine.requirements(write("tender.txt", "\n\n".join(texts))))
+
+    for query, found in {"temperature,": [0], "130°C": [0], "tender": []}.items():
+        page.get_by_role("searchbox").fill(query)
+        assert page.locator("#list .text").all_inner_texts() == [texts[n] for n in found], query
+
+
+def test_the_filter_follows_a_load(open_tab):
+    factmine.requirements(write("a.txt", f"{PUMP}\n\n{FAN}")).save("report.html")
+    theirs, ours = open_tab("report.html", "theirs"), open_tab()
+    theirs.decide("fan", "accept")
+    ours.page.select_option("#decision", "undecided")
+
+    ours.load(theirs.save("theirs.json"))
+
+    expect(ours.page.locator("#list .text")).to_have_text([PUMP])
+
+
+def test_document_order_is_that_of_the_draft_and_of_the_revision(report):
+    old = write("a.txt", f"It is a mill.\n\n{FAN}\n\n{PUMP}")
+    new = write("b.txt", f"It is a big mill.\n\n{FAN}\n\n{PUMP.replace('40', '45')}")
+    settings = factmine.Settings(local_models="none")
+
+    for result, words in (
+        (factmine.compare(old, new), ["mill", "pump"]),
+        (factmine.check(new, old, settings=settings), ["mill", "fan", "pump"]),
+    ):
+        page = report(result)
+        page.get_by_label("Order").select_option("given")
+        expect(page.locator("#list .text")).to_contain_text(words)
+    expect(page.locator("#totals")).to_contain_text("1 backed claim2 not backed")
+    page.get_by_role("option", name="pump").click()
+    expect(page.locator("#detail")).to_contain_text("it has 40 bar, not 45 bar")
+
+
+def test_accept_all_in_the_table_takes_every_cell_and_a_double_click_decides(report):
+    page = report(fact_table())
+    page.locator("#reject").dblclick()
+    page.keyboard.type("/6")
+    page.get_by_role("button", name="Table").click()
+
+    page.select_option("#scope", "shown")
+    page.click("#accept-all")
+
+    expect(page.locator("td .badge")).to_have_text(["rejected", "accepted", "accepted"])
+
+
+def test_the_report_of_ask_opens_with_the_question_and_the_answer(report):
+    fact_table()
+    page = report(factmine.ask("Which has the highest mass?", "in"))
+
+    expect(page.locator("#asked")).to_contain_text("Which has the highest mass?in/south/sheet.txt")
+
+
+def test_coverage_shows_gaps_first_and_cited_parts_of_any_file(report):
+    write("in/a.txt", f"{PUMP}\n\nPlain words.")
+    book = openpyxl.Workbook()
+    book.create_sheet("Rules").append([FAN])
+    book.save("in/b.xlsx")
+    write("in/c.pdf", "")
+    page = report(factmine.requirements("in"))
+
+    page.get_by_role("button", name="Coverage", exact=True).click()
+
+    expect(page.locator("#coverage h3")).to_have_text(
+        ["in/c.pdf", "in/a.txt", "in/b.xlsx", "Notes"]
+    )
+    assert page.locator(".map .cited").evaluate_all("all => all.map((own) => own.title)") == [
+        "line 1: examined",
+        "sheet 2: examined",
+    ]
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        colour = "own => getComputedStyle(own).backgroundColor"
+        shown = (page.locator(f"{s} .cited").first.evaluate(colour) for s in (".map", ".legend"))
+        assert len(set(shown)) == 1
+
+
+def test_an_addition_on_a_page_is_yellow(open_tab):
+    factmine.requirements(pdf_of("a.pdf", f"{PUMP}\nPaint is grey.")).save("report.html")
+    tab = open_tab()
+
+    tab.add("Paint", "grey.")
+    tab.click("#browse")
+
+    expect(tab.page.locator(".leaf rect")).to_have_count(2)
+
+
+def test_four_columns_fit_and_the_divider_moves(report):
+    page = report(fact_table(extra=2))
+    page.set_viewport_size({"width": 1440, "height": 900})
+    assert is_in_sight(page.locator("thead th").last, page.locator("#table"))
+    box = page.locator("#divider").bounding_box()
+
+    page.mouse.move(box["x"] + 4, 500), page.mouse.down(), page.mouse.move(1100, 500)
+
+    assert page.locator("#left").bounding_box()["width"] == pytest.approx(1100, abs=2)
+
+
+def test_a_phone_has_room_for_the_page_and_the_theme_is_kept(report):
+    page = report(factmine.requirements(in_format("pdf", PROSE)))
+    page.set_viewport_size({"width": 400, "height": 700})
+    page.click("#theme")
+
+    page.reload()
+
+    assert page.locator(".pane").bounding_box()["height"] > 400
+    assert page.evaluate("document.documentElement.style.colorScheme") == "dark"
+
+
+def test_a_printed_change_names_its_files_briefly(report):
+    files = [write(f"a/long/way/down/{n}.txt", PUMP.replace("40", n)) for n in ("40", "45")]
+    page = report(factmine.compare(*files))
+
+    text = pymupdf.open("pdf", page.pdf())[0].get_text()
+
+    assert "40.txt:1 → 45.txt:1" in " ".join(text.split())

@@ -112,7 +112,7 @@ def test_page_of_an_uncited_file_is_unpacked_with_its_colours_and_pale_print(rep
     zoom = 1400 / sheet.rect.height
     drawn = numpy.asarray(sheet.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom)).pil_image(), int)
     save(pdf, "in/b.pdf")
-    page = report(factmine.requirements("in"))
+    page = report(factmine.requirements("in"), all_pages=True)
 
     click(page, "Coverage")
     page.locator(".map").last.get_by_role("button").click()

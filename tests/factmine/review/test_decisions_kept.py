@@ -140,6 +140,7 @@ def test_decisions_of_the_first_release_open_whole(kept_in, open_tab):
         return [(r["text"], r["answers"]) for r in json.loads(Path(path).read_text())["rows"]]
 
     assert answers(tab.save("decisions.json")) == answers(old)
-    carried = factmine.carry_over(result, old).review.lines.values()
-    assert [(c.earlier.text, c.earlier.answers) for c in carried] == answers(old)
+    review = factmine.carry_over(result, old).review
+    rows = [*(carried.earlier for carried in review.lines.values()), *review.rejected]
+    assert sorted(((r.text, r.answers) for r in rows), key=str) == sorted(answers(old), key=str)
     assert sum(bool(own) for _, own in answers(old)) == 3

@@ -19,9 +19,9 @@ from docx.opc.part import Part
 
 import factmine
 from documents import claims, docx_of, pdf_of, save, write
+from factmine.exports.context import Context
 from factmine.exports.sources import open_views
 from factmine.saving import save_highlights
-from factmine.settings import Settings
 from factmine_ingest import limits
 from factmine_ingest.containers.members import Allowance, PastLimitError
 from factmine_ingest.containers.unpacking import unpack
@@ -74,7 +74,7 @@ def assert_followed(result):
     (fact,) = result.facts
     assert RULE in factmine.show(fact.evidence_path).passages[0].text
     assert [f.status for f in factmine.verify(result).facts] == ["current"]
-    views = open_views(fact.evidence, [], Settings(), {})
+    views = open_views(fact.evidence, result.coverage.files, Context(), {}, examined=False)
     assert views.pages or views.around
 
 

@@ -1,6 +1,7 @@
 """What readers have noted on a page: sticky notes, remarks on marked text, text boxes, stamps."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import pymupdf
 
@@ -27,8 +28,7 @@ def lift_comments(
             continue
         note = page.load_annot(xref)
         left_out["pictures"] += kind == pymupdf.PDF_ANNOT_INK
-        # The typewriter tool fills in a form that has no fields, so its words are the page's.
-        if page.parent.xref_get_key(xref, "IT")[1].casefold() == "/freetexttypewriter":
+        if _is_typed_in(page, xref):
             continue
         info = note.info
         text = " ".join(info["content"].split())
@@ -48,3 +48,22 @@ def lift_comments(
         if kind in _DRAWN_OVER:
             note.set_flags(note.flags | pymupdf.PDF_ANNOT_IS_HIDDEN)
     return comments
+
+
+def hide_comments(page: pymupdf.Page, *, but: Sequence[str]) -> None:
+    """In memory. Shapes and highlights stay, for one may cover words that are not to be seen."""
+    for xref, kind, _ in page.annot_xrefs():
+        if kind in _DRAWN_OVER and xref and not _is_typed_in(page, xref):
+            note = page.load_annot(xref)
+            text = " ".join(
+                f"{note.info['title']}: {note.info['content'] or note.get_text()}".split()
+            )
+            if text.endswith(":") and kind in _LETTERED:
+                continue  # With no words, it is a patch or a picture.
+            if not any(quote and quote in text for quote in but):
+                note.set_flags(note.flags | pymupdf.PDF_ANNOT_IS_HIDDEN)
+
+
+def _is_typed_in(page: pymupdf.Page, xref: int) -> bool:
+    """The typewriter tool fills in a form that has no fields, so its words are the page's."""
+    return bool(page.parent.xref_get_key(xref, "IT")[1].casefold() == "/freetexttypewriter")

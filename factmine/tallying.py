@@ -1,0 +1,205 @@
+"""Sort, filter or count one field's values from several documents. It opens no file."""
+
+from dataclasses import dataclass, replace
+
+from factmine.results import ComputedAnswer
+from factmine.wording import counted, some_of
+from factmine_extract.fields.parameters.naming import which_in
+from factmine_extract.fields.subjects import is_spelled_in
+from factmine_extract.fields.surveys import Aim, FieldSurvey, Relation
+from factmine_facts.cells import spelled
+from factmine_facts.gate.admit import doubted
+from factmine_facts.gate.confidence import Rating, weakest
+from factmine_facts.merge import resting_on
+from factmine_facts.model import Confidence, Findings, Placeholder, Reason
+from factmine_facts.ordering import Interval, all_hold, in_unit, interval_of
+from factmine_facts.survey_rows import SurveyRow, commonest_unit
+
+_MOST_NAMED = 10
+"""In a sentence. The table and the placeholders have them all."""
+
+
+@dataclass(frozen=True, slots=True)
+class Surveyed:
+    found: Findings
+    answer: ComputedAnswer | None
+    """None if no document gave a value."""
+
+
+def only_those_that_say(qualifier: str) -> Rating:
+    return Confidence.UNCERTAIN, f"only documents that say “{qualifier}” were counted"
+
+
+class SurveyTally:
+    """Fill `rows`, `lacking` and `doubts`, and then ask for the answer."""
+
+    def __init__(self, survey: FieldSurvey) -> None:
+        self._survey = survey
+        self._which = which_in(survey.query.field.name)
+        self.rows: list[SurveyRow] = []
+        self.lacking: list[Placeholder] = []
+        self._undecided: list[Placeholder] = []
+        self.doubts: list[Rating] = []
+        self._unit: str | None = None
+
+    def answer(self) -> Surveyed:
+        survey = self._survey
+        if survey.wording is None:
+            self._keep_comparable()
+        rivals = [row for row in self.rows if row.subject == survey.rival]
+        rows = [row for row in self.rows if row.name not in {rival.name for rival in rivals}]
+        if survey.subjects:
+            rows = [row for row in self.rows if row not in rivals]
+        is_short = bool(survey.subjects) and not set(survey.subjects) <= {r.subject for r in rows}
+        if not rows or (survey.rival is not None and not rivals) or (is_short and len(rows) < 2):
+            return Surveyed(Findings(placeholders=tuple(self.lacking)), None)
+        unpicked = [own for own in self.lacking if any(e.role == "context" for e in own.evidence)]
+        if survey.aim is Aim.EXTREME and len(unpicked) > len(rows):
+            why = "is not ranked: no value could be picked from most of the documents"
+            open_ = (*(self._open(row, why) for row in rows), *self.lacking)
+            return Surveyed(Findings(placeholders=open_), None)
+        chosen = self._extremes(rows) if survey.aim is Aim.EXTREME else self._passing(rows, rivals)
+        self._weigh()
+        confidence, why = weakest(self.doubts)
+        shown = [*rows, *rivals] if survey.aim is Aim.WHETHER else chosen
+        table = tuple(fact for row in self.rows for fact in row.facts)
+        facts = [doubted(fact, self.doubts) for row in shown for fact in row.facts]
+        if survey.aim is Aim.EXTREME:
+            facts = [resting_on(fact, table) for fact in facts]
+        value: bool | int | None = len(chosen) if survey.aim is Aim.COUNT else None
+        if survey.aim is Aim.WHETHER and not self._undecided and len(chosen) in (0, len(rows)):
+            value = bool(chosen)
+        answer = ComputedAnswer(
+            question=survey.question,
+            text=self._sentence(chosen, shown, value, len(rows)),
+            value=value,
+            sources=tuple(dict.fromkeys(row.facts[0].source for row in chosen)),
+            confidence=confidence,
+            why=why,
+            table=table,
+            subjects=tuple(row.subject for row in self.rows for _ in row.facts)
+            if survey.subjects or survey.rival
+            else None,
+        )
+        open_ = (*self._undecided, *self.lacking)
+        return Surveyed(Findings(facts=tuple(facts), placeholders=open_), answer)
+
+    def _keep_comparable(self) -> None:
+        """In one unit, and in order."""
+        survey = self._survey
+        units = [limit.unit for limit in survey.limits if limit.unit]
+        self._unit = units[0] if units else commonest_unit(self.rows)
+        if survey.limits and not units and self._unit:
+            why = f"the question gives no unit, and is taken to mean {self._unit}"
+            self.doubts.append((Confidence.SUPPORTED, why))
+        kept = []
+        for row in self.rows:
+            if facts := tuple(f for f in row.facts if interval_of(f, self._unit, self._which)):
+                kept.append(replace(row, facts=facts))
+            else:
+                unit = f"in {self._unit}" if self._unit else "as a plain number"
+                self.lacking.append(self._open(row, f"cannot be given {unit}"))
+        self.rows = sorted(kept, key=self._rank, reverse=survey.is_upward)
+
+    def _intervals(self, row: SurveyRow) -> list[Interval]:
+        return [own for f in row.facts if (own := interval_of(f, self._unit, self._which))]
+
+    def _rank(self, row: SurveyRow) -> tuple[float, int]:
+        is_upward = self._survey.is_upward
+        ends = [own.stated_end(is_upward=is_upward) for own in self._intervals(row)]
+        return max(ends) if is_upward else min(ends)
+
+    def _extremes(self, rows: list[SurveyRow]) -> list[SurveyRow]:
+        """Those that tie share a place."""
+        places, is_upward = self._survey.places, self._survey.is_upward
+        ranks = [self._rank(row) for row in rows]
+        wanted = ranks[places.start : places.stop]
+        best = [
+            replace(row, facts=(fact,))
+            for row, rank in zip(rows, ranks, strict=True)
+            for fact in [next(f for f in row.facts if self._rank(replace(row, facts=(f,))) == rank)]
+        ]
+        chosen = [row for row, rank in zip(best, ranks, strict=True) if rank in wanted]
+        ends = {row.name: self._intervals(row)[0].at_end(is_upward=is_upward) for row in best}
+        relation: Relation = "≤" if is_upward else "≥"
+        self._undecided += (
+            self._open(row, f"cannot be ranked against {spelled(chosen[-1].facts[0])}")
+            for row in best
+            if chosen
+            and row not in chosen
+            and ends[row.name].holds(relation, ends[chosen[-1].name]) is None
+        )
+        return chosen
+
+    def _passing(self, rows: list[SurveyRow], rivals: list[SurveyRow]) -> list[SurveyRow]:
+        passing = []
+        for row in rows:
+            verdicts = self._verdicts(row, rivals)
+            if verdicts == {not self._survey.is_negated}:
+                passing.append(row)
+            elif verdicts != {self._survey.is_negated}:
+                why = "leaves it undecided" if None in verdicts else "depends on the condition"
+                self._undecided.append(self._open(row, why))
+        return passing
+
+    def _verdicts(self, row: SurveyRow, rivals: list[SurveyRow]) -> set[bool | None]:
+        survey, intervals = self._survey, self._intervals(row)
+        if survey.wording is not None:
+            return {any(is_spelled_in(survey.wording, str(fact.value)) for fact in row.facts)}
+        if rivals:
+            relation: Relation = ">" if survey.is_upward else "<"
+            theirs = [own for rival in rivals for own in self._intervals(rival)]
+            return {ours.holds(relation, other) for ours in intervals for other in theirs}
+        about = survey.query.field.name
+        limits = [
+            (limit.relation, in_unit(limit.value, limit.unit or self._unit, self._unit, about))
+            for limit in survey.limits
+        ]
+        return {
+            all_hold([None if n is None else own.holds(r, Interval.at(n)) for r, n in limits])
+            for own in intervals
+        }
+
+    def _open(self, row: SurveyRow, why: str) -> Placeholder:
+        return Placeholder(
+            question=self._survey.question,
+            reason=Reason.NOT_FOUND,
+            source=row.facts[0].source,
+            why=f"{row.told} {why}",
+            field=row.facts[0].field,
+            evidence=tuple(cited for fact in row.facts for cited in fact.evidence),
+        )
+
+    def _weigh(self) -> None:
+        """An answer is no surer than any value that it rests on."""
+        facts = [fact for row in self.rows for fact in row.facts]
+        least_sure = max((fact.confidence for fact in facts), key=lambda own: own.doubt)
+        if least_sure.doubt:
+            self.doubts.append((least_sure, f"it rests on a value that is {least_sure}"))
+        if any(len(row.facts) > 1 for row in self.rows):
+            self.doubts.append((Confidence.SUPPORTED, "some values depend on a condition"))
+        if len({which_in(fact.claim) for fact in facts} - {None}) > 1:
+            self.doubts.append((Confidence.SUPPORTED, "typical values stand beside limits"))
+        if self.lacking:
+            is_absent = all(own.reason is Reason.NOT_STATED for own in self.lacking)
+            level = Confidence.SUPPORTED if is_absent else Confidence.UNCERTAIN
+            self.doubts.append((level, f"no value from {_sources(self.lacking)}"))
+        if self._undecided:
+            self.doubts.append((Confidence.UNCERTAIN, f"undecided for {_sources(self._undecided)}"))
+
+    def _sentence(
+        self, chosen: list[SurveyRow], shown: list[SurveyRow], value: int | None, total: int
+    ) -> str:
+        survey = self._survey
+        if survey.aim is Aim.WHETHER:
+            verdict = "Undecided" if value is None else "Yes" if value else "No"
+            return f"{verdict}: {' against '.join(row.told for row in shown)}"
+        named = some_of([row.told for row in chosen], _MOST_NAMED)
+        if survey.aim is Aim.EXTREME and chosen:
+            return f"{named}, of {counted(total, 'value')} compared"
+        return f"{len(chosen):,} of {total:,} with a value" + (f": {named}" if chosen else "")
+
+
+def _sources(placeholders: list[Placeholder]) -> str:
+    names = dict.fromkeys(own.source or own.question for own in placeholders)
+    return some_of(list(names), _MOST_NAMED)

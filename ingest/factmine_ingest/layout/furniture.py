@@ -1,11 +1,10 @@
-"""Keep running headers, page numbers and margin line numbers out of the text."""
+"""Keep running headers and page numbers out of the text."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from math import ceil
-from statistics import median
 
 from msgspec import Struct
 
@@ -64,18 +63,6 @@ _ATTACHED = 1.5
 """Closer, it is a line of the body."""
 _FARTHEST_HEADER_ROW = 5
 """Up to here it may head a table."""
-
-# Line numbers.
-_MOST_DIGITS = 5
-_COUNTING_STEPS = ({1}, {5}, {10})
-_LEAST_COUNTED = 4
-"""Fewer that count by ones may be a list."""
-_COUNTED = 0.9
-"""Of the lines among the numbers, the share that they must account for."""
-_RUNNING_ON = 0.1
-"""Of those lines, the share that must run on into the next."""
-_SHORT_LINE = 30
-"""In characters. So few do not fill a line of prose."""
 
 _Key = tuple[bool, str]
 
@@ -136,25 +123,6 @@ def _peel_running(running: list[tuple[Sheet, bool, int]], body: float) -> None:
             _peel(sheet, top, min(count, len(rows)), body)
 
 
-def strip_line_numbers(rows: list[Row]) -> list[Row]:
-    """Drop a margin column that counts the lines of running text, by ones, fives or tens."""
-    for side in (0, -1):
-        numbered = [
-            row
-            for row in rows
-            if row[side].text.isdecimal() and len(row[side].text) <= _MOST_DIGITS
-        ]
-        if len(numbered) < 2:
-            continue
-        edge = median(row[side].centre for row in numbered)
-        numbered = [row for row in numbered if abs(row[side].centre - edge) < row[side].size]
-        if _counts_lines(numbered, rows, side):
-            for row in numbered:
-                del row[side]
-            return [row for row in rows if row]
-    return rows
-
-
 def _strip_section_titles(sheets: list[Sheet], needed: int, body: float) -> None:
     """A header that names a one-page section never repeats, but stands where the others do."""
     slots = Counter(_slot(row) for sheet in sheets for row in sheet.margin)
@@ -201,30 +169,6 @@ def _lone_rows(sheet: Sheet, top: bool, body: float) -> int:
 
 def _slot(row: Row) -> tuple[int, int, int]:
     return round(row[0].base), round(row[0].size), row[0].style
-
-
-def _counts_lines(numbered: list[Row], rows: list[Row], side: int) -> bool:
-    if len(numbered) < 2:
-        return False
-    ids = {id(row) for row in numbered}
-    places = [index for index, row in enumerate(rows) if id(row) in ids]
-    steps = {int(b[side].text) - int(a[side].text) for a, b in pairwise(numbered)}
-    if steps not in _COUNTING_STEPS or (steps == {1} and len(numbered) < _LEAST_COUNTED):
-        return False
-    within = rows[places[0] : places[-1] + 1]
-    marks = {id(row[side]) for row in numbered}
-    text = [[phrase for phrase in row if id(phrase) not in marks] for row in within]
-    text = [row for row in text if row]
-    edge = numbered[0][side].centre
-    outside = all(row[0].x0 > edge if side == 0 else row[-1].x1 < edge for row in text)
-    # The rows of a numbered table or list each begin afresh; counted lines run on.
-    running_on = sum(
-        len(a[-1].text) > _SHORT_LINE and not a[-1].text.endswith(".") and b[0].text[0].islower()
-        for a, b in pairwise(text)
-    )
-    counted = (len(numbered) - 1) * min(steps) + 1
-    is_prose = running_on >= max(_RUNNING_ON * len(text), 1)
-    return outside and is_prose and counted >= _COUNTED * len(within)
 
 
 def _edge(sheet: Sheet, top: bool) -> list[Row]:

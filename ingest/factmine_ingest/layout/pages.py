@@ -11,8 +11,9 @@ from factmine_ingest.layout.charts import take_charts
 from factmine_ingest.layout.columns import Item, split_columns
 from factmine_ingest.layout.contents import split_contents
 from factmine_ingest.layout.doubts import settled
-from factmine_ingest.layout.furniture import Sheet, strip_furniture, strip_line_numbers
+from factmine_ingest.layout.furniture import Sheet, strip_furniture
 from factmine_ingest.layout.leftovers import leftovers
+from factmine_ingest.layout.line_numbers import strip_line_numbers
 from factmine_ingest.layout.margins import new_margins
 from factmine_ingest.layout.model import (
     BOLD,
@@ -50,6 +51,7 @@ _HIGHEST_FOOTNOTE = 0.55
 def lay_out(pages: list[Page]) -> list[LaidPage]:
     sheets = [[_sheet(page.number, layer) for layer in page.layers] for page in pages]
     strip_furniture([sheet for layers in sheets for sheet in layers if sheet.height])
+    strip_line_numbers([sheet for layers in sheets for sheet in layers])
     phrases = [p for layers in sheets for sheet in layers for row in sheet.rows for p in row]
     typewritten = sum(len(p.text) * (1 if p.style & MONO else -1) for p in phrases) > 0
     body = body_size(phrases)
@@ -89,7 +91,7 @@ def _sheet(number: int, layer: Layer) -> Sheet:
 
 
 def _checked_parts(sheet: Sheet, layer: Layer, typewritten: bool) -> list[Part]:
-    rows = strip_line_numbers(sheet.rows)
+    rows = sheet.rows
     try:
         found = list(_parts(rows, layer, typewritten))
         found = list(settled(found, layer, partial(_prose, layer, typewritten)))

@@ -1,0 +1,67 @@
+"""Keep the numbers that count a page's lines, in its margin, out of the text."""
+
+from itertools import pairwise
+from statistics import median
+
+from factmine_ingest.layout.furniture import Sheet
+from factmine_ingest.layout.model import Row
+
+_MOST_DIGITS = 5
+_COUNTING_STEPS = ({1}, {5}, {10})
+_LEAST_COUNTED = 4
+"""Fewer that count by ones may be a list."""
+_COUNTED = 0.9
+"""Of the lines among the numbers, the share that they must account for."""
+_RUNNING_ON = 0.1
+"""Of those lines, the share that must run on into the next."""
+_SHORT_LINE = 30
+"""In characters. So few do not fill a line of prose."""
+_SIDES = 0, -1
+
+
+def strip_line_numbers(sheets: list[Sheet]) -> None:
+    """A page of plain prose shows where they stand. Then they go from pages with tables too."""
+    for side in _SIDES:
+        columns = [(sheet, _outer_numbers(sheet.rows, side)) for sheet in sheets]
+        edges = [own[0][side].x1 for sheet, own in columns if _counts_lines(own, sheet.rows, side)]
+        for sheet, numbered in columns:
+            number = numbered[0][side] if numbered else None
+            if number and any(abs(number.x1 - edge) < number.size for edge in edges):
+                for row in numbered:
+                    del row[side]
+                sheet.rows = [row for row in sheet.rows if row]
+
+
+def _outer_numbers(rows: list[Row], side: int) -> list[Row]:
+    """The rows with a number beyond all text, if those count by ones, fives or tens."""
+    numbered = [r for r in rows if r[side].text.isdecimal() and len(r[side].text) <= _MOST_DIGITS]
+    marks = {id(row[side]) for row in numbered}
+    if not numbered:
+        return []
+    outermost = (max if side else min)(row[side].centre for row in numbered)
+    near = [r[side].centre for r in numbered if abs(r[side].centre - outermost) < 2 * r[side].size]
+    edge = median(near)
+    numbered = [row for row in numbered if abs(row[side].centre - edge) < row[side].size]
+    if not numbered:
+        return []
+    top, bottom = numbered[0][side].base, numbered[-1][side].base
+    text = (p for row in rows for p in row if id(p) not in marks and top <= p.base <= bottom)
+    is_outside = all(phrase.x1 < edge if side else phrase.x0 > edge for phrase in text)
+    steps = {int(b[side].text) - int(a[side].text) for a, b in pairwise(numbered)}
+    return numbered if is_outside and (not steps or steps in _COUNTING_STEPS) else []
+
+
+def _counts_lines(numbered: list[Row], rows: list[Row], side: int) -> bool:
+    counted = int(numbered[-1][side].text) - int(numbered[0][side].text) + 1 if numbered else 0
+    if counted < _LEAST_COUNTED:
+        return False
+    marks = {id(row[side]) for row in numbered}
+    places = [index for index, row in enumerate(rows) if id(row[side]) in marks]
+    within = rows[places[0] : places[-1] + 1]
+    text = [own for row in within if (own := [p for p in row if id(p) not in marks])]
+    # The rows of a numbered table or list each begin afresh; counted lines run on.
+    running_on = sum(
+        len(a[-1].text) > _SHORT_LINE and not a[-1].text.endswith(".") and b[0].text[0].islower()
+        for a, b in pairwise(text)
+    )
+    return running_on >= max(_RUNNING_ON * len(text), 1) and counted >= _COUNTED * len(within)

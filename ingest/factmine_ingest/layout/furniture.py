@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 from math import ceil
 
 from msgspec import Struct
@@ -79,12 +79,7 @@ class Sheet(Struct):
 
 def strip_furniture(sheets: list[Sheet]) -> None:
     """Furniture repeats at one height, counts with the page, and stands apart from the body."""
-    seen: defaultdict[_Key, list[tuple[int, float]]] = defaultdict(list)
-    for sheet in sheets:
-        for top in (True, False):
-            for row in _edge(sheet, top):
-                for key in {key for phrase in row for key in running_keys(phrase, sheet)}:
-                    seen[top, key].append((sheet.number, _depth(row, sheet, top)))
+    seen = _sightings(sheets)
     body = body_size(phrase for sheet in sheets for row in sheet.rows for phrase in row)
     needed = 2 if len(sheets) < _FEW_PAGES else _LEAST_REPEATS
     most = ceil(_MOST_PAGES * len(sheets))
@@ -105,6 +100,22 @@ def strip_furniture(sheets: list[Sheet]) -> None:
         if len(sheets) < needed + 1 or sheet.number == 1:
             for top in (True, False):
                 _peel(sheet, top, _lone_rows(sheet, top, body), body)
+
+
+def _sightings(sheets: list[Sheet]) -> dict[_Key, list[tuple[int, float]]]:
+    """For each text in a margin, its pages and its distance from their edge."""
+    seen: defaultdict[_Key, list[tuple[int, float]]] = defaultdict(list)
+    for sheet, top in product(sheets, (True, False)):
+        for row in _edge(sheet, top):
+            for key in {key for phrase in row for key in running_keys(phrase, sheet)}:
+                seen[top, key].append((sheet.number, _depth(row, sheet, top)))
+    # A heading that recurs through the text opens some pages by chance.
+    inner = (row for sheet in sheets for row in sheet.rows[_MOST_ROWS:-_MOST_ROWS])
+    within = Counter(row[0].text.casefold() for row in inner if len(row) == 1)
+    for (top, key), places in seen.items():
+        if top and within[key] > max(len(places), _LEAST_REPEATS):
+            places.clear()
+    return seen
 
 
 def _peel_running(running: list[tuple[Sheet, bool, int]], body: float) -> None:
@@ -259,7 +270,8 @@ def _move_to_margin(sheet: Sheet, top: bool, count: int) -> None:
 def _belongs_to(row: Row, inner: Row, sheet: Sheet, body: float) -> bool:
     """Whether a repeated row is part of the body beside it, like a table's header row."""
     low, high = sorted((row[0].middle, inner[0].middle))
-    if low > (1 - _OUTER_MARGIN) * sheet.height:
+    names_page = PAGE_NUMBER.fullmatch(text_of(row)) and _NAMES_PAGE.search(text_of(row).casefold())
+    if names_page or low > (1 - _OUTER_MARGIN) * sheet.height:
         return False
     if high - low < _ATTACHED * min(body, row[0].size):
         return True

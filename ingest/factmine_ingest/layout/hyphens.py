@@ -10,6 +10,7 @@ from factmine_ingest.lexicon import english_words
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐‑]$")
 _WORD = re.compile(r"[^\W\d_]+")
 _FIGURE_END, _THOUSANDS = re.compile(r"(?:^|[^\d.,])\d{1,3}$"), re.compile(r"\d{3}(?!\d)")
+_CODE = re.compile(r"[A-Z]+[-_.]?\d")
 _HELD_OVER = WORDS.words("layout.after_open_hyphen")
 
 
@@ -28,7 +29,7 @@ class LineJoiner:
         if len(line) < 2 or line[-1] not in "-‐‑–—/" or line[-2] == " ":
             return line + " "
         head, tail = _BROKEN.search(line), _WORD.match(following)
-        if head is None or tail is None:
+        if head is None or tail is None or _CODE.match(following):
             return line
         if tail[0] in _HELD_OVER and not self._knows(head[1] + tail[0]):
             return line + " "  # As in "short- and long-term".

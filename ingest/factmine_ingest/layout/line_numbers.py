@@ -4,12 +4,15 @@ from itertools import pairwise
 from statistics import median
 
 from factmine_ingest.layout.furniture import Sheet
-from factmine_ingest.layout.model import Row
+from factmine_ingest.layout.model import Row, body_size
+from factmine_ingest.layout.tolerances import LARGER_TYPE
 
 _MOST_DIGITS = 5
 _COUNTING_STEPS = ({1}, {5}, {10})
 _LEAST_COUNTED = 4
 """Fewer that count by ones may be a list."""
+_LONG_COUNT = 12
+"""Where so many lines have one number each, a single one that runs on is enough."""
 _COUNTED = 0.9
 """Of the lines among the numbers, the share that they must account for."""
 _RUNNING_ON = 0.1
@@ -64,4 +67,11 @@ def _counts_lines(numbered: list[Row], rows: list[Row], side: int) -> bool:
         len(a[-1].text) > _SHORT_LINE and not a[-1].text.endswith(".") and b[0].text[0].islower()
         for a, b in pairwise(text)
     )
-    return running_on >= max(_RUNNING_ON * len(text), 1) and counted >= _COUNTED * len(within)
+    # Nor does a table or a list number the headings that stand among its rows.
+    body = body_size(phrase for row in text for phrase in row)
+    headings = sum(len(row) == 1 and row[0].size > LARGER_TYPE * body for row in text)
+    is_every_line = len(numbered) >= max(_COUNTED * len(within), _LONG_COUNT) and (
+        running_on > 0 or headings > 1
+    )
+    is_prose = is_every_line or running_on >= max(_RUNNING_ON * len(text), 1)
+    return is_prose and counted >= _COUNTED * len(within)

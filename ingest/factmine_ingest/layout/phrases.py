@@ -85,6 +85,9 @@ def find_phrases(runs: list[TextRun], down: list[Rule], *, loose: bool) -> list[
     for line in lines:
         if len(line) > 1:
             line.sort(key=_BY_LEFT)
+            # Word draws its second level of bullets with this letter, in a typewriter's font.
+            if line[0].text.strip() == "o" and line[0].style & MONO and not line[-1].style & MONO:
+                line[0].text = "◦"
     # Merging widens runs in place, so the gutters are found first.
     edges = _after_gutters(lines, loose)
     phrases = [phrase for line in lines for phrase in _merge(line, down, walls, edges, loose)]

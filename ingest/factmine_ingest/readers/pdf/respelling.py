@@ -150,7 +150,7 @@ def _tracked(glyphs: list[Glyph], size: float) -> str | None:
 
 def _place_accents(marked: list[TextRun], runs: list[TextRun], finder: GlyphFinder) -> None:
     """TeX and older typesetters draw an accent as a glyph of its own, over or under its letter."""
-    near = [run for run in runs if any(_touches(run, other) for other in marked)]
+    near = [run for run in runs if any(run is other or _touches(run, other) for other in marked)]
     glyphs = {id(run): finder.of(run) for run in near}
     changed: dict[int, TextRun] = {}
     for run in marked:

@@ -196,6 +196,8 @@ class ReviewerChange(Record):
     before: str = ""
     after: str = ""
     start: int = 0
+    example: str = ""
+    """Its words, if it is to be applied to all like it."""
     is_disputed: bool = False
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from factmine.errors import UsageError
-from factmine_extract.statements.records.hints import ColumnRole, Hints
+from factmine_extract.statements.records.hints import ColumnRole, Example, Hints
 from factmine_ingest.options import Ocr, ReadOptions
 
 if TYPE_CHECKING:
@@ -33,10 +33,11 @@ class FileSettings:
     columns: Sequence[str] = ()
     folder: Path = Path()
     """Where a glob with a slash starts."""
+    examples: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         compile_glob(self.glob)
-        parse_hints(self.id_pattern, self.columns)
+        parse_hints(self.id_pattern, self.columns, self.examples)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,8 +53,10 @@ class Settings:
     """An RE2 pattern that matches the whole of a requirement's id."""
     columns: Sequence[str] = ()
     """Each as `ROLE=HEADER`, where the role is id, text, title, condition or attribute."""
+    examples: Sequence[str] = ()
+    """Each as `ID=first words ... last words`: one requirement, as a document prints it."""
     files: Sequence[FileSettings] = ()
-    """The same two for some files only. The last that matches outranks the others."""
+    """The same three for some files only. The last that matches outranks the others."""
     jobs: int | None = None
     """Worker processes; one for each core by default."""
     cache: bool = True
@@ -85,7 +88,7 @@ class Settings:
         if self.local_models not in ("hub", "none") and not Path(self.local_models).is_dir():
             raise UsageError(f"--local-models is hub, none or a folder, not {self.local_models!r}")
         self.read_options()
-        parse_hints(self.id_pattern, self.columns)
+        parse_hints(self.id_pattern, self.columns, self.examples)
 
     @property
     def workers(self) -> int:
@@ -133,7 +136,7 @@ class ModelSettings:
         return Path(self.tasks).expanduser() if self.tasks else None
 
 
-def parse_hints(id_pattern: str | None, columns: Sequence[str]) -> Hints:
+def parse_hints(id_pattern: str | None, columns: Sequence[str], examples: Sequence[str]) -> Hints:
     if id_pattern is not None:
         from factmine_ingest.bulk.matching import PatternError, compile_regex
 
@@ -144,7 +147,9 @@ def parse_hints(id_pattern: str | None, columns: Sequence[str]) -> Hints:
         except PatternError as error:
             raise UsageError(f"--id-pattern: {error}") from error
     hints = Hints(
-        id_pattern, tuple(map(_column, [columns] if isinstance(columns, str) else columns))
+        id_pattern,
+        tuple(map(_column, [columns] if isinstance(columns, str) else columns)),
+        tuple(map(_example, [examples] if isinstance(examples, str) else examples)),
     )
     for role, header in hints.columns:
         if (first := hints.role_of(header)) is not role:
@@ -169,6 +174,16 @@ def _column(text: str) -> tuple[ColumnRole, str]:
             f"--column takes ROLE=HEADER, with a role among {', '.join(ColumnRole)}; not {text!r}"
         )
     return ColumnRole(role.lower()), header
+
+
+def _example(text: str) -> Example:
+    label, _, words = (part.strip() for part in text.partition("="))
+    parts = [part.strip() for part in re.split(r"\.{3,}|…", words)]
+    if not all(re.search(r"\w", part) for part in (label, parts[0], parts[-1])):
+        raise UsageError(
+            f"--example takes 'ID=first words ... last words', as they are printed; not {text!r}"
+        )
+    return Example(label, parts[0], parts[-1] if parts[1:] else "")
 
 
 def _page_range(text: str) -> tuple[int, int]:

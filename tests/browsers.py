@@ -78,13 +78,15 @@ class ChromiumTab(Tab):
         self.page.locator("#leaves").evaluate(SELECT, [first, last])
         eventually(lambda: self.text("#selection").endswith(last), True)
 
-    def correct(self, words, selection=None, modality=None):
+    def correct(self, words, selection=None, modality=None, *, teaches=False):
         self.click_at_once(self.row(words))
         self.click_at_once("#correct")
         if selection:
             self.select(*selection)
         if modality:
             self.page.select_option("#amend-modality", modality)
+        if teaches:
+            self.page.check("#teach")
         self.click_at_once("#amend")
 
     def add(self, first, last):

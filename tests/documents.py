@@ -16,13 +16,10 @@ from factmine_extract.statements.headers import tables_in
 from factmine_ingest.formats import read_file
 from factmine_ingest.markdown import to_markdown
 from factmine_ingest.options import ReadOptions
+from support.typesetting import lay_out
 
 TESTS = Path(__file__).parent
 SAMPLES = TESTS.parent / "corpora" / "pump-station"
-STYLE = """
-body { font-family: sans-serif; font-size: 11pt }
-table { border-collapse: collapse } td, th { border: 0.5pt solid; padding: 4pt; text-align: left }
-"""
 
 
 def write(name, text):
@@ -30,20 +27,6 @@ def write(name, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
     return path
-
-
-def lay_out(html, style="", margin=64):
-    story = pymupdf.Story(html, STYLE + style)
-    paper = pymupdf.paper_rect("a4")
-    writer = pymupdf.DocumentWriter(buffer := io.BytesIO())
-    more = True
-    while more:
-        device = writer.begin_page(paper)
-        more, _ = story.place(pymupdf.Rect(margin, 72, paper.x1 - margin, paper.y1 - 72))
-        story.draw(device)
-        writer.end_page()
-    writer.close()
-    return pymupdf.open("pdf", buffer.getvalue())
 
 
 def save(pdf, name, **options):

@@ -14,7 +14,13 @@ from factmine.agents.notebook import Notebook
 from factmine.agents.tasks import TaskTools, waiting_lines
 from factmine.errors import FactmineError
 from factmine.exports.lines import described, lines_of
-from factmine.exports.summary import answer_lines, coverage_lines, id_lines, pairing_lines
+from factmine.exports.summary import (
+    answer_lines,
+    coverage_lines,
+    doubt_lines,
+    id_lines,
+    pairing_lines,
+)
 from factmine.jobs.check import check_claims
 from factmine.jobs.result import Result, conclude
 from factmine.jobs.tool_replies import ToolReply
@@ -39,14 +45,17 @@ class _Jobs:
 
     @property
     def _settings(self) -> Settings:
-        return replace(self._hinted(None, None), id_pattern=None, columns=(), files=())
+        return replace(self._hinted(None, None), id_pattern=None, columns=(), examples=(), files=())
 
-    def _hinted(self, id_pattern: str | None, columns: list[str] | None) -> Settings:
+    def _hinted(
+        self, id_pattern: str | None, columns: list[str] | None, examples: list[str] | None = None
+    ) -> Settings:
         given = self._given
         return replace(
             given,
             id_pattern=id_pattern or given.id_pattern,
             columns=columns or given.columns,
+            examples=examples or given.examples,
             exclude=tuple(self._notebook.saved),
         )
 
@@ -69,11 +78,14 @@ class _Jobs:
         id_pattern: str | None = None,
         columns: list[str] | None = None,
         as_model: bool = False,
+        examples: list[str] | None = None,
     ) -> ToolReply:
-        """Every requirement in documents, or those about a topic. If ids or columns are
-        misread, give an RE2 id_pattern, or columns as ROLE=HEADER (id, text, title, condition)."""
-        settings = self._hinted(id_pattern, columns)
-        model = self._model_for(as_model, "requirements", path, about, id_pattern, columns)
+        """Every requirement in documents, or those about a topic. If rows are misread, give
+        examples as "ID=first words ... last words", an RE2 id_pattern, or columns as ROLE=HEADER
+        (id, text, title, condition)."""
+        settings = self._hinted(id_pattern, columns, examples)
+        asked = path, about, id_pattern, columns, examples
+        model = self._model_for(as_model, "requirements", *asked)
         found = factmine.requirements(path, about=about, settings=settings, model=model)
         return self._kept("requirements", found)
 
@@ -166,6 +178,7 @@ def _told(result: Result) -> ToolReply:
     )
     counts = id_lines(result.reconciliation or (), briefly=True)
     head = [
+        *doubt_lines(result.reconciliation or ()),
         *coverage_lines(result.coverage, 5),
         *counts,
         *answer_lines(result),

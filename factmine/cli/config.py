@@ -14,7 +14,7 @@ _SETTINGS: dict[str, type | tuple[type, ...]] = {
     "timeout": (int, float),
     "no_cache": bool,
 }
-_HINTS = ("id_pattern", "column")
+_HINTS = ("id_pattern", "column", "example")
 _FILES, _TASKS = "files", "tasks"
 _READ_APART = (*_HINTS, _FILES, _TASKS)
 # A file that came with someone else's folder must not be able to send text anywhere.
@@ -82,7 +82,11 @@ def _for_glob(glob: str, table: dict[str, Any], folder: Path) -> FileSettings:
     columns = column if isinstance(column, list) else [column]
     if not isinstance(pattern, str | None) or not all(isinstance(own, str) for own in columns):
         raise UsageError(f'for {glob}, id_pattern takes a string, and column ["ROLE=HEADER", ...]')
-    return FileSettings(glob, pattern, tuple(columns), folder)
+    example = table.get("example", [])
+    examples = example if isinstance(example, list) else [example]
+    if not all(isinstance(own, str) for own in examples):
+        raise UsageError(f'for {glob}, example takes ["ID=first words ... last words", ...]')
+    return FileSettings(glob, pattern, tuple(columns), folder, tuple(examples))
 
 
 def _read(path: Path) -> dict[str, Any]:

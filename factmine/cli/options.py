@@ -82,6 +82,13 @@ class ReadingOptions:
 class RequirementOptions(ReadingOptions):
     """For the commands that read requirements."""
 
+    example: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ID=WORDS",
+            help="One requirement as it is printed: 'ID=first words ... last words'; repeatable.",
+        ),
+    ] = None
     id_pattern: Annotated[
         str | None, Option(metavar="REGEX", help="An RE2 pattern for a requirement's whole id.")
     ] = None
@@ -98,6 +105,7 @@ class RequirementOptions(ReadingOptions):
             super().settings(progress),
             id_pattern=self.id_pattern,
             columns=tuple(self.column or ()),
+            examples=tuple(self.example or ()),
             files=load_file_settings(),
         )
 

@@ -1,6 +1,7 @@
 """Run a job, send its result where the user asked for it, and choose the exit status."""
 
 import os
+import re
 import stat
 import sys
 import tempfile
@@ -8,7 +9,7 @@ import webbrowser
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from factmine.cli.options import OutputOptions, ReadingOptions, ResultOptions
 from factmine.cli.progress import progress_bar
@@ -16,13 +17,15 @@ from factmine.errors import UsageError
 from factmine.exports import FORMATS, render
 from factmine.exports.context import Context
 from factmine.exports.json import write_json
+from factmine.exports.summary import doubt_lines
 from factmine.jobs.result import Result
 from factmine.output_marks import HIGHLIGHTED, Output, marked
 from factmine.results import Passages, Size
 from factmine.review_records import Earlier
 from factmine.runtime.conversion import converting_once
 from factmine.saving import Target, format_named, save_highlights
-from factmine.settings import Settings
+from factmine.settings import FileSettings, Settings
+from factmine_extract.statements.records.hints import Example
 from factmine_facts.coverage import Coverage
 from factmine_facts.model import Reconciliation
 
@@ -49,6 +52,7 @@ def deliver(
     reopens_sources = format == "html" or output.highlight or earlier
     with progress_bar() as progress, converting_once() if reopens_sources else nullcontext():
         settings = replace(reading.settings(progress), exclude=tuple(own))
+        settings = _taught(settings, earlier) if earlier else settings
         result = _decided(job(settings), earlier, settings)
         context = Context(settings=settings, all_pages=output.all_pages)
         if target:
@@ -59,6 +63,9 @@ def deliver(
             else []
         )
         shown = None if target or format == "table" else render(format, result, context)
+    is_shown = not target and format == "table"
+    for doubt in () if is_shown else doubt_lines(result.reconciliation or ()):
+        print_message(doubt, "red")
     for source in missed:
         print_message(
             f"{source}: not highlighted, because it is gone, has changed or is locked", "red"
@@ -74,7 +81,6 @@ def deliver(
     for message in context.told:
         print_message(message)
     is_told = not target and (format == "table" or result.coverage.complete)
-    is_shown = not target and format == "table"
     for notice in () if is_shown else result.notices or ():
         print_message(notice, "red")
     counts = result.reconciliation or ()
@@ -136,6 +142,19 @@ def _load_earlier(path: Path) -> Earlier:
     from factmine.review.reading import load_earlier
 
     return load_earlier(path)
+
+
+def _taught(settings: Settings, earlier: Earlier) -> Settings:
+    """With each correction that a reviewer applied to all like it, for the files of that name."""
+    lessons = (
+        FileSettings(
+            re.sub(r"[][*?!#\\]", "?", PurePosixPath(own.source).name),
+            examples=(str(Example.of(own.label, own.example)),),
+        )
+        for own in earlier.amendments
+        if own.label and re.search(r"\w", own.example) and not own.is_disputed
+    )
+    return replace(settings, files=(*settings.files, *lessons))
 
 
 def _decided(result: Result, earlier: Earlier | None, settings: Settings) -> Result:

@@ -6,7 +6,7 @@ import re
 
 from factmine.exports.attributes import attribute_columns
 from factmine.exports.lines import Line, lines_of, rejected_lines
-from factmine.exports.summary import coverage_summary, id_lines
+from factmine.exports.summary import coverage_summary, doubt_lines, id_lines
 from factmine.exports.tabular import answer_columns, answers_of
 from factmine.exports.wide import answers_by_cell, cell_of, wide_lines, wide_rows
 from factmine.results import ResultRecord
@@ -48,7 +48,8 @@ def write_csv(result: ResultRecord) -> str:
         rows = wide_records(result) + _beside_the_table(result, rows)
     told = "source" if result.fields else "claim"
     rows += [{"kind": "gap", told: str(gap)} for gap in result.coverage.gaps]
-    closing = [coverage_summary(result.coverage), *id_lines(result.reconciliation or ())]
+    counts = result.reconciliation or ()
+    closing = [*doubt_lines(counts), coverage_summary(result.coverage), *id_lines(counts)]
     rows.append({"kind": "coverage", told: " | ".join([*closing, *(result.notices or ())])})
     names = list(
         dict.fromkeys([*(() if result.fields else _ALWAYS), *(n for row in rows for n in row)])

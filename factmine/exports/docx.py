@@ -16,7 +16,7 @@ from factmine.errors import FactmineError
 from factmine.exports.context import Context
 from factmine.exports.drafts import mark_docx
 from factmine.exports.lines import remark_lines
-from factmine.exports.summary import closing_lines
+from factmine.exports.summary import closing_lines, doubt_lines
 from factmine.exports.tabular import Table, tables_of
 from factmine.output_marks import NAME
 from factmine.results import ResultRecord
@@ -53,6 +53,8 @@ def write_docx(result: ResultRecord, context: Context) -> bytes:
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(1.8)
         package.styles["Normal"].font.name, package.styles["Normal"].font.size = "Calibri", Pt(9)
         package.core_properties.author = package.core_properties.comments = ""
+        for line in doubt_lines(result.reconciliation or ()):
+            package.add_paragraph().add_run(clean(line)).bold = True
         for table in tables_of(result):
             package.add_heading(table.title, 1)
             for number, part in enumerate(_legible(table)):
@@ -60,7 +62,7 @@ def write_docx(result: ResultRecord, context: Context) -> bytes:
                     package.add_paragraph()  # Word joins tables that touch.
                 _add_table(package, part)
         package.add_heading("Coverage", 1)
-    for line in closing_lines(result):
+    for line in closing_lines(result, with_doubts=False):
         package.add_paragraph(clean(line))
     keywords = package.core_properties.keywords
     if NAME not in keywords:

@@ -1,6 +1,7 @@
 """One self-contained page for review. Document text enters it only as JSON data."""
 
 import json
+import re
 from base64 import b64encode
 from collections import defaultdict
 from dataclasses import replace
@@ -15,7 +16,7 @@ from factmine.exports.lines import Line, lines_of, rejected_lines
 from factmine.exports.ordering import places_in_documents
 from factmine.exports.panes import Pages, panes_of
 from factmine.exports.sources import Views, open_views, source_of
-from factmine.exports.summary import closing_lines, id_summary
+from factmine.exports.summary import closing_lines, doubt_lines, id_summary
 from factmine.exports.tabular import title_of
 from factmine.exports.wide import wide_lines, wide_rows
 from factmine.results import ResultRecord
@@ -26,7 +27,7 @@ from factmine_extract.text.tokens import words
 from factmine_facts.compare.model import Change
 from factmine_facts.coverage import Coverage, CoverageGap, FileCoverage, State, as_ranges
 from factmine_facts.gate.selections import REVIEWER_MARKS
-from factmine_facts.model import Evidence, Fact
+from factmine_facts.model import Evidence, Fact, Unlisted
 from factmine_ingest.locators import Unit, parse_evidence_path
 
 # They share one scope, and the last starts the page.
@@ -47,6 +48,7 @@ _SCRIPTS = (
     "printing",
     "browsing",
     "amending",
+    "unlisted",
     "report",
 )
 _CELLS_FOR_LINES = 40
@@ -88,8 +90,14 @@ def write_html(handed: ResultRecord, context: Context) -> bytes:
         "nothing": _nothing_found(result),
         "search": _search(lines),
         "ids": {"told": id_summary(counts), "complete": not any(c.not_found for c in counts)}
-        if (counts := result.reconciliation)
+        if (counts := [count for count in result.reconciliation or () if count.printed])
         else None,
+        "doubts": doubt_lines(result.reconciliation or ()),
+        "unlisted": [
+            _unlisted(own, count.source)
+            for count in result.reconciliation or ()
+            for own in count.unlisted or ()
+        ],
         "coverage": _coverage(result, cited, views),
         # What an earlier review holds beyond these lines must come back with the saved decisions.
         "kept": _kept(result) | {"rows": [_row(line) for line in wide_lines(handed)]},
@@ -133,6 +141,12 @@ def _holdings(
     if own := _own_parts(result):
         told.append(f"It leaves out {some_of(own)}, which the workbook still has.")
     return told
+
+
+def _unlisted(own: Unlisted, source: str) -> dict[str, Any]:
+    first = re.search(r"=(\d+)[^=]*$", own.evidence_path) if "#page=" in own.evidence_path else None
+    told = {"source": source, "where": own.evidence_path, "page": first and int(first[1])}
+    return told | {"quote": own.quote, "why": own.why, "start": own.start, "label": own.label or ""}
 
 
 def _own_parts(result: ResultRecord) -> list[str]:

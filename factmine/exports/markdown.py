@@ -1,7 +1,7 @@
 """A markdown report or, for `check`, the draft written back."""
 
 from factmine.exports.lines import remark_lines
-from factmine.exports.summary import closing_lines
+from factmine.exports.summary import closing_lines, doubt_lines
 from factmine.exports.tabular import Table, tables_of
 from factmine.results import ResultRecord
 from factmine_ingest.characters import clean
@@ -9,11 +9,12 @@ from factmine_ingest.markdown import escape, table_cell
 
 
 def write_markdown(result: ResultRecord) -> str:
-    closing = "\n\n".join(map(_text, closing_lines(result)))
+    closing = "\n\n".join(map(_text, closing_lines(result, with_doubts=False)))
     if result.draft:
         remarks = "".join(f"{_text(line)}\n\n" for line in remark_lines(result))
         return f"{result.draft.markdown.rstrip()}\n\n---\n\n{remarks}{closing}\n"
-    return "".join(map(_table, tables_of(result))) + f"# Coverage\n\n{closing}\n"
+    doubts = "".join(f"**{_text(own)}**\n\n" for own in doubt_lines(result.reconciliation or ()))
+    return doubts + "".join(map(_table, tables_of(result))) + f"# Coverage\n\n{closing}\n"
 
 
 def _text(text: str) -> str:

@@ -75,12 +75,19 @@ def waiting_summary(batches: Sequence[TaskBatch]) -> str:
     return f"Waiting for replies to {tasks}, {where}. Then run the same command again."
 
 
-def closing_lines(result: ResultRecord) -> list[str]:
+def closing_lines(result: ResultRecord, *, with_doubts: bool = True) -> list[str]:
     """What every output ends with."""
     lines = [f"Plan: {result.plan}."] if result.plan else []
     lines += [usage_summary(result.usage)] if result.usage else []
     lines += [*(result.notices or ()), *id_lines(result.reconciliation or ())]
-    return [*answer_lines(result), *pairing_lines(result), *lines, *coverage_lines(result.coverage)]
+    doubts = doubt_lines(result.reconciliation or ()) if with_doubts else []
+    return [
+        *doubts,
+        *answer_lines(result),
+        *pairing_lines(result),
+        *lines,
+        *coverage_lines(result.coverage),
+    ]
 
 
 def answer_lines(result: ResultRecord) -> list[str]:
@@ -104,25 +111,44 @@ def id_summary(counts: Sequence[Reconciliation]) -> str:
     ) + (f", {rejected:,} rejected" if rejected else "")
 
 
+def doubt_lines(counts: Sequence[Reconciliation]) -> list[str]:
+    """What every output opens with."""
+    doubted = [count for count in counts if count.doubts]
+    lines = [
+        f"{count.source} may be misread: {'; '.join(count.doubts or ())}. Those rows are not"
+        " verified. Show one requirement with --example 'ID=first words ... last words'."
+        for count in doubted[:_FEW_FILES]
+    ]
+    more = len(doubted) - _FEW_FILES
+    return lines + ([f"So may {counted(more, 'more file')}."] if more > 0 else [])
+
+
 def id_lines(counts: Sequence[Reconciliation], *, briefly: bool = False) -> list[str]:
     """The sum, and then what each file lacks. In full, also its own count and its patterns."""
+    unlisted = sum(len(count.unlisted or ()) for count in counts)
+    counts = [count for count in counts if count.printed]
     lines = [f"{id_summary(counts)}."] if counts else []
+    if unlisted:
+        lines.append(
+            f"Unlisted: {counted(unlisted, 'passage')} with a number or a modal gave no fact."
+            " A report (-o FILE.html) and JSON say why."
+        )
     if briefly:
         lacking = sorted(
-            (count for count in counts if count.listed < count.printed),
+            (count for count in counts if count.listed < count.printed or count.skipped),
             key=lambda count: not count.not_found,
         )
-        lines += [line for count in lacking[:_FEW_FILES] for line in _unlisted(count, _FEW_IDS)]
+        lines += [line for count in lacking[:_FEW_FILES] for line in _lacking(count, _FEW_IDS)]
         more = len(lacking) - _FEW_FILES
         return lines + ([f"And so in {counted(more, 'more file')}."] if more > 0 else [])
     for count in counts:
         lines += [f"{count.source}: {id_summary([count])}."] if len(counts) > 1 else []
-        lines += _unlisted(count, count.printed)
+        lines += _lacking(count, count.printed + len(count.skipped or ()))
         lines += [f"Id pattern in {count.source}: {pattern}" for pattern in count.patterns]
     return lines
 
 
-def _unlisted(count: Reconciliation, most: int) -> list[str]:
+def _lacking(count: Reconciliation, most: int) -> list[str]:
     return [
         f"{state} in {count.source}: {', '.join(ids[:most])}"
         + (f" and {len(ids) - most:,} more" if ids[most:] else "")
@@ -130,6 +156,7 @@ def _unlisted(count: Reconciliation, most: int) -> list[str]:
             ("Not found", count.not_found),
             ("Withdrawn", count.withdrawn),
             ("Rejected", count.rejected),
+            ("Never printed", count.skipped),
         )
         if ids
     ]

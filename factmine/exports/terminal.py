@@ -14,6 +14,7 @@ from factmine.exports.lines import Line, described, lines_of, remark_lines
 from factmine.exports.summary import (
     answer_lines,
     coverage_summary,
+    doubt_lines,
     id_lines,
     pairing_lines,
     usage_summary,
@@ -72,7 +73,8 @@ def write_table(result: ResultRecord | Passages | Size, screen: Screen | None = 
         body, counts = _result(result, screen), result.reconciliation or ()
     else:
         body = _passages(result, screen) if isinstance(result, Passages) else _size(result, screen)
-    return "\n".join([*body, write_coverage(result.coverage, counts, screen)])
+    doubts = (part for own in doubt_lines(counts) for part in screen.wrapped(own, 0, "red"))
+    return "\n".join([*doubts, *body, write_coverage(result.coverage, counts, screen)])
 
 
 def write_coverage(coverage: Coverage, counts: Sequence[Reconciliation], screen: Screen) -> str:

@@ -157,6 +157,9 @@ def _source_now(source: str, names: list[str], reviewed: set[str]) -> str | None
 def _replaced(own: ReviewerChange, facts: list[Fact]) -> Fact | None:
     """The fact that it corrects, or that it gave in an earlier export."""
     same = [f for f in facts if own.of and (f.claim, f.label or "") == (own.of.text, own.of.label)]
+    if own.example and not same:  # The reading has learnt it.
+        words = one_line(own.example).rstrip(".")
+        same = [f for f in facts if f.label == own.label and one_line(f.quote).rstrip(".") == words]
     marked = (fact for fact in facts if REVIEWER_MARKS[own.kind] in (fact.details or {}))
     by_id = next((fact for fact in (*same, *marked) if fact.id == own.fact), None)
     return by_id or (same[0] if len(same) == 1 else None)

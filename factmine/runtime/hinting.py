@@ -6,6 +6,7 @@ from pathlib import Path
 
 from factmine.settings import FileSettings, Settings, compile_glob, parse_hints
 from factmine_extract.statements.reading import Reading
+from factmine_extract.statements.records.examples import lesson_of
 from factmine_extract.statements.records.hints import NO_HINTS, Hints
 from factmine_ingest.bulk.matching import compile_regex
 
@@ -17,10 +18,14 @@ def hints_for(source: str, settings: Settings) -> Hints:
     ]
     hints = NO_HINTS
     for level in (*levels, settings):
-        over = parse_hints(level.id_pattern, level.columns)
+        over = parse_hints(level.id_pattern, level.columns, level.examples)
         roles = {role for role, _ in over.columns}
         kept = (column for column in hints.columns if column[0] not in roles)
-        hints = Hints(over.id_pattern or hints.id_pattern, (*over.columns, *kept))
+        hints = Hints(
+            over.id_pattern or hints.id_pattern,
+            (*over.columns, *kept),
+            (*hints.examples, *over.examples),
+        )
     return hints
 
 
@@ -32,6 +37,9 @@ def hints_met(hints: Hints, reading: Reading) -> dict[str, bool]:
         texts = (reading.document.text, *(s.label.text for s in reading.statements if s.label))
         notice = f"No file has an id that matches “{hints.id_pattern}”; check --id-pattern."
         met[notice] = any(regex.search(text.encode(errors="replace")) for text in texts)
+    for example in hints.examples:
+        notice = f"No file has the id and the words of “{example}”; check --example."
+        met[notice] = lesson_of(example, reading.document) is not None
     names = set(_names(reading)) if hints.columns else ()
     for role, header in hints.columns:
         alone = Hints(columns=((role, header),))

@@ -3,6 +3,7 @@
 Its claim, its value and its confidence stay as the gate gave them.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from hashlib import sha256
@@ -11,7 +12,8 @@ from typing import Literal
 
 from factmine_extract.excerpt import Detail
 from factmine_facts.gate.fingerprint import fingerprint
-from factmine_facts.model import Evidence, Fact
+from factmine_facts.model import Evidence, Fact, Findings
+from factmine_ingest.locators import INSIDE
 
 MOST_TWINS = 20
 _OF_WHOLE_LOG = ("lines", "last_time", "note")
@@ -31,6 +33,27 @@ def as_one(facts: list[Fact]) -> Fact:
     facts = sorted(facts, key=lambda fact: fact.confidence.doubt)
     places = dict.fromkeys(fact.evidence for fact in facts)
     return facts[0].model_copy(update={"evidence": tuple(e for place in places for e in place)})
+
+
+def with_attachments_merged(parts: list[Findings]) -> list[Findings]:
+    """A file may carry its own source. What both say under one id is one fact, of the outer."""
+
+    def key(source: str, fact: Fact) -> tuple[str, str | None, str]:
+        return source, fact.label, "".join(re.findall(r"[^\s•]", fingerprint(fact.claim)))
+
+    inner = [fact for part in parts for fact in part.facts if INSIDE in fact.source]
+    outer = {key(f.source, f): f for part in parts if inner for f in part.facts}
+    merged: dict[int, Fact | None] = {}
+    for fact in inner:
+        if own := outer.get(key(fact.source.rpartition(INSIDE)[0], fact)):
+            merged[id(own)] = noted(merged.get(id(own)) or own, evidence=fact.evidence)
+            merged[id(fact)] = None
+    return [
+        part.model_copy(
+            update={"facts": tuple(filter(None, (merged.get(id(f), f) for f in part.facts)))}
+        )
+        for part in parts
+    ]
 
 
 def noted(

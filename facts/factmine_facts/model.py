@@ -152,8 +152,19 @@ class Placeholder(Record):
         return sha256(f"{self.question}\0{name}".encode()).hexdigest()[:12]
 
 
+class Unlisted(Record):
+    """A numbered paragraph, or a sentence with a modal, that gave no fact."""
+
+    evidence_path: str
+    why: str
+    quote: str
+    start: int
+    """In characters of the converted text, which tells equal sentences apart."""
+    label: Omissible[str] = None
+
+
 class Reconciliation(Record):
-    """What became of each id of a requirement series that one file prints."""
+    """What became of each id that one file prints, and of all else that might be required."""
 
     source: str
     patterns: tuple[str, ...]
@@ -164,6 +175,11 @@ class Reconciliation(Record):
     """Each has a placeholder."""
     rejected: Omissible[tuple[str, ...]] = None
     """By a reviewer."""
+    skipped: Omissible[tuple[str, ...]] = None
+    """Not printed at all, though the ids before and after them are."""
+    unlisted: Omissible[tuple[Unlisted, ...]] = None
+    doubts: Omissible[tuple[str, ...]] = None
+    """Why the file's reading does not add up."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

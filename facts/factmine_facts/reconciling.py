@@ -1,27 +1,55 @@
-"""Account for every id of a requirement series that a file prints."""
+"""Account for every id that a file prints, and for all else that might be a requirement."""
 
 from collections.abc import Sequence
 
-from factmine_extract.statements.records.census import census_of
+from factmine_extract.requirements.unlisted import PassedOver, passed_over
 from factmine_extract.statements.statement import Statement
 from factmine_facts.gate.admit import Gate
 from factmine_facts.gate.backing import Refusal
-from factmine_facts.model import Findings, Reason, Reconciliation
+from factmine_facts.model import Findings, Reason, Reconciliation, Unlisted
 
 
-def reconciled(findings: Findings, statements: Sequence[Statement], gate: Gate) -> Findings:
-    """`statements` are those that gave a fact. Each other id is withdrawn, or a placeholder."""
-    document = gate.converted.document
-    reading = gate.reading
-    listed = {s.record.label.text for s in statements if s.record and reading.label_of(s)}
-    census = census_of(reading.records, document, listed)
-    if not (census.listed or census.withdrawn or census.not_found):
+def reconciled(
+    findings: Findings,
+    statements: Sequence[Statement],
+    gate: Gate,
+    dropped: Sequence[PassedOver],
+    *,
+    is_whole: bool,
+) -> Findings:
+    """`statements` gave a fact, and those `dropped` would have. Each other id is withdrawn, or
+    gets a placeholder."""
+    document, reading = gate.converted.document, gate.reading
+    doubts = tuple(doubt.why for doubt in reading.doubts) or None
+    if not is_whole:  # Of a topic, nothing can be counted.
+        unlisted_of_topic = tuple(_cited(own, gate) for own in dropped) or None
+        told = Reconciliation(
+            source=gate.converted.source,
+            patterns=(),
+            listed=0,
+            unlisted=unlisted_of_topic,
+            doubts=doubts,
+        )
+        return (
+            findings.model_copy(update={"reconciliation": told}) if dropped or doubts else findings
+        )
+    census = reading.census
+    labels = (s.record.label if s.record else s.label for s in statements if reading.label_of(s))
+    printed = census.printed | census.unused
+    records = {s.record.label for s in statements if s.record}
+    listed = {own.text for own in labels if own and (own in records or own.text in printed)}
+    known = listed | set(census.withdrawn)
+    known |= {own.statement.label.text for own in dropped if own.statement.label}
+    not_found = {label: span for label, span in printed.items() if label not in known}
+    others = passed_over(reading, [*statements, *(own.statement for own in dropped)])
+    unlisted = sorted([*dropped, *others], key=lambda own: own.statement.span)
+    if not (known or not_found or unlisted):
         return findings
     reason = Reason.NOT_EXAMINED if document.gaps or document.unselected else Reason.NOT_FOUND
     why = "its id is printed, but no text was found under it"
     missing = (
         gate.refuse(Refusal(f"What does {label} require?", reason, why, [(span, "context")]))
-        for label, span in census.not_found.items()
+        for label, span in not_found.items()
     )
     return Findings(
         facts=findings.facts,
@@ -29,8 +57,23 @@ def reconciled(findings: Findings, statements: Sequence[Statement], gate: Gate) 
         reconciliation=Reconciliation(
             source=gate.converted.source,
             patterns=census.patterns,
-            listed=len(census.listed),
-            withdrawn=census.withdrawn,
-            not_found=tuple(census.not_found),
+            listed=len(listed),
+            withdrawn=tuple(label for label in census.withdrawn if label not in listed),
+            not_found=tuple(not_found),
+            skipped=None if reason is Reason.NOT_EXAMINED else census.skipped or None,
+            unlisted=tuple(_cited(own, gate) for own in unlisted) or None,
+            doubts=doubts,
         ),
+    )
+
+
+def _cited(own: PassedOver, gate: Gate) -> Unlisted:
+    (place,) = gate.evidence([(own.statement.span, "statement")])
+    label = gate.reading.label_of(own.statement)
+    return Unlisted(
+        evidence_path=place.evidence_path,
+        why=own.why,
+        quote=place.quote,
+        start=own.statement.span.start,
+        label=label,
     )

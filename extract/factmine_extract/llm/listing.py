@@ -47,24 +47,46 @@ class WrongEntry(Form):
     reason: str = Bounded(max_length=200)
 
 
-class Amendment(Listing):
-    """What a list of requirements lacks, and what does not belong in it."""
+class RowEdit(Form):
+    label: str = Bounded("", max_length=80)
+    first: Id
+    last: Id
+    from_words: str = Bounded("", max_length=120)
+    to_words: str = Bounded("", max_length=120)
 
+
+class Amendment(Listing):
+    """What a list of requirements lacks, what it has wrong, and what does not belong in it."""
+
+    rows: list[RowEdit] = Bounded([], max_length=_MOST_SENTENCES)
     wrong: list[WrongEntry] = Bounded([], max_length=_MOST_SENTENCES)
 
     @property
     def is_full(self) -> bool:
-        return super().is_full or len(self.wrong) == _MOST_SENTENCES
+        return super().is_full or _MOST_SENTENCES in (len(self.wrong), len(self.rows))
 
 
-def amending(question: str) -> Task[Amendment]:
+def amending(question: str, *, is_sample: bool) -> Task[Amendment]:
+    sample = (
+        " This is a sample of the document. What you give in `rows` is applied to all that is"
+        " printed like it, so one typical row for each kind of mistake is enough."
+    )
     return Task(
         "A requirement says what somebody or something must, should, may or must not do or be, in"
-        " any wording: an order, or a line that specifies a property, is one. A title, a"
-        " definition, an example or an explanation is none. A program has found those in `listed`,"
-        " each given as the ids that it spans. In `findings`, give the id of every other sentence"
-        " or row that answers the question. In `wrong`, give the first id of each listed entry of"
-        " which no part does, with the reason in a few words." + _ITEMS + HOW_TO_CITE,
+        " any wording: an order, a line that specifies a property, and whatever stands under a"
+        " requirement's own printed id are. A title, a definition, an example, an explanation or"
+        " a row that traces another document's requirement is none. `listed` has the rows that a"
+        " program will publish, each with its label and the ids of its lead-ins and its text; it"
+        " keeps their notes and fields apart. Report only what is amiss. In `rows`, give each"
+        " requirement that has a wrong label or none of its printed one, or is cut, run together"
+        " or too long, as it should be: its printed `label`, the ids of its `first` and `last`"
+        " sentence and, only to cut within these, its `from_words` and `to_words`. In `findings`,"
+        " give the id of each requirement with no printed label that is missing, and of each"
+        " exception to a listed row, with that row's id in `via`. In `wrong`, give the first id of"
+        " each listed row that is no requirement, with the reason in a few words."
+        + (sample if is_sample else "")
+        + _ITEMS
+        + HOW_TO_CITE,
         question,
         Amendment,
         _MOST_OUTPUT,

@@ -38,7 +38,8 @@ class Shown:
         """Those of the sentences and cells that the spans touch."""
         names = [name for name, own in self.places.items() if any(map(own.overlaps, spans))]
         rows = {name.rpartition(".")[0] for name in names}
-        return [name for name in names if name not in rows]
+        firsts = {self.places[name]: name for name in reversed(names) if name not in rows}
+        return list(firsts.values())[::-1]
 
     def span_of(self, name: str) -> Span:
         """A cell that is merged down from above stands for the row in which it was cited."""
@@ -61,7 +62,9 @@ def show(document: Document, source: str, chunks: Sequence[Chunk], prefix: str =
             cells = {n: cell for n, cell in enumerate(block.filled, 1) if cell.end > cell.start}
             places |= {f"{name}.{n}": cell for n, cell in cells.items()}
             page = document.locate(span)[0].number if document.unit is Unit.PAGE else 0
-            content = {n: document[cell] for n, cell in cells.items()} or document[span]
+            # A cell that is merged across is shown in the first of its columns.
+            firsts = {cell: n for n, cell in reversed(cells.items())}
+            content = {n: document[c] for n, c in cells.items() if firsts[c] == n} or document[span]
             entries.append(((" > ".join(chunk.headings), page), name, content))
     sections = [
         {"heading": heading}
@@ -103,7 +106,7 @@ def _subject(document: Document) -> str:
     titles = (
         " ".join(document[block.span].split())
         for block in opening
-        if block.kind is Kind.HEADING or block in opening[:2]
+        if block.kind is Kind.HEADING or (block in opening[:2] and not block.cells)
     )
     return " | ".join([title for title in titles if 0 < len(title) <= _LONGEST_TITLE][:_TITLES])
 

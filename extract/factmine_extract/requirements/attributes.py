@@ -30,7 +30,7 @@ def modality_of(statement: Statement, reading: Reading, governing: Governing | N
     if can := WORDS.regex("requirements.ability", re.NOFLAG).search(text):
         if WORDS.regex("requirements.inability").fullmatch(can[0]):
             return Modality.PROHIBITED
-        if WORDS.regex("requirements.permission").fullmatch(can[0]) and statement.label is None:
+        if WORDS.regex("requirements.permission").fullmatch(can[0]) and statement.record is None:
             return Modality.OPTIONAL
     return Modality.MANDATORY
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from factmine_extract.statements.statement import Statement
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.document import Document, Kind, Span
+from factmine_ingest.markers import CAPTION, OBLIGATION
 
 _NUMBERING = rf"(?:{WORDS.pattern('requirements.divisions')} \w+\W*|[A-Z]?[\d.]+\W*|[A-Z]\. )?"
 
@@ -26,8 +27,9 @@ _DEFINED_KEYWORD = WORDS.regex("requirements.defined_keyword")
 _EXAMPLE = re.compile(rf"\W*{WORDS.pattern('requirements.example_opening')}", re.IGNORECASE)
 _EXAMPLE_BLOCK = re.compile(rf"\W*{WORDS.pattern('requirements.example_block')}", re.IGNORECASE)
 _TERM_DEFINITION = WORDS.regex("requirements.term_definition")
-_RECITALS = WORDS.regex("requirements.recitals_opening", re.MULTILINE)
-_ENACTING = WORDS.regex("requirements.enacting_formula", re.NOFLAG)
+_COMMENT_COLUMN = WORDS.regex("requirements.comment_column")
+_BINDS_IN_COMMENT = WORDS.regex("requirements.binds_in_comment", re.NOFLAG)
+_DESCRIBES_A_PART = WORDS.regex("requirements.describes_a_part")
 _STUB = WORDS.regex("requirements.stub")
 _LOG_COLUMNS = WORDS.regex("requirements.change_log_columns", re.IGNORECASE | re.DOTALL)
 _REQUIREMENT = WORDS.regex("requirements.requirement_header")
@@ -54,39 +56,45 @@ def stands_apart(statement: Statement, document: Document) -> bool:
     )
 
 
-def is_example(statement: Statement, document: Document) -> bool:
+def why_excluded(statement: Statement, document: Document, preamble: Span) -> str | None:
+    """Whatever modal it has."""
+    text = document[statement.span]
     lead_in = document[statement.introduced_by] if statement.introduced_by else ""
-    return bool(
-        _EXAMPLE_BLOCK.match(_opening(statement, document, 40))
-        or _EXAMPLE.match(document[statement.span])
-        or _EXAMPLE.match(lead_in)
-    )
+    if says_nothing(statement, document):
+        return "it asks a question, defines a keyword, or stands for a deleted text"
+    if stands_apart(statement, document):
+        return "it stands in a part with no requirements, such as a licence or a change log"
+    if _EXAMPLE_BLOCK.match(_opening(statement, document, 40)) or any(
+        map(_EXAMPLE.match, (text, lead_in))
+    ):
+        return "it is an example"
+    if _TERM_DEFINITION.match(text):
+        return "it defines a term"
+    if preamble.contains(statement.span):
+        return "it is a recital"
+    if _COMMENT_COLUMN.fullmatch(statement.column) and not _BINDS_IN_COMMENT.search(text):
+        return "it stands in a column of remarks"
+    return "it describes a part of the document" if describes_document(text) else None
 
 
-def defines_term(statement: Statement, document: Document) -> bool:
-    """As in "“Goods” shall mean ...", which asks nothing of anyone."""
-    return _TERM_DEFINITION.match(document[statement.span]) is not None
-
-
-def preamble_of(document: Document) -> Span:
-    """The recitals of a law or a contract, which give reasons. Empty if there are none."""
-    opening = _RECITALS.search(document.text)
-    enacting = _ENACTING.search(document.text, opening.end()) if opening else None
-    return Span(opening.start(), enacting.start()) if opening and enacting else Span(0, 0)
-
-
-def is_stub(text: str) -> bool:
-    return _STUB.fullmatch(text) is not None
+def describes_document(text: str) -> bool:
+    """As a caption does, or "The table below lists ..."."""
+    is_about_it = _DESCRIBES_A_PART.match(text) or CAPTION.match(text)
+    return bool(is_about_it) and not OBLIGATION.search(text)
 
 
 def says_nothing(statement: Statement, document: Document) -> bool:
-    """A deleted stub, or the definition of a keyword."""
+    """A deleted stub, a question, or the definition of a keyword."""
     text = document[statement.span]
     if is_stub(text) or _DEFINITION.search(text) or text.endswith("?"):
         return True
     # The keyword may open the paragraph, or stand in the cell before its definition.
     opening = _opening(statement, document, 60)
     return bool(_DEFINED_KEYWORD.match(opening)) and not statement.label
+
+
+def is_stub(text: str) -> bool:
+    return _STUB.fullmatch(text) is not None
 
 
 # Many statements in a row stand under one heading or header, or in one paragraph.

@@ -30,6 +30,9 @@ def party_of(
         return subject
     if lists.regex("grammar.copula").match(predicate):
         return None  # "The term shall be one year" binds nobody by name.
+    is_bare = before.startswith(subject) and subject.istitle() and " " not in subject
+    if is_bare and not re.search(rf"[a-z] {re.escape(subject)}\b", reading.document.text):
+        return None  # "Noise" has its capital only because it opens the sentence.
     # Where there are parties, "The invoice shall show ..." binds one of them, and not the invoice.
     is_party = subject.lower() in reading.usage.subjects and not subject.islower()
     return subject if is_party or not reading.usage.binds_parties else None

@@ -3,17 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from factmine_extract.proposal import Basis
 from factmine_extract.requirements.attributes import sentences_of
-from factmine_extract.requirements.exclusions import (
-    defines_term,
-    is_example,
-    preamble_of,
-    says_nothing,
-    stands_apart,
-)
+from factmine_extract.requirements.exclusions import says_nothing, why_excluded
 from factmine_extract.statements.cues import (
     is_imperative,
     is_named_value,
@@ -31,19 +25,20 @@ from factmine_extract.text.imperatives import Order, find_order, is_verbless
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.modality import strongest
 from factmine_ingest.document import ROWS, Kind
+from factmine_ingest.markers import OBLIGATION
 
 _ABOUT_REQUIREMENTS = WORDS.phrases("requirements.about_requirements")
 _ABOUT_SOMETHING_ELSE = WORDS.phrases("requirements.explaining_titles")
 _ANALYSIS = WORDS.phrases("requirements.analysis_titles")
 _GLOSSARY = WORDS.phrases("requirements.glossary_titles")
 _BINDS_IN_GLOSSARY = WORDS.regex("requirements.binds_in_glossary", re.NOFLAG)
-_COMMENT_COLUMN = WORDS.regex("requirements.comment_column")
-_BINDS_IN_COMMENT = WORDS.regex("requirements.binds_in_comment", re.NOFLAG)
 _COMMENTARY = WORDS.regex("requirements.commentary_opening")
 _SPECIFICATION = WORDS.phrases("requirements.this_specification")
 _LEAST_WORDS = 3
 _LEAST_ORDERS, _SHARE_OF_ORDERS = 2, 0.2
 """Of its numbered items, for a document to be written in the imperative."""
+_SHARE_OF_ALL = 0.3
+"""Or of all its sentences, if it also says "shall"."""
 
 
 class ProseJudge:
@@ -58,11 +53,17 @@ class ProseJudge:
             and statement.block.kind is not Kind.COMMENT
             and not says_nothing(statement, document)
         ]
-        self._preamble = preamble_of(document)
         self._orders = {s: order for s in self.candidates if (order := self._order_in(s))}
         numbered = [s for s in self.candidates if s.label and s.block.kind is not Kind.HEADING]
         orders = sum(s in self._orders and self._orders[s].is_sure for s in numbered)
         self._commands = orders >= max(_LEAST_ORDERS, _SHARE_OF_ORDERS * len(numbered))
+        orders = sum(order.is_sure for order in self._orders.values())
+        self._mixes_orders = bool(OBLIGATION.search(document.text)) and orders >= max(
+            _LEAST_ORDERS, _SHARE_OF_ALL * len(self.candidates)
+        )
+        self._ordering_blocks = {
+            s.block for s, order in self._orders.items() if order.is_sure and not s.label
+        }
         self._by_wording = {statement: self._own_basis(statement) for statement in self.candidates}
         members: defaultdict[Hashable, list[bool]] = defaultdict(list)
         for statement, basis in self._by_wording.items():
@@ -108,7 +109,9 @@ class ProseJudge:
         if order := self._orders.get(statement):
             is_verb = order.is_sure or order.verb in usage.verbs
             is_item = statement.label is not None
-            if (self._commands and is_item) or (is_verb and usage.binds_parties):
+            if (self._commands and is_item) or (
+                is_verb and (usage.binds_parties or self._mixes_orders)
+            ):
                 return True
         expected = bool(will_binds) or self._is_among_requirements(statement)
         return will_binds is not False and any(
@@ -117,7 +120,9 @@ class ProseJudge:
         )
 
     def _is_specification_line(self, statement: Statement, text: str) -> bool:
-        """With no verb: "Tile: ASTM C648, 10 mm thick."."""
+        """With no verb, as in "Tile: ASTM C648", or with a rare one among other orders."""
+        if self._mixes_orders and statement.block in self._ordering_blocks:
+            return text.endswith(".") and is_verbless(text, self._reading.language)
         if not (self._commands or self._reading.usage.binds_parties):
             return False
         if statement.introduced_by in self._lead_ins:
@@ -128,10 +133,27 @@ class ProseJudge:
             is_line = own.endswith(".") and not statement.lead_ins and not text.istitle()
             if is_named_value(own) or (is_line and is_verbless(own, self._reading.language)):
                 return True
-        if is_named_value(text):
+        if is_named_value(text) and (
+            specifies_value(text) or statement.block.kind is not Kind.ITEM
+        ):
             return specifies_value(text)
         is_listed = statement.block.kind is Kind.ITEM
-        return is_listed and specifies_value(text) and self._is_among_requirements(statement)
+        if is_listed and specifies_value(text) and self._is_among_requirements(statement):
+            return True
+        is_bare = statement.label is None and not statement.introduced_by
+        return is_listed and is_bare and self._part_of(statement) in self._demanding_parts
+
+    def _part_of(self, statement: Statement) -> tuple[str, ...]:
+        return statement.section.headings[: 1 + self._reading.has_title]
+
+    @cached_property
+    def _demanding_parts(self) -> set[tuple[str, ...]]:
+        """Chapters in which most sentences bind. A bare list there says what is wanted too."""
+        votes = defaultdict(list)
+        for statement in self.candidates:
+            if statement.block.kind is Kind.PARAGRAPH:
+                votes[self._part_of(statement)].append(self._binds(statement))
+        return {part for part, own in votes.items() if sum(own) >= max(len(own) / 2, 2)}
 
     def _order_in(self, statement: Statement) -> Order | None:
         """The surest of all its sentences and those of its lead-ins."""
@@ -180,16 +202,7 @@ class ProseJudge:
         return Basis.ITEM if is_imperative(text, self._reading.language) else None
 
     def _is_excluded(self, statement: Statement) -> bool:
-        return (
-            stands_apart(statement, self._document)
-            or is_example(statement, self._document)
-            or defines_term(statement, self._document)
-            or self._preamble.contains(statement.span)
-            or (
-                _COMMENT_COLUMN.fullmatch(statement.column) is not None
-                and not _BINDS_IN_COMMENT.search(self._document[statement.span])
-            )
-        )
+        return why_excluded(statement, self._document, self._reading.preamble) is not None
 
     def _is_commentary(self, statement: Statement, *, loosely: bool = False) -> bool:
         """A note, or (unless `loosely`) a section whose title says that it explains."""

@@ -40,7 +40,8 @@ def main_modals(sentence: str, modals: list[Modal], language: Language) -> list[
         return modals
     lists = language.lists
     starts = main_clause_starts(sentence, language)
-    if lists.phrases("text.conditions").match(sentence) and starts[1:]:
+    opens = lists.phrases("text.conditions"), lists.phrases("requirements.opens_subordinate")
+    if any(pattern.match(sentence) for pattern in opens) and starts[1:]:
         modals = [modal for modal in modals if modal.start >= starts[1]] or modals
     relative = lists.regex("requirements.relative_before_verb")
     modals = [m for m in modals if not relative.search(sentence[: m.start][-40:])] or modals

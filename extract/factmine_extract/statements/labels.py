@@ -28,13 +28,25 @@ class Label:
             return self.text.rpartition("/")[0] if self.text[0] == "/" else _stem(self.text)
         return re.sub(r"\d+[a-z]?$", "", self.text) if self.style is Style.CLAUSE else ""
 
+    def extends(self, other: "Label") -> bool:
+        """As 4.2.1 does 4.2."""
+        return self.text.startswith(f"{other.text}.") and other.style is not Style.COUNTER
+
+    @cached_property
+    def family(self) -> str:
+        """The same, whatever numbers stand within it: `A0.FR.0` for A01.FR.03."""
+        is_code = self.style is Style.TAG and self.text[0] != "/" and self.series != self.text
+        if self.style is Style.TAG and self.text[0] != "/" and not is_code:
+            return re.split(r"[-._]", self.text)[0]
+        return re.sub(r"\d+(?:\.\d+)*", "0", self.series) if is_code else self.series
+
     @cached_property
     def shape(self) -> str:
         """What several series of one scheme share: `A_0` for ECM_030 and for VSR_010."""
         if self.style is not Style.TAG or self.text[0] == "/":
             return self.style.name
         words, space, code = _SUB_ITEM.sub("", self.text).rpartition(" ")
-        outline = re.sub(r"\d+", "0", _NAME.sub("A", code))
+        outline = re.sub(r"\d+(?:\.\d+)*", "0", _NAME.sub("A", code))
         return words + space + re.sub(r"(A\W?_?)(?:A[\W_])+", r"\1", outline)
 
 
@@ -49,7 +61,7 @@ class PrintedLabel:
 
 
 _NAME = re.compile(r"[^\W\d_]+(?:\d+[^\W\d_]+)*(?:\d+(?=[_/]|-[^\W\d]))?")
-_SUB_ITEM = re.compile(r"(?<=\d)(?:[A-Za-z]|(?: ?\(\w{1,3}\))+)$")
+_SUB_ITEM = re.compile(r"(?<=\d)(?:[A-Za-z]|/[A-Z]+|(?: ?\(\w{1,3}\))+)$")
 _JOINED = r"(?:(?:[-–_./#^+]|:(?=\w))\w+)"
 _CODE = (
     rf"(?=[\w\-–./#:^+]*\d)(?:[a-z]{{0,2}}[A-Z]\w*{_JOINED}*|\d+[-_][A-Z]\w*{_JOINED}*)"
@@ -63,10 +75,13 @@ _WORDED = (
 _WORD_CODE = r"[A-Z]\w+(?:[._][A-Z]\w+)+(?=[:\]\t]|$)|[A-Z]{2,}(?:-[A-Z]{2,})+(?=[:\]\t]|$)"
 _TAG = rf"{_CODE}|{_PATH}|{_WORDED}|{_WORD_CODE}"
 _CLAUSE = r"(?:\d{1,3}(?:\.\d{1,3})+(?:\.?[a-z]|-\d+)?|[A-Z]\.\d{1,3}(?:\.\d{1,3})*)"
-_BRACKETED = rf"[\[(<{{«] ?(?P<bracketed>{_TAG}|\d+(?:[-.]\d+)+-\d+) ?[\])>}}»]"
+_BROKEN = r"(?=[\w ./:–-]{,40}[A-Z] ?[-–_.:] ?\d)[^\W_]++(?: ?[-–_./:] ?[^\W_]++)++"
+"""A link or the end of a line has put spaces in it."""
+_BRACKETED = rf"[\[(<{{«] ?(?P<bracketed>{_TAG}|{_BROKEN}|\d+(?:[-.]\d+)+-\d+) ?[\])>}}»]"
 _LEADING = re.compile(
     rf"(?:(?P<CLAUSE>{_CLAUSE})\.?(?P<colon>:)?|(?P<TAG>{_TAG})(?P<mark>[.:)]| [-–—:])?"
-    rf"|{_BRACKETED}(?::| [-–—:])?|(?P<COUNTER>{ENUMERATOR}))(?:\s+|$|(?<=\])(?=[<⌈]))"
+    rf"|{_BRACKETED}(?:[:.]| [-–—:])?|(?P<COUNTER>{ENUMERATOR}))"
+    r"(?:\s+|$|(?<=\])(?=[<⌈A-Z])|(?<=\d)(?://+|[|;]) ?)"
 )
 _ENCLOSED = re.compile(_BRACKETED)
 _CELL = re.compile(
@@ -101,27 +116,34 @@ def leading_label(text: str, start: int = 0) -> PrintedLabel | None:
         if found["CLAUSE"].count(".") == 1 and _CAPITAL_UNIT.match(following):
             return None
         return PrintedLabel(Label(found["CLAUSE"], Style.CLAUSE), *found.span(), is_set_off)
-    tag = found["TAG"] or found["bracketed"]
-    if not _may_be_tag(tag) or (_KEYWORD.match(following) and not is_set_off):
+    tag = found["TAG"] or _mended(found["bracketed"])
+    if not may_be_tag(tag) or (_KEYWORD.match(following) and not is_set_off):
         return None
     return PrintedLabel(Label(tag, Style.TAG), *found.span(), is_set_off)
+
+
+def subject_label(text: str) -> PrintedLabel | None:
+    """A code that `leading_label` passes over, because its sentence may be about it."""
+    found = CODE.match(text)
+    if found is None or not text.startswith(" ", found.end()) or not may_be_tag(found[0]):
+        return None
+    return PrintedLabel(Label(found[0], Style.TAG), 0, found.end() + 1, False)
 
 
 def enclosed_labels(text: str) -> Iterator[PrintedLabel]:
     """The tags in brackets."""
     for found in _ENCLOSED.finditer(text):
-        if _may_be_tag(found["bracketed"]):
-            yield PrintedLabel(Label(found["bracketed"], Style.TAG), *found.span(), True)
+        if may_be_tag(found["bracketed"]):
+            yield PrintedLabel(Label(_mended(found["bracketed"]), Style.TAG), *found.span(), True)
 
 
 @lru_cache(maxsize=2**14)
 def cell_label(text: str) -> Label | None:
-    # A narrow column breaks its ids.
-    found = _CELL.fullmatch(re.sub(r"(?<=[-_./])\s+|\s+(?=[-_]\w)", "", text))
+    found = _CELL.fullmatch(_mended(text))
     if found is None or found.lastgroup is None:
         return None
     style = Style[found.lastgroup]
-    if style is Style.TAG and not _may_be_tag(found["TAG"]):
+    if style is Style.TAG and not may_be_tag(found["TAG"]):
         return None
     return Label(_bare(found["COUNTER"]) if style is Style.COUNTER else found[style.name], style)
 
@@ -138,15 +160,24 @@ def names_requirement(label: Label) -> bool:
     return label.style is Style.TAG and _OBLIGING_NAME.search(label.text) is not None
 
 
-def _may_be_tag(tag: str) -> bool:
+def unpadded(label: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)", "", label)
+
+
+def may_be_tag(tag: str) -> bool:
     first, space, _ = tag.partition(" ")
     is_phrase = bool(space) and first.lower() in WORDS.words("text.stop_words")
     return not (is_phrase or _NO_TAG.match(tag))
 
 
+def _mended(tag: str) -> str:
+    """A narrow column breaks its ids."""
+    return re.sub(r"(?<=[-_./])\s+|\s+(?=[-_./]\w)", "", tag)
+
+
 def _stem(tag: str) -> str:
     """Up to its last run of numbers."""
-    return re.sub(r"(?:\d++[-–._]?)++[A-Za-z]?(?: ?\(\w{1,3}\))*$", "", tag) or tag[0]
+    return re.sub(r"(?:\d++[-–._]?)++(?:[A-Za-z]|/[A-Z]+)?(?: ?\(\w{1,3}\))*$", "", tag) or tag[0]
 
 
 def _bare(counter: str) -> str:

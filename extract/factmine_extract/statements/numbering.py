@@ -14,9 +14,11 @@ from factmine_extract.statements.enumerators import (
 )
 from factmine_ingest.document import ROWS, Block, Document, Kind
 from factmine_ingest.locators import PageBox
+from factmine_ingest.markers import TAG
 
 _NUMBERED = (Kind.HEADING, Kind.PARAGRAPH, Kind.ITEM)
 _CITED = (*_NUMBERED, *ROWS, Kind.CODE)
+_TAGGED = re.compile(rf"{TAG}[.:]? [A-Z]")
 _OPENING = 200
 """In characters: as much of a block as can hold its numbers."""
 
@@ -80,6 +82,8 @@ class _OpenClauses:
             self._start(_Root(dotted[0], False, level))
             end = dotted[1]
             self._awaits_title = end == len(text)
+        elif self._root and self._root.heading_level is None and _TAGGED.match(text):
+            self._start(None)  # The number before stood in the wording of another requirement.
         # As in "2. (a) The ...". After a letter, another is more likely a person's initial.
         while (found := counter(text[end:])) and not (end and text[end].isupper()):
             end += found[1]

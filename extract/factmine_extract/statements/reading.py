@@ -14,6 +14,7 @@ from factmine_extract.statements.illustrations import Illustrations
 from factmine_extract.statements.labels import Label, Style, leading_label, names_requirement
 from factmine_extract.statements.lists import OpenList
 from factmine_extract.statements.numbering import clauses_of
+from factmine_extract.statements.records.census import Census, census_of
 from factmine_extract.statements.records.finding import find_records
 from factmine_extract.statements.records.hints import NO_HINTS, Hints
 from factmine_extract.statements.records.record import (
@@ -22,6 +23,7 @@ from factmine_extract.statements.records.record import (
     RecordIndex,
     RecordState,
 )
+from factmine_extract.statements.records.self_check import ReadingDoubt, doubts_of
 from factmine_extract.statements.records.senses import Senses
 from factmine_extract.statements.sections import Section, caption_in, sections
 from factmine_extract.statements.statement import Statement
@@ -29,7 +31,8 @@ from factmine_extract.statements.tables import table_statements
 from factmine_extract.statements.usage import Phrasing, usage_of
 from factmine_extract.statements.wholes import LONGEST_CLAUSE, Wholes
 from factmine_extract.statements.wording import Wording, one_line, subject_of
-from factmine_extract.text.languages import Language, language_of
+from factmine_extract.text.imperatives import is_verbless
+from factmine_extract.text.languages import WORDS, Language, language_of
 from factmine_extract.text.modality import find_modals, strongest
 from factmine_extract.text.quantities import QuantityReader
 from factmine_extract.text.sentences import split_sentences
@@ -39,6 +42,10 @@ from factmine_ingest.markers import OBLIGATION
 _LEAST_TAGGED = 8
 _TAGGED_SHARE = 0.15
 """Of the times that it says "shall", which one record may do often."""
+_PROSE_SHARE = 0.15
+"""Of those times, the share that must come before the tags of a contract."""
+_RECITALS = WORDS.regex("requirements.recitals_opening", re.MULTILINE)
+_ENACTING = WORDS.regex("requirements.enacting_formula", re.NOFLAG)
 _NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹*†‡]+\s*(?=\S)")
 _SENTENCE_CLOSE = re.compile(r"[.!?][\"'”’)\]]*$")
 
@@ -87,12 +94,37 @@ class Reading:
         return usage_of(self.document.text, texts, self.language)
 
     @cached_property
-    def is_numbered(self) -> bool:
-        """Whether its requirements carry tags, so that the prose around them mostly explains."""
+    def census(self) -> Census:
+        return census_of(self.records, self.document)
+
+    @cached_property
+    def doubts(self) -> tuple[ReadingDoubt, ...]:
+        return tuple(doubts_of(self.records, self.census, self.document))
+
+    @cached_property
+    def preamble(self) -> Span:
+        """The recitals of a law or a contract, which give reasons. Empty if there are none."""
+        opening = _RECITALS.search(self.document.text)
+        enacting = _ENACTING.search(self.document.text, opening.end()) if opening else None
+        return Span(opening.start(), enacting.start()) if opening and enacting else Span(0, 0)
+
+    def is_numbered(self, span: Span) -> bool:
+        """Whether the requirements around it carry tags, so that other prose mostly explains."""
+        return self._numbered_stretch.overlaps(span)
+
+    @cached_property
+    def _numbered_stretch(self) -> Span:
+        """An appendix with ids says nothing of a main text that has duties of its own."""
         tagged = (record for record in self.records if record.label.style is Style.TAG)
         listed = [record for record in tagged if record.state is RecordState.LISTED]
-        said = len(OBLIGATION.findall(self.document.text)) if listed else 0
-        return len(listed) >= max(_LEAST_TAGGED, _TAGGED_SHARE * said)
+        said = [m.start() for m in OBLIGATION.finditer(self.document.text)] if listed else []
+        own = Span(listed[0].start, listed[-1].end) if listed else Span(0, 0)
+        within = sum(own.start <= offset < own.end for offset in said)
+        if len(listed) < max(_LEAST_TAGGED, _TAGGED_SHARE * within):
+            return Span(0, 0)
+        before = sum(offset < own.start for offset in said)
+        is_contract = before >= _PROSE_SHARE * len(said) and self.usage.binds_parties
+        return Span(own.start if is_contract or before > within else 0, len(self.document.text))
 
     def label_of(self, statement: Statement) -> str | None:
         """A letter or a row's number is a label only with its clause, or if no other has it."""
@@ -218,7 +250,9 @@ class _Segmenter:
         self._openers = [
             (depth, opener, items)
             for depth, opener, items in self._openers
-            if (items.takes(block) and depth == level) or depth < level
+            if (items.takes(block) and depth == level)
+            or depth < level
+            or (found[0].label and opener.label and found[0].label.extends(opener.label))
         ]
         if self._openers:
             found[0] = self._under(self._openers[-1][1], found[0])
@@ -270,11 +304,11 @@ class _Segmenter:
         has_own_rule = any(modal.start > 0 and not modal.weak for modal in modals)
         stands_alone = has_own_rule and (text[0].isupper() or not obliges)
         conditional = self._language.conditions.match(lead) is not None
-        if text[0].isupper() and not obliges and not conditional:
-            stands_alone = stands_alone or _SENTENCE_CLOSE.search(text) is not None
-        if not lead.endswith((":", "—", ")")) and (
-            stands_alone or (text[0].isupper() and not obliges)
-        ):
+        is_sentence = text[0].isupper() and not (modals and modals[0].start == 0)
+        if is_sentence and not obliges and not conditional:
+            is_part = find_modals(lead, self._language) and is_verbless(text, self._language)
+            stands_alone = stands_alone or bool(_SENTENCE_CLOSE.search(text) and not is_part)
+        if not lead.endswith((":", "—", ")")) and (stands_alone or (is_sentence and not obliges)):
             return item
         label = item.label
         if opener.label and (label is None or label.style is Style.COUNTER):

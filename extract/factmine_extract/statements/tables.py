@@ -8,7 +8,8 @@ from factmine_extract.statements.records.record import IdPlace, RecordIndex, Rec
 from factmine_extract.statements.sections import Section
 from factmine_extract.statements.statement import Statement
 from factmine_extract.statements.wording import column_names
-from factmine_extract.text.languages import WORDS
+from factmine_extract.text.imperatives import is_verb
+from factmine_extract.text.languages import WORDS, language_of
 from factmine_extract.text.sentences import split_sentences
 from factmine_ingest.document import Block, Document, Span
 from factmine_ingest.markers import OBLIGATION
@@ -70,7 +71,8 @@ def table_statements(
 def _subject(document: Document, row: Block, index: int, id_cell: Span | None) -> tuple[Span, ...]:
     """A bare value, such as "≥ 40 L/s", needs the cells that say what it is of."""
     text = document[row.cells[index]]
-    if text.count(" ") > 4 or OBLIGATION.search(text) or text.endswith("."):
+    is_order = " " in text and is_verb(text.partition(" ")[0].lower(), language_of(text))
+    if text.count(" ") > 4 or OBLIGATION.search(text) or text.endswith(".") or is_order:
         return ()
     return tuple(cell for cell in row.cells[:index] if cell.end > cell.start and cell != id_cell)
 
@@ -79,7 +81,7 @@ def _is_card(rows: Sequence[Block], records: RecordIndex) -> bool:
     """One requirement takes several rows, with the names of its fields down the left."""
     return any(
         record.state is not RecordState.OTHER
-        and record.place not in (IdPlace.COLUMN, IdPlace.TRAILING, IdPlace.LEADING)
+        and record.place in (IdPlace.ABOVE, IdPlace.HEADING, IdPlace.FIELD)
         for record in records.within(Span(rows[0].span.start, rows[-1].span.end))
     )
 

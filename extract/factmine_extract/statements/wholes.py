@@ -19,9 +19,11 @@ from factmine_extract.statements.wording import column_names, one_line
 from factmine_extract.text.languages import Language
 from factmine_extract.text.sentences import split_sentences
 from factmine_ingest.document import Block, Document, Kind, Span
+from factmine_ingest.markers import OBLIGATION
 
 LONGEST_CLAUSE = 6
 """In sentences. A longer numbered paragraph is cited sentence by sentence, under its number."""
+_NEVER_CUT = IdPlace.COLUMN, IdPlace.MARGIN, IdPlace.INSIDE
 _UNNAMED = "Remark"
 
 
@@ -39,6 +41,7 @@ class Wholes:
         self._joins = joins
         self._document, self._language, self._convention = document, language, convention
         self._statements = statements
+        self._last: Statement | None = None
 
     def of(self, records: Sequence[PrintedRecord]) -> Iterator[Statement]:
         self._note_repeats(records)
@@ -80,16 +83,16 @@ class Wholes:
             for s in titles
             if s not in own
         )
-        row = first.row if record.place is IdPlace.COLUMN else self._named(record)
+        row = (*first.row, *record.notes) if record.place is IdPlace.COLUMN else self._named(record)
         column = first.column if record.place is IdPlace.COLUMN else ""
         header = first.header if record.place is IdPlace.COLUMN else None
         if self._is_told_in_parts(record, own):
             yield from (replace(s, record=record, row=row) for s in own)
             return
-        is_cut = not self._joins and record.place not in (IdPlace.COLUMN, IdPlace.MARGIN)
+        is_cut = not self._joins and record.place not in _NEVER_CUT
         pieces = record.text[:1] if is_cut else record.text
         rest = [replace(s, record=record) for s in own if is_cut and s.span.start >= pieces[0].end]
-        lead_ins = (record.condition,) if record.condition else first.lead_ins
+        lead_ins = (record.condition,) if record.condition else self._lead_ins(first, record)
         whole = replace(
             self._joined(first, pieces),
             label=record.label,
@@ -99,12 +102,24 @@ class Wholes:
             column=column,
             header=header,
         )
+        self._last = whole
         added = [
             replace(statement, span=cell, label=whole.label, record=record)
             for cell in record.additions
             for statement in [s for s in within if s.span.overlaps(cell)][:1]
         ]
         yield from sorted([whole, *added, *rest], key=lambda statement: statement.span)
+
+    def _lead_ins(self, first: Statement, record: PrintedRecord) -> tuple[Span, ...]:
+        """A list goes on after an item with its own paragraphs, where layout has ended it."""
+        last = self._last
+        if first.lead_ins or not (last and last.record) or record.place is not IdPlace.LEADING:
+            return first.lead_ins
+        is_next = not self._document.text[last.record.end : record.start].strip()
+        is_item = last.block.kind is first.block.kind is Kind.ITEM
+        lacks_subject = OBLIGATION.match(self._document.text, first.span.start) is not None
+        is_sibling = (is_item and last.block.level == first.block.level) or lacks_subject
+        return last.lead_ins if is_next and is_sibling and not last.record.condition else ()
 
     def _named(self, record: PrintedRecord) -> tuple[tuple[str, Span], ...]:
         printed = [name or _UNNAMED for name, _ in record.attributes]
@@ -114,7 +129,7 @@ class Wholes:
     def _is_told_in_parts(self, record: PrintedRecord, own: list[Statement]) -> bool:
         """Each lettered item under a lead-in is a duty, with a label of its own."""
         document = self._document
-        if record.place in (IdPlace.COLUMN, IdPlace.TRAILING, IdPlace.MARGIN) or record.condition:
+        if record.place is not IdPlace.LEADING or record.condition:
             return False
         if record.label.style is Style.CLAUSE and len(own) > len(record.text):
             count = len(split_sentences(document.text, record.text[0]))
@@ -123,8 +138,7 @@ class Wholes:
         lead, *items = own
         marks = [item_mark(document, item.block).strip("(.)") for item in items]
         return (
-            record.place is IdPlace.LEADING
-            and len(own) == len(record.text) > 1
+            len(own) == len(record.text) > 1
             and lead.span == record.text[0]
             and all(item.lead_ins[-1:] == (lead.span,) for item in items)
             and len({statement.label for statement in own}) == len(own)

@@ -81,6 +81,8 @@ function beginDraft(line) {
   $("amend-modality").value = line ? modalityOf(line) : "";
   $("amend").textContent = line ? "Save correction" : "Add requirement";
   $("bounds").hidden = !line;
+  $("teaching").hidden = !line;
+  $("teach").checked = Boolean(line && sidesOn(line.id).at(-1)?.at(-1).value.example);
   $("withdraw").hidden = !line || !standingOn(line.id, kindFor(line)).some(isMine);
   $("opened").disabled = Boolean(line);
   showDraft();
@@ -100,12 +102,13 @@ function amend() {
   const [label, modality] = [$("amend-label").value.trim(), $("amend-modality").value];
   const shown = line && current(line.id).isDisputed && kind === "correct" ? { of: before.of } : before;
   const value = { ...shown, label, modality: modality || undefined, ...selection };
+  value.example = line && $("teach").checked && label ? value.quote ?? line.panes[0].quote : undefined;
   if (kind === "correct") {
     const { text, label: printed, kind: kinds, status } = written.get(line.id);
     value.of ??= entriesOn(line.id).find((entry) => entry.value.of)?.value.of ?? { text, label: printed, kind: kinds, status };
   }
   const about = line ?? { id: idOfAddition(opened.source, selection), source: opened.source, text: oneLine(selection.quote) };
-  const isSame = line && !selection && label === line.label && modality === modalityOf(line);
+  const isSame = line && !selection && label === line.label && modality === modalityOf(line) && value.example === before.example;
   if (!isSame || current(line.id).isDisputed) record({ kind, line: about, value });
   endDraft(about.id);
 }

@@ -27,6 +27,11 @@ function showView(view) {
   $("filters").hidden = view !== "list";
   if (view === "list") chooseInList();
   if (view === "table") chooseInTable();
+  if (view === "unlisted") {
+    choose(null);
+    showUnlisted();
+    $("unlisted").firstElementChild.focus();
+  }
   showDecision();
   fitPanes();
 }
@@ -128,6 +133,7 @@ function start() {
     button.onclick = () => showView(button.dataset.view);
     button.hidden = button.dataset.view === "table" && !data.table;
   }
+  startUnlisted();
   startTheme();
   startDivider();
   showQuestion();

@@ -1,6 +1,7 @@
 """List every requirement."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from factmine.errors import require_words
@@ -9,11 +10,13 @@ from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_all
 from factmine.runtime.run import PathLike, Run
 from factmine.settings import ModelSettings, Settings
+from factmine_extract.proposal import StatementProposal
 from factmine_extract.requirements.engine import propose_requirements
 from factmine_extract.requirements.foreign import language_without_rules
 from factmine_extract.requirements.topics import narrow
-from factmine_extract.statements.chunks import split_chunks
+from factmine_extract.statements.chunks import Chunk, split_chunks
 from factmine_facts.coverage import State, units_of
+from factmine_facts.merge import with_attachments_merged
 from factmine_facts.model import Findings
 from factmine_facts.reconciling import reconciled
 from factmine_ingest.formats import reader_name
@@ -27,13 +30,14 @@ def requirements(
 ) -> Result:
     """Mine the requirements of files and folders, or only those `about` a topic.
 
-    The rules read every document. A `model` adds what they missed, and may doubt what they found.
+    The rules read every document. A `model` is shown a sample, and then what is in doubt.
     """
     if about is not None:
         require_words(about)
     job = Requirements(about)
     with Run(paths, settings, model) as run:
-        return conclude(run, "requirements", examine_all(run, job), job.question, about=about)
+        findings = with_attachments_merged(list(examine_all(run, job)))
+        return conclude(run, "requirements", findings, job.question, about=about)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,23 +56,26 @@ class Requirements:
             file.entry.keep_only(set())
             file.entry.leave_out("files of code or data", 1)
             return Findings()
-        proposals = list(propose_requirements(file.reading))
-        if file.asker is None:
+        if file.asker:
+            from factmine.jobs.requirements.by_model import amended_by_model
+
+            amended = amended_by_model(file, self.question, partial(self._proposed, file))
+            findings, listed, dropped = amended.findings, amended.listed, amended.dropped
+        else:
             _record_unknown_language(file)
+            _, proposals = self._proposed(file)
+            findings, dropped = file.gate.admit_statements(proposals), []
+            listed = [proposal.statement for proposal in proposals]
+        return reconciled(findings, listed, file.gate, dropped, is_whole=not self.topic)
+
+    def _proposed(self, file: Examination) -> tuple[list[Chunk], list[StatementProposal]]:
+        proposals = list(propose_requirements(file.reading))
         chunks = split_chunks(file.document) if self.topic or file.asker else []
         if self.topic:
             chunks, proposals = narrow(self.topic, file.reading, chunks, proposals)
             spans = [chunk.span for chunk in chunks] + [p.statement.span for p in proposals]
             file.entry.keep_only(units_of(file.document, spans))
-        if file.asker:
-            from factmine.jobs.requirements.by_model import Amender
-
-            findings = Amender(file, self.question, proposals).findings(chunks)
-        else:
-            findings = file.gate.admit_statements(proposals)
-        if self.topic:
-            return findings
-        return reconciled(findings, [p.statement for p in proposals], file.gate)
+        return sorted(chunks, key=lambda chunk: chunk.span), proposals
 
 
 def _record_unknown_language(file: Examination) -> None:

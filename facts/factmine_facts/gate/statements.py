@@ -47,6 +47,13 @@ def hold_statement(proposal: StatementProposal, reading: Reading) -> Backing:
         and certainty(statement, reading) < SURE
     )
     doubts = [_UNSURE] if is_unsure else []
+    if proposal.is_requirement and proposal.basis not in (Basis.MODEL, Basis.REVIEWER):
+        shape = statement.record.label.shape if statement.record else None
+        doubts += (
+            (Confidence.UNCERTAIN, f"its file may be misread: {doubt.why}")
+            for doubt in reading.doubts
+            if doubt.shape in (None, shape)
+        )
     return Backing(
         claim, parts_of(statement), proposal.basis, headings, label, doubts, fields=fields
     )

@@ -89,17 +89,17 @@ def test_cut_off_batch_is_asked_again_in_halves(mock_model):
 
 
 def test_budget_holds_and_what_it_left_is_a_gap(mock_model):
-    result = mine(mock_model.settings(budget=9000), long_text(12))
+    result = mine(mock_model.settings(budget=20_000), long_text(36))
 
     assert 0 < result.usage.calls < 12
-    assert result.usage.input_tokens + result.usage.output_tokens <= 9000
+    assert result.usage.input_tokens + result.usage.output_tokens <= 20_000
     assert {gap.state for gap in result.coverage.gaps} == {"over_budget"}
 
 
 def test_concurrency_is_bounded(mock_model):
     mock_model.replies = [Reply(delay=0.15)]
 
-    mine(mock_model.settings(concurrency=3), long_text(9))
+    mine(mock_model.settings(concurrency=3), long_text(27))
 
     assert mock_model.most_busy == 3
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from documents import write
+from documents import docx_of, write
 from support.command import result
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -62,3 +62,13 @@ def test_the_scale_over_a_table_belongs_to_its_figures():
     )
     found = result("table", write("accounts.md", text), "--field", "total assets:money")
     assert [fact["value"] for fact in found["facts"]] == [8_310_000]
+
+
+def test_a_tag_that_ends_its_sentence_is_the_id_in_another_form():
+    duties = (
+        "The kiln shall log its heat",
+        "The door shall lock above 80 °C",
+        "The fan shall run on",
+    )
+    name = docx_of("kiln.docx", *(f"{duty} (CHECK:{n})." for n, duty in enumerate(duties, 204)))
+    assert labels(name) == ["CHECK:204", "CHECK:205", "CHECK:206"]

@@ -68,16 +68,83 @@ def test_added_requirement_is_supported_only_once_confirmed(holds, confidence, w
     assert why in result.facts[1].why
 
 
-@pytest.mark.parametrize(
-    ("holds", "confidence"), [(False, "uncertain"), (None, "uncertain"), (True, "verified")]
-)
-def test_requirement_that_the_model_disputes_is_never_dropped(holds, confidence, run):
+@pytest.mark.parametrize(("holds", "confidence"), [(None, "uncertain"), (True, "verified")])
+def test_requirement_that_the_model_disputes_once_stays(holds, confidence, run):
     result = run(
         factmine.requirements, write("a.md", RULE), reply=findings(wrong=RULE, holds=holds)
     )
 
     assert rated(result) == [(RULE, confidence)]
     assert ("only an example" in result.facts[0].why) == (confidence == "uncertain")
+
+
+def test_requirement_that_the_model_rejects_twice_is_unlisted(run):
+    reply = findings(wrong=RULE, holds=False)
+
+    result = run(factmine.requirements, write("a.md", RULE), reply=reply)
+
+    (unlisted,) = result.reconciliation[0].unlisted
+    assert (result.facts, unlisted.quote) == ((), RULE)
+    assert unlisted.why == "the language model rejected it twice: only an example"
+
+
+def editing(*rows):
+    """A model that gives each (label, first sentence, last sentence) where it is shown them."""
+
+    def reply(request):
+        shown = [(own, ids_in(request, first), ids_in(request, last)) for own, first, last in rows]
+        edits = [{"label": own, "first": a[0], "last": b[0]} for own, a, b in shown if a and b]
+        return Reply({"findings": [], "rows": edits})
+
+    return reply
+
+
+def test_one_row_of_a_sample_teaches_the_whole_file_for_less_than_its_length(run, mock_model):
+    texts = [f"The hoist shall lift crate {n} to the upper deck of the barge." for n in range(600)]
+    path = write("a.md", "\n\n".join(f"h~{n}\n\n{text}" for n, text in enumerate(texts)))
+
+    result = run(factmine.requirements, path, reply=editing(("h~100", texts[100], texts[100])))
+
+    assert [(f.label, f.claim) for f in result.facts] == [
+        (f"h~{n}", t) for n, t in enumerate(texts)
+    ]
+    assert {fact.confidence for fact in result.facts} == {"supported"}
+    assert len(mock_model.requests) == 1
+
+
+def test_model_joins_sentences_by_pointing_at_them(run):
+    path = write("a.md", f"{RULE} {PLAIN}\n\nThe rope shall be new.")
+
+    result = run(factmine.requirements, path, reply=editing(("", RULE, PLAIN)))
+
+    assert rated(result) == [
+        (f"{RULE} {PLAIN}", "supported"),
+        ("The rope shall be new.", "verified"),
+    ]
+
+
+def test_label_that_is_not_printed_changes_no_row(run):
+    result = run(factmine.requirements, write("a.md", RULE), reply=editing(("H-9", RULE, RULE)))
+
+    assert [(fact.label, fact.confidence) for fact in result.facts] == [(None, "verified")]
+    assert ["H-9" in own.why for own in result.placeholders] == [True]
+
+
+def test_an_exception_that_a_model_points_out_reaches_the_requirement_that_it_limits(run):
+    exception = "The north hoist is outside this rule during harvest."
+    path = write("a.md", f"{RULE} {exception}")
+
+    rule, _ = run(factmine.requirements, path, reply=findings(exception, via=RULE)).facts
+
+    assert (rule.confidence, quotes(rule, "context")) == ("supported", [exception])
+
+
+def test_a_task_holds_the_text_of_a_merged_cell_once(run, mock_model):
+    table = f"<table><tr><td>Ref: K-1<td>Kind: duty<tr><td colspan=2>{RULE}</table>"
+
+    run(factmine.requirements, in_format("html", table), reply=findings())
+
+    assert mock_model.prompts()[0].count(RULE) == 1
 
 
 def test_withdrawn_requirement_that_the_model_lists_is_a_conflict(run):

@@ -6,6 +6,7 @@ import docx
 import pymupdf
 import pytest
 
+from documents import write
 from support.command import attempt, claims_from, result
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -235,3 +236,31 @@ def test_conditions_that_hold_together_are_not_told_one_by_one():
     for fact in facts("valve.md"):
         if fact["confidence"] == "verified" and "insurer" in fact["claim"]:
             assert "bursting disc" in fact["claim"]
+
+
+def test_trade_imperatives_under_execution_are_listed_in_another_form():
+    Path("fence.txt").write_text(
+        "SECTION 32 31 13\nCHAIN LINK FENCES\n\nPART 3 EXECUTION\n\n3.2 POSTS\n\n"
+        "Posts shall stand plumb.\n\n"
+        "Excavate post holes to a depth of 900 mm. Backfill around each post with concrete.\n\n"
+        "3.3 FABRIC\n\nStretch the fabric taut between terminal posts. "
+        "Do not splice fabric within 3 m of a gate.\n"
+    )
+    text = " ".join(claims_from("requirements", "fence.txt"))
+    assert [w for w in ("900 mm", "Backfill", "taut", "Do not splice") if w not in text] == []
+
+
+def test_no_step_of_a_mandatory_method_is_dropped_in_another_form():
+    found = facts(
+        write(
+            "soil.md",
+            "## 9.3 Moisture\n\n"
+            "The moisture of the fill shall be found by the following method.\n\n"
+            "1. Scoop 500 g of fill from the middle of the layer.\n"
+            "2. Record the mass of the sample.\n"
+            "3. Bake the sample at 105 °C overnight.\n"
+            "4. The loss of mass is divided by the dry mass.\n",
+        )
+    )
+    for words in "500 g", "105 °C", "dry mass":
+        fact_with(found, words)

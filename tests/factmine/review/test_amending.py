@@ -13,6 +13,9 @@ import factmine
 from browsers import SELECT
 from documents import docx_of, pdf_of, save, write
 from factmine.exports.lines import lines_of
+from factmine.review.carrying import carry_over
+from support.command import printed
+from support.command import result as result_of
 
 pytestmark = pytest.mark.usefixtures("here")
 in_chromium = pytest.mark.needs("chromium")
@@ -193,3 +196,33 @@ def test_verify_does_not_keep_a_selection_that_new_words_reverse():
     write("a.txt", f"{RULE}\n\nNo doors are red.")
 
     assert [own.status for own in factmine.verify(amended).outcomes] == ["current", "stale"]
+
+
+@in_chromium
+def test_one_key_adds_what_was_unlisted(report):
+    plain = "The lock is kept free of ice."
+    result = factmine.requirements(write("a.md", f"1. {plain}\n\n2. {RULE}"))
+    page = report(result)
+    page.locator("#reviewer").fill("Ada")
+
+    click(page, "Unlisted (1)")
+    expect(page.locator("#unlisted")).to_contain_text("it has no modal verb")
+    page.keyboard.press("a")
+
+    expect(page.locator("#unlisted")).to_contain_text("Added")
+    added = carry_over(result, saved(page)).facts[0]
+    assert (added.claim, added.label, added.confidence) == (plain, "1", "supported")
+
+
+@in_chromium
+def test_correction_that_is_applied_to_all_like_it_teaches_the_next_run(open_tab):
+    rules = [f"The keeper shall clear the {thing}." for thing in ("weir", "sluice", "culvert")]
+    write("a.md", "\n\n".join(f"LK-{n} {own} Leaves gather there." for n, own in enumerate(rules)))
+    printed("requirements", "a.md", "-o", "report.html")
+    tab = open_tab("report.html")
+    tab.sign("Ada")
+
+    tab.correct("sluice", ("The keeper shall clear the sluice", "sluice."), teaches=True)
+
+    found = result_of("requirements", "a.md", "--previous", tab.save("decisions.json"))
+    assert ([fact["claim"] for fact in found["facts"]], found["placeholders"]) == (rules, [])

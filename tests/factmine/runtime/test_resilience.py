@@ -136,9 +136,9 @@ def test_file_that_changes_while_it_is_read_is_a_gap_and_is_not_cached(monkeypat
 
 def test_model_server_that_dies_half_way_leaves_a_gap_that_a_second_run_fills(mock_model):
     path = write(
-        "a.md", "".join(f"# Part {n}\n\n" + f"Bay {n} is dry. " * 230 + "\n\n" for n in range(6))
+        "a.md", "".join(f"# Part {n}\n\n" + f"Bay {n} is dry. " * 230 + "\n\n" for n in range(18))
     )
-    mock_model.replies = [Reply({"findings": [{"id": "s1.1"}]}), Reply(), Reply(status=503)]
+    mock_model.replies = [Reply(), Reply({"findings": [{"id": "s1.1"}]}), Reply(status=503)]
 
     broken = factmine.requirements(path, model=mock_model.settings(concurrency=1))
     mock_model.replies = [findings()]

@@ -1,18 +1,29 @@
 """Count the ids of a document's requirements, so that none is missed in silence."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from factmine_extract.statements.labels import CODE, Label, Style
-from factmine_extract.statements.records.record import PrintedRecord, RecordState
+from factmine_extract.statements.labels import CODE, Label, Style, may_be_tag, unpadded
+from factmine_extract.statements.records.record import PrintedRecord, RecordIndex, RecordState
 from factmine_extract.text.languages import WORDS
-from factmine_ingest.document import Document, Span
+from factmine_ingest.document import APART, Block, Document, Kind, Span
+from factmine_ingest.markers import OBLIGATION
 
 _SHORTEST_STEM = 3
 """Outside brackets, "R1" and "A.2" may be anything."""
-_UNCOUNTED = (RecordState.OTHER, RecordState.INFORMATIVE)
+_UNCOUNTED = (RecordState.OTHER, RecordState.INFORMATIVE, RecordState.QUOTED)
+_NO_BODY = (Kind.CONTENTS, Kind.CODE, Kind.FIGURE, *APART)
+_ANY_CODE = r"((?=[^\s,;]{,30}\d)[^\W\d_][^\s,;\[\](){}]{,40}\w)"
+_AT_AN_EDGE = re.compile(
+    rf"^\W{{,4}}(?:[\w ]{{1,20}}: )?{_ANY_CODE}(?![\w.]*,? [a-z])(?!\w)"
+    rf"|(?:[.\[({{<]|\. ){_ANY_CODE}\W{{,3}}$"
+)
+"""But not where it is the subject or the object of its sentence."""
+_LONGEST_ID_LINE, _LEAST_UNUSED = 120, 3
+_MOSTLY, _LONGEST_SKIP = 0.7, 6
 _MOST_PATTERNS = 5
 _NEAR = 60
 """In characters."""
@@ -21,17 +32,22 @@ _NEAR = 60
 @dataclass(frozen=True, slots=True)
 class Census:
     patterns: tuple[str, ...]
-    listed: frozenset[str]
     withdrawn: tuple[str, ...]
-    not_found: dict[str, Span]
-    """Each with a place that prints it."""
+    printed: dict[str, Span]
+    """The ids of the winning series, each with a place that prints it."""
+    not_found: tuple[str, ...]
+    """Those of them that have no text."""
+    unused: dict[str, Span]
+    """Ids of no winning series, which stand beside duties that have none."""
+    skipped: tuple[str, ...]
+    """The numbers that a series passes over."""
 
 
-def census_of(records: Sequence[PrintedRecord], document: Document, listed: set[str]) -> Census:
-    """`listed` are the labels of the records that gave a fact."""
+def census_of(records: Sequence[PrintedRecord], document: Document) -> Census:
     own = [record for record in records if record.state not in _UNCOUNTED]
     informative = {r.label for r in records if r.state is RecordState.INFORMATIVE}
-    series = {r.label.series for r in own if r.state is RecordState.LISTED}
+    listed = {r.label.text: r.label for r in own if r.state is RecordState.LISTED}
+    series = {label.series for label in listed.values()}
     tags = {
         r.label for r in own if r.label.style is Style.TAG and r.label.series in series
     } - informative
@@ -42,10 +58,55 @@ def census_of(records: Sequence[PrintedRecord], document: Document, listed: set[
     printed = dict(reversed(printed.items())) | mentions
     return Census(
         _patterns(own),
-        frozenset(listed),
         tuple(label for label in withdrawn if label not in listed),
-        {label: at for label, at in printed.items() if label not in listed | withdrawn.keys()},
+        printed,
+        tuple(label for label in printed if label not in listed and label not in withdrawn),
+        _unused([r for r in records if r.state is not RecordState.OTHER], document),
+        tuple(_skipped([*printed, *(label.text for label in informative)])),
     )
+
+
+def _unused(records: Sequence[PrintedRecord], document: Document) -> dict[str, Span]:
+    """Any code counts here, whatever its shape, if it stands at the edge of a block or a cell."""
+    taken = RecordIndex([r for r in records if r.label.style is Style.TAG or not r.binds])
+    labels = {record.label.text for record in records}
+    blocks = [block for block in document.blocks if block.kind not in _NO_BODY]
+    blocks = [block for block in blocks if not taken.within(block.span)]
+    is_loose = [OBLIGATION.search(document[block.span]) is not None for block in blocks]
+    families: defaultdict[str, dict[str, Span]] = defaultdict(dict)
+    beside: defaultdict[str, set[str]] = defaultdict(set)
+    for n, block in enumerate(blocks if any(is_loose) else ()):
+        is_short = block.span.end - block.span.start < _LONGEST_ID_LINE
+        near = (m for m in (n - 1, n + 1) if 0 <= m < len(blocks) and _touch(block, blocks[m]))
+        is_beside = is_loose[n] or (is_short and any(is_loose[m] for m in near))
+        for span in block.cells or [block.span] if is_beside or not block.cells else ():
+            for found in _AT_AN_EDGE.finditer(document[span]):
+                start, end = (span.start + at for at in found.span(found.lastindex or 0))
+                code = document.text[start:end]
+                if code not in labels and may_be_tag(code):
+                    family = re.sub(r"[\d.]+", "0", code)
+                    families[family].setdefault(code, Span(start, end))
+                    beside[family].update([code] * is_beside)
+    most = max(beside, key=lambda family: len(beside[family]), default="")
+    is_many = len(families[most]) >= max(_LEAST_UNUSED, len(labels) / 10)
+    return families[most] if is_many and 3 * len(beside[most]) > sum(is_loose) else {}
+
+
+def _touch(one: Block, other: Block) -> bool:
+    return max(one.span.start - other.span.end, other.span.start - one.span.end) < _LONGEST_ID_LINE
+
+
+def _skipped(labels: Sequence[str]) -> Iterator[str]:
+    """Only of a series that counts by ones. Others leave room on purpose."""
+    counts: defaultdict[str, dict[int, str]] = defaultdict(dict)
+    for label in labels:
+        if found := re.fullmatch(r"(.*?)(\d{1,9})", label):
+            counts[found[1]][int(found[2])] = found[2]
+    for stem, numbers in counts.items():
+        steps = list(pairwise(sorted(numbers)))
+        if sum(b - a == 1 for a, b in steps) >= max(_MOSTLY * len(steps), 2):
+            for a, b in (step for step in steps if step[1] - step[0] <= _LONGEST_SKIP):
+                yield from (f"{stem}{n:0{len(numbers[a])}}" for n in range(a + 1, b))
 
 
 def _mentions(
@@ -56,7 +117,7 @@ def _mentions(
     stems = tuple({tag.series for tag in tags})
     known = {record.label.text for record in records}
     known |= {label[: cut.start()] for label in known for cut in re.finditer(r"[-.(]", label)}
-    unpadded = set(map(_unpadded, known))
+    plain = set(map(unpadded, known))
     worded = "|".join(re.escape(stem) for stem in stems if " " in stem)
     pattern = re.compile(rf"\b(?:{worded})\d+(?:[-.]\d+)*|{CODE.pattern}") if worded else CODE
     found: dict[str, Span] = {}
@@ -66,14 +127,10 @@ def _mentions(
         label = Label(match[0], Style.TAG)
         is_clear = len(label.series) >= _SHORTEST_STEM or document.text[match.start() - 1] == "["
         whole = re.sub(r"(?:\(\w+\))+$|(?<=\d)[a-z]$", "", match[0])
-        is_new = _unpadded(whole) not in unpadded
+        is_new = unpadded(whole) not in plain
         if is_clear and is_new and (label.shape, label.series) in series:
             found.setdefault(match[0], Span(*match.span()))
     return found
-
-
-def _unpadded(label: str) -> str:
-    return re.sub(r"(?<!\d)0+(?=\d)", "", label)
 
 
 def _is_told_gone(mention: Span, document: Document) -> bool:
@@ -92,6 +149,6 @@ def _patterns(records: Sequence[PrintedRecord]) -> tuple[str, ...]:
     counts = Counter((record.label.shape, record.place) for record in listed)
     first = {(record.label.shape, record.place): record for record in reversed(listed)}
     return tuple(
-        f"{count} like {first[key].label.text}, {key[1].value}"
+        f"{count} like {first[key].label.text}, {key[1].wording}"
         for key, count in counts.most_common(_MOST_PATTERNS)
     )

@@ -1,14 +1,20 @@
 """A document as a run of entries, in which a card's row and a line "Name: value" are alike."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 
+from factmine_extract.statements.labels import Label, Style, leading_label
+from factmine_extract.statements.records.record import IdPlace, PrintedRecord
 from factmine_extract.statements.wording import one_line
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.document import APART, Block, Document, Kind, Span
 from factmine_ingest.markers import ENUMERATOR, OBLIGATION
 
+_LEAST_USES = 3
+_BREAK = re.compile("\n+")
+_AFTER_SENTENCE = re.compile(r"(?:[.!?:;⌋)\]] |\n)(?=[\[(<{]?[a-z]{0,2}[A-Z][\w./-]*\d)")
 _MOST_NAME_WORDS = 5
 _NAMED = re.compile(
     rf"([^\W\d_a-z][\w/()'’#&.-]*(?: [\w/()'’#&.-]+){{,{_MOST_NAME_WORDS - 1}}}) ?:(?:\s+|$)"
@@ -33,10 +39,10 @@ class RecordEntry:
     """A note, a rationale or an example."""
 
 
-def entries_of(document: Document, cuts: frozenset[int] = frozenset()) -> list[RecordEntry]:
-    """A paragraph is also cut at each offset in `cuts`."""
+def entries_of(document: Document, ids: Collection[Label] = ()) -> list[RecordEntry]:
+    """A paragraph is cut before the names of fields that recur, and before more ids like `ids`."""
     entries: list[RecordEntry] = []
-    table, pending = None, sorted(cuts, reverse=True)
+    table, pending = None, sorted({*_field_starts(document), *_id_starts(document, ids)})[::-1]
     for block in document.blocks:
         if block.kind in (Kind.CONTENTS, Kind.NOTE, *APART) or block.span.start == block.span.end:
             continue
@@ -46,11 +52,50 @@ def entries_of(document: Document, cuts: frozenset[int] = frozenset()) -> list[R
             continue
         start = block.span.start
         while pending and pending[-1] < block.span.end:
-            if (cut := pending.pop()) > start:
+            if (cut := pending.pop()) > start + 1:
                 entries.append(_of_text(document, block, Span(start, cut - 1)))
                 start = cut
         entries.append(_of_text(document, block, Span(start, block.span.end)))
     return entries
+
+
+def lines_of(document: Document, block: Block, span: Span) -> list[RecordEntry]:
+    """A cell may hold fields too, each from the start of a line but its first."""
+    breaks = [found.end() for found in _BREAK.finditer(document.text, span.start, span.end)]
+    starts = [at for at in breaks if _NAMED.match(document.text, at, span.end)]
+    ends = [*(start - 1 for start in starts[1:]), span.end]
+    return [_of_text(document, block, Span(*own)) for own in zip(starts, ends, strict=False)]
+
+
+def card_above(
+    record: PrintedRecord, entries: Sequence[RecordEntry], starts: Container[int]
+) -> Sequence[RecordEntry]:
+    """The fields of its card that stand before its id, unless the table holds several cards."""
+    table, first = entries[record.position].table, record.position
+    while table is not None and record.place is IdPlace.FIELD and first:
+        if entries[first - 1].table != table or not entries[first - 1].name:
+            break
+        first -= 1
+        if first in starts:
+            return []
+    return entries[first : record.position]
+
+
+def _field_starts(document: Document) -> Iterator[int]:
+    """Layout joins lines that are set close, though each opens with the name of a field."""
+    text = document.text
+    lines = {own.start for own in document.anchors} | {m.end() for m in _BREAK.finditer(text)}
+    named = [found for at in lines if (found := _NAMED.match(text, at)) and text[at - 1].isspace()]
+    uses = Counter(found[1] for found in named)
+    return (m.start() for m in named if uses[m[1]] >= _LEAST_USES and not _is_lead_in(m[1]))
+
+
+def _id_starts(document: Document, ids: Collection[Label]) -> Iterator[int]:
+    families = {label.family for label in ids if label.style is Style.TAG}
+    for found in _AFTER_SENTENCE.finditer(document.text) if families else ():
+        printed = leading_label(document.text, found.end())
+        if printed and printed.label.family in families and printed.label not in ids:
+            yield found.end()
 
 
 def _of_text(document: Document, block: Block, span: Span, table: int | None = None) -> RecordEntry:
@@ -76,7 +121,7 @@ def _of_row(document: Document, row: Block, table: int | None) -> Iterator[Recor
     if len(cells) > 2 and document[cells[0]].isdecimal():
         del cells[0]
     singly = [_of_text(document, row, cell, table) for cell in cells]
-    if len(cells) < 2 or all(e.name and e.value.end > e.value.start for e in singly):
+    if len(cells) < 2 or (all(e.name for e in singly) and document[singly[0].value]):
         yield from singly
         return
     is_paired = len(cells) % 2 == 0 and all(

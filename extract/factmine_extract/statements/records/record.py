@@ -5,18 +5,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from factmine_extract.statements.labels import Label
+from factmine_extract.statements.labels import Label, Style
 from factmine_ingest.document import Document, Span
 
 
+class IdSide(Enum):
+    """Ids that stand on one side of their text are one reading."""
+
+    OPENS = auto()
+    CLOSES = auto()
+    FIELD = auto()
+    COLUMN = auto()
+
+
 class IdPlace(Enum):
-    LEADING = "before the text"
-    ABOVE = "above the text"
-    HEADING = "in a title"
-    FIELD = "in a field"
-    TRAILING = "after the text"
-    MARGIN = "in the margin"
-    COLUMN = "in a column"
+    LEADING = "before the text", IdSide.OPENS
+    ABOVE = "above the text", IdSide.OPENS
+    HEADING = "in a title", IdSide.OPENS
+    MARGIN = "in the margin", IdSide.OPENS
+    FIELD = "in a field", IdSide.FIELD
+    INSIDE = "after the modal verb", IdSide.CLOSES
+    TRAILING = "after the text", IdSide.CLOSES
+    COLUMN = "in a column", IdSide.COLUMN
+
+    def __init__(self, wording: str, side: IdSide) -> None:
+        self.wording, self.side = wording, side
 
 
 class RecordState(Enum):
@@ -30,14 +43,23 @@ class RecordState(Enum):
     """No text could be found for its id."""
     MENTION = auto()
     """It refers to a requirement, or shortens one, that stands elsewhere."""
+    QUOTED = auto()
+    """It is another document's, in a table that traces it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Series:
-    size: int
-    obliging: float
-    """The share of its records that oblige by their own wording."""
+    """What became of one reading."""
+
+    score: float
+    """The logarithm of the odds that its ids are those of requirements."""
     binds: bool
+    is_told: bool = False
+    quotes: bool = False
+    """Its rows hold the requirements of another document, to trace them to those of this."""
+    size: int = 0
+    rival: "PrintedRecord | None" = None
+    """Of a reading that gives its text other ids, and scores nearly as much."""
 
 
 @dataclass(slots=True, eq=False)
@@ -53,6 +75,8 @@ class PrintedRecord:
     title: Span | None = None
     condition: Span | None = None
     attributes: list[tuple[str, Span]] = field(default_factory=list)
+    notes: list[tuple[str, Span]] = field(default_factory=list)
+    """The named parts of its cell that follow its text."""
     additions: list[Span] = field(default_factory=list)
     """Other cells of its row that lay down more under its id."""
     repeats: list[Span] = field(default_factory=list)
@@ -60,15 +84,45 @@ class PrintedRecord:
     id_cell: Span | None = None
     columns: list[str] = field(default_factory=list)
     """The names of those of its table, which may stand on an earlier page."""
+    slot: str = ""
+    """The name of the column or field that holds its id."""
+    share_of_rows: float = 1
+    """Of those in its table that have any id, the share with one in its column."""
+    room: list[Span] = field(default_factory=list)
+    """All that a closing id could stand for."""
+    duty: Span | None = None
+    """Its first piece that obliges or, failing that, says anything."""
+    duty_position: int = 0
+    is_subject: bool = False
+    """Its id may be a part of its sentence: its subject, or its object."""
+    is_in_a_cell: bool = False
+    is_enclosed: bool = False
+    """A mark opens its text."""
     is_set_off: bool = True
     is_declared: bool = False
     """Its column, its field or its section is named for requirements."""
     obliges: bool = False
     is_firm: bool = False
-    """Its id is a code, and its text has a word such as "shall"."""
+    """Its text has a word such as "shall"."""
     is_statement: bool = False
     series: Series | None = None
     state: RecordState = RecordState.OTHER
+
+    @property
+    def binds(self) -> bool:
+        return self.series is not None and self.series.binds
+
+    @property
+    def numbers_a_title(self) -> bool:
+        return self.label.style is Style.CLAUSE and self.place in (IdPlace.HEADING, IdPlace.ABOVE)
+
+    @property
+    def rank(self) -> tuple[bool, ...]:
+        """Of the places that print one id, the highest is where it is defined."""
+        return self.binds, self.obliges, self.is_statement
+
+    def holds(self, span: Span) -> bool:
+        return Span(self.start, self.end).overlaps(span)
 
 
 class RecordIndex:

@@ -4,15 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import dropwhile
 
-from factmine_extract.statements.records.entries import RecordEntry
-from factmine_extract.statements.records.record import PrintedRecord
-from factmine_extract.statements.records.senses import Senses
+from factmine_extract.statements.records.entries import RecordEntry, lines_of
+from factmine_extract.statements.records.record import IdPlace, PrintedRecord
+from factmine_extract.statements.records.senses import ASIDE_NAME, Senses
 from factmine_extract.text.sentences import split_sentences
-from factmine_ingest.document import Kind, Span
+from factmine_ingest.document import Document, Kind, Span
 
 _SOME, _MOST = 0.15, 0.6
-"""Of the records, the shares that make a name a field, and anything else a habit."""
+"""Of the records, the shares that make a name a field, and anything else usual."""
 _LONGEST_BARE_NAME = 3
 _LONGEST_RUN_IN = 7
 """Both in words."""
@@ -26,19 +27,23 @@ Stretch = Sequence[RecordEntry]
 
 
 @dataclass(frozen=True, slots=True)
-class Habits:
+class RecordLayout:
     names: frozenset[str]
     """Of its fields, in lower case."""
     usual_names: frozenset[str]
     """Those that most records have, so that all before them belongs to the record."""
     has_closer: bool
+    has_notes_in_cells: bool
+    is_titled_after_id: bool
     is_titled_above: bool
     is_titled_in_line: bool
+    runs_to_next_id: bool = False
+    """Or to the next heading. Only an example shows this."""
 
 
-def habits_of(
+def layout_of(
     records: Sequence[tuple[PrintedRecord, Stretch]], entries: Sequence[RecordEntry], senses: Senses
-) -> Habits:
+) -> RecordLayout:
     document = senses.document
     names: Counter[str] = Counter()
     bare: Counter[str] = Counter()
@@ -53,13 +58,29 @@ def habits_of(
         closed += any(CLOSER.search(text[-200:]) for text in (*own, *texts))
         headed += record.position > 0 and entries[record.position - 1].block.kind is Kind.HEADING
         run_in += bool(record.text) and run_in_title(record.text[0], senses) is not None
+    noted = sum(bool(notes_in_cell(record, entries, document)) for record, _ in records)
     most = max(_MOST * len(records), 2)
     usual = {name for name, count in (names + bare).items() if count >= most}
     named = {name for name, count in names.items() if count >= max(_SOME * len(records), 2)}
-    is_titled_above = headed >= _MOST * len(records)
-    return Habits(
-        frozenset(named | usual), frozenset(usual), closed >= most, is_titled_above, run_in >= most
+    return RecordLayout(
+        frozenset(named | usual),
+        frozenset(usual),
+        has_closer=closed >= most,
+        has_notes_in_cells=noted >= most,
+        is_titled_after_id=2 * sum(not record.text for record, _ in records) >= len(records),
+        is_titled_above=headed >= _MOST * len(records),
+        is_titled_in_line=run_in >= most,
     )
+
+
+def notes_in_cell(
+    record: PrintedRecord, entries: Sequence[RecordEntry], document: Document
+) -> list[RecordEntry]:
+    """The named lines of the cell with its text, from the first that names a note."""
+    if record.place is not IdPlace.COLUMN or len(record.text) != 1:
+        return []
+    lines = lines_of(document, entries[record.position].block, record.text[0])
+    return list(dropwhile(lambda line: not ASIDE_NAME.search(line.name), lines))
 
 
 def run_in_title(text: Span, senses: Senses) -> tuple[Span, Span] | None:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from factmine_extract.statements.labels import Style, leading_label
 from factmine_extract.statements.records.record import IdPlace, PrintedRecord, RecordState
 from factmine_extract.statements.records.senses import Senses
-from factmine_extract.statements.records.series import rank
 from factmine_extract.text.tokens import words
 from factmine_ingest.document import Span
 
@@ -25,7 +24,7 @@ def settle_repeats(records: Sequence[PrintedRecord], senses: Senses) -> None:
     for own in (own for own in by_id.values() if len(own) > 1):
         worded = {r: words(" ".join(document[span] for span in r.text)) for r in own}
         defining = max(
-            own, key=lambda record: (rank(record), bool(record.title), bool(record.attributes))
+            own, key=lambda record: (record.rank, not _is_traced(record), bool(record.title))
         )
         title = words(document[defining.title]) if defining.title else []
         withdrawn = next((r for r in own if r.state is RecordState.WITHDRAWN), None)
@@ -73,7 +72,7 @@ def _is_mention(
         return False  # Numbers begin afresh.
     if own == other:
         return defining.state is not RecordState.LISTED
-    if not record.obliges or _is_part(own, other):
+    if not (record.obliges and record.binds) or _is_part(own, other):
         return True
     shared = len(set(own) & set(other)) / max(min(len(set(own)), len(set(other))), 1)
     return record.place is IdPlace.TRAILING is not defining.place and shared < _SAME_MATTER
@@ -81,3 +80,8 @@ def _is_mention(
 
 def _is_part(own: list[str], other: list[str]) -> bool:
     return bool(own) and " ".join(own) in " ".join(other)
+
+
+def _is_traced(record: PrintedRecord) -> bool:
+    """Where a text and a table print the same, the table is the annex."""
+    return record.place is IdPlace.COLUMN

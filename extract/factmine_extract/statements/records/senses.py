@@ -1,15 +1,19 @@
 """What a piece of a record is, as far as its own words show."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from factmine_extract.statements.conventions import Convention
 from factmine_extract.statements.cues import is_imperative, normative_modals
+from factmine_extract.statements.records.examples import Lesson, ToldIds, lesson_of
 from factmine_extract.statements.records.hints import ColumnRole, Hints
+from factmine_extract.statements.records.record import IdPlace, PrintedRecord, RecordState
+from factmine_extract.text.imperatives import is_verbless
 from factmine_extract.text.languages import WORDS, Language
 from factmine_extract.text.modality import find_modals
-from factmine_ingest.document import Document
+from factmine_ingest.document import Document, Span
 from factmine_ingest.markers import LIST_NUMBER, OBLIGATION, ends_sentence
 
 _LEAST_WORDS = 3
@@ -35,6 +39,7 @@ _SAYS_WHY_GONE = re.compile(rf"{_WITHDRAWN} {WORDS.pattern('statements.after_wit
 _STUB = WORDS.regex("requirements.stub")
 ASIDE_NAME = re.compile(rf"\b{WORDS.pattern('statements.asides')}\b", re.IGNORECASE)
 REQUIREMENT_NAME = WORDS.phrases("statements.requirement_names")
+OTHER_SCHEME = WORDS.phrases("statements.other_schemes")
 _ALSO_REQUIREMENTS = re.compile(
     rf"{REQUIREMENT_NAME.pattern} ?(?:[&/,]|{WORDS.pattern('text.joiners')}\b)", re.IGNORECASE
 )
@@ -53,31 +58,68 @@ class Senses:
     hints: Hints
 
     @cached_property
-    def obligations(self) -> int:
-        """How often the document says "shall" or the like."""
-        return len(OBLIGATION.findall(self.document.text))
+    def duty_offsets(self) -> list[int]:
+        """Where the document says "shall" or the like."""
+        return [found.start() for found in OBLIGATION.finditer(self.document.text)]
+
+    @cached_property
+    def told_ids(self) -> ToldIds:
+        return ToldIds(self.hints)
+
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        found = (lesson_of(example, self.document) for example in self.hints.examples)
+        return list(filter(None, found))
+
+    @cached_property
+    def shown_columns(self) -> dict[int, int]:
+        """By the width of a table, the column in which an example ends."""
+        return {
+            len(block.cells): index
+            for lesson in self.lessons
+            for block in self.document.blocks
+            if block.cells and block.span.contains(lesson.printed)
+            for index, cell in enumerate(block.cells)
+            if cell.start < lesson.text.end <= cell.end and not cell.contains(lesson.printed)
+        }
+
+    def pieces_of(self, span: Span) -> list[Span]:
+        """Its part of each block."""
+        blocks = (block.span for block in self.document.blocks if block.span.overlaps(span))
+        return [Span(max(own.start, span.start), min(own.end, span.end)) for own in blocks]
 
     def obliges(self, text: str) -> bool:
-        text = text[:_OPENING]
-        if normative_modals(text, self.language, self.convention):
-            return True
-        number = LIST_NUMBER.match(text)
-        return is_imperative(text[number.end() + 1 :] if number else text, self.language)
+        return self._force_of(text[:_OPENING]) > 0
 
     def binds(self, text: str) -> bool:
         """Firmly, as "may" and an imperative do not."""
-        modals = normative_modals(text[:_OPENING], self.language, self.convention)
-        return any(not modal.weak for modal in modals)
+        return self._force_of(text[:_OPENING]) > 1
+
+    def permits(self, text: str) -> bool:
+        return any(modal.weak for modal in find_modals(text[:_OPENING], self.language))
+
+    @cached_property
+    def _force_of(self) -> Callable[[str], int]:
+        """Each reading looks at the same texts."""
+
+        def force_of(text: str) -> int:
+            if modals := normative_modals(text, self.language, self.convention):
+                return 1 if all(modal.weak for modal in modals) else 2
+            number = LIST_NUMBER.match(text)
+            return is_imperative(text[number.end() + 1 :] if number else text, self.language)
+
+        return cache(force_of)
 
     def is_statement(self, text: str) -> bool:
         """As against a title."""
         text = _MARK.sub("", text)
         count = text.count(" ") + 1
-        if count < _LEAST_WORDS or (is_title_case(text) and not ends_sentence(text)):
+        if count < _LEAST_WORDS:
             return False
-        if count > _LONGEST_TITLE or ends_sentence(text):
+        if ends_sentence(text) or not is_verbless(text[:_OPENING], self.language):
             return True
-        return any(not modal.weak for modal in find_modals(text, self.language))
+        is_firm = any(not modal.weak for modal in find_modals(text, self.language))
+        return not is_title_case(text) and (is_firm or count > _LONGEST_TITLE)
 
     def role_of(self, name: str) -> ColumnRole | None:
         """Of a column or a field, by the user's word or else by its name."""
@@ -98,14 +140,28 @@ def is_title_case(text: str) -> bool:
     return all(word[0].isupper() for word in long) and not OBLIGATION.search(text)
 
 
-def marks_withdrawal(text: str) -> bool:
+def state_of(record: PrintedRecord, senses: Senses) -> RecordState:
+    document = senses.document
+    marks: list[Span | None] = [record.title, *record.text[:1]]
+    marks += (value for name, value in record.attributes if not name)
+    if any(_marks_withdrawal(document[span]) for span in marks if span) or any(
+        _is_withdrawn_status(name, document[value]) for name, value in record.attributes
+    ):
+        return RecordState.WITHDRAWN
+    is_heading = record.place is IdPlace.COLUMN and record.title and not record.text
+    if is_heading or any(_is_informative(name, document[v]) for name, v in record.attributes):
+        return RecordState.INFORMATIVE
+    return RecordState.LISTED if record.text else RecordState.EMPTY
+
+
+def _marks_withdrawal(text: str) -> bool:
     is_brief = text.count(" ") < _LONGEST_STUB and not OBLIGATION.search(text)
     if is_brief and _SAYS_WHY_GONE.match(text):
         return True
     return bool(_STUB.fullmatch(text) or _MARKED_WITHDRAWN.search(text))
 
 
-def is_withdrawn_status(name: str, value: str) -> bool:
+def _is_withdrawn_status(name: str, value: str) -> bool:
     is_status = WORDS.phrases("statements.status_names").search(name) is not None
     return (
         re.match(rf"\W*{_WITHDRAWN}\b", value if is_status else name, re.I) is not None
@@ -114,7 +170,7 @@ def is_withdrawn_status(name: str, value: str) -> bool:
     )
 
 
-def is_informative(name: str, value: str) -> bool:
+def _is_informative(name: str, value: str) -> bool:
     is_kind = not name or WORDS.phrases("statements.kind_names").search(name) is not None
     return is_kind and WORDS.regex("statements.informative_kinds").fullmatch(value) is not None
 

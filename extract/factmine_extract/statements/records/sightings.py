@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from factmine_extract.statements.labels import (
     CODE,
@@ -14,71 +15,71 @@ from factmine_extract.statements.labels import (
     enclosed_labels,
     leading_label,
     names_requirement,
+    subject_label,
 )
 from factmine_extract.statements.records.entries import RecordEntry
-from factmine_extract.statements.records.habits import CLOSER
 from factmine_extract.statements.records.hints import ColumnRole
 from factmine_extract.statements.records.record import IdPlace, PrintedRecord
-from factmine_extract.statements.records.senses import (
-    REQUIREMENT_NAME,
-    Senses,
-    is_title_case,
-    leads_in,
-)
+from factmine_extract.statements.records.record_layout import CLOSER
+from factmine_extract.statements.records.senses import Senses, is_title_case, leads_in
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.sentences import split_sentences
-from factmine_ingest.bulk.matching import compile_regex
 from factmine_ingest.document import Kind, Span
 from factmine_ingest.locators import PageBox, Unit
-from factmine_ingest.markers import LIST_NUMBER
+from factmine_ingest.markers import LIST_NUMBER, OBLIGATION
 
+_ORNAMENT = re.compile(r"[^\w\s\[(<{«\"“'‘/]{1,3}\s*")
 _REMARK = re.compile(r"[\[({](?:([^:()\[\]]{1,30}): ?)?([^()\[\]{}]{1,60})[\])}]:?\s*(?=[^a-z]|$)")
 """After an id, as in "(Priority: 2)" or "{DRAFT}"."""
+_WORD = re.compile(r"(?<![\w./-])[^\W\d_]{3,}(?![\w/-])")
+_REFERENCE = re.compile(r"\w[-_.]\w*\d")
 _OPENER = re.compile(r"\s*[⌈⌜]\s*")
 _CLOSES = re.compile(r"\s*(?:[.,;:]|$)")
-_AROUND_ID = re.compile(r"[\s\])>}:.–—-]*")
+_BEFORE_ID, _AFTER_ID = re.compile(r"[\[(<{] ?$|$"), re.compile(r"[\s\])>}:.–—-]*")
+_LAST_CODE = re.compile(rf"(?<=[.!?] ){CODE.pattern}$")
+_JOINER = WORDS.phrases("text.joiners")
 _LONGEST_ID = 40
 
 
 class Sightings:
+    """One id may be sighted twice, as that of the text after it and of the text before."""
+
     def __init__(self, senses: Senses, entries: Sequence[RecordEntry]) -> None:
         self._senses, self._document, self._entries = senses, senses.document, entries
-        pattern = senses.hints.id_pattern
-        self._pattern = compile_regex(pattern) if pattern else None
 
     def at(self, position: int) -> Iterator[PrintedRecord]:
-        """The likeliest first."""
         entry = self._entries[position]
+        text = self._document[entry.span]
         if entry.block.kind is Kind.FIGURE:
             return
-        text = self._document[entry.span]
-        if record := self._in_field(position):
-            yield record
-            return
+        yield from self._in_field(position)
         first = self._leading(text, 0)
         is_tab = self._document.unit is Unit.SHEET and entry.block.kind is Kind.HEADING
-        if is_tab and not (first and (self._pattern or names_requirement(first.label))):
+        if is_tab and not (first and names_requirement(first.label)):
             return  # "Sheet1" or "Lot-2" names a sheet, not all that stands on it.
+        if first and text[first.end : first.end + 1].islower() and self._ends_open(position - 1):
+            first = None  # A reference, which the end of a line or a page has brought to the front.
         is_number = first is not None and first.label.style is not Style.TAG
         inner = self._leading(text, first.end) if first and is_number else None
-        if inner and inner.label.style is Style.TAG:
-            yield self._opened(position, inner)
-        elif first and not is_number:
-            yield self._opened(position, first)
-        yield from self._trailing(position, text, (inner or first).end if first else 0)
-        if first and first.label.style is Style.CLAUSE:
-            yield self._opened(position, first)
+        inner = inner if inner and inner.label.style is Style.TAG else None
+        for found in filter(None, (inner, first)):
+            if found.label.style is not Style.COUNTER:
+                yield self._opened(position, found)
+        if first and not is_number:
+            yield from self._under_text(position, first, text)
+        elif not first and (subject := subject_label(text)):
+            yield replace(self._opened(position, subject), is_subject=True)
+        yield from self.closing(position, (inner or first).end if first else 0)
 
-    def sub_item_at(self, position: int, parents: Container[str]) -> PrintedRecord | None:
-        """An id that extends a requirement's is one too, even before a few words in lower case."""
-        span = self._entries[position].span
-        found = CODE.match(self._document.text, span.start, span.end)
-        if not found or found[0] in parents or found[0].rpartition(".")[0] not in parents:
-            return None
-        rest = _AROUND_ID.match(self._document.text, found.end(), span.end)
-        text = [Span(rest.end(), span.end)] if rest and rest.end() < span.end else []
-        label = Label(found[0], Style.TAG)
-        return PrintedRecord(label, IdPlace.LEADING, position, span.start, span.end, text)
+    def _ends_open(self, position: int) -> bool:
+        entry = self._entries[position]
+        text = self._document[entry.span]
+        is_prose = position >= 0 and entry.block.kind is Kind.PARAGRAPH
+        return (
+            is_prose
+            and text.rpartition(" ")[2] in WORDS.words("text.stop_words")
+            and not _JOINER.search(text[-5:])
+        )
 
     def in_margins(self) -> Iterator[PrintedRecord]:
         """An id beside a paragraph, which reading by lines has put in the middle of it."""
@@ -101,51 +102,46 @@ class Sightings:
         if not label or label.style is not Style.TAG:
             return None
         position = bisect_right(self._entries, span.start, key=lambda e: e.span.start) - 1
-        entry = self._entries[position]
-        if entry.block.cells or not entry.span.start < span.start < entry.span.end:
+        own = self._entries[position]
+        if own.block.cells or not own.span.start < span.start < own.span.end:
             return None
-        pieces = [Span(entry.span.start, span.start - 1)]
-        pieces += [Span(span.end, entry.span.end)] if span.end < entry.span.end else []
-        return PrintedRecord(
-            label, IdPlace.MARGIN, position, entry.span.start, entry.span.end, pieces
-        )
+        pieces = _around(span, own.span)
+        return PrintedRecord(label, IdPlace.MARGIN, position, own.span.start, own.span.end, pieces)
+
+    def _told(self, text: str) -> Iterator[PrintedLabel]:
+        for label, start, end in self._senses.told_ids.within(text):
+            before = _BEFORE_ID.search(text, max(start - 2, 0), start)
+            after = _AFTER_ID.match(text, end)
+            assert before and after
+            yield PrintedLabel(label, before.start(), after.end(), True)
 
     def _leading(self, text: str, start: int) -> PrintedLabel | None:
-        if self._pattern:
-            opening = start + (text[start : start + 1] in "[(<{")
-            if found := self._pattern.match(text[opening:].encode()):
-                own = found[0].decode()
-                end = _AROUND_ID.match(text, opening + len(own))
-                if own and end and not text[opening + len(own) :][:1].isalnum():
-                    return PrintedLabel(Label(own, Style.TAG), start, end.end(), True)
-        return leading_label(text, start)
+        ornament = _ORNAMENT.match(text, start)
+        after = ornament.end() if ornament else start
+        told = next((own for own in self._told(text) if own.start in (start, after)), None)
+        found = told or leading_label(text, after)
+        return None if found and ornament and found.label.style is not Style.TAG else found
 
-    def _in_field(self, position: int) -> PrintedRecord | None:
+    def _in_field(self, position: int) -> Iterator[PrintedRecord]:
         entry = self._entries[position]
-        if not entry.name or entry.value.end == entry.value.start:
-            return None
         value = self._document[entry.value]
+        if not entry.name or not value or entry.is_aside:
+            return
         is_named = self._senses.role_of(entry.name) is ColumnRole.ID
-        is_declared = REQUIREMENT_NAME.fullmatch(entry.name) is not None
-        if not (is_named or is_declared):
-            return None
         label = (declared_label if is_named else cell_label)(value)
         found = PrintedLabel(label, 0, len(value), True) if label else self._leading(value, 0)
-        if found is None or (not is_named and found.label.style is Style.COUNTER):
-            return None
         # In "Item | 2024 | 2023" the numbers are the names of columns.
-        if label is None and found.label.style is Style.COUNTER:
-            return None
-        record = self._opened(position, found, entry.value.start)
-        record.place = IdPlace.FIELD
-        record.is_declared = REQUIREMENT_NAME.search(entry.name) is not None
-        return record
+        if found and (found.label.style is Style.TAG or (is_named and label)):
+            record = self._opened(position, found, entry.value.start)
+            record.place, record.slot = IdPlace.FIELD, entry.name
+            yield record
 
     def _opened(self, position: int, found: PrintedLabel, origin: int = -1) -> PrintedRecord:
         entry = self._entries[position]
         span, text = entry.span, self._document.text
         record = PrintedRecord(found.label, IdPlace.ABOVE, position, span.start, span.end)
         record.is_set_off = found.is_set_off or entry.block.kind is Kind.HEADING
+        record.is_in_a_cell = entry.table is not None and origin < 0
         start = max(origin, span.start) + found.end
         while (remark := _REMARK.match(text, start, span.end)) and not LIST_NUMBER.match(
             text, start
@@ -154,63 +150,103 @@ class Sightings:
             record.is_set_off, start = True, remark.end()
         if opener := _OPENER.search(text, start, span.end):
             record.title = Span(start, opener.start()) if opener.start() > start else None
-            record.place, start = IdPlace.LEADING, opener.end()
+            record.place, record.is_enclosed, start = IdPlace.LEADING, True, opener.end()
         if start == span.end:
             return record
         rest = Span(start, span.end)
-        is_order = found.label.style is Style.CLAUSE and self._senses.obliges(
-            text[start : span.end]
-        )
-        is_order = is_order and not is_title_case(self._document[rest])
-        if opener or is_order or self._senses.is_statement(self._document[rest]):
+        words = self._document[rest]
+        is_order = found.label.style is Style.CLAUSE and self._senses.obliges(words)
+        if not opener and not _WORD.search(words) and _REFERENCE.search(words):
+            record.attributes.append(("", rest))  # References to other ids.
+        elif opener or (is_order and not is_title_case(words)) or self._senses.is_statement(words):
             record.place, record.text = IdPlace.LEADING, [rest]
         else:
             record.place, record.title = IdPlace.HEADING, rest
         return record
 
-    def _trailing(self, position: int, text: str, start: int) -> Iterator[PrintedRecord]:
-        entry = self._entries[position]
-        origin = entry.span.start
-        for found in enclosed_labels(text):
-            before = text[start : found.start].rstrip()
-            if found.start <= start or not before.strip(" .,;"):
-                continue
-            if CLOSER.search(before[-3:]):
-                continue  # What follows a closing mark is a list of references.
-            is_closed = before[-1] in ".:;"
-            last_word = before.rpartition(" ")[2].lower()
-            if not is_closed and (
-                not _CLOSES.match(text, found.end) or last_word in WORDS.words("text.stop_words")
-            ):
-                continue
-            span = Span(origin + start, origin + start + len(before))
-            closing = _CLOSES.match(text, found.end)
-            start = closing.end() if closing else found.end
-            record = PrintedRecord(found.label, IdPlace.TRAILING, position, origin, origin + start)
-            start += len(text[start:]) - len(text[start:].lstrip())
-            is_title = not (entry.block.kind is Kind.ITEM or text.endswith((".", ";", ",")))
-            if is_title and start == len(text) and not self._senses.is_statement(before):
-                record.place, record.title = IdPlace.HEADING, span
-            else:
-                record.text = [self._tagged_sentences(span)]
-                record.text[:0] = self._list_above(position) if span.start == origin else []
-                record.start = record.text[0].start
+    def _under_text(self, position: int, found: PrintedLabel, text: str) -> Iterator[PrintedRecord]:
+        """An id that opens a paragraph may close the one before, from which a line's end cut it."""
+        above, own = self._entries[position - 1], self._entries[position]
+        before, rest = self._document[above.span], text[found.end :].strip(" .")
+        if not position or above.block.kind is Kind.HEADING or above.table != own.table:
+            return
+        is_bracketed = text[found.start] in "[(<{"
+        opener = self._leading(before, 0)
+        if (rest and not is_bracketed) or (opener and opener.label.shape == found.label.shape):
+            return
+        record = self._closed(found.label, position - 1, above.span, above.span.end)
+        record.end = own.span.start + (found.end if rest else len(text))
+        record.is_set_off = not rest
+        if record.text:
             yield record
+
+    def closing(self, position: int, first: int = 0) -> Iterator[PrintedRecord]:
+        """The ids after an entry's sentences, or right after their modal verbs."""
+        entry = self._entries[position]
+        text, origin = self._document[entry.span], entry.span.start
+        told = {found.start: found for found in self._told(text)}
+        printed = {found.start: found for found in enclosed_labels(text)}
+        if (last := _LAST_CODE.search(text[-_LONGEST_ID:])) and (label := cell_label(last[0])):
+            at = len(text) - len(last[0])
+            printed[at] = PrintedLabel(label, at, len(text), False)
+        starts: dict[tuple[bool, str], int] = {}  # Each scheme divides the entry in its own way.
+        for _, found in sorted((told | printed).items()):
+            scheme = text[found.start] == "(", found.label.shape
+            cell = text.rfind("\t", 0, found.start) + 1
+            start = max(starts.get(scheme, first), cell)
+            before = text[start : found.start].rstrip()
+            # What follows a closing mark is a list of references.
+            if found.start <= start or not before.strip(" .,;") or CLOSER.search(before[-3:]):
+                continue
+            end = found.start + len(text[found.start : found.end].rstrip(" .:"))
+            closing, last_word = _CLOSES.match(text, end), before.rpartition(" ")[2].lower()
+            span = Span(origin + start, origin + start + len(before))
+            if OBLIGATION.fullmatch(last_word) and not closing:
+                yield self._inside(found.label, position, Span(origin + found.start, origin + end))
+            elif before[-1] in ".:;" or closing:
+                after = closing.end() if closing else end
+                record = self._closed(found.label, position, span, origin + after)
+                # "... as set out in [R7]." may as well refer to it.
+                record.is_subject = last_word in WORDS.words("text.stop_words")
+                yield record
+                if not record.is_subject:
+                    starts[scheme] = len(text) - len(text[after:].lstrip())
+
+    def _inside(self, label: Label, position: int, printed: Span) -> PrintedRecord:
+        sentences = split_sentences(self._document.text, self._entries[position].span)
+        own = next(sentence for sentence in sentences if sentence.overlaps(printed))
+        pieces = _around(Span(printed.start, printed.end + 1), own)
+        return PrintedRecord(label, IdPlace.INSIDE, position, own.start, own.end, pieces)
+
+    def _closed(self, label: Label, position: int, span: Span, end: int) -> PrintedRecord:
+        entry, text = self._entries[position], self._document[span]
+        record = PrintedRecord(label, IdPlace.TRAILING, position, entry.span.start, end)
+        is_title = (
+            entry.block.kind in (Kind.HEADING, Kind.PARAGRAPH)
+            and self._document[entry.span][-1] not in ".;,"
+        )
+        if is_title and end == entry.span.end and not self._senses.is_statement(text):
+            record.place, record.title = IdPlace.HEADING, span
+            return record
+        above = self._list_above(position) if span.start == entry.span.start else []
+        record.room = [*above, span]
+        record.text = [*above, span] if above else [self._tagged_sentences(span)]
+        record.start = record.text[0].start
+        return record
 
     def _list_above(self, position: int) -> list[Span]:
         """An id after the last item is that of the whole list, if nothing else in it has one."""
         above: list[Span] = []
-        is_listed = self._entries[position].block.kind is Kind.ITEM
-        for index in range(position - 1, -1, -1) if is_listed else ():
+        is_cut = not self._senses.obliges(self._document[self._entries[position].span])
+        is_last = (self._is_item(position) or is_cut) and not self._is_item(position + 1)
+        for index in range(position - 1, -1, -1) if is_last else ():
             entry = self._entries[index]
             text = self._document[entry.span]
-            if any(enclosed_labels(text)):
+            if any(enclosed_labels(text)) or entry.block.kind is Kind.HEADING:
                 break
-            if leads_in(text):
-                is_last = not self._is_item(position + 1)
-                return [self._tagged_sentences(entry.span), *above] if is_last else []
-            if entry.block.kind is not Kind.ITEM:
-                break
+            if not self._is_item(index):
+                is_lead_in = leads_in(text) or (text[-1].isalpha() and text.count(" ") > 2)
+                return [self._tagged_sentences(entry.span), *above] if is_lead_in else []
             above.insert(0, entry.span)
         return []
 
@@ -218,10 +254,20 @@ class Sightings:
         return position < len(self._entries) and self._entries[position].block.kind is Kind.ITEM
 
     def _tagged_sentences(self, span: Span) -> Span:
-        """Back to the first of the obliging sentences that stand nearest before the id."""
+        """The obliging sentences nearest before the id, with those that they depend on."""
         sentences = split_sentences(self._document.text, span)
-        obliging = [self._senses.obliges(self._document[sentence]) for sentence in sentences]
-        first = max((n for n, flag in enumerate(obliging) if flag), default=len(sentences) - 1)
-        while first and obliging[first - 1]:
+        texts = [self._document[sentence] for sentence in sentences]
+        obliging = [n for n, text in enumerate(texts) if self._senses.obliges(text)]
+        first = max(obliging, default=len(sentences) - 1)
+        while first and (
+            first - 1 in obliging
+            or self._senses.language.conditions.match(texts[first - 1])
+            or WORDS.regex("statements.refers_back").match(texts[first])
+        ):
             first -= 1
         return Span(sentences[first].start, span.end)
+
+
+def _around(printed: Span, whole: Span) -> list[Span]:
+    after = [Span(printed.end, whole.end)] if printed.end < whole.end else []
+    return [Span(whole.start, printed.start - 1), *after]

@@ -1,0 +1,315 @@
+"""Each way to read a document's ids, with what speaks for it and against it."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+from factmine_extract.statements.labels import Style, leading_label, names_requirement
+from factmine_extract.statements.records.entries import RecordEntry, card_above
+from factmine_extract.statements.records.hints import ColumnRole
+from factmine_extract.statements.records.record import IdPlace, IdSide, PrintedRecord, RecordState
+from factmine_extract.statements.records.record_layout import CLOSER
+from factmine_extract.statements.records.senses import (
+    OTHER_SCHEME,
+    REQUIREMENT_NAME,
+    Senses,
+    is_title_case,
+    leads_in,
+    state_of,
+)
+from factmine_extract.text.languages import WORDS
+from factmine_ingest.document import Document, Kind, Span
+
+Features = dict[str, float]
+Scheme = tuple[object, ...]
+"""Shared by the series whose ids have one shape, and stand in one place."""
+_TRACING = WORDS.phrases("statements.tracing_titles")
+_BORROWED = 1
+"""In records: how much the other series of its scheme say about a short one."""
+_LONG_SCHEME = 20
+_OPENING_ENTRIES, _FARTHEST_FIELD = 2, 14
+"""From an id: the entries with no name that may hold its duty, and those with one."""
+
+
+@dataclass(slots=True, eq=False)
+class IdReading:
+    """That the ids of one series, printed in one place, are those of requirements."""
+
+    records: list[PrintedRecord]
+    features: Features
+    scheme: Scheme
+    scheme_size: int
+
+
+def readings_of(
+    sighted: Sequence[PrintedRecord], entries: Sequence[RecordEntry], senses: Senses
+) -> list[IdReading]:
+    """`sighted` are in the order of the document."""
+    offsets = [entry.span.start for entry in entries]
+    for records in _grouped(sighted)[1].values():
+        starts = {record.position for record in records}
+        for record in records:
+            _first_look(record, entries, starts, senses)
+            is_apart = record.duty and record.place is not IdPlace.COLUMN
+            start = record.duty.start if record.duty and is_apart else offsets[record.position]
+            record.duty_position = bisect_right(offsets, start) - 1
+    _inherit_duties(sighted, senses.document)
+    # A title that heads the ids which extend its own is no record, and counts against none.
+    groups = {record.label.text.rpartition(".")[0] for record in sighted if record.obliges}
+    sighted = [
+        record
+        for record in sighted
+        if record.is_firm or record.text or record.label.text not in groups
+    ]
+    series, schemes = _grouped(sighted)
+    evidence = _ReadingSigns(sighted, entries, senses)
+    of_schemes = {key: evidence.shares(records) for key, records in schemes.items()}
+    whole = {key: evidence.of_scheme(records) for key, records in schemes.items()}
+    readings = []
+    for (scheme, _), records in series.items():
+        count, shares = evidence.shares(records)
+        size, borrowed = of_schemes[scheme]
+        features = {
+            name: (count * share + _BORROWED * borrowed[name]) / (count + _BORROWED)
+            for name, share in shares.items()
+        }
+        features |= whole[scheme] | evidence.of_series(records)
+        features |= {"scheme_obliges": borrowed["obliges"] - borrowed["only_permits"]}
+        readings.append(IdReading(records, features, scheme, size))
+    return readings
+
+
+def _grouped(
+    sighted: Sequence[PrintedRecord],
+) -> tuple[dict[tuple[Scheme, str], list[PrintedRecord]], dict[Scheme, list[PrintedRecord]]]:
+    """By series, and by scheme."""
+    series: dict[tuple[Scheme, str], list[PrintedRecord]] = defaultdict(list)
+    schemes: dict[Scheme, list[PrintedRecord]] = defaultdict(list)
+    for r in sighted:
+        scheme = (
+            r.label.shape,
+            r.place.side,
+            r.slot.lower(),
+            r.is_subject,
+            r.numbers_a_title,
+            r.is_in_a_cell,
+        )
+        series[scheme, r.label.family].append(r)
+        schemes[scheme].append(r)
+    return series, schemes
+
+
+def _first_look(
+    record: PrintedRecord, entries: Sequence[RecordEntry], starts: set[int], senses: Senses
+) -> None:
+    """At its text, before its bounds are known."""
+    document = senses.document
+    spans = list(record.text)
+    is_open = not spans or leads_in(document[spans[-1]]) or record.place is IdPlace.FIELD
+    if is_open and record.place.side in (IdSide.OPENS, IdSide.FIELD):
+        spans += (entry.value for entry in _near(record, entries, starts, senses))
+    elif len(spans) == 1 and not senses.obliges(document[spans[0]]):
+        spans += _near_fields(record, entries, starts, senses)
+    duties = [span for span in spans if senses.obliges(document[span])]
+    worded = duties or [span for span in spans if senses.is_statement(document[span])]
+    record.duty = next(iter(worded or spans), record.title)
+    record.obliges, record.is_statement = bool(duties), bool(worded)
+    record.is_firm = any(senses.binds(document[span]) for span in duties)
+
+
+def _inherit_duties(sighted: Sequence[PrintedRecord], document: Document) -> None:
+    """A numbered item completes the paragraph that it extends, if that leads in to it."""
+    lead_ins: dict[str, PrintedRecord] = {}
+    for record in (r for r in sighted if r.place.side is IdSide.OPENS):
+        lead_in = lead_ins.get(record.label.text.rpartition(".")[0])
+        words = record.text or list(filter(None, [record.title]))
+        if lead_in and words and not record.obliges:
+            record.place, record.text, record.title = IdPlace.LEADING, words, None
+            record.obliges, record.is_firm, record.is_statement = True, lead_in.is_firm, True
+        if record.obliges and record.text and leads_in(document[record.text[-1]]):
+            lead_ins[record.label.text] = record
+
+
+def _near(
+    record: PrintedRecord, entries: Sequence[RecordEntry], starts: set[int], senses: Senses
+) -> Iterator[RecordEntry]:
+    yield from (entry for entry in card_above(record, entries, starts) if not entry.is_aside)
+    unnamed = 0
+    for at in range(record.position + 1, min(record.position + _FARTHEST_FIELD, len(entries))):
+        entry = entries[at]
+        is_heading = entry.block.kind is Kind.HEADING and not entry.name
+        if at in starts or (is_heading and not senses.role_of(senses.document[entry.span])):
+            return
+        unnamed += not entry.name
+        if not entry.is_aside and (entry.name or unnamed <= _OPENING_ENTRIES):
+            yield entry
+
+
+def _near_fields(
+    record: PrintedRecord, entries: Sequence[RecordEntry], starts: set[int], senses: Senses
+) -> Iterator[Span]:
+    """A long title reads like a sentence. Then the text has a field, or the next paragraph."""
+    if record.place is IdPlace.LEADING:
+        is_title = senses.document[record.text[0]][-1] != "."
+        for n, entry in enumerate(_near(record, entries, starts, senses)):
+            if (is_title and not n) or senses.role_of(entry.name) is ColumnRole.TEXT:
+                yield entry.value
+
+
+class _ReadingSigns:
+    def __init__(
+        self, sighted: Sequence[PrintedRecord], entries: Sequence[RecordEntry], senses: Senses
+    ) -> None:
+        self._entries, self._senses, self._document = entries, senses, senses.document
+        self._headings = [n for n, e in enumerate(entries) if e.block.kind is Kind.HEADING]
+        self._traced = _traced_rows(sighted, senses.document)
+        self._defined = {r.label for r in sighted if r.place.side is IdSide.OPENS and not r.obliges}
+        self._opening = {r.label for r in sighted if r.place.side is IdSide.OPENS and r.obliges}
+        self._tagged: defaultdict[int, set[str]] = defaultdict(set)
+        self._worth: defaultdict[tuple[str, IdSide], float] = defaultdict(float)
+        for record in sighted:
+            if record.label.style is not Style.TAG or record.is_subject:
+                continue
+            # One more id with a text outweighs any number more with a duty.
+            worth = record.is_statement + record.obliges / len(sighted)
+            self._worth[record.label.family, record.place.side] += worth
+            if record.obliges:
+                self._tagged[record.position].add(record.label.family)
+
+    def shares(self, records: list[PrintedRecord]) -> tuple[int, Features]:
+        """The number of its ids, and of those the share that has each mark."""
+        best: dict[tuple[str, int], PrintedRecord] = {}
+        for record in records:
+            key = self._identity(record)
+            best[key] = max(best.get(key, record), record, key=lambda r: r.rank)
+        # A sample says as much as all the rows of a long list.
+        sample = list(best.values())[:: len(best) // 200 + 1]
+        current = [r for r in sample if state_of(r, self._senses) is not RecordState.WITHDRAWN]
+        marks = list(map(self._marks, current or sample))
+        alike = sum(record.rank == best[self._identity(record)].rank for record in records)
+        shares = {name: sum(own[name] for own in marks) / len(marks) for name in marks[0]}
+        # Not every row of a table that traces has something to name.
+        shares["names_other_requirements"] = min(3 * shares["names_other_requirements"], 1)
+        return len(best), shares | {"repeats_ids": 1 - len(best) / alike}
+
+    def _identity(self, record: PrintedRecord) -> tuple[str, int]:
+        """Ids may start again in each section, but are then set off."""
+        restarts = record.is_set_off and record.obliges and record.place.side is not IdSide.CLOSES
+        section = bisect_left(self._headings, record.position) if restarts else 0
+        return record.label.text, section
+
+    def _marks(self, record: PrintedRecord) -> Features:
+        label, side = record.label, record.place.side
+        duty = self._document[record.duty] if record.duty else ""
+        at = record.duty_position
+        is_shared = bool(self._tagged.get(at, set()) - {label.family})
+        below = range(record.position + 1, (at if record.obliges else record.position + 3) + 1)
+        is_over_others = (
+            side is IdSide.OPENS
+            and not record.text
+            and any(self._tagged.get(position, set()) - {label.family} for position in below)
+        )
+        other = leading_label(duty) if at != record.position or side is IdSide.COLUMN else None
+        has_own = other and other.label != label and other.label.style is not Style.COUNTER
+        is_titled = not record.is_statement and is_title_case(duty)
+        is_worded = label.style is Style.TAG and not re.search(r"[-_./:]", label.text)
+        is_declared = record.is_declared or (
+            side is IdSide.FIELD and bool(REQUIREMENT_NAME.search(record.slot))
+        )
+        section = bisect_right(self._headings, record.position) - 1
+        title = self._document[self._entries[self._headings[section]].span] if section >= 0 else ""
+        is_headed = WORDS.phrases("requirements.about_requirements").search(title) is not None
+        return {
+            "obliges": record.obliges,
+            "binds": record.is_firm,
+            "only_permits": record.obliges and not record.is_firm and self._senses.permits(duty),
+            "has_an_end_mark": record.is_enclosed or CLOSER.search(duty[-60:]) is not None,
+            "states": record.is_statement,
+            "has_only_a_title": is_titled,
+            "is_declared": is_declared and not is_titled,
+            "is_not_set_off": not record.is_set_off and (is_worded or side is IdSide.CLOSES),
+            "is_a_numbered_name": " " in label.text
+            and not (record.text or names_requirement(label)),
+            "heads_other_ids": bool(has_own) or is_over_others,
+            "leaves_rows": 1 - record.share_of_rows,
+            "shares_its_duty": is_shared,
+            "names_other_requirements": record.position in self._traced,
+            "is_under_a_trace_title": side is IdSide.COLUMN and bool(_TRACING.search(title)),
+            "is_under_a_requirements_title": is_headed
+            and record.is_statement
+            and side is IdSide.COLUMN,
+            "is_cited": (side is IdSide.CLOSES and label in self._defined)
+            or (side is IdSide.FIELD and label in self._opening and not self._is_named(record)),
+        }
+
+    def _is_named(self, record: PrintedRecord) -> bool:
+        is_for_ids = self._senses.role_of(record.slot) is ColumnRole.ID
+        return is_for_ids or REQUIREMENT_NAME.search(record.slot) is not None
+
+    def of_scheme(self, records: list[PrintedRecord]) -> Features:
+        size = len(set(map(self._identity, records)))
+        duties = self._senses.duty_offsets
+        start, end = records[0].start, records[-1].end
+        within = bisect_right(duties, end) - bisect_left(duties, start)
+        following = (self._entries[min(r.position + 1, len(self._entries) - 1)] for r in records)
+        parts = Counter(zip((r.place for r in records), (e.name for e in following), strict=True))
+        firm = sum(record.is_firm for record in records)
+        is_long = min(math.log(size) / math.log(_LONG_SCHEME), 1)
+        return {
+            "is_long": is_long,
+            "explains_the_duties": is_long * min(2 * firm / max(len(duties), 1), 1),
+            "is_few_among_duties": (1 - is_long) * max(1 - 3 * size / max(len(duties), 1), 0),
+            "leaves_duties": max(1 - 3 * size / max(within, 1), 0),
+            "has_like_parts": max(parts.values()) / len(records),
+        }
+
+    def of_series(self, records: list[PrintedRecord]) -> Features:
+        first, senses = records[0], self._senses
+        label, side = first.label, first.place.side
+        rival = {IdSide.OPENS: IdSide.CLOSES, IdSide.CLOSES: IdSide.OPENS}.get(side, side)
+        return {
+            "bias": 1,
+            "is_out_of_order": _disorder(record.label.text for record in records),
+            "names_requirements": names_requirement(label),
+            "is_named_for_ids": senses.role_of(first.slot) is ColumnRole.ID,
+            "is_named_for_others": bool(OTHER_SCHEME.search(first.slot)),
+            "is_in_a_nameless_field": side is IdSide.FIELD and not self._is_named(first),
+            "is_in_a_column": side is IdSide.COLUMN,
+            "closes": side is IdSide.CLOSES,
+            "is_a_subject": first.is_subject,
+            "is_a_joined_code": label.style is Style.TAG
+            and re.search(r"[A-Z][-_.]\d", label.text, re.IGNORECASE) is not None,
+            "is_a_clause": label.style is Style.CLAUSE,
+            "is_a_section_number": first.numbers_a_title,
+            "is_a_counter": label.style is Style.COUNTER,
+            "fits_the_other_side": self._worth[label.family, rival]
+            > self._worth[label.family, side] + 1e-9,
+        }
+
+
+def _traced_rows(sighted: Sequence[PrintedRecord], document: Document) -> set[int]:
+    """Those that set an id of their own beside that of a requirement which stands elsewhere."""
+    ids = [r for r in sighted if r.label.style is not Style.COUNTER and not r.is_subject]
+    rows = {r.position: r for r in reversed(ids) if r.place is IdPlace.COLUMN}
+    defining = chain((r for r in ids if r.place is not IdPlace.COLUMN), reversed(rows.values()))
+    defined = {r.label.text: r for r in reversed(list(defining)) if r.obliges}
+    return {
+        position
+        for position, own in rows.items()
+        for name, cell in own.attributes
+        if not OTHER_SCHEME.search(name)
+        and (other := defined.get(re.split(r"[\n,;\]]| (?=\D)", document[cell].lstrip("["))[0]))
+        and other.position != position
+        and other.label.family != own.label.family
+    }
+
+
+def _disorder(labels: Iterable[str]) -> float:
+    """The share of steps back, but for those to the start of a count."""
+    numbers = [[int(n[-9:]) for n in re.findall(r"\d+", label)] for label in labels]
+    back = sum(b < a and b[-1:] > [1] for a, b in pairwise(numbers))
+    return min(2 * back / len(numbers), 1)

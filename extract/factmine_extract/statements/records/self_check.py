@@ -1,0 +1,77 @@
+"""Whether the winning reading adds up, by counts that did not choose it."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from factmine_extract.statements.labels import Label, Style
+from factmine_extract.statements.records.census import Census
+from factmine_extract.statements.records.record import IdSide, PrintedRecord, RecordState
+from factmine_ingest.document import Document, Kind
+
+_LEAST, _SHARE = 4, 0.25
+"""So many of a scheme's ids, and so large a share, must be amiss."""
+_LIKELY = 1.0
+"""A score."""
+_WORD = re.compile(r"(?<![\w./-])[^\W\d_]{2,}(?![\w/-])")
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingDoubt:
+    why: str
+    shape: str | None = None
+    """Of the ids that it concerns. With none, it concerns every requirement of the file."""
+
+
+def doubts_of(
+    records: Sequence[PrintedRecord], census: Census, document: Document
+) -> Iterator[ReadingDoubt]:
+    if unused := list(census.unused):
+        yield ReadingDoubt(f"{len(unused):,} ids like {unused[0]} are printed, but label no row")
+    schemes = defaultdict(list)
+    for record in records:
+        if record.state is RecordState.LISTED:
+            schemes[record.label.shape].append(record)
+    is_all_read = not (document.gaps or document.unselected)
+    # One that a sentence names may well be another document's.
+    openings = {block.span.start + bracket for block in document.blocks for bracket in (0, 1)}
+    missing = Counter(
+        Label(label, Style.TAG).shape
+        for label in census.not_found
+        if is_all_read and census.printed[label].start in openings
+    )
+    headings = [block.span.start for block in document.blocks if block.kind is Kind.HEADING]
+    for shape, own in schemes.items():
+        like = f"ids like {own[0].label.text}"
+        for count, why in _faults(own, missing[shape], headings, document):
+            if count >= max(_LEAST, _SHARE * len(own)):
+                yield ReadingDoubt(f"{count:,} {like} {why}", shape)
+
+
+def _faults(
+    own: list[PrintedRecord], missing: int, headings: list[int], document: Document
+) -> Iterator[tuple[int, str]]:
+    """Each with the number of ids that have it."""
+    series = [record.series for record in own if record.series and not record.series.is_told]
+    rivals = [one.rival.label.text for one in series if one.rival]
+    yield len(rivals), f"may as well be others, like {next(iter(rivals), '')}"
+    wordless = (len(_WORD.findall(" ".join(document[s] for s in r.text))) < 2 for r in own)
+    yield sum(wordless), "have next to no words under them"
+    if own[0].label.style is not Style.TAG:
+        return  # A paragraph's number is a true label, whether or not the document means one.
+    yield (
+        sum(bool(r.series and r.series.score < _LIKELY) for r in own if not r.is_firm),
+        "may number something else",
+    )
+    yield missing, "have no text that could be found"
+    sides = Counter((record.label.family, record.place.side) for record in own)
+    astray = (
+        min(n, sides[family, IdSide.OPENS])
+        for (family, s), n in sides.items()
+        if s is IdSide.CLOSES
+    )
+    yield sum(astray), "stand on the other side of their text"
+    texts = {(r.label, bisect_right(headings, r.start), document[r.text[0]]) for r in own}
+    yield len(texts) - len({text[:2] for text in texts}), "stand over two different texts"

@@ -264,3 +264,14 @@ def test_no_step_of_a_mandatory_method_is_dropped_in_another_form():
     )
     for words in "500 g", "105 °C", "dry mass":
         fact_with(found, words)
+
+
+def test_rows_that_cite_another_standard_by_numbers_like_their_own_are_requirements():
+    duties = {f"{a}.1.{b}": f"Verify that pump {a}{b} stops." for a in (2, 5) for b in (1, 2, 3)}
+    rows = [f"| {label} | {text} | 5.1.{label[-1]} |" for label, text in duties.items()]
+    head = "\n\n| # | Description | NIST |\n|---|---|---|\n"
+    text = "# Pumps" + head + "\n".join(rows[:3]) + "\n\n# Fans" + head + "\n".join(rows[3:])
+
+    facts = result("requirements", write("a.md", text))["facts"]
+
+    assert {fact["label"]: fact["claim"] for fact in facts} == duties

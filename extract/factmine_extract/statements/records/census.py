@@ -1,6 +1,7 @@
 """Count the ids of a document's requirements, so that none is missed in silence."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -53,7 +54,12 @@ def census_of(records: Sequence[PrintedRecord], document: Document) -> Census:
     } - informative
     withdrawn = {r.label.text: None for r in own if r.state is RecordState.WITHDRAWN}
     printed = {r.label.text: Span(r.start, r.end) for r in reversed(own) if r.label in tags}
-    mentions = _mentions(tags, records, document)
+    index = RecordIndex([r for r in own if r.state is RecordState.LISTED])
+    mentions = {
+        label: at
+        for label, at in _mentions(tags, records, document).items()
+        if not _is_second_name(at, index, document)
+    }
     withdrawn |= {label: None for label, at in mentions.items() if _is_told_gone(at, document)}
     printed = dict(reversed(printed.items())) | mentions
     return Census(
@@ -131,6 +137,13 @@ def _mentions(
         if is_clear and is_new and (label.shape, label.series) in series:
             found.setdefault(match[0], Span(*match.span()))
     return found
+
+
+def _is_second_name(mention: Span, listed: RecordIndex, document: Document) -> bool:
+    """It opens a row that is listed under another id."""
+    blocks = document.blocks
+    row = blocks[bisect_right(blocks, mention.start, key=lambda block: block.span.start) - 1]
+    return row.cells[:1] == (mention,) and bool(listed.within(row.span))
 
 
 def _is_told_gone(mention: Span, document: Document) -> bool:

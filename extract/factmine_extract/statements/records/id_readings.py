@@ -305,6 +305,8 @@ def _traced_rows(sighted: Sequence[PrintedRecord], document: Document) -> set[in
         and (other := defined.get(re.split(r"[\n,;\]]| (?=\D)", document[cell].lstrip("["))[0]))
         and other.position != position
         and other.label.family != own.label.family
+        # Another standard's clause numbers are those of this one's rows by chance.
+        and (other.label.style is Style.TAG or other.label.style is not own.label.style)
     }
 
 

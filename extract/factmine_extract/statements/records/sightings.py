@@ -213,8 +213,9 @@ class Sightings:
                     starts[scheme] = len(text) - len(text[after:].lstrip())
 
     def _inside(self, label: Label, position: int, printed: Span) -> PrintedRecord:
-        sentences = split_sentences(self._document.text, self._entries[position].span)
-        own = next(sentence for sentence in sentences if sentence.overlaps(printed))
+        whole = self._entries[position].span
+        sentences = split_sentences(self._document.text, whole)
+        own = next((sentence for sentence in sentences if sentence.overlaps(printed)), whole)
         pieces = _around(Span(printed.start, printed.end + 1), own)
         return PrintedRecord(label, IdPlace.INSIDE, position, own.start, own.end, pieces)
 

@@ -12,7 +12,6 @@ import numpy
 import pymupdf
 from PIL import Image
 
-from factmine_extract.statements.headers import tables_in
 from factmine_ingest.formats import read_file
 from factmine_ingest.markdown import to_markdown
 from factmine_ingest.options import ReadOptions
@@ -119,8 +118,7 @@ def tables_of(path):
     """With a merged cell in each place that it covers."""
     document = read(path)
     return [
-        [[document[cell] for cell in row.filled] for row in rows]
-        for rows in tables_in(document.blocks)
+        [[document[cell] for cell in row.filled] for row in table.rows] for table in document.tables
     ]
 
 

@@ -17,7 +17,7 @@ from factmine.exports.context import Context
 from factmine.exports.drafts import mark_docx
 from factmine.exports.lines import remark_lines
 from factmine.exports.summary import closing_lines, doubt_lines
-from factmine.exports.tabular import Table, tables_of
+from factmine.exports.tabular import TextTable, tables_of
 from factmine.output_marks import NAME
 from factmine.results import ResultRecord
 from factmine.runtime.pipeline import read_aside
@@ -80,7 +80,7 @@ def _written_back(result: ResultRecord, path: Path, context: Context) -> Any:
         raise FactmineError(f"{path}: has changed since it was checked; check it again") from error
 
 
-def _legible(table: Table) -> Iterator[Table]:
+def _legible(table: TextTable) -> Iterator[TextTable]:
     """A page has room for few columns. Details share a cell, and other columns go on in a further
     table, which opens with those that name a row."""
     if len(table.header) > _MOST_COLUMNS and table.title != "Table":
@@ -95,10 +95,10 @@ def _legible(table: Table) -> Iterator[Table]:
     for first in range(0, max(len(others), 1), room):
         shown = sorted([*naming, *others[first : first + room]])
         cut = [tuple(row[at] for at in shown) for row in (header, *rows)]
-        yield Table(table.title, cut[0], cut[1:])
+        yield TextTable(table.title, cut[0], cut[1:])
 
 
-def _with_details(table: Table, names: tuple[str, ...]) -> Table:
+def _with_details(table: TextTable, names: tuple[str, ...]) -> TextTable:
     folded = {
         at: "" if n == "Attributes" else f"{n}: " for at, n in enumerate(table.header) if n in names
     }
@@ -111,12 +111,12 @@ def _with_details(table: Table, names: tuple[str, ...]) -> Table:
     )
     if not folded:
         return table
-    return Table(
+    return TextTable(
         table.title, (*header, "Details"), [(*a, b) for a, b in zip(rows, details, strict=True)]
     )
 
 
-def _add_table(package: Any, table: Table) -> None:
+def _add_table(package: Any, table: TextTable) -> None:
     grid = package.add_table(1, len(table.header), "Light Grid Accent 1")
     grid.autofit = False
     lengths = [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from factmine.errors import FactmineError
 from factmine.exports.csv import line_records, wide_records
 from factmine.exports.summary import closing_lines
-from factmine.exports.tabular import Table, tables_of
+from factmine.exports.tabular import TextTable, tables_of
 from factmine.results import ResultRecord
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def to_notebook(result: ResultRecord) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{tables}{closing}</div>'
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     def row(tag: str, cells: tuple[str, ...]) -> str:
         return (
             "<tr>"

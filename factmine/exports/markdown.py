@@ -2,7 +2,7 @@
 
 from factmine.exports.lines import remark_lines
 from factmine.exports.summary import closing_lines, doubt_lines
-from factmine.exports.tabular import Table, tables_of
+from factmine.exports.tabular import TextTable, tables_of
 from factmine.results import ResultRecord
 from factmine_ingest.characters import clean
 from factmine_ingest.markdown import escape, table_cell
@@ -21,7 +21,7 @@ def _text(text: str) -> str:
     return escape(" ".join(clean(text).split()))
 
 
-def _table(table: Table) -> str:
+def _table(table: TextTable) -> str:
     header, *rows = (
         [table_cell(_text(cell)) for cell in row] for row in (table.header, *table.rows)
     )

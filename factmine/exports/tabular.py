@@ -15,7 +15,7 @@ TITLES = (*_JOB_TITLES.values(), "Changes", "Facts")
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class TextTable:
     title: str
     header: tuple[str, ...]
     rows: list[tuple[str, ...]]
@@ -63,7 +63,7 @@ def answer_columns(result: ResultRecord) -> list[str]:
     return list(dict.fromkeys((*ANSWER_COLUMNS, *review.columns, *names)))
 
 
-def tables_of(result: ResultRecord) -> list[Table]:
+def tables_of(result: ResultRecord) -> list[TextTable]:
     """Each without its empty columns."""
     lines, tables = [*lines_of(result), *rejected_lines(result)], []
     if rows := wide_rows(result):
@@ -95,13 +95,13 @@ def _on_a_page(line: Line) -> dict[str, str]:
     return ours | answers_of(line, ours)
 
 
-def _table(title: str, rows: list[dict[str, str]]) -> Table:
+def _table(title: str, rows: list[dict[str, str]]) -> TextTable:
     names = [
         name
         for name in {n: None for row in rows for n in row}
         if any(row.get(name) for row in rows)
     ]
-    return Table(
+    return TextTable(
         title,
         tuple(name.strip() for name in names),
         [tuple(row.get(n, "") for n in names) for row in rows],

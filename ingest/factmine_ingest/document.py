@@ -2,12 +2,17 @@
 
 from bisect import bisect_right
 from enum import StrEnum
+from functools import cached_property
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, msgpack
 
 from factmine_ingest.gaps import Gap
 from factmine_ingest.locators import Locator, PageBox, Unit
+
+if TYPE_CHECKING:
+    from factmine_ingest.tables import Table
 
 _START = attrgetter("start")
 
@@ -69,7 +74,7 @@ class Block(Struct, frozen=True, array_like=True, gc=False):
     merged: tuple[tuple[int, Span], ...] = ()
     """Each column of this row that a cell above or to the left reaches into, with that cell."""
     is_header: bool = False
-    """The file, or its layout, shows this row to name the columns. A table may have several."""
+    """The file, or its layout, marks this row so. Its table's `header` is what counts."""
 
     @property
     def filled(self) -> tuple[Span, ...]:
@@ -105,7 +110,7 @@ class Graphic(Struct, frozen=True, array_like=True, gc=False):
     locator: Locator
 
 
-class Document(Struct, frozen=True):
+class Document(Struct, frozen=True, dict=True):
     """The current, visible words of a file, and where each came from.
 
     `text` holds no markup, so a quote from it is the source's own wording.
@@ -134,6 +139,16 @@ class Document(Struct, frozen=True):
     def __reduce__(self) -> tuple[object, ...]:
         """Passing between processes is many times quicker so than field by field."""
         return decode_document, (msgpack.encode(self),)
+
+    @cached_property
+    def tables(self) -> "list[Table]":
+        from factmine_ingest.tables import find_tables
+
+        return list(find_tables(self))
+
+    def table_of(self, row: Block) -> "Table":
+        at = bisect_right(self.tables, row.span.start, key=lambda table: table.rows[0].span.start)
+        return self.tables[at - 1]
 
     def located(self, span: Span) -> list[tuple[Span, Locator]]:
         """Every anchored stretch, such as a printed line, that the span touches."""

@@ -30,8 +30,7 @@ def to_markdown(document: Document) -> str:
     writer = _MarkdownWriter(document)
     parts: list[str] = []
     previous: Kind | None = None
-    blocks = document.blocks
-    for index, block in enumerate(blocks):
+    for block in document.blocks:
         markers = "" if block.kind is Kind.ROW else writer.markers_up_to(block.span.start)
         tight = block.kind is Kind.ROW or (block.kind in _LISTED and block.kind is previous)
         if parts:
@@ -39,19 +38,12 @@ def to_markdown(document: Document) -> str:
         if markers:
             parts.append(markers + "\n\n")
         if block.kind is Kind.FIRST_ROW:
-            writer.width = _table_width(blocks, index)
+            writer.width = document.table_of(block).width
         parts.append(writer.block(block))
         previous = block.kind
     if unread := writer.markers_up_to(len(document.text)):
         parts += ["\n\n" * bool(parts), unread]
     return "".join(parts) + "\n" if parts else ""
-
-
-def _table_width(blocks: tuple[Block, ...], first: int) -> int:
-    end = first + 1
-    while end < len(blocks) and blocks[end].kind is Kind.ROW:
-        end += 1
-    return max(len(block.cells) for block in blocks[first:end])
 
 
 def _markers(document: Document) -> deque[tuple[int, str]]:

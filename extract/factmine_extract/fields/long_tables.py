@@ -15,7 +15,6 @@ from factmine_extract.fields.parameters.wishes import wish_of
 from factmine_extract.fields.query import Query
 from factmine_extract.fields.values import ValueReader
 from factmine_extract.proposal import ValueProposal
-from factmine_extract.statements.headers import tables_in
 from factmine_ingest.document import Block, Document, Span
 
 LONG = 500
@@ -180,7 +179,7 @@ class LongTables:
         skipped = set(set_aside)
         kept = (
             [rows[0], *(row for row in rows[1:] if row.span not in skipped)]
-            for rows in tables_in(document.blocks)
+            for rows in (table.rows for table in document.tables)
         )
         self._tables = [_LongTable(document, values, rows) for rows in kept if len(rows) >= LONG]
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from factmine_extract.statements.chunks import CHUNK_CHARACTERS, Chunk
@@ -96,7 +96,7 @@ def in_context(outline: Outline, spans: Sequence[Span]) -> list[Chunk]:
             sentences = split_sentences(document.text, own)
             near = [n for n, sentence in enumerate(sentences) if sentence.overlaps(span)] or [0]
             own = Span(sentences[max(near[0] - 1, 0)].start, sentences[near[-1]].end)
-        chunks += (Chunk(part, outline.headings_at(part), None) for part in (*needed, own))
+        chunks += (Chunk(part, outline.headings_at(part)) for part in (*needed, own))
     return list(dict.fromkeys(chunks))
 
 
@@ -134,23 +134,19 @@ def _pieces(document: Document, chunk: Chunk) -> Iterator[tuple[str, Span, Block
                 yield f"s{number}.{n}" if len(sentences) > 1 else f"s{number}", sentence, block
 
 
-def _headers(document: Document, row: int) -> list[int]:
-    """The positions of the first row of its table, and of the header rows under that."""
-    blocks = document.blocks
-    first = next(n for n in range(row, -1, -1) if blocks[n].kind is not Kind.ROW)
-    return [first, *takewhile(lambda n: blocks[n].is_header, range(first + 1, row))]
+def _headers(document: Document, row: int) -> range:
+    """The positions of its table's header rows. A first row may be one that was not recognised."""
+    table = document.table_of(document.blocks[row])
+    return range(table.first, min(table.first + max(len(table.header), 1), row))
 
 
 def _over_row(document: Document, row: int) -> list[Span]:
-    """The lines over its table, its subhead, and the row whose label it goes on from."""
-    blocks = document.blocks
-    first = _headers(document, row)[0]
-    lines = blocks[max(first - _LINES_OVER_TABLE, 0) : first]
-    above = blocks[first : row + 1][::-1]
-    subhead = (b for b in above if len({c for c in b.filled if c.end > c.start}) == 1)
-    labelled = (b for b in above if b.filled[0].end > b.filled[0].start)
-    found = [*(b for b in lines if b.kind not in ROWS), next(subhead, None), next(labelled, None)]
-    return [b.span for b in found if b and b.span.end - b.span.start <= CHUNK_CHARACTERS]
+    """The lines over its table, its subhead, the row whose label it goes on from, and notes."""
+    table = document.table_of(document.blocks[row])
+    lines = document.blocks[max(table.first - _LINES_OVER_TABLE, 0) : table.first]
+    rows = table.section_over(row), table.row_header_of(row)
+    found = [*(b.span for b in lines if b.kind not in ROWS), *(b.span for b in rows if b)]
+    return [span for span in (*found, *table.notes) if span.end - span.start <= CHUNK_CHARACTERS]
 
 
 def _position(document: Document, offset: int) -> int:

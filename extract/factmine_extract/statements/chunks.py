@@ -14,8 +14,6 @@ CHUNK_CHARACTERS = 1200
 class Chunk:
     span: Span
     headings: tuple[str, ...]
-    table_header: Span | None
-    """The first row of the table in which this chunk begins, if it lies in an earlier chunk."""
 
 
 def split_chunks(
@@ -26,22 +24,16 @@ def split_chunks(
     skipped = set(without)
     for section in sections(document):
         is_open = False
-        header = None
         for block in section.blocks:
-            header = block.span if block.kind is Kind.FIRST_ROW else header
             if block.kind is Kind.CONTENTS or block.span in skipped:
                 is_open = False
                 continue
             for unit in _units(document, block, size):
                 last = chunks[-1] if is_open else None
                 if last and unit.end - last.span.start <= size:
-                    chunks[-1] = Chunk(
-                        Span(last.span.start, unit.end), last.headings, last.table_header
-                    )
+                    chunks[-1] = Chunk(Span(last.span.start, unit.end), last.headings)
                 else:
-                    chunks.append(
-                        Chunk(unit, section.headings, header if block.kind is Kind.ROW else None)
-                    )
+                    chunks.append(Chunk(unit, section.headings))
                 # In a file of code, each function is a passage.
                 is_open = block.kind is not Kind.CODE or bool(section.headings)
     return chunks

@@ -6,10 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
-from itertools import groupby
 
 from factmine_extract.statements.conventions import Convention, declared_convention
-from factmine_extract.statements.headers import tables_in
 from factmine_extract.statements.illustrations import Illustrations
 from factmine_extract.statements.labels import Label, Style, leading_label, names_requirement
 from factmine_extract.statements.lists import OpenList
@@ -25,7 +23,7 @@ from factmine_extract.statements.records.record import (
 )
 from factmine_extract.statements.records.self_check import ReadingDoubt, doubts_of
 from factmine_extract.statements.records.senses import Senses
-from factmine_extract.statements.sections import Section, caption_in, sections
+from factmine_extract.statements.sections import Section, sections
 from factmine_extract.statements.statement import Statement
 from factmine_extract.statements.tables import table_statements
 from factmine_extract.statements.usage import Phrasing, usage_of
@@ -36,7 +34,7 @@ from factmine_extract.text.languages import WORDS, Language, language_of
 from factmine_extract.text.modality import find_modals, strongest
 from factmine_extract.text.quantities import QuantityReader
 from factmine_extract.text.sentences import split_sentences
-from factmine_ingest.document import APART, ROWS, Block, Document, Kind, Span
+from factmine_ingest.document import APART, Block, Document, Kind, Span
 from factmine_ingest.markers import OBLIGATION
 
 _LEAST_TAGGED = 8
@@ -220,20 +218,13 @@ class _Segmenter:
         """The statements whose lists are still open, each with its list level."""
 
     def statements(self) -> Iterator[Statement]:
-        before = None
-        for is_table, group in groupby(self._section.blocks, key=lambda b: b.kind in ROWS):
-            if not is_table:
-                for block in group:
-                    yield from self._prose(block)
-                    before = block
-                continue
-            self._openers = []
-            caption = caption_in(self._document, before) if before else None
-            for rows in tables_in(group):
-                yield from table_statements(
-                    self._document, rows, self._section, caption, self._records
-                )
-                caption = None
+        for block in self._section.blocks:
+            if block.kind is Kind.FIRST_ROW:
+                self._openers = []
+                table = self._document.table_of(block)
+                yield from table_statements(self._document, table, self._section, self._records)
+            elif block.kind is not Kind.ROW:
+                yield from self._prose(block)
 
     def _prose(self, block: Block) -> list[Statement]:
         if block.kind in (Kind.CONTENTS, Kind.CODE):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from factmine_extract.text.quantities import has_scale_note
 from factmine_extract.text.sentences import split_sentences
 from factmine_ingest.document import APART, ROWS, Block, Document, Kind, Span
+from factmine_ingest.tables import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,11 +41,11 @@ def sections(document: Document, ids: Container[int] = ()) -> Iterator[Section]:
         yield Section(tuple(title for _, title in path), tuple(blocks))
 
 
-def caption_in(document: Document, before: Block) -> Span | None:
-    """Of the block before a table, the last line if it is no whole sentence or gives a scale."""
-    if before.kind is not Kind.PARAGRAPH or before.span.start == before.span.end:
+def caption_of(document: Document, table: Table) -> Span | None:
+    """Of the paragraph over it, the last line if it is no whole sentence or gives a scale."""
+    if table.caption is None or table.caption.start == table.caption.end:
         return None
-    last = split_sentences(document.text, before.span)[-1]
+    last = split_sentences(document.text, table.caption)[-1]
     return last if not document[last].endswith(".") or has_scale_note(document[last]) else None
 
 
@@ -70,9 +71,6 @@ class Outline:
         self._section_starts = [section.blocks[0].span.start for section in self._sections]
         self._block_starts = [block.span.start for block in document.blocks]
         self._captions: dict[int, Span | None] = {}
-        self._tables = [
-            n for n, block in enumerate(document.blocks) if block.kind is Kind.FIRST_ROW
-        ]
 
     def headings_at(self, span: Span) -> tuple[str, ...]:
         return self._sections[bisect_right(self._section_starts, span.start) - 1].headings
@@ -85,13 +83,12 @@ class Outline:
 
     def caption_at(self, span: Span) -> Span | None:
         """That of the table in which it stands."""
-        blocks, position = self.document.blocks, self._position(span)
-        if blocks[position].kind not in ROWS:
+        block = self.block_at(span)
+        if block.kind not in ROWS:
             return None
-        first = self._tables[bisect_right(self._tables, position) - 1]
-        if first not in self._captions:
-            self._captions[first] = caption_in(self.document, blocks[first - 1]) if first else None
-        return self._captions[first]
+        if (table := self.document.table_of(block)).first not in self._captions:
+            self._captions[table.first] = caption_of(self.document, table)
+        return self._captions[table.first]
 
     def _position(self, span: Span) -> int:
         return bisect_right(self._block_starts, span.start) - 1

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from factmine_extract.statements.headers import header_rows, stacked_names
 from factmine_extract.statements.records.record import IdPlace, RecordIndex, RecordState
-from factmine_extract.statements.sections import Section
+from factmine_extract.statements.sections import Section, caption_of
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import column_names
+from factmine_extract.statements.wording import column_names, stacked_names
 from factmine_extract.text.imperatives import is_verb
 from factmine_extract.text.languages import WORDS, language_of
 from factmine_extract.text.sentences import split_sentences
 from factmine_ingest.document import Block, Document, Span
 from factmine_ingest.markers import OBLIGATION
+from factmine_ingest.tables import Table
 
 REQUIREMENT_COLUMN = re.compile(
     rf"(?:[\w-]+ ){{0,2}}{WORDS.pattern('statements.requirement_column')}"
@@ -25,21 +25,19 @@ _LONGEST_NAME = 40
 
 def table_statements(
     document: Document,
-    rows: Sequence[Block],
+    table: Table,
     section: Section,
-    caption: Span | None,
     records: RecordIndex,
 ) -> Iterator[Statement]:
+    rows, width = table.rows, table.width
     if _is_card(rows, records):
         yield from _card_statements(document, rows, section, records)
         return
-    headers = header_rows(document, rows)
-    header = headers[0] if headers else None
-    width = max(len(row.cells) for row in rows)
+    header, caption = next(iter(table.header), None), caption_of(document, table)
     inherited = next((r.columns for row in rows for r in records.within(row.span)), [])
-    names = stacked_names(document, headers) or inherited
+    names = stacked_names(document, table) or inherited
     columns, distinct = [*names, *[""] * width], column_names(names, width)
-    for row in rows[len(headers) :]:
+    for row in table.body:
         id_cell = next((record.id_cell for record in records.within(row.span)), None)
         beside = {cell: index for index, cell in reversed(list(enumerate(row.filled)))}
         named = tuple(

@@ -7,7 +7,9 @@ from functools import lru_cache
 
 from factmine_extract.text.dates import date_pattern
 from factmine_extract.text.languages import WORDS
+from factmine_ingest.document import Document
 from factmine_ingest.markers import section_depth
+from factmine_ingest.tables import Table
 
 NamedCells = tuple[tuple[str, str], ...]
 
@@ -56,3 +58,8 @@ def _named_by(heading: str) -> str:
 
 def unnumbered(heading: str) -> str:
     return re.sub(r"^(?:[^\W\d]{4,} )?\S+\s+", "", heading) if section_depth(heading) else heading
+
+
+def stacked_names(document: Document, table: Table) -> list[str]:
+    """For each column, what stands over it, from the top down."""
+    return [one_line(*(document[cell] for cell in cells)) for cells in table.columns]

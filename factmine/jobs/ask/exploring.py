@@ -113,7 +113,7 @@ class _ShowCited:
         file.entry.keep_only(set())
         document, covers = file.document, self.citation.covers
         chunks = [
-            Chunk(block.span, file.gate.outline.headings_at(block.span), None)
+            Chunk(block.span, file.gate.outline.headings_at(block.span))
             for block in document.blocks
             if block.span.end > block.span.start and any(map(covers, document.locate(block.span)))
         ]

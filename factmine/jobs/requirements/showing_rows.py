@@ -56,7 +56,7 @@ def doubtful_chunks(
         for block in blocks[max(first - reach, 0) : last + 1 + reach]:
             own = unseen[bisect_right(starts, block.span.start) - 1] if unseen else None
             if own and own.span.overlaps(block.span):
-                found[block.span] = Chunk(block.span, own.headings, None)
+                found[block.span] = Chunk(block.span, own.headings)
     return [found[span] for span in sorted(found)]
 
 

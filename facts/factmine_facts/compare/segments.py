@@ -9,7 +9,6 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from factmine_extract.requirements.engine import propose_requirements
-from factmine_extract.statements.headers import tables_in
 from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.statement import Statement
 from factmine_extract.statements.wording import Wording, column_names, one_line, unnumbered
@@ -159,7 +158,7 @@ def _garbled_pages(document: Document) -> set[int]:
 
 def _rows_of_lists(document: Document) -> Iterator[Span]:
     """Cells that run on in alphabetical order are a list: one more entry shifts every row."""
-    for rows in tables_in(document.blocks):
+    for rows in (table.rows for table in document.tables):
         cells = [text.casefold() for row in rows for c in row.cells if (text := document[c])]
         is_worded = all(text[0].isalpha() and not re.search(r"\d\W|\d$", text) for text in cells)
         is_sorted = sum(a >= b for a, b in pairwise(cells)) <= 0.1 * len(cells)

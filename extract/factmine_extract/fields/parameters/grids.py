@@ -24,7 +24,6 @@ from factmine_extract.text.quantities import has_scale_note
 from factmine_ingest.document import Block, Document, Kind, Span
 
 _YEAR = re.compile(r"(?:19|20)\d\d\b")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _FIRST_UNIT = re.compile(r"[(\[]?(\S+?)[)\]]?(?:\s+\1)*")
 _NAMING = (Holds.LABEL, Holds.SYMBOL)
 _LONGEST_SUBHEAD = 90
@@ -88,17 +87,14 @@ class Grids:
             yield headers, body
 
     def _is_header(self, row: Block) -> bool:
+        """One of its table's header rows that states no value, or a row of units under them."""
         texts = [text for cell in row.cells[1:] if (text := self._document[cell])]
+        units = sum(UNIT_ALONE.fullmatch(text) is not None for text in texts)
+        is_named = row in self._document.table_of(row).header
+        if row.kind is not Kind.FIRST_ROW:
+            return is_named or 1 < units == len(texts)
         has_figures = any(FIGURE.match(text) and not _YEAR.match(text) for text in texts)
-        is_units = len(texts) > 1 and all(map(UNIT_ALONE.fullmatch, texts))
-        if row.kind is Kind.FIRST_ROW:
-            is_data = has_figures and any(map(UNIT_ALONE.fullmatch, texts))
-            return (row.is_header and len(row.cells) > 2 and not is_data) or not has_figures
-        # One date beside a label is that label's value, and names no period.
-        is_dated = len(row.cells) == 2 and all(map(_ISO_DATE.fullmatch, texts))
-        is_dated = is_dated and bool(self._document[row.cells[0]])
-        names_periods = bool(texts) and all(map(_YEAR.match, texts)) and not is_dated
-        return row.is_header or is_units or names_periods
+        return is_named and not (has_figures and (units or not row.is_header))
 
     def _names_columns(self, headers: Sequence[Block], body: Sequence[Block]) -> bool:
         """In a list of labels and values, the first value may be words too."""

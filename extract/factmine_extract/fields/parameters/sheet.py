@@ -8,7 +8,6 @@ from itertools import groupby
 from factmine_extract.fields.parameters.grids import Grids
 from factmine_extract.fields.parameters.naming import read_label
 from factmine_extract.fields.parameters.parameter import Parameter
-from factmine_extract.statements.headers import tables_in
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.document import ROWS, Block, Document, Kind, Span
 from factmine_ingest.markers import CAPTION
@@ -38,9 +37,8 @@ def read_parameters(
             found += (parameter for block in blocks for parameter in _of_lines(document, block))
             above = _captions(document, blocks)
             continue
-        rows = list(group)
-        for table in tables_in(rows) if rows[0].kind is Kind.FIRST_ROW else [rows]:
-            found += grids.parameters(table, above)
+        for _, rows in groupby(group, key=lambda row: document.table_of(row).first):
+            found += grids.parameters(list(rows), above)
     return found
 
 

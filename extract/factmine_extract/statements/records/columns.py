@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from factmine_extract.statements.headers import header_rows, stacked_names
 from factmine_extract.statements.labels import (
     Label,
     Style,
@@ -15,9 +14,11 @@ from factmine_extract.statements.labels import (
 from factmine_extract.statements.records.hints import ColumnRole
 from factmine_extract.statements.records.record import IdPlace, PrintedRecord
 from factmine_extract.statements.records.senses import OTHER_SCHEME, REQUIREMENT_NAME, Senses
+from factmine_extract.statements.wording import stacked_names
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.document import Block, Span
 from factmine_ingest.markers import LIST_NUMBER, ends_sentence
+from factmine_ingest.tables import Table
 
 _SAMPLE = 60
 """Rows, by which a column is judged."""
@@ -42,11 +43,10 @@ class RecordTables:
         self._senses, self._document = senses, senses.document
         self._last_names: list[str] = []
 
-    def records(self, rows: Sequence[Block]) -> list[PrintedRecord]:
+    def records(self, table: Table) -> list[PrintedRecord]:
         """None if the table is a card, or has no column of ids."""
-        headers = header_rows(self._document, rows)
-        width = max(len(row.cells) for row in rows)
-        names = stacked_names(self._document, headers)
+        rows, headers, width = table.rows, table.header, table.width
+        names = stacked_names(self._document, table)
         if not headers and len(self._last_names) == width:
             names = self._last_names
         names = [*names, *[""] * (width - len(names))]

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
-from factmine_extract.statements.headers import tables_in
 from factmine_extract.statements.labels import Style
 from factmine_extract.statements.records.bounds import Bounds
 from factmine_extract.statements.records.columns import RecordTables
@@ -76,8 +75,8 @@ def _competed(senses: Senses, entries: list[RecordEntry]) -> list[IdReading]:
     starts = [entry.span.start for entry in entries]
     sighted: list[PrintedRecord] = []
     tabled: set[int | None] = set()
-    for rows in tables_in(senses.document.blocks):
-        records = tables.records(rows)
+    for table in senses.document.tables:
+        rows, records = table.rows, tables.records(table)
         for record in records:
             record.position = bisect_left(starts, record.start)
         sighted += records

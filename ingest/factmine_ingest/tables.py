@@ -1,0 +1,115 @@
+"""A document's tables: which rows name the columns, and what stands around them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile, zip_longest
+
+from factmine_ingest.document import Block, Document, Kind, Span
+from factmine_ingest.markers import CLAUSE, NOTE_START, OBLIGATION, TAG
+
+_LONGEST_NAME = 60
+"""In characters. A wide sheet may explain its columns, at up to twice that."""
+_NARROW = 4
+_MOST_NOTES = 12
+_ID = re.compile(rf"\[?(?:{CLAUSE}|{TAG}|\d{{1,4}})[.)\]]?")
+_FIGURE = re.compile(r"[^\w#]*\d")
+_YEAR = re.compile(r"(?:19|20)\d\d\b")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Whole, over however many pages. A merged cell is one span, in each row's `filled`."""
+
+    rows: Sequence[Block]
+    first: int
+    """The position of its first row among the document's blocks."""
+    header: Sequence[Block]
+    """The rows that name its columns; there may be none."""
+    caption: Span | None
+    """The paragraph directly over it."""
+    notes: tuple[Span, ...]
+
+    @property
+    def body(self) -> Sequence[Block]:
+        return self.rows[len(self.header) :]
+
+    @cached_property
+    def width(self) -> int:
+        return max(len(row.cells) for row in self.rows)
+
+    @cached_property
+    def columns(self) -> list[list[Span]]:
+        """For each column, the cells over it, from the top down."""
+        stacks = zip_longest(*(row.filled for row in self.header))
+        return [[cell for cell in dict.fromkeys(own) if cell] for own in stacks]
+
+    def section_over(self, position: int) -> Block | None:
+        """The last row of one cell, up to this one among the document's blocks."""
+        return next((row for row in self._upwards(position) if is_section(row)), None)
+
+    def row_header_of(self, position: int) -> Block | None:
+        """The row whose first cell names this one: itself, or the last above with any."""
+        return next((row for row in self._upwards(position) if _is_filled(row.filled[0])), None)
+
+    def _upwards(self, position: int) -> Iterator[Block]:
+        return (self.rows[n] for n in range(position - self.first, -1, -1))
+
+
+def is_section(row: Block) -> bool:
+    return len(set(filter(_is_filled, row.filled))) == 1
+
+
+def find_tables(document: Document) -> Iterator[Table]:
+    blocks = document.blocks
+    for first in (n for n, block in enumerate(blocks) if block.kind is Kind.FIRST_ROW):
+        end = first + 1
+        while end < len(blocks) and blocks[end].kind is Kind.ROW:
+            end += 1
+        rows = blocks[first:end]
+        below = takewhile(lambda own: _is_note(document, own), blocks[end : end + _MOST_NOTES])
+        yield Table(
+            rows,
+            first,
+            rows[: _header_depth(document, rows)],
+            blocks[first - 1].span if first and blocks[first - 1].kind is Kind.PARAGRAPH else None,
+            tuple(note.span for note in below),
+        )
+
+
+def _header_depth(document: Document, rows: Sequence[Block]) -> int:
+    """What the file or its layout marks is evidence, and the wording decides."""
+    cells = [document[cell] for cell in rows[0].cells]
+    is_marked = rows[0].is_header and len(cells) > 2
+    if len(rows) < 2 or _ID.fullmatch(cells[0]) or not (is_marked or _are_names(cells)):
+        return 0
+    further = takewhile(lambda row: row.is_header or _names_periods(document, row), rows[1:-1])
+    return 1 + sum(1 for _ in further)
+
+
+def _are_names(cells: list[str]) -> bool:
+    if len(cells) == 2 and _FIGURE.match(cells[1]) and not _YEAR.match(cells[1]):
+        return False  # A label with its value.
+    longest = _LONGEST_NAME * (2 if len(cells) > _NARROW else 1)
+    return not any(
+        len(cell) > longest or (OBLIGATION.search(cell) and " " in cell) for cell in cells
+    )
+
+
+def _names_periods(document: Document, row: Block) -> bool:
+    """A date or a year beside a label is that label's value."""
+    label, *others = (document[cell] for cell in row.cells)
+    texts = list(filter(None, others))
+    is_value = bool(label) and (len(texts) == 1 or any(map(_DATE.fullmatch, texts)))
+    return bool(texts) and all(map(_YEAR.match, texts)) and not is_value
+
+
+def _is_note(document: Document, block: Block) -> bool:
+    is_text = block.kind in (Kind.PARAGRAPH, Kind.NOTE, Kind.ITEM)
+    return is_text and NOTE_START.match(document.text, block.span.start, block.span.end) is not None
+
+
+def _is_filled(cell: Span) -> bool:
+    return cell.end > cell.start

@@ -1,8 +1,13 @@
 """What a reader could not read, and what it chose to leave out."""
 
+from traceback import walk_tb
+
 from msgspec import Struct
 
 RESAVE = "open it in the program that made it and save a new copy"
+_OF_FILES = (OSError, EOFError, UnicodeError, MemoryError)
+_NO_NUMBER = ("invalid literal for int", "could not convert string to float")
+"""The file has something else where its format demands a number."""
 ATTACHMENTS = "attached files"
 """Left out of the text of their host. A run reads each as a file of its own."""
 
@@ -25,6 +30,27 @@ class UnreadableError(Exception):
     def __init__(self, gap: Gap) -> None:
         super().__init__(gap)
         self.gap = gap
+
+
+class DamagedError(ValueError):
+    """A reader has found that a file is not what its format demands."""
+
+
+def is_our_fault(error: BaseException) -> bool:
+    """Whether a reader's own code broke, and did not pass on what a parser found."""
+    frames = [frame for frame, _ in walk_tb(error.__traceback__)]
+    is_ours = bool(frames) and frames[-1].f_globals.get("__name__", "").startswith("factmine")
+    is_of_file = isinstance(error, _OF_FILES) or str(error).startswith(_NO_NUMBER)
+    return is_ours and type(error).__module__ == "builtins" and not is_of_file
+
+
+def our_fault(error: BaseException, outcome: str = "could not be read") -> Gap:
+    cause = f"{outcome}, through a fault in factmine ({type(error).__name__})"
+    return Gap(cause, "report it, with what --verbose prints")
+
+
+def failed(error: BaseException) -> Gap:
+    return our_fault(error) if is_our_fault(error) else damaged(error)
 
 
 def damaged(error: BaseException) -> Gap:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
 from factmine_ingest.document import Document
-from factmine_ingest.gaps import ATTACHMENTS, Gap, UnreadableError, damaged
+from factmine_ingest.gaps import ATTACHMENTS, Gap, UnreadableError, failed
 from factmine_ingest.layout.assembly import assemble
 from factmine_ingest.layout.headings import OutlineEntry
 from factmine_ingest.layout.model import LaidPage, Page
@@ -84,7 +84,7 @@ def read_each(numbers: Sequence[int], settled: Settled, read: Callable[[int], Pa
         # Decoders raise every kind of exception on a damaged page.
         except Exception as error:
             log("the reader failed", number, error)
-            pages.append(Page(number, gap=damaged(error)))
+            pages.append(Page(number, gap=failed(error)))
         gap = pages[-1].gap
         log(gap.cause if gap else f"read in {time.monotonic() - started:.2f} s", number)
     return pages

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from unicodedata import east_asian_width
 
-from factmine_ingest.layout.model import Boxed, Rule, TextRun
+from factmine_ingest.layout.model import Boxed, Rule, TextRun, body_size
 from factmine_ingest.layout.tolerances import (
+    LARGER_TYPE,
     LOOSE_PITCH,
     SAME_BASELINE,
     SENTENCE_SPACES,
@@ -63,6 +65,8 @@ _PARAGRAPH_SPACE = 0.25
 _HOLE = 0.9
 """By which the spaces between paragraphs differ if a line is missing."""
 
+_UNSPACED_LINE = 12
+"""In characters."""
 _LOOK_AHEAD = 5
 """In runs, within which the next line is sought."""
 
@@ -84,7 +88,7 @@ def box_of(item: Item) -> Box:
 
 def _is_wordy(run: TextRun) -> bool:
     is_wide = run.x1 - run.x0 > _NARROWEST * run.size
-    return is_wide and (run.leader or run.text.count(" ") >= 2)
+    return is_wide and (run.leader or run.text.count(" ") >= 2 or _is_unspaced(run.text[-1]))
 
 
 def _candidate_gutters(items: list[Item]) -> list[float]:
@@ -139,7 +143,8 @@ def _cut(items: list[Item], x: float, across: list[Rule]) -> tuple[int, list[lis
             in_columns += len(left) + len(right)
             above = _overhang(left, right)
             parts[-1] += right[:above]
-            parts += [left, right[above:], []]
+            end = len(left) - _heads_the_rest(left, right)
+            parts += [left[:end], right[above:], left[end:]]
         else:
             parts[-1] += left + right + crossing
     return in_columns, [part for part in parts if part]
@@ -149,7 +154,21 @@ def _overhang(left: list[Item], right: list[Item]) -> int:
     """How many of the right side's lines stand above both columns, like a title set right."""
     left_top = min(box_of(item)[1] for item in left)
     above = sum(isinstance(item, TextRun) and item.bottom < left_top - item.size for item in right)
-    return above if above <= _TALLEST_TITLE else 0
+    is_apart = not above or _prose_lines(right[above - 1 : above + 1]) == 0
+    return above if above <= _TALLEST_TITLE and is_apart else 0
+
+
+def _heads_the_rest(left: list[Item], right: list[Item]) -> int:
+    """How many of the left side's last runs are a heading under both columns."""
+    body = body_size(item for item in (*left, *right) if isinstance(item, TextRun))
+    floor = max(box_of(item)[3] for item in right)
+    below = takewhile(
+        lambda item: (
+            isinstance(item, TextRun) and item.top > floor and item.size > LARGER_TYPE * body
+        ),
+        reversed(left),
+    )
+    return sum(1 for _ in below)
 
 
 def _are_columns(left: list[Item], right: list[Item]) -> bool:
@@ -198,13 +217,24 @@ def _prose_lines(items: list[Item]) -> int:
         any(
             _LEAST_PITCH * upper.size < lower.base - upper.base < LOOSE_PITCH * upper.size
             and abs(lower.x0 - upper.x0) < _DEEPEST_INDENT * upper.size
-            and (lower.text[0].islower() or _is_shouted(upper, lower))
+            and (lower.text[0].islower() or _is_shouted(upper, lower) or _wraps(upper, lower))
             and upper.x1 > lower.x1 - _RAGGED_EDGE * upper.size
             for lower in runs[index + 1 : index + 1 + _LOOK_AHEAD]
         )
         for index, upper in enumerate(runs)
         if _is_wordy(upper)
     )
+
+
+def _is_unspaced(character: str) -> bool:
+    """Of a script with neither spaces nor capitals."""
+    return east_asian_width(character) in ("W", "F")
+
+
+def _wraps(upper: TextRun, lower: TextRun) -> bool:
+    """Such a script fills each line of a paragraph to the letter."""
+    is_full = upper.x1 > lower.x1 - upper.size and len(upper.text) >= _UNSPACED_LINE
+    return is_full and _is_unspaced(upper.text[-1]) and upper.text[-1] not in "。！？：；"
 
 
 def _is_shouted(upper: TextRun, lower: TextRun) -> bool:

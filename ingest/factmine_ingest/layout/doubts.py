@@ -117,9 +117,7 @@ def _second_opinion(parts: list[Part], layer: Layer, flow: Flow) -> list[Part]:
     regions = layer.ask_model(bounds(phrases)) if layer.ask_model else []
     members: list[list[TextRun]] = [[] for _ in regions]
     for phrase in phrases if regions else ():
-        members[min(range(len(regions)), key=lambda n: _distance(phrase, regions[n]))].append(
-            phrase
-        )
+        members[nearest_region(phrase, regions)].append(phrase)
     found = [(region, own) for region, own in zip(regions, members, strict=True) if own]
 
     def is_mostly(role: Role) -> bool:
@@ -141,6 +139,10 @@ def _second_opinion(parts: list[Part], layer: Layer, flow: Flow) -> list[Part]:
         if isinstance(part, LaidPassage | LaidTable):
             part.doubt = _UNSETTLED
     return parts
+
+
+def nearest_region(phrase: TextRun, regions: list[SeenRegion]) -> int:
+    return min(range(len(regions)), key=lambda n: _distance(phrase, regions[n]))
 
 
 def _distance(phrase: TextRun, region: SeenRegion) -> float:

@@ -107,6 +107,8 @@ class Layer(Struct):
     ask_model: Callable[[Box], list[SeenRegion]] | None = None
     locate: Callable[[Box], tuple[Box, float]] | None = None
     """For a photo that was squared up: a line's box on the page, and its angle there."""
+    doubt: str = ""
+    """On all of its text."""
 
 
 class Page(Struct):

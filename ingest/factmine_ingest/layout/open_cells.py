@@ -23,7 +23,14 @@ from factmine_ingest.layout.records import (
 )
 from factmine_ingest.layout.rules import between
 from factmine_ingest.layout.table_headers import mark_headers
+from factmine_ingest.markers import CLAUSE, TAG
 
+_ID = re.compile(rf"(?:{CLAUSE}|{TAG})(?=\s|$)")
+_CODES = re.compile(r"([A-Z])\d(?: \1\d)+")
+_ID_TITLE = 3
+"""In characters, as in "#" or "ID"."""
+_ID_LETTER = 0.5
+"""Its width, in type sizes."""
 _FARTHEST_SIGN = 2
 """In type sizes, from its figure."""
 
@@ -38,6 +45,7 @@ def build_open_table(rows: list[Row], across: list[Rule], walls: list[float]) ->
         _with_signs_joined(bare if has_colons else row)
         for row, (bare, _) in zip(rows, pairs, strict=True)
     ]
+    rows = _with_ids_parted([[part for own in rows[0] for part in _part_codes(own)], *rows[1:]])
     gutters = with_gutters_of_figures(
         find_gutters(rows, walls), rows, list(filter(is_data_row, rows))
     )
@@ -84,6 +92,36 @@ def _with_signs_joined(row: Row) -> Row:
     return joined
 
 
+def _with_ids_parted(rows: list[Row]) -> list[Row]:
+    """An id that fills its column stands only a space from the next cell."""
+    cells = [row for row in rows if len(row) > 1]
+    ids = [(row, found) for row in cells if (found := _ID.match(row[0].text))]
+    if 2 * len(ids) <= len(cells):
+        return rows
+    fused = {id(row): found[0] for row, found in ids if found[0] != row[0].text}
+    edges = [row[1].x0 for row, _ in ids if id(row) not in fused]
+    title, _, other = rows[0][0].text.partition(" ")
+    is_for_ids = len(title) <= _ID_TITLE and not title.istitle()
+    if is_for_ids and not other:
+        edges += [phrase.x0 for phrase in rows[0][1:2]]
+    elif is_for_ids:
+        fused[id(rows[0])] = title
+        widest = max(row[0].x0 + _ID_LETTER * row[0].size * len(found[0]) for row, found in ids)
+        edges = edges or [widest + rows[0][0].size / 2]
+    if not edges:
+        return rows
+    edge = min(edges)
+
+    def parted(row: Row) -> Row:
+        first, label = row[0], fused.get(id(row))
+        if label is None or not first.x0 + first.size < edge < first.x1:
+            return row
+        rest = replace(first, x0=edge, text=first.text[len(label) :].lstrip())
+        return [replace(first, x1=edge - first.size * 0.8, text=label), rest, *row[1:]]
+
+    return list(map(parted, rows))
+
+
 def _extent(lines: list[TableLine], column: int) -> tuple[float, float] | None:
     runs = [line.cells[column] for line in lines if column in line.cells and not line.spans]
     return (min(run.x0 for run in runs), max(run.x1 for run in runs)) if runs else None
@@ -112,6 +150,15 @@ def _part_figures(phrase: TextRun, gutters: list[float]) -> list[TextRun]:
         return [phrase]
     if not all(map(is_figure, words)):
         return [phrase]
+    return _words(phrase)
+
+
+def _part_codes(title: TextRun) -> list[TextRun]:
+    """So do titles such as "L1 L2" over columns of ticks."""
+    return _words(title) if _CODES.fullmatch(title.text) else [title]
+
+
+def _words(phrase: TextRun) -> list[TextRun]:
     pitch = (phrase.x1 - phrase.x0) / len(phrase.text)
     return [
         replace(phrase, x0=phrase.x0 + w.start() * pitch, x1=phrase.x0 + w.end() * pitch, text=w[0])

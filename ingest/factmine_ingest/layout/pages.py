@@ -7,6 +7,7 @@ from itertools import chain
 from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
 from factmine_ingest.document import Kind
+from factmine_ingest.gaps import our_fault
 from factmine_ingest.layout.charts import take_charts
 from factmine_ingest.layout.columns import Item, split_columns
 from factmine_ingest.layout.contents import split_contents
@@ -37,6 +38,7 @@ from factmine_ingest.layout.model import (
 from factmine_ingest.layout.open_tables import split_open_tables
 from factmine_ingest.layout.paragraphs import Column, find_passages
 from factmine_ingest.layout.phrases import as_line, find_phrases, find_rows
+from factmine_ingest.layout.reading_order import best_order
 from factmine_ingest.layout.ruled_tables import take_ruled_tables
 from factmine_ingest.layout.sidebars import take_sidebar
 from factmine_ingest.locators import PageBox
@@ -61,9 +63,11 @@ def lay_out(pages: list[Page]) -> list[LaidPage]:
         parts: list[Part] = []
         for layer, sheet in zip(page.layers, layers, strict=True):
             watchdog.allow(limits.PAGE_SECONDS, page.number)
-            found = _checked_parts(sheet, layer, typewritten)
+            found = _checked_parts(page, sheet, layer, typewritten)
             _mark_footnotes(found, body, layer)
             for part in found:
+                if not isinstance(part, LaidFigure):
+                    part.doubt = layer.doubt or part.doubt
                 if isinstance(part, LaidPassage):
                     part.kind = Kind.NOTE if layer.aside else part.kind
                     part.in_picture = layer.height is None and layer.ocr_angle is not None
@@ -90,14 +94,16 @@ def _sheet(number: int, layer: Layer) -> Sheet:
     return Sheet(number, find_rows(phrases), layer.height or 0, layer.down)
 
 
-def _checked_parts(sheet: Sheet, layer: Layer, typewritten: bool) -> list[Part]:
+def _checked_parts(page: Page, sheet: Sheet, layer: Layer, typewritten: bool) -> list[Part]:
     rows = sheet.rows
     try:
         found = list(_parts(rows, layer, typewritten))
         found = list(settled(found, layer, partial(_prose, layer, typewritten)))
+        found = best_order(found, layer)
     # One odd page must not cost the file. Its lines are kept, in doubt.
-    except (ArithmeticError, LookupError, ValueError) as error:
+    except Exception as error:
         log("layout failed", sheet.number, error)
+        page.gap = page.gap or our_fault(error, "was read as plain text only")
         found = []
     return found + leftovers(rows, found)
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import pymupdf
 from pymupdf import mupdf
@@ -12,7 +12,7 @@ from factmine_ingest.layout.model import BOLD, ITALIC, MONO, Matrix, TextRun, tr
 from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.drawing_order import drawing_order
 from factmine_ingest.readers.pdf.glyphs import GlyphFinder
-from factmine_ingest.readers.pdf.symbols import decode_symbols, is_symbolic
+from factmine_ingest.readers.pdf.symbols import FontNames, decode_symbols, is_symbolic
 
 Direction = tuple[int, int]
 UPRIGHT: Direction = (1, 0)
@@ -43,6 +43,15 @@ _LARGEST_TICK = 24
 Fill = tuple[Box, int]
 
 
+class Cover(NamedTuple):
+    """An opaque fill."""
+
+    box: Box
+    color: int
+    drawn: int
+    """How many upright runs were drawn before it."""
+
+
 def upright_matrix(direction: Direction, width: float, height: float) -> Matrix:
     """From the page's frame to the one in which text of this direction reads left to right."""
     c, s = direction
@@ -50,8 +59,9 @@ def upright_matrix(direction: Direction, width: float, height: float) -> Matrix:
 
 
 class Marks:
-    def __init__(self, page: pymupdf.Page) -> None:
+    def __init__(self, page: pymupdf.Page, fonts: FontNames) -> None:
         self.page = page
+        self._fonts = fonts
         self.textpage = page.get_textpage(flags=_FLAGS)
         content = self.textpage.extractDICT()
         self.width: float = content["width"]
@@ -70,8 +80,7 @@ class Marks:
         self.fills: list[Fill] = []
         self.grounds: list[Fill] = []
         """Fills of any shape that text could stand on, in drawing order."""
-        self.covers: list[tuple[Box, int]] = []
-        """Opaque fills, each with the number of upright runs drawn before it."""
+        self.covers: list[Cover] = []
         self.shapes: list[Box] = []
         """Filled curves, among them letters drawn as outlines."""
         self.squares: list[Box] = []
@@ -115,6 +124,10 @@ class Marks:
         """Those that the page names, each with its xref, soft mask, width and height first."""
         return list(self.page.get_images()) if self.has_resource("XObject") else []
 
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return self._fonts.on(self.page)
+
     def has_resource(self, kind: str) -> bool:
         page = mupdf.ll_pdf_page_from_fz_page(self.page.this.m_internal)
         resources = mupdf.ll_pdf_page_resources(page)
@@ -142,6 +155,8 @@ class Marks:
             if text == " ":
                 continue
             before, size, font = size, span["size"], span["font"]
+            if font.startswith("CIDFont+") and is_symbolic(own := self._names.get(font, font)):
+                font = own
             if is_symbolic(font):
                 text = decode_symbols(text, font)
             if text.isspace() or not text:
@@ -203,7 +218,7 @@ class Marks:
             self.fills.append((box, block["color"]))
             self.grounds.append(self.fills[-1])
             if block["alpha"] > 250 and (drawn := self.runs.get(UPRIGHT)):
-                self.covers.append((box, len(drawn)))
+                self.covers.append(Cover(box, block["color"], len(drawn)))
 
     def _trace_strokes(self) -> None:
         """The text page pads a stroke by its mitre limit, so a line can pass for a frame."""

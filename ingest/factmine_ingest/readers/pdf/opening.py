@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pymupdf
 
-from factmine_ingest.gaps import Gap, locked
+from factmine_ingest.gaps import DamagedError, Gap, locked
 
 MUPDF_ERRORS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 
@@ -17,14 +17,14 @@ def open_pdf(path: Path, password: str | None) -> pymupdf.Document:
     try:
         pdf = pymupdf.open(path, filetype="pdf")
     except pymupdf.FileDataError as error:
-        raise ValueError("no PDF structure was found") from error
+        raise DamagedError("no PDF structure was found") from error
     # MuPDF goes by content, and would open a misnamed image or Word file as well.
     if not pdf.is_pdf:
-        raise ValueError("no PDF structure was found")
+        raise DamagedError("no PDF structure was found")
     if pdf.needs_pass and not pdf.authenticate(password or ""):
         raise locked(password)
     if pdf.page_count == 0:
-        raise ValueError("no page was found")
+        raise DamagedError("no page was found")
     return pdf
 
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 import pymupdf
 
 from factmine_ingest import limits, watchdog
-from factmine_ingest.gaps import ATTACHMENTS, RESAVE, Gap, ocr_is_off
+from factmine_ingest.debug_log import log
+from factmine_ingest.gaps import ATTACHMENTS, RESAVE, Gap, is_our_fault, ocr_is_off, our_fault
 from factmine_ingest.layout.model import Layer, Page, TextRun, text_of, transform
 from factmine_ingest.options import Ocr, ReadOptions
 from factmine_ingest.readers.pdf.bullets import drop_icons, read_bullets
 from factmine_ingest.readers.pdf.buried_text import drop_buried
 from factmine_ingest.readers.pdf.comments import lift_comments
+from factmine_ingest.readers.pdf.covered_text import drop_covered
 from factmine_ingest.readers.pdf.damage import has_lost_text
 from factmine_ingest.readers.pdf.form_fields import read_form
 from factmine_ingest.readers.pdf.graphics import graphics_on
@@ -20,6 +22,7 @@ from factmine_ingest.readers.pdf.legibility import is_scrambled, unmapped_runs
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 from factmine_ingest.readers.pdf.outlines import fitted, is_logo, is_read
 from factmine_ingest.readers.pdf.pictures import Pictures, around, find_pictures, render
+from factmine_ingest.readers.pdf.symbols import FontNames
 from factmine_ingest.readers.pdf.text_layers import text_layers
 from factmine_ingest.readers.pdf.visibility import drop_unseen
 
@@ -36,14 +39,26 @@ class PageReader:
         self._options = options
         self._has_form = has_form
         self._image_digests: dict[int, str] = {}
+        self._fonts = FontNames()
         self.has_used_ocr = False
 
     def read(self, source: pymupdf.Page) -> Page:
+        try:
+            return self._read(source)
+        except Exception as error:
+            if not is_our_fault(error):
+                raise
+            log("the reader failed", source.number + 1, error)
+            gap = our_fault(error, "was read as plain text only")
+            return Page(source.number + 1, [_plain_text(source)], gap)
+
+    def _read(self, source: pymupdf.Page) -> Page:
         pymupdf.TOOLS.reset_mupdf_warnings()
         left_out: Counter[str] = Counter()
         annotations = source.annot_xrefs()
         page = Page(source.number + 1, comments=lift_comments(source, annotations, left_out))
-        marks = Marks(source)
+        marks = Marks(source, self._fonts)
+        left_out["invisible text"] += drop_covered(marks)
         drop_unseen(marks, left_out)
         left_out["invisible text"] += drop_buried(marks)
         read_form(marks, has_fields=self._has_form)
@@ -144,6 +159,17 @@ class PageReader:
             stamp.aside = len(stamp.runs) < 6
         page.layers = read + page.layers
         return 0
+
+
+def _plain_text(source: pymupdf.Page) -> Layer:
+    blocks = source.get_text("dict", flags=pymupdf.TEXT_CLIP)["blocks"]
+    spans = (span for block in blocks for line in block.get("lines", ()) for span in line["spans"])
+    runs = [
+        TextRun(span["bbox"][0], span["bbox"][2], span["origin"][1], span["size"], span["text"])
+        for span in spans
+        if span["text"].strip() and span["size"] > 0
+    ]
+    return Layer(runs, [], [], source.rect.height, doubt="its page was read as plain text only")
 
 
 def _noted(reading: "OcrOutcome", page: Page) -> list[Layer]:

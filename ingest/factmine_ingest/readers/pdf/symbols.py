@@ -1,11 +1,16 @@
 """Decode symbol fonts, which often map their glyphs to private codes or to unrelated letters."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
+import pymupdf
+
 from factmine_ingest.characters import from_symbol_font
+from factmine_ingest.readers.pdf.opening import MUPDF_ERRORS
 
 _SYMBOL = re.compile(r"Symbol(?:MT|PS|Std)?(?:[-,].*)?|StandardSym.*", re.IGNORECASE)
+_NUMBERED = re.compile(r"CIDFont\+F\d")
 _DINGBATS = re.compile(r"wingding|webding|dingbat", re.IGNORECASE)
 _NOT_IN_SYMBOL = re.compile(r"[A-Za-z£¥³´¹º»Öå]")
 """The font has no such glyphs, so these are its own codes: `W` is Ω, `m` is μ and `£` is ≤."""
@@ -39,3 +44,22 @@ def _dingbat(character: str, font: str) -> str:
     else:
         character = from_symbol_font(character, font)
     return character if character == " " or "\u2000" <= character < "\u2c00" else "•"
+
+
+class FontNames:
+    """Printing to PDF on Windows numbers the fonts, and only their own files keep their names."""
+
+    def __init__(self) -> None:
+        self._by_xref: dict[int, str] = {}
+
+    def on(self, page: pymupdf.Page) -> dict[str, str]:
+        numbered = {
+            xref: name for xref, _, _, name, *_ in page.get_fonts() if _NUMBERED.match(name)
+        }
+        for xref in numbered.keys() - self._by_xref.keys():
+            self._by_xref[xref] = numbered[xref]
+            with suppress(*MUPDF_ERRORS):
+                if content := page.parent.extract_font(xref)[3]:
+                    name = pymupdf.Font(fontbuffer=content).name
+                    self._by_xref[xref] = name.removesuffix("Regular").replace(" ", "")
+        return {name: self._by_xref[xref] for xref, name in numbered.items()}

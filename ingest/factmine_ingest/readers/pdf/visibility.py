@@ -1,6 +1,5 @@
 """Drop the text that a reader cannot see, and watermarks."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from functools import cache
 
@@ -28,7 +27,7 @@ def drop_unseen(marks: Marks, left_out: Counter[str]) -> None:
             else:
                 doubtful[id(run)] = box
         if doubtful:
-            pixels = _Pixels(marks.page, list(doubtful.values()))
+            pixels = Pixels(marks.page, list(doubtful.values()))
             doomed |= {run for run, box in doubtful.items() if pixels.is_flat(box)}
         left_out["invisible text"] += len(doomed)
         watermarks = _watermarks(runs, marks)
@@ -36,7 +35,7 @@ def drop_unseen(marks: Marks, left_out: Counter[str]) -> None:
         if doomed := doomed | watermarks:
             runs[:] = [run for run in runs if id(run) not in doomed]
     # Small slanted print labels a chart; anything larger or paler is stamped across the page.
-    labels = [(r, box) for r, box in marks.slanted if r.size < 16 and _lightness(r.color) < 128]
+    labels = [(r, box) for r, box in marks.slanted if r.size < 16 and lightness(r.color) < 128]
     left_out["watermarks"] += len(marks.slanted) - len(labels)
     marks.slanted = labels
 
@@ -46,7 +45,7 @@ def _contrast(a: int, b: int) -> int:
     return max(abs((a >> shift & 255) - (b >> shift & 255)) for shift in (0, 8, 16))
 
 
-def _lightness(color: int) -> int:
+def lightness(color: int) -> int:
     return sum(color >> shift & 255 for shift in (0, 8, 16)) // 3
 
 
@@ -58,7 +57,7 @@ def page_box(run: TextRun, marks: Marks, direction: Direction) -> Box:
 
 
 def _suspects(marks: Marks, direction: Direction, runs: list[TextRun]) -> list[TextRun]:
-    suspects = _covered(marks, runs) if direction == UPRIGHT else []
+    suspects = []
     for color in {run.color for run in runs}:
         alike = [area for area, fill in marks.grounds if _contrast(color, fill) < _LEAST_CONTRAST]
         is_pale = _contrast(color, _WHITE) < _LEAST_CONTRAST
@@ -93,20 +92,6 @@ def _is_white_on_paper(run: TextRun, box: Box, marks: Marks) -> bool:
     return not any(x0 < x < x1 and y0 < y < y1 for x0, y0, x1, y1 in marks.pictured)
 
 
-def _covered(marks: Marks, runs: list[TextRun]) -> list[TextRun]:
-    """Runs under a box that was drawn after them."""
-    if not marks.covers:
-        return []
-    order = sorted(range(len(runs)), key=lambda index: runs[index].base)
-    bases = [runs[index].base for index in order]
-    return [
-        run
-        for (x0, y0, x1, y1), drawn in marks.covers
-        for index in order[bisect_left(bases, y0 + 3) : bisect_right(bases, y1 + 1)]
-        if index < drawn and x0 - 2 < (run := runs[index]).x0 and run.x1 < x1 + 2
-    ]
-
-
 def _watermarks(runs: list[TextRun], marks: Marks) -> set[int]:
     """Large pale words, unless they are a title with nothing else in their place."""
     large = [run for run in runs if run.size > 28]
@@ -119,7 +104,7 @@ def _watermarks(runs: list[TextRun], marks: Marks) -> set[int]:
         id(run)
         for run in large
         if run.size > 2.4 * body
-        and (id(run) in faint or 140 < _lightness(run.color) < 250)
+        and (id(run) in faint or 140 < lightness(run.color) < 250)
         and (
             any(run.top < o.middle < run.bottom and o.x0 < run.x1 and run.x0 < o.x1 for o in small)
             or (_is_shouted(run) and len(small) > 5 and 0.3 < run.middle / marks.height < 0.7)
@@ -132,7 +117,7 @@ def _is_shouted(run: TextRun) -> bool:
     return run.text.isupper() and len(run.text.strip()) > 1
 
 
-class _Pixels:
+class Pixels:
     def __init__(self, page: pymupdf.Page, boxes: list[Box]) -> None:
         left, top, right, bottom = zip(*boxes, strict=True)
         area = pymupdf.Rect(min(left), min(top), max(right), max(bottom)) * page.rotation_matrix

@@ -30,6 +30,7 @@ from support.hard_cases import CASES
 from support.planted import write_log, write_transcript
 
 pytestmark = pytest.mark.usefixtures("here")
+MARKUP = Path(__file__).parent / "ingest" / "markup_samples"
 ODD_BYTES = [b"", b"\0", b"-1", b"9" * 30, b"\xff\xfe", b"\n", b'"', b"<", b"[[[[", b"1e999", b"\t"]
 
 
@@ -74,8 +75,17 @@ def test_damaged_files_are_read_or_named(seed):
     write_log(Path("a.log"), 200)
     write_transcript(Path("a.jsonl"), 40, "openai")
     write("a.csv", "Tag;Mass\nP-1;4 kg\n" * 3)
+    page = "<style>b{color:red}</style><ol><li><b>It shall</b><table><tr><td rowspan=2>4 kg<td>x"
+    write("a.html", page * 4)
+    write("a.eml", f"Subject: Mass\nContent-Type: text/html\n\n{page * 4}")
     texts = (SAMPLES.parent / name for name in ("README.md", "content.py"))
-    samples = [*CASES.glob("*.???x"), *CASES.glob("*.pdf"), *texts, *Path().glob("a.*")]
+    samples = [
+        *CASES.glob("*.???x"),
+        *CASES.glob("*.pdf"),
+        *texts,
+        *Path().glob("a.*"),
+        *MARKUP.iterdir(),
+    ]
     for number, path in enumerate(sorted(samples) * 5):
         write(f"in/{number}{path.suffix}", damaged_inside(path, chance))
     count = len(list(Path("in").iterdir()))
@@ -103,7 +113,7 @@ def test_damaged_files_are_read_or_named(seed):
         assert not [
             gap
             for gap in coverage["gaps"]
-            if "crashed" in gap["cause"] or "took over" in gap["cause"]
+            if any(cause in gap["cause"] for cause in ("crashed", "took over", "fault in"))
         ]
 
 

@@ -103,7 +103,7 @@ class Members:
         self, source: Source, folder: Path, allowance: Allowance, depth: int
     ) -> tuple[list[Source], Allowance]:
         path = self._fetcher.local(source)
-        if source.gap or not may_hold_members(path):
+        if source.gap or source.hidden or not may_hold_members(path):
             return [source], allowance
         with logging_about(source.name):
             outcome = self._workers.run(unpack, path, self._password, folder, allowance)
@@ -118,13 +118,15 @@ class Members:
                 outer + INSIDE + member.name for outer in (source.name, source.relative)
             )
             inner, allowance = self._opened(
-                Source(name, member.path, relative, member.gap),
+                Source(name, member.path, relative, member.gap, hidden=member.hidden),
                 folder / f"in{index}",
                 allowance,
                 depth + 1,
             )
             found += inner
-        return found or _refused(source, Gap("holds no files", "get a complete copy")), allowance
+        if all(own.hidden for own in found):
+            found += _refused(source, Gap("holds no files", "get a complete copy"))
+        return found, allowance
 
 
 def _refused(source: Source, gap: Gap) -> list[Source]:
@@ -145,6 +147,8 @@ def chosen(container: Source, found: list[Source], inner: str, *, alone: bool) -
     name = container.name + INSIDE + inner
     below = (name.rstrip("/") + "/", name + INSIDE)
     picked = [s for s in found if s.name == name or (not alone and s.name.startswith(below))]
+    if [own.name for own in picked if own.hidden] == [name]:
+        picked = [_absent(container, inner, Gap("is hidden", "unpack the archive, and name it"))]
     if not picked:
         gaps = (s.gap for s in found if s.gap and lies_in(name, s.name))
         picked = [_absent(container, inner, next(gaps, Gap("is not there", "check the path")))]

@@ -81,13 +81,15 @@ class Run:
         except BaseException:
             self.__exit__()
             raise
+        hidden = {own.name: own.hidden for sources in self.sets for own in sources if own.hidden}
+        self.sets = [[own for own in sources if not own.hidden] for sources in self.sets]
         self.sources = [source for sources in self.sets for source in sources]
         self.notices = list(_unread_beside_tasks(tasks, discovery)) if tasks else []
         self.notices += self._outputs.notices()
         skipped = dict.fromkeys(discovery.ignored, "ignored by .gitignore")
         skipped |= dict.fromkeys({*self._outputs.names} - {s.name for s in self.sources}, OUTPUTS)
         skipped = dict(sorted(skipped.items()))
-        skipped.update(discovery.hidden.values())
+        skipped |= dict(discovery.hidden.values()) | hidden
         self.ledger = Ledger(
             (source.name for source in self.sources),
             (passed_over(name, what) for name, what in skipped.items()),

@@ -22,10 +22,22 @@ from factmine_ingest.document import (
     Span,
 )
 from factmine_ingest.gaps import Gap
-from factmine_ingest.locators import Locator, Unit
+from factmine_ingest.locators import Locator, Paragraph, Unit
 
 Piece = tuple[str, Locator]
 """Text from one place. Pieces join as they are, so each brings its own spaces."""
+
+
+class Doubted(str):
+    """Text of a piece that may not be what its reader sees. Its block gets a caveat."""
+
+    why: str
+
+    @classmethod
+    def of(cls, text: str, why: str) -> "Doubted":
+        doubted = cls(text)
+        doubted.why = why
+        return doubted
 
 
 class Merged(Enum):
@@ -80,7 +92,7 @@ class Builder:
         grid = list(rows)
         kept = [(y, row) for y, row in enumerate(grid) if any(map(_has_text, row))]
         used = sorted({x for _, row in kept for x, cell in enumerate(row) if _has_text(cell)})
-        origins = _origins(grid)
+        origins = cell_origins(grid)
         wanted = set(origins.values())
         spans: dict[tuple[int, int], Span] = {}
         for index, (y, row) in enumerate(kept):
@@ -150,6 +162,8 @@ class Builder:
         self._blocks.append(Block(kind, whole, level, columns, tuple(self._asides)))
         doubts = (*self._doubts, _DOUBT_OF[kind]) if kind in _DOUBT_OF else self._doubts
         self._caveats += (Caveat(whole, *doubt) for doubt in doubts)
+        if whys := [text.why for pieces in cells for text, _ in pieces if type(text) is Doubted]:
+            self._caveats += (Caveat(whole, why, False) for why in dict.fromkeys(whys))
 
     def _write_verbatim(self, pieces: Sequence[Piece]) -> None:
         for text, locator in pieces:
@@ -195,7 +209,15 @@ class Builder:
         self._length += len(text)
 
 
-def _origins(rows: Sequence[Sequence[TableCell]]) -> dict[tuple[int, int], tuple[int, int]]:
+def renumbered(document: Document) -> Document:
+    """Count its paragraphs from 1, where elements that hold no text took numbers too."""
+    used = sorted({anchor.locator.number for anchor in document.anchors})
+    places = {old: Paragraph(new) for new, old in enumerate(used, start=1)}
+    anchors = tuple(replace(own, locator=places[own.locator.number]) for own in document.anchors)
+    return replace(document, anchors=anchors, extent=max(len(used), 1))
+
+
+def cell_origins(rows: Sequence[Sequence[TableCell]]) -> dict[tuple[int, int], tuple[int, int]]:
     """For each covered place, the row and column in which its cell begins."""
     origins: dict[tuple[int, int], tuple[int, int]] = {}
     for y, row in enumerate(rows):

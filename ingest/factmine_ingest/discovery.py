@@ -36,6 +36,8 @@ class Source(Struct, frozen=True):
     """Set if it is already clear that the file cannot be read."""
     remote: str | None = None
     """For a URL, what its store says of its version. `path` then only has its name."""
+    hidden: str = ""
+    """The kind of a member that is only listed, such as "hidden files"."""
 
     @classmethod
     def of(cls, path: Path) -> "Source":
@@ -102,7 +104,7 @@ class Discovery:
             rules = ((folder.path, GitIgnoreSpec.from_lines(lines)), *rules)
         prefix = "" if folder.name == "." else folder.name.rstrip("/") + "/"
         for entry in entries:
-            if entry.name.startswith(".") and not _BOOKKEEPING.fullmatch(entry.name):
+            if is_hidden(entry.name):
                 kind = "hidden folders" if entry.is_dir(follow_symlinks=False) else "hidden files"
                 self.hidden[entry.path] = prefix + _spelled(entry.name), kind
         for entry in (entry for entry in entries if not is_passed_over(entry.name)):
@@ -115,9 +117,14 @@ class Discovery:
                 yield from self._walk(child, target, rules)
 
 
+def is_hidden(name: str) -> bool:
+    """It is passed over, and listed as such."""
+    return name.startswith(".") and not _BOOKKEEPING.fullmatch(name)
+
+
 def is_passed_over(name: str) -> bool:
-    is_hidden = name.startswith(_HIDDEN_PREFIXES) or name.lower() in _SYSTEM_NAMES
-    return is_hidden or TASK_FILE.fullmatch(name) is not None
+    is_system = name.startswith(_HIDDEN_PREFIXES) or name.lower() in _SYSTEM_NAMES
+    return is_system or TASK_FILE.fullmatch(name) is not None
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:

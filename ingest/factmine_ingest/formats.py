@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
 from factmine_ingest.document import Document, unread
-from factmine_ingest.gaps import Gap, UnreadableError, damaged, inaccessible, too_large
+from factmine_ingest.gaps import Gap, UnreadableError, failed, inaccessible, too_large
 from factmine_ingest.locators import Box, PageBox
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.syntax import GRAMMAR_OF
@@ -34,7 +34,7 @@ _READERS = {
     "slides.reader": ".pptx .pptm",
     "legacy": ".doc .rtf .odt .xls .ods .ppt .odp",
     "delimited": ".csv .tsv",
-    "html": ".html .htm .xhtml",
+    "html.reader": ".html .htm .xhtml",
     "markdown": ".md .markdown",
     "text": ".txt .text",
     "epub": ".epub",
@@ -237,7 +237,7 @@ def explained(path: Path) -> Iterator[None]:
     # Parsers of damaged files raise every kind of exception, and each must cost only its file.
     except Exception as error:
         log(f"the reader of {path.name} failed", trace=error)
-        raise UnreadableError(_misnamed(path) or damaged(error)) from error
+        raise UnreadableError(_misnamed(path) or failed(error)) from error
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 import io
 import stat
+import struct
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,7 +12,7 @@ from typing import IO, cast
 
 from factmine_ingest import limits
 from factmine_ingest.containers.members import Unpacker, parts_of, too_many
-from factmine_ingest.discovery import is_passed_over
+from factmine_ingest.discovery import is_hidden, is_passed_over
 from factmine_ingest.gaps import Gap, UnreadableError, locked
 
 _ENTRY_BYTES = 512
@@ -20,6 +22,9 @@ _SIP_BYTES = 32
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _AES = 99
+_UNICODE_PATH = 0x7075
+"""APPNOTE 4.6.9."""
+_CODE_PAGES = ("cp437", "cp866", "cp932", "gb18030")
 _BY_HAND = "unpack the archive, and name the folder"
 
 
@@ -56,12 +61,15 @@ def open_member(
 
 def unpack(path: Path, password: str | None, into: Unpacker) -> None:
     with open_archive(path) as archive:
-        named = [(_name(entry), entry) for entry in archive.infolist()]
-        files = [
-            (name, entry)
-            for name, entry in named
-            if not name.endswith(("/", "\\")) and not any(map(is_passed_over, parts_of(name)))
-        ]
+        files = []
+        for name, entry in zip(_names(archive.infolist()), archive.infolist(), strict=True):
+            parts = parts_of(name)
+            skipped = next((n for n, part in enumerate(parts, 1) if is_passed_over(part)), 0)
+            is_folder = name.endswith(("/", "\\"))
+            if skipped and is_hidden(parts[skipped - 1]):
+                into.pass_over(parts[:skipped], is_folder=is_folder or skipped < len(parts))
+            elif not skipped and not is_folder:
+                files.append((name, entry))
         into.expect(len(files), sum(entry.file_size for _, entry in files))
         for name, entry in sorted(files, key=lambda file: file[0].split("/")):
             into.add(name, _refusal(entry) or content_of(archive, entry, password))
@@ -91,9 +99,29 @@ def _refusal(entry: zipfile.ZipInfo) -> Gap | None:
     return None
 
 
-def _name(entry: zipfile.ZipInfo) -> str:
-    """macOS and Info-ZIP write UTF-8 without saying so."""
-    if not entry.flag_bits & _NAMED_IN_UTF8:
-        with suppress(UnicodeError):
-            return entry.filename.encode("cp437").decode()
-    return entry.filename
+def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
+    """Without the flag for UTF-8, they are in the code page of the machine that packed them."""
+    names = [_stated_name(entry) for entry in entries]
+    raw = [e.orig_filename.encode("cp437") for e, n in zip(entries, names, strict=True) if not n]
+    encoding = "cp437"
+    if not (joined := b"\n".join(raw)).isascii():
+        import chardet
+
+        encoding = chardet.detect(joined, include_encodings=_CODE_PAGES)["encoding"] or encoding
+    guessed = (own.decode(encoding, "replace") for own in raw)
+    return [name or next(guessed) for name in names]
+
+
+def _stated_name(entry: zipfile.ZipInfo) -> str:
+    if entry.flag_bits & _NAMED_IN_UTF8:
+        return entry.filename or "unnamed"
+    raw, extra = entry.orig_filename.encode("cp437"), entry.extra
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        field, extra = extra[4 : 4 + size], extra[4 + size :]
+        if kind == _UNICODE_PATH and field[:5] == struct.pack("<BI", 1, zlib.crc32(raw)):
+            raw = field[5:]
+            break
+    with suppress(UnicodeError):  # macOS and Info-ZIP write UTF-8 without saying so.
+        return raw.decode()
+    return ""

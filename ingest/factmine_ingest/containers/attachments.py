@@ -8,7 +8,7 @@ from pymupdf import mupdf
 
 from factmine_ingest import limits
 from factmine_ingest.containers.members import Unpacker
-from factmine_ingest.gaps import UnreadableError
+from factmine_ingest.gaps import DamagedError, UnreadableError
 from factmine_ingest.readers.pdf.opening import MUPDF_ERRORS, open_pdf
 
 # What the program that made the PDF attached for itself.
@@ -79,4 +79,4 @@ def _content(stream: mupdf.PdfObj) -> Iterator[bytes]:
         yield bytes(piece[:size])
     # MuPDF takes an error in a stream for its end, and only warns.
     if warning := pymupdf.TOOLS.mupdf_warnings():
-        raise ValueError(warning)
+        raise DamagedError(warning)

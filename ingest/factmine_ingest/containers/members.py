@@ -42,6 +42,7 @@ class Member(Struct, frozen=True):
     name: str
     path: Path
     gap: Gap | None = None
+    hidden: str = ""
 
 
 class Unpacker:
@@ -73,6 +74,12 @@ class Unpacker:
         path = folder / re.sub(_UNFIT_ON_DISK, "_", name.rpartition("/")[2])
         gap = content if isinstance(content, Gap) else self._write(path, content)
         self.members.append(Member(name, path, gap))
+
+    def pass_over(self, parts: list[str], *, is_folder: bool) -> None:
+        """List a hidden file or folder, once."""
+        if (name := _fit("/".join(parts))).casefold() not in self._taken:
+            kind = "hidden folders" if is_folder else "hidden files"
+            self.members.append(Member(self._unique(name), Path(os.devnull), hidden=kind))
 
     def _write(self, path: Path, content: Iterable[bytes]) -> Gap | None:
         try:

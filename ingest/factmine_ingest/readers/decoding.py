@@ -5,7 +5,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from factmine_ingest import limits
-from factmine_ingest.gaps import too_large
+from factmine_ingest.gaps import DamagedError, too_large
+
+_ENCODINGS = [
+    "utf-16",
+    "utf-32",
+    "cp1252",
+    "cp1251",
+    "cp1253",
+    "cp1255",
+    "cp1256",
+    "cp932",
+    "gb18030",
+]
+"""One code page for each script. With a second for Latin, "m³/h" is taken for Polish."""
 
 
 class Decoded(NamedTuple):
@@ -16,21 +29,32 @@ class Decoded(NamedTuple):
 
 
 def decode_file(path: Path, *, any_size: bool = False, is_markup: bool = False) -> Decoded:
-    """`is_markup` says that the file may declare its encoding, as HTML does."""
-    if path.stat().st_size > limits.TEXT_BYTES and not any_size:
-        raise too_large(f"{limits.TEXT_BYTES // limits.MEGABYTE} MB for a text file")
-    # A statistical detector takes a short "80 °C" for Korean, and "m³/h" for Polish.
-    from ftfy import guess_bytes
+    check_text_size(0 if any_size else path.stat().st_size)
+    text, _ = decoded = decode(path.read_bytes(), is_markup=is_markup)
+    if text.count("\0") > 2 + len(text) / 1000 or text.startswith(("%PDF-", "{\\rtf")):
+        raise DamagedError("it is not plain text, or is UTF-16 with no byte order mark")
+    return decoded
 
-    content = path.read_bytes()
-    text, encoding = guess_bytes(content)
-    is_guess = "utf" not in encoding
+
+def decode(content: bytes, *, is_markup: bool = False) -> Decoded:
+    """`is_markup` says that the file may declare its encoding, as HTML does."""
+    try:
+        text, is_guess = content.decode(), False
+    except UnicodeDecodeError:
+        import chardet
+
+        found = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)
+        encoding = found["encoding"] or "cp1252"
+        text, is_guess = content.decode(encoding, "replace"), "utf" not in encoding.lower()
     # An editor that saves a page as UTF-8 leaves the old declaration in it.
     if is_markup and (is_guess or content.isascii()) and (declared := _as_declared(content)):
         text, is_guess = declared, False
-    if text.count("\0") > 2 + len(text) / 1000 or text.startswith(("%PDF-", "{\\rtf")):
-        raise ValueError("it is not plain text, or is UTF-16 with no byte order mark")
     return Decoded(re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")), is_guess)
+
+
+def check_text_size(size: int) -> None:
+    if size > limits.TEXT_BYTES:
+        raise too_large(f"{limits.TEXT_BYTES // limits.MEGABYTE} MB for a text file")
 
 
 def _as_declared(content: bytes) -> str | None:

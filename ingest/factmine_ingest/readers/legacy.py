@@ -13,7 +13,7 @@ from pathlib import Path
 from factmine_ingest import limits
 from factmine_ingest.document import Document
 from factmine_ingest.formats import suffix_of, whole_reader
-from factmine_ingest.gaps import Gap, UnreadableError
+from factmine_ingest.gaps import DamagedError, Gap, UnreadableError
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.packages import check_unpacked_size, unlocked
 from factmine_ingest.readers.stored_values import with_stored_values
@@ -64,5 +64,5 @@ def _save_as(program: str, original: Path, suffix: str) -> Path:
     )
     saved = original.with_suffix(f".{suffix}")
     if not saved.exists():
-        raise ValueError("LibreOffice cannot open it, or it needs a password")
+        raise DamagedError("LibreOffice cannot open it, or it needs a password")
     return saved

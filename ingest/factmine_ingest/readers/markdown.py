@@ -9,7 +9,9 @@ from factmine_ingest.document import Document
 from factmine_ingest.locators import Lines, Locator, Unit
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
-from factmine_ingest.readers.html import BLOCKS, Element, write_html
+from factmine_ingest.readers.html.parsing import Element, parse_page
+from factmine_ingest.readers.html.styles import BLOCKS
+from factmine_ingest.readers.html.walking import write_tree
 
 _TAGS = BLOCKS | {
     *("a", "b", "br", "code", "del", "em", "i", "img", "ins", "kbd"),
@@ -20,12 +22,12 @@ _TAG_NAME = re.compile(r"\s*</?([A-Za-z][\w-]*)")
 
 def read(path: Path, options: ReadOptions) -> Document:
     text, is_guess = decode_file(path)
-    return write_html(to_html(text), _marked_lines).finish(
+    return write_tree(parse_page(_as_html(text)), _marked_lines).finish(
         Unit.LINE, count_lines(text), is_encoding_guessed=is_guess
     )
 
 
-def to_html(text: str) -> str:
+def _as_html(text: str) -> str:
     """Each block carries its source lines in `data-lines`."""
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     tokens = parser.parse(text)

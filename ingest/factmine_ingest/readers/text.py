@@ -26,6 +26,7 @@ from factmine_ingest.readers.decoding import count_lines, decode_file
 _UNDERLINE = re.compile(r"={3,}|-{3,}|_{3,}|\*{3,}")
 _TYPED_BULLET = re.compile(r"[*+]\s+|o\s{2,}")
 _LEADER = re.compile(r"(?:\. ?){4}\s*\d+$")
+_BOUND = re.compile(r"[<>≤≥±]=? ?\d")
 _WIDEST_WRAP = 132
 
 
@@ -124,7 +125,7 @@ def _continues(paragraph: list[_TextLine], line: _TextLine, width: int, *, parte
         return not parted and len(paragraph) == 1 and not _UNDERLINE.fullmatch(last.text)
     if MARKER.match(line.text) and (ended or not full or MARKER.match(paragraph[0].text)):
         return not parted and line.indent > paragraph[0].indent and not ended
-    if not ended and line.text[0].islower():
+    if not ended and (line.text[0].islower() or _BOUND.match(line.text)):
         return not parted or full
     if ended:
         return (not parted and line.indent > paragraph[0].indent) or (

@@ -12,7 +12,7 @@ from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.datetime import CALENDAR_MAC_1904, to_excel
 from openpyxl.worksheet._reader import WorkSheetParser
 
-from factmine_ingest.builder import Builder
+from factmine_ingest.builder import Builder, Doubted
 from factmine_ingest.characters import from_symbol_font, struck, subscript, superscript
 from factmine_ingest.gaps import Gap
 from factmine_ingest.locators import Cell
@@ -35,7 +35,8 @@ _BUILT_IN = {
     47: "mm:ss.0",
 }
 _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
-_PARSED = ("row", "col", "mergeCell", "autoFilter", "sheetPr", "headerFooter")
+_CONDITIONAL = "a conditional format may show it otherwise"
+_PARSED = ("row", "col", "mergeCell", "autoFilter", "sheetPr", "headerFooter", "cfRule")
 
 
 class _Look(NamedTuple):
@@ -92,6 +93,8 @@ class SheetParser:
             self._sheet.hidden_columns.update(range(int(element.get("min", 1)), last + 1))
         elif name == "sheetPr":
             self._is_filtering = is_on(element.get("filterMode"))
+        elif name == "cfRule":
+            self._doubt_if_reworded(element)
         elif name == "headerFooter":
             self.margins = element
         elif area := _area(element.get("ref")):
@@ -99,6 +102,23 @@ class SheetParser:
                 self._sheet.merged.append(area)
             elif self._is_filtering or element.find(S + "filterColumn") is not None:
                 self._filtered.append(area)
+
+    def _doubt_if_reworded(self, rule: Element) -> None:
+        """Conditions are not worked out, and may set another number format or strike the text."""
+        styles, number = self._book._differential_styles.styles, int(rule.get("dxfId", -1))
+        if not 0 <= number < len(styles) or (formatting := rule.getparent()) is None:
+            return
+        style = styles[number]
+        if style.numFmt is None and not (style.font and style.font.strike):
+            return
+        for left, top, right, bottom in filter(
+            None, map(_area, formatting.get("sqref", "").split())
+        ):
+            rows = self._sheet.rows
+            for y in range(top, bottom + 1) if bottom - top < len(rows) else rows:
+                for x, (text, place) in rows.get(y, {}).items() if top <= y <= bottom else ():
+                    if left <= x <= right:
+                        rows[y][x] = Doubted.of(text, _CONDITIONAL), place
 
     def _take_row(self, element: Element, builder: Builder) -> None:
         y, cells = self._cells.parse_row(element)

@@ -11,7 +11,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from factmine_ingest.builder import Builder
 from factmine_ingest.document import Document, Kind
-from factmine_ingest.gaps import RESAVE, Gap
+from factmine_ingest.gaps import RESAVE, DamagedError, Gap
 from factmine_ingest.locators import Cell, Unit
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.excel.cells import S, SheetParser
@@ -27,7 +27,7 @@ def read(path: Path, options: ReadOptions) -> Document:
     main = package.main
     entries = main.root.findall(f"{S}sheets/{S}sheet")
     if not entries:
-        raise ValueError("it has no sheets")
+        raise DamagedError("it has no sheets")
     book, strings = _load_shared(package)
     is_stale = is_on(attribute(main.root, S + "calcPr", "fullCalcOnLoad"))
     builder = Builder()

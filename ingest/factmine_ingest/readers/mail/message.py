@@ -5,9 +5,12 @@ import re
 from dataclasses import dataclass, field
 
 import webencodings
-from ftfy import guess_bytes
 
 from factmine_ingest.gaps import Gap
+from factmine_ingest.locators import Paragraph
+from factmine_ingest.readers.decoding import decode
+from factmine_ingest.readers.html.parsing import parse_page
+from factmine_ingest.readers.html.walking import write_tree
 
 HEADERS = ("Subject", "From", "To", "Cc", "Bcc", "Date")
 LINKED = Gap("is only linked to, and is not fetched", "save the file beside the mail")
@@ -28,13 +31,14 @@ class MailBody:
             text, _ = webencodings.decode(content, charset)
             is_guess = "\ufffd" in text
         else:
-            text, encoding = guess_bytes(content)
-            is_guess = "utf" not in encoding
+            text, is_guess = decode(content)
         return cls(re.sub(r"\r\n?", "\n", text), is_html, is_guess)
 
     @property
     def has_words(self) -> bool:
-        return bool((re.sub(r"<[^<>]*>", "", self.text) if self.is_html else self.text).strip())
+        if not self.is_html:
+            return bool(self.text.strip())
+        return write_tree(parse_page(self.text), lambda _: Paragraph(1)).has_text()
 
 
 @dataclass(slots=True)

@@ -16,7 +16,7 @@ from urllib.parse import unquote
 
 from factmine_ingest import limits
 from factmine_ingest.containers.members import parts_of, too_many
-from factmine_ingest.gaps import Gap, damaged, too_large
+from factmine_ingest.gaps import DamagedError, Gap, damaged, too_large
 from factmine_ingest.readers.mail.message import HEADERS, LINKED, Mail, MailBody, picture_kind
 
 _CUT_SHORT = Gap("is cut short, so text or attachments may be missing", "get a complete copy")
@@ -30,7 +30,7 @@ def parse_mime(path: Path, *, is_page: bool) -> Mail:
     """Of a saved page, the headers are the exporter's and only pictures are attachments."""
     message = _parsed(path)
     if not any(name in message for name in (*HEADERS, "Content-Type")):
-        raise ValueError("it has no mail headers")
+        raise DamagedError("it has no mail headers")
     mail = Mail()
     for name in () if is_page else HEADERS:
         mail.headers[name] = ", ".join(map(str, message.get_all(name, ())))
@@ -123,7 +123,8 @@ def _unflowed(text: str, space: str) -> str:
         words = line.lstrip(">")
         depth, words = len(line) - len(words), words.removeprefix(" ")
         if depth != open_depth:
-            pieces.append("\n" + ">" * depth)
+            # A space before ">" says that the line is no quotation.
+            pieces.append("\n" + (">" * depth or " " * words.startswith(">")))
         open_depth = depth if words.endswith(" ") and words != "-- " else None
         pieces.append(words if open_depth is None else words[:-1] + space)
     return "".join(pieces)

@@ -1,9 +1,11 @@
 """Outlook's MSG files."""
 
 import logging
+import re
 from contextlib import suppress
 from datetime import UTC
 from email.utils import format_datetime
+from functools import cached_property
 from pathlib import Path
 from typing import cast
 
@@ -22,12 +24,20 @@ for _library in ("extract_msg", "RTFDE"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
 _HTML_STREAM, _INTERNET_CODE_PAGE = "__substg1.0_10130102", "3FDE0003"
+_HIGH_BYTES = re.compile(rb"(?:\\'[89a-f][0-9a-f])+", re.IGNORECASE)
 _UNSAVED = Gap("is damaged, or an object that is no file", "save it from Outlook as a file")
+
+
+class _OutlookItem(extract_msg.Message):
+    @cached_property
+    def rtfBody(self) -> bytes | None:  # noqa: N802
+        rich = super().rtfBody
+        return rich and _with_entities(rich)
 
 
 def parse_outlook(path: Path) -> Mail:
     # `Message` for any class of item, since an invitation or a task has a body and files too.
-    message = extract_msg.Message(str(path), errorBehavior=ErrorBehavior.SUPPRESS_ALL)
+    message = _OutlookItem(str(path), errorBehavior=ErrorBehavior.SUPPRESS_ALL)  # type: ignore[no-untyped-call]
     with message:
         sent = message.date
         headers = {
@@ -47,22 +57,38 @@ def parse_outlook(path: Path) -> Mail:
 
 
 def _add_body(message: extract_msg.Message, mail: Mail) -> None:
+    rich = message.rtfBody or b""
     if content := message.getStream(_HTML_STREAM):
         charset = None
         with suppress(ExMsgBaseException):
             charset = lookupCodePage(message.getPropertyVal(_INTERNET_CODE_PAGE, 0))
         body = MailBody.of(content.rstrip(b"\0"), charset, is_html=True)
+    elif rich and b"\\from" not in rich[:200]:
+        # Its plain text would keep what is struck out.
+        mail.attachments.append(("body.rtf", rich))
+        return
     else:
         # Outlook mostly keeps the HTML inside RTF, whose decoder returns UTF-8.
-        rich = message.rtfBody
         inner = message.deencapsulateBody(rich, DeencapType.HTML) if rich else None
         body = MailBody(inner.decode(errors="replace") if isinstance(inner, bytes) else "", True)
     if not body.has_words:
         body = MailBody((message.body or "").replace("\r\n", "\n").strip("\0"), False)
     if body.has_words:
         mail.bodies.append(body)
-    elif message.rtfBody and not message.rtfBody.count(b"\\from", 0, 200):
-        mail.attachments.append(("body.rtf", message.rtfBody))
+
+
+def _with_entities(rich: bytes) -> bytes:
+    """The decoder takes bytes one at a time, which no letter of UTF-8 survives."""
+
+    def escaped(found: re.Match[bytes]) -> bytes:
+        text = bytes.fromhex(found[0].replace(b"\\'", b"").decode()).decode(errors="replace")
+        return text.encode("ascii", "xmlcharrefreplace")
+
+    return (
+        _HIGH_BYTES.sub(escaped, rich)
+        if b"\\ansicpg65001" in rich[:200] and b"\\fromhtml" in rich[:200]
+        else rich
+    )
 
 
 def _attach(attachment: AttachmentBase, mail: Mail) -> None:

@@ -18,14 +18,14 @@ from factmine_ingest.locators import Unit
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
 from factmine_ingest.readers.markup import latex_commands as known
-from factmine_ingest.readers.markup.rendering import built, row_of, spans, tagged
+from factmine_ingest.readers.markup.latex_conditions import is_condition, with_conditions_applied
+from factmine_ingest.readers.markup.rendering import built, in_doubt, row_of, spans, tagged
 
 LatexNode = Any
 
 # Its notes on what it tolerates would reach the user's terminal.
 logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
 
-_SWITCHED_OFF = re.compile(r"^[ \t]*\\iffalse\b.*?\\(?:fi|else)\b", re.DOTALL | re.MULTILINE)
 _SHIFTED = re.compile(r"(?<!\\)([_^])\s*(\{|\\[A-Za-z]+|\w)")
 _DEFINING = ("newcommand", "renewcommand", "providecommand", "def")
 _MOST_EXPANDED_MEGABYTES = 2
@@ -33,7 +33,7 @@ _MOST_EXPANDED_MEGABYTES = 2
 
 def read(path: Path, options: ReadOptions) -> Document:
     text, is_guess = decode_file(path)
-    writer = _LatexWriter(_SWITCHED_OFF.sub(lambda off: "%\n" * off[0].count("\n"), text))
+    writer = _LatexWriter(with_conditions_applied(text))
     builder = built(writer.html(), writer.left_out)
     return builder.finish(Unit.LINE, count_lines(text), is_encoding_guessed=is_guess)
 
@@ -75,6 +75,7 @@ class _LatexWriter:
         self._notes: list[str] = []
         self._depth = self._expansions = 0
         self._in_unit = False
+        self._open_conditions = 0
 
     def html(self) -> str:
         nodes = self._parsed(self._source)
@@ -101,6 +102,7 @@ class _LatexWriter:
         def flush() -> None:
             if worded := [piece for piece in pieces if piece[0].strip()]:
                 text = "".join(piece[0] for piece in pieces)
+                text = in_doubt(text, "if") if self._open_conditions else text
                 parts.append(self._tagged("p", text, worded[0][1], worded[-1][2]))
             parts.extend(self._notes)
             pieces.clear()
@@ -143,7 +145,8 @@ class _LatexWriter:
         if name in known.EQUATIONS:
             return self._tagged("p", self._math(node), *place)
         titles = [] if name in known.ENVIRONMENTS else _arguments(node)
-        return self._blocks([*filter(None, titles), *node.nodelist])
+        inner = self._blocks([*filter(None, titles), *node.nodelist])
+        return inner if name in (*known.ENVIRONMENTS, *known.HARMLESS) else in_doubt(inner, name)
 
     def _list(self, node: LatexNode) -> str:
         items: list[list[LatexNode]] = [[]]
@@ -163,7 +166,7 @@ class _LatexWriter:
         return f'{lead}<{tag} type="{style}">{inner}</{tag}>'
 
     def _table(self, nodes: list[LatexNode]) -> str:
-        rows: list[list[list[LatexNode]]] = [[[]]]
+        rows: list[list[list[LatexNode]]] = [[[]]] if nodes else []
         for node in nodes:
             if _macro(node) in ("\\", "tabularnewline"):
                 rows.append([[]])
@@ -233,6 +236,8 @@ class _LatexWriter:
 
     def _command(self, node: LatexNode) -> str:
         name, arguments = _macro(node), _arguments(node)
+        if name == "fi" or is_condition(name):
+            self._open_conditions = max(self._open_conditions + (-1 if name == "fi" else 1), 0)
         if name in _DEFINING:
             self._define([argument for argument in arguments if argument])
             return ""
@@ -262,7 +267,7 @@ class _LatexWriter:
         if rule and _macro(node) != "today" and (text := self._symbols.node_to_text(node)):
             return escape(text)
         arguments = " ".join(self._inline(argument) for argument in _arguments(node) if argument)
-        return escape(f"\\{_macro(node)} ") + arguments
+        return in_doubt(escape(f"\\{_macro(node)} ") + arguments, _macro(node))
 
     def _define(self, arguments: list[LatexNode]) -> None:
         """Only a command with no parameters is expanded."""

@@ -1,5 +1,6 @@
 """What the commands of LaTeX, and of its common packages, mean for the text."""
 
+from factmine_ingest.readers.html.names import names_in
 from factmine_ingest.readers.markup.rendering import INCLUDED
 
 
@@ -74,6 +75,10 @@ COUNTERS = {"\\alph": "a", "\\Alph": "A", "\\roman": "i", "\\Roman": "I", "\\ara
 TABLES = ("tabular", "tabularx", "tabulary", "longtable", "xltabular")
 VERBATIM = ("verbatim", "lstlisting", "minted")
 EQUATIONS = ("equation", "align", "gather", "multline", "eqnarray", "displaymath")
+HARMLESS = names_in(
+    """document abstract center flushleft flushright quote quotation small footnotesize
+    titlepage landscape appendices subequations theorem definition requirement"""
+)
 UNREAD_ENVIRONMENTS = ("comment", "tikzpicture", "picture")
 ENVIRONMENTS = (
     _each("itemize enumerate description table table* figure figure*", "[")

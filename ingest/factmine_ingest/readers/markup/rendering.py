@@ -1,11 +1,13 @@
 """HTML whose blocks name the lines of the source that they came from."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from factmine_ingest.builder import Builder
 from factmine_ingest.locators import Lines, Locator
 from factmine_ingest.readers.grids import check_cells
-from factmine_ingest.readers.html import Element, write_html
+from factmine_ingest.readers.html.parsing import Element, parse_rendered
+from factmine_ingest.readers.html.walking import write_tree
 
 NUMBERING = {"loweralpha": "a", "upperalpha": "A", "lowerroman": "i", "upperroman": "I"}
 INCLUDED = "included files"
@@ -15,6 +17,12 @@ INCLUDED = "included files"
 def tagged(tag: str, inner: str, first: int, last: int = 0, attributes: str = "") -> str:
     """`inner` is HTML."""
     return f'<{tag} data-lines="{first} {max(first, last)}"{attributes}>{inner}</{tag}>'
+
+
+def in_doubt(inner: str, name: str) -> str:
+    """Under markup that the HTML reader does not know either, and so doubts."""
+    tag = "unknown:" + re.sub(r"[^\w-]", "-", name, flags=re.ASCII)
+    return f"<{tag}>{inner}</{tag}>"
 
 
 def spans(columns: int, rows: int = 1) -> str:
@@ -44,7 +52,7 @@ def row_of(cells: Iterable[str]) -> str:
 
 
 def built(markup: str, left_out: Mapping[str, int] | None = None) -> Builder:
-    builder = write_html(f"<body>{markup}</body>", _lines_of)
+    builder = write_tree(parse_rendered(f"<body>{markup}</body>"), _lines_of)
     builder.left_out.update(left_out or {})
     return builder
 

@@ -1,12 +1,14 @@
 """ReqIF: a table for each specification, a row for each object, a column for each attribute."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 from pathlib import Path
 
 from factmine_ingest.document import Document
-from factmine_ingest.gaps import Gap
+from factmine_ingest.gaps import DamagedError, Gap
 from factmine_ingest.locators import Unit
+from factmine_ingest.markers import OBLIGATION
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.markup.rendering import built, table_of_records, tagged
 from factmine_ingest.readers.markup.xml_tree import (
@@ -29,13 +31,14 @@ _PLAIN_NAMES = {
     "Object Heading": "Heading",
 }
 """The standard's names, and those of DOORS, as a person would head a column."""
+_DELETED = "ForeignDeleted"
 _OWN_FIELDS = {"LONG-NAME": "Name", "DESC": "Description"}
 
 
 def read(path: Path, options: ReadOptions) -> Document:
     root, extent = parse_xml(path)
     if name_of(root.tag) != "REQ-IF":
-        raise ValueError("it is XML, but no ReqIF")
+        raise DamagedError("it is XML, but no ReqIF")
     exchange = _Exchange(root)
     builder = built("".join(exchange.parts()))
     if exchange.missing:
@@ -82,7 +85,7 @@ class _Exchange:
             yield from self._listed(node)
 
     def _table(self, items: list[XmlElement]) -> str:
-        records = [self._objects[item] for item in items]
+        records = _with_shared_columns([self._objects[item] for item in items])
         if not any(_is_id(name) for record in records for name in record):
             records = [
                 {_ID: _cell(text_of(item.get("IDENTIFIER")), item)} | record
@@ -111,6 +114,13 @@ class _Exchange:
             own = text_of(item.get(attribute))
             if own.strip() and all(own != content for content, _, _ in fields.values()):
                 fields[attribute if name in fields else name] = _cell(own, item)
+        if fields.get(_DELETED, ("",))[0].strip().lower() in ("true", "1"):
+            return {
+                name: cell
+                if _is_id(name) or name == _DELETED
+                else (f"<del>{cell[0]}</del>", *cell[1:])
+                for name, cell in fields.items()
+            }
         return fields
 
     def _values(self, item: XmlElement) -> Fields:
@@ -149,6 +159,21 @@ class _Exchange:
         return self._fields(relation) | {name: _cell(own, relation) for name, own in ends.items()}
 
 
+def _with_shared_columns(records: list[Fields]) -> list[Fields]:
+    """Each type of object may have its own name for its text. They get one column."""
+    holders: defaultdict[str, set[int]] = defaultdict(set)
+    worded: Counter[str] = Counter()
+    for number, record in enumerate(records):
+        for name, (content, _, _) in record.items():
+            holders[name].add(number)
+            worded[name] += OBLIGATION.search(content) is not None
+    texts = [name for name, own in holders.items() if 2 * worded[name] > len(own)]
+    if len(texts) < 2 or any(holders[a] & holders[b] for a, b in combinations(texts, 2)):
+        return records
+    shared = "Text" if "Text" in texts or "Text" not in holders else texts[0]
+    return [{shared if k in texts else k: cell for k, cell in own.items()} for own in records]
+
+
 def _cell(content: str, element: XmlElement) -> tuple[str, int, int]:
     return content, first_line(element), first_line(element)
 
@@ -173,7 +198,7 @@ def _xhtml(element: XmlElement) -> str:
             kept = "".join(
                 f' {name}="{text_of(value).replace(chr(34), "")}"'
                 for name, value in child.items()
-                if name in ("style", "start", "type")
+                if name in ("style", "start", "type", "colspan", "rowspan", "face")
             )
             parts.append("<br>" if tag == "br" else f"<{tag}{kept}>{_xhtml(child)}</{tag}>")
         parts.append(text_of(child.tail))

@@ -15,7 +15,14 @@ from factmine_ingest.document import Document
 from factmine_ingest.locators import Unit
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
-from factmine_ingest.readers.markup.rendering import INCLUDED, NUMBERING, built, spans, tagged
+from factmine_ingest.readers.markup.rendering import (
+    INCLUDED,
+    NUMBERING,
+    built,
+    in_doubt,
+    spans,
+    tagged,
+)
 
 _SETTINGS = {
     "_disable_config": True,
@@ -33,6 +40,15 @@ _ROLE = re.compile(r":(\w[\w.:+-]{0,60}):`")
 _OPTION = re.compile(r":([^:\s][^:]*):(?: +(.*))?")
 _INCLUDING = ("include", "literalinclude")
 _OF_CODE = ("code", "code-block", "sourcecode")
+_REMARKS, _COMMENTS = ("todo",), "comments"
+_CONDITIONS = ("only", "ifconfig")
+_STRIKING = ("strike", "strikethrough", "del", "deleted")
+_HARMLESS = re.compile(
+    r"\w+:[\w:]+|ref|numref|doc|term|abbr|file|samp|command|option|envvar|guilabel|kbd|dfn|download"
+    r"|menuselection|class|func|meth|attr|mod|data|function|method|glossary|seealso|versionadded"
+    r"|versionchanged|req|spec|need|requirement|item"
+)
+"""Sphinx's roles and directives, and those of its extensions for requirements."""
 _TAGS: dict[type, str] = {
     nodes.bullet_list: "ul",
     nodes.list_item: "li",
@@ -63,7 +79,11 @@ def _register_unknown(text: str) -> None:
         if name not in english.directives or name in (*_INCLUDING, *_OF_CODE):
             directives.register_directive(name, _AnyDirective)
     for name in {name.lower() for name in _ROLE.findall(text)} - set(english.roles):
-        roles.register_generic_role(name, nodes.inline)
+        roles.register_local_role(name, _any_role)
+
+
+def _any_role(name: str, typed: str, text: str, *_: Any, **__: Any) -> Any:
+    return [nodes.inline(typed, nodes.unescape(text), classes=[name.lower()])], []
 
 
 class _AnyDirective(Directive):
@@ -77,7 +97,11 @@ class _AnyDirective(Directive):
         if self.name.lower() in _OF_CODE:
             code = self.block_text.partition("\n")[2].strip("\n")
             return [nodes.literal_block(code, code)]
-        content, box = self.content, nodes.container()
+        if self.name.lower() in _REMARKS:
+            return [nodes.container(classes=[_COMMENTS])]
+        content, box = self.content, nodes.container(classes=[self.name.lower()])
+        if self.name.lower() in _CONDITIONS:
+            content = content[1:]
         # With no blank line after it, the options would run on in the argument's paragraph.
         options = next((n for n, line in enumerate(content) if _OPTION.fullmatch(line)), 0)
         options = options if all(content[:options]) else 0
@@ -97,8 +121,8 @@ class _RstWriter:
             return escape(node.astext(), quote=False)
         if isinstance(node, nodes.Invisible | nodes.comment | nodes.label):
             return ""
-        if isinstance(node, nodes.image) or INCLUDED in node["classes"]:
-            self.left_out["pictures" if isinstance(node, nodes.image) else INCLUDED] += 1
+        if isinstance(node, nodes.image) or node["classes"] in ([INCLUDED], [_COMMENTS]):
+            self.left_out["pictures" if isinstance(node, nodes.image) else node["classes"][0]] += 1
             return ""
         if isinstance(node, nodes.system_message):
             # What could not be parsed, such as a table that is out of line, is kept as typed.
@@ -121,6 +145,11 @@ class _RstWriter:
             return f'<ol type="{style}" start="{node.get("start", 1)}">{inner}</ol>'
         if isinstance(node, nodes.Admonition) and not isinstance(node, nodes.admonition):
             return inner.replace(">", f">{node.tagname.capitalize()}: ", 1)
+        for name in node["classes"] if isinstance(node, nodes.inline | nodes.container) else ():
+            if name in _STRIKING:
+                inner = f"<del>{inner}</del>"
+            elif not _HARMLESS.fullmatch(name):
+                inner = in_doubt(inner, name)
         tag = _TAGS.get(type(node))
         return f"<{tag}>{inner}</{tag}>" if tag else inner
 

@@ -8,7 +8,15 @@ from factmine_ingest.document import Document
 from factmine_ingest.locators import Unit
 from factmine_ingest.markers import ends_sentence
 from factmine_ingest.options import ReadOptions
-from factmine_ingest.readers.markup.rendering import built, spans, table_of_records, tagged
+from factmine_ingest.readers.html.names import names_in
+from factmine_ingest.readers.html.tables import COLUMN
+from factmine_ingest.readers.markup.rendering import (
+    built,
+    in_doubt,
+    spans,
+    table_of_records,
+    tagged,
+)
 from factmine_ingest.readers.markup.xml_tree import (
     XmlElement,
     children_of,
@@ -27,12 +35,22 @@ _INLINE = {
     **dict.fromkeys(("br", "lb", "break"), "br"),
 }
 _PROSE = {
-    **dict.fromkeys(("p", "para", "simpara", "paragraph"), "p"),
+    **dict.fromkeys(("p", "t", "para", "simpara", "paragraph"), "p"),
     **dict.fromkeys(("ul", "itemizedlist", "randomlist"), "ul"),
     **dict.fromkeys(("ol", "orderedlist", "sequentiallist"), "ol"),
     **dict.fromkeys(("li", "listitem", "list-item"), "li"),
     **dict.fromkeys(("pre", "programlisting", "codeblock", "screen"), "pre"),
 }
+_HARMLESS = names_in(
+    """a abbrev acronym b bcp14 bold citetitle cite code codeph command em emph emphasis ext-link
+    filename firstterm glossterm hi i ins italic keyword link literal monospace name
+    option ph phrase productname q quote ref sc span strong term trademark tt u
+    uicontrol ulink underline varname xref"""
+)
+"""Within a sentence, these change nothing that it says."""
+_TARGETS = ("target", "linkend", "rid", "keyref", "href")
+_NOTES = ("footnote", "fn")
+_CONDITIONS = ("condition", "audience", "product", "platform", "props", "arch", "os", "applicRefId")
 _HEADINGS = ("title", "heading", "head")
 _ROWS, _CELLS = ("row", "tr", "strow", "sthead"), ("entry", "td", "th", "cell", "stentry")
 _UNITS = ("unit", "units", "uom")
@@ -62,7 +80,16 @@ def _has_own_text(element: XmlElement) -> bool:
 
 
 def _element(element: XmlElement, level: int) -> str:
+    inner = _content(element, level)
+    if element.get("revisionflag") == "deleted":
+        return f"<del>{inner}</del>"
+    return _conditional(element, inner) if _tag(element) in _PROSE else inner
+
+
+def _content(element: XmlElement, level: int) -> str:
     tag, first, last = _tag(element), first_line(element), last_line(element)
+    if tag in _NOTES:
+        return tagged("div", _running(element), first, last)
     if tag in _PROSE:
         is_inline = _has_own_text(element) or _PROSE[tag] in ("p", "pre")
         inner = _running(element) if is_inline else _children(element, level)
@@ -116,15 +143,32 @@ def _running(element: XmlElement) -> str:
         if tag := _tag(child):
             is_struck = "strike" in child.get("role", "") or child.get("revisionflag") == "deleted"
             inline = "del" if is_struck else _INLINE.get(tag)
-            if inline:
+            if tag in _NOTES:
+                pass  # It follows the paragraph.
+            elif inline:
                 parts.append(f"<{inline}>{_running(child)}" + f"</{inline}>" * (inline != "br"))
             else:
                 is_block = tag in _PROSE or _rows(child)
                 # Two elements with nothing between them hold two values, not one word.
                 is_apart = not child.tail and child.getnext() is not None
-                parts.append(_element(child, 6) if is_block else _running(child) + " " * is_apart)
+                inner = _element(child, 6) if is_block else _wording(child) + " " * is_apart
+                is_known = is_block or tag in _HARMLESS or not _has_own_text(element)
+                parts.append(_conditional(child, inner if is_known else in_doubt(inner, tag)))
         parts.append(text_of(child.tail))
-    return "".join(parts)
+    notes = (_element(child, 6) for child in children_of(element) if _tag(child) in _NOTES)
+    return "".join([*parts, *notes])
+
+
+def _wording(inline: XmlElement) -> str:
+    """An empty reference stands for the name of what it points at."""
+    target = next(filter(None, map(inline.get, _TARGETS)), None)
+    return _running(inline) or (f"[{text_of(target)}]" if target else "")
+
+
+def _conditional(element: XmlElement, inner: str) -> str:
+    """In doubt if it is published only for some products or readers."""
+    condition = next((name for name in _CONDITIONS if element.get(name)), None)
+    return in_doubt(inner, condition) if condition else inner
 
 
 def _is_field(element: XmlElement) -> bool:
@@ -185,20 +229,25 @@ def _rows(element: XmlElement) -> list[XmlElement]:
 
 def _row(row: XmlElement) -> str:
     cells = (
-        tagged("td", _running(c), first_line(c), last_line(c), spans(_columns(c), _depth(c)))
-        for c in children_of(row)
+        tagged("td", _running(c), first_line(c), last_line(c), _extent(c)) for c in children_of(row)
     )
     return f"<tr>{''.join(cells)}</tr>"
 
 
-def _columns(cell: XmlElement) -> int:
-    """CALS tables name the first and the last column that a cell covers."""
-    if cell.get("namest"):
-        specified = (s for group in cell.iterancestors() for s in group.iterchildren("{*}colspec"))
-        names = [column.get("colname") for column in specified]
-        if cell.get("namest") in names and cell.get("nameend") in names:
-            return names.index(cell.get("nameend")) - names.index(cell.get("namest")) + 1
-    return _count(cell.get("colspan", "")) or 1
+def _extent(cell: XmlElement) -> str:
+    """A cell of a CALS table may name its column, or the first and the last that it covers."""
+    start = cell.get("namest") or cell.get("colname")
+    numbers: dict[str | None, int] = {}
+    if start and (group := next(cell.iterancestors("{*}tgroup", "{*}table"), None)) is not None:
+        number = 0
+        for column in group.iterchildren("{*}colspec"):
+            numbers[column.get("colname", "")] = number = (
+                _count(column.get("colnum", "")) or number + 1
+            )
+    if start not in numbers:
+        return spans(_count(cell.get("colspan", "")) or 1, _depth(cell))
+    width = numbers.get(cell.get("nameend"), numbers[start]) - numbers[start] + 1
+    return f'{spans(width, _depth(cell))} {COLUMN}="{numbers[start] - 1}"'
 
 
 def _depth(cell: XmlElement) -> int:

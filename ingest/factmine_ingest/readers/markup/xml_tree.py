@@ -8,14 +8,14 @@ from lxml import etree
 
 from factmine_ingest import limits
 from factmine_ingest.gaps import too_large
+from factmine_ingest.readers.decoding import check_text_size
 
 XmlElement = etree._Element
 
 
 def parse_xml(path: Path) -> tuple[XmlElement, int]:
     """Its root, and the number of its lines. No entity or DTD outside the file is opened."""
-    if path.stat().st_size > limits.TEXT_BYTES:
-        raise too_large(f"{limits.TEXT_BYTES // limits.MEGABYTE} MB for a text file")
+    check_text_size(path.stat().st_size)
     content = path.read_bytes()
     if content.count(b"<") > limits.XML_TAGS:
         raise too_large(f"{limits.XML_TAGS:,} tags")

@@ -23,6 +23,9 @@ def add_chart(builder: Builder, chart: Element, place: Locator) -> bool:
         attribute(axis, C + "axId", "val"): _title(axis)
         for axis in chart.iterfind(".//*[" + C + "crossAx]")
     }
+    scaled = {attribute(axis, C + "axId", "val") for axis in chart.iterfind(f".//*[{C}dispUnits]")}
+    # The title gives the unit of the axis' marks, and the stored values are not in that unit.
+    titles |= dict.fromkeys(scaled, "")
     tables: dict[tuple[str, tuple[tuple[int, str], ...]], list[tuple[str, Points]]] = {}
     is_whole = True
     for plot in chart.iterfind(f".//{C}plotArea/*"):

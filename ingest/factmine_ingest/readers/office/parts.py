@@ -13,6 +13,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from factmine_ingest.gaps import DamagedError
 from factmine_ingest.readers.office.markup import Element
 from factmine_ingest.readers.packages import open_package
 
@@ -96,7 +97,7 @@ class OfficePackage:
     def _main(self) -> Part:
         for part in Part(self, "").related("officeDocument"):
             return part
-        raise ValueError("it has no main part")
+        raise DamagedError("it has no main part")
 
 
 def _as_transitional(strict: zipfile.ZipFile) -> io.BytesIO:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from factmine_ingest.builder import Builder, Merged, TableCell
 from factmine_ingest.document import Document, Kind
-from factmine_ingest.gaps import RESAVE, Gap
+from factmine_ingest.gaps import RESAVE, DamagedError, Gap
 from factmine_ingest.locators import Slide, Unit
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.grids import add_grid
@@ -27,7 +27,7 @@ from factmine_ingest.readers.slides.shapes import (
 def read(path: Path, options: ReadOptions) -> Document:
     deck = OfficePackage(path, options.password).main
     if deck.root.tag != P + "presentation":
-        raise ValueError("it has no slides")
+        raise DamagedError("it has no slides")
     writer = _SlideWriter(deck, options)
     builder = writer.builder
     entries = deck.root.findall(f"{P}sldIdLst/{P}sldId")

@@ -123,7 +123,7 @@ class InlineReader:
         if name == "t":
             return from_symbol_font(child.text or "", look.get("font", ""))
         if name == "sym":
-            code = chr(int(child.get(W + "char", "FFFD"), 16))
+            code = chr(int(child.get(W + "char", "FFFD"), 16) & 0xFFFF)
             return from_symbol_font(code, child.get(W + "font", ""))
         if name in ("drawing", "pict", "object", "AlternateContent"):
             self._graphic(child)

@@ -9,7 +9,7 @@ from factmine_ingest import limits
 from factmine_ingest.builder import Builder, Merged, Piece, TableCell
 from factmine_ingest.characters import note_mark
 from factmine_ingest.document import Document, Kind
-from factmine_ingest.gaps import RESAVE, Gap, too_large
+from factmine_ingest.gaps import RESAVE, DamagedError, Gap, too_large
 from factmine_ingest.locators import Paragraph, Unit
 from factmine_ingest.markers import BULLET as TYPED_BULLET
 from factmine_ingest.markers import LIST_NUMBER, OBLIGATION, could_be_title, section_depth
@@ -35,7 +35,7 @@ def read(path: Path, options: ReadOptions) -> Document:
     main = OfficePackage(path, options.password).main
     body = find(main.root, "body")
     if body is None:
-        raise ValueError("it has no Word body")
+        raise DamagedError("it has no Word body")
     walker = _BodyWalker(main, body, options)
     walker.flow(body, 0)
     if main.related_root("numbering") is None and body.find(f".//{W}numId") is not None:

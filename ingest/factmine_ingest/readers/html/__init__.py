@@ -1,0 +1,1 @@
+"""HTML, and through it markdown, EPUB, mail and the markup languages."""

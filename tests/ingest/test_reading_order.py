@@ -47,3 +47,31 @@ def test_a_column_that_starts_higher_and_a_heading_under_both_keep_their_places(
     text = " ".join(read(tmp_path / "a.pdf").text.split())
 
     assert text.startswith(" ".join([*left, *right, "Contact"]))
+
+
+def test_the_ticks_of_a_second_axis_stay_in_their_chart(tmp_path):
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    for step in range(6):
+        page.insert_text((80, 100 + 25 * step), str(90 - 10 * step), fontsize=8)
+        page.insert_text((262, 100 + 25 * step), str(300 - 25 * step), fontsize=8)
+        page.insert_text((95 + 30 * step, 238), str(10 + 5 * step), fontsize=8)
+    pdf.save(tmp_path / "a.pdf")
+
+    assert [block.kind for block in read(tmp_path / "a.pdf").blocks] == [Kind.FIGURE]
+
+
+def test_a_list_with_a_tab_in_each_item_is_no_table(tmp_path):
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    items = {"Standard": "0 to 70 C", "Industrial": "-40 to 85 C"}
+    for y, (name, value) in zip((100, 114), items.items(), strict=True):
+        page.insert_text((90, y), f"· {name}", fontsize=10)
+        page.insert_text((200, y), value, fontsize=10)
+    pdf.save(tmp_path / "a.pdf")
+
+    document = read(tmp_path / "a.pdf")
+
+    assert [(block.kind, document[block.span]) for block in document.blocks] == [
+        (Kind.ITEM, f"{name} {value}") for name, value in items.items()
+    ]

@@ -44,7 +44,8 @@ def take_charts(
 ) -> tuple[list[LaidFigure], list[TextRun]]:
     """Return the charts, and the phrases that are in none of them."""
     figures: list[LaidFigure] = []
-    areas = [area for axis in _axes(phrases) if (area := _plot_area(axis, phrases, across))]
+    axes = list(_axes(phrases))
+    areas = [area for axis in axes if (area := _plot_area(axis, axes, phrases, across))]
     for area in _joined(areas):
         inside = [phrase for phrase in phrases if _is_label_in(area, phrase)]
         if inside:
@@ -122,7 +123,9 @@ def _counts_evenly(values: list[float]) -> bool:
     return False
 
 
-def _plot_area(axis: list[TextRun], phrases: list[TextRun], across: list[Rule]) -> Box | None:
+def _plot_area(
+    axis: list[TextRun], axes: list[list[TextRun]], phrases: list[TextRun], across: list[Rule]
+) -> Box | None:
     """None for a table's column: that has no scale under it, and a cell beside each number."""
     left, top, right, bottom = bounds(axis)
     size = axis[0].size
@@ -136,14 +139,24 @@ def _plot_area(axis: list[TextRun], phrases: list[TextRun], across: list[Rule]) 
     end = max([scale_end or 0, *grid])
     if end - right < _LEAST_HEIGHT * size:
         return None
+    # A second axis closes the plot on its right, with a tick level with each of the first's.
+    second = [
+        tick
+        for other in (axes if scale_end else ())
+        if abs(other[0].x0 - end) < _BESIDE_AXIS * size and top - size < other[1].base < bottom
+        for tick in other
+    ]
     level = [
         p
         for p in phrases
-        if right < p.x0 < end and any(abs(p.base - t.base) < _EXACTLY_LEVEL for t in axis)
+        if right < p.x0 < end
+        and p not in second
+        and any(abs(p.base - t.base) < _EXACTLY_LEVEL for t in axis)
     ]
     has_cells = len({round(phrase.base) for phrase in level}) > MOST * len(axis)
     if has_cells or (scale_end is None and len(axis) == _LEAST_TICKS):
         return None
+    end = max([end, *(tick.x1 for tick in second)])
     return left - size, top - size / 2, end + size, bottom + _UNDER_AXIS * size
 
 

@@ -20,6 +20,7 @@ from factmine_ingest.layout.model import (
 from factmine_ingest.layout.open_cells import build_open_table
 from factmine_ingest.layout.phrases import find_rows
 from factmine_ingest.layout.tolerances import GRAZE
+from factmine_ingest.markers import BULLETS
 
 _WORD = re.compile(r"[^\W\d_]{4}")
 _SPARSE = 0.7
@@ -50,6 +51,8 @@ def settled(parts: list[Part], layer: Layer, flow: Flow) -> Iterator[Part]:
         for part in own:
             if isinstance(part, LaidTable) and _is_lettering(part):
                 yield as_figure(_phrases([part]))
+            elif isinstance(part, LaidTable) and (lists := _lists_in(part)):
+                yield from (passage for lines in lists for passage in flow(find_rows(lines)))
             elif isinstance(part, LaidTable) and _is_doubtful(part):
                 yield from _second_opinion([part], layer, flow)
             else:
@@ -80,6 +83,18 @@ def _is_lettering(table: LaidTable) -> bool:
     worded = sum(any(_WORD.search(line.text) for line in cell) for cell in filled)
     is_scattered = len(filled) < _SPARSE * len(cells) or any(len(cell) > 1 for cell in filled)
     return is_scattered and not worded
+
+
+def _lists_in(table: LaidTable) -> list[list[TextRun]]:
+    """The lines of each, if it is lists side by side, or one with a tab in each item."""
+    firsts = [row.cells[0] for row in table.rows]
+    others = (line for row in table.rows for cell in row.cells[1:] for line in cell)
+    is_bulleted = all(cell and cell[0].text[0] in BULLETS for cell in firsts)
+    if is_bulleted and not table.walls and not any(line.text[0] in BULLETS for line in others):
+        return [list(lines_of([table]))]
+    cells = [cell for cell in table.rows[0].cells if cell] if len(table.rows) == 1 else []
+    is_lists = all(sum(line.text[0] in BULLETS for line in cell) > 1 for cell in cells)
+    return cells if is_lists and len(cells) > 2 else []
 
 
 def _is_doubtful(table: LaidTable) -> bool:

@@ -324,3 +324,16 @@ def test_the_symbol_font_is_known_under_the_number_that_a_printer_gave_it():
 
     assert "5 mW" in pymupdf.open("a.pdf")[0].get_text()
     assert read("a.pdf").text == "At most 5 mΩ"
+
+
+def test_a_figure_whose_sign_is_drawn_is_not_taken_for_a_plain_one():
+    pdf = pymupdf.open()
+    page = pdf.new_page()
+    page.insert_text((72, 100), "The release time shall be", fontsize=10)
+    page.draw_polyline([(195, 93), (189, 96), (195, 99), (195, 93)], color=None, fill=(0, 0, 0))
+    page.insert_text((197, 100), "5 ms in all cases.", fontsize=10)
+    pdf.save("a.pdf")
+
+    ((claim, confidence),) = rated("a.pdf").items()
+
+    assert ("\ufffd" in claim, confidence) == (True, "uncertain")

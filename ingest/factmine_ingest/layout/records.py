@@ -13,7 +13,7 @@ from factmine_ingest.layout.tolerances import FULL_WIDTH, MOST, ROUNDING, SENTEN
 from factmine_ingest.markers import MARKER
 
 _FIGURE = re.compile(
-    r"[-–−+<>≤≥±~($€£\s]*\d[-–\d.,\s/]*[%)*†‡kKMB⁰¹²³⁴-⁹\s]*|[-–—†‡#]+|"
+    r"[-–−+<>≤≥±~($€£\ufffd\s]*\d[-–\d.,\s/]*[%)*†‡kKMB⁰¹²³⁴-⁹\ufffd\s]*|[-–—†‡#]+|"
     + WORDS.pattern("layout.no_figure")
 )
 _TITLE_FIGURE = re.compile(r"(?:19|20)\d\d(?:[-–/]\d+)?\D?|\(\d\)")

@@ -16,6 +16,7 @@ from factmine_ingest.readers.pdf.buried_text import drop_buried
 from factmine_ingest.readers.pdf.comments import lift_comments
 from factmine_ingest.readers.pdf.covered_text import drop_covered
 from factmine_ingest.readers.pdf.damage import has_lost_text
+from factmine_ingest.readers.pdf.drawn_signs import mark_drawn_signs
 from factmine_ingest.readers.pdf.form_fields import read_form
 from factmine_ingest.readers.pdf.graphics import graphics_on
 from factmine_ingest.readers.pdf.legibility import is_scrambled, unmapped_runs
@@ -76,6 +77,7 @@ class PageReader:
         else:
             self._mend(page, source, unmapped)
             left_out["pictures"] += not self._read_lettering(page, marks, pictures)
+            mark_drawn_signs(marks)
             page.layers = text_layers(marks)
             left_out["pictures"] += self._read_pictures(page, source, pictures)
         if pictures.is_scan:

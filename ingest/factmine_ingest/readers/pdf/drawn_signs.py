@@ -1,0 +1,62 @@
+"""Mark a sign that is drawn beside a typed figure, as ≤, ± and Ω are where a font lacks them."""
+
+import re
+from bisect import bisect_left, bisect_right
+
+from factmine_ingest.layout.model import TextRun
+from factmine_ingest.locators import Box
+from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
+
+UNREAD = "\ufffd"
+
+_FIGURE_END = re.compile(r"\d ?[a-zA-Zµμ]? ?$")
+# In the type size of the figure.
+_HEIGHTS, _WIDTHS = (0.4, 1.0), (0.35, 1.1)
+_OFF_BASELINE = 0.25
+_FARTHEST = 0.5
+_TALLEST = 16
+"""In points."""
+
+
+def mark_drawn_signs(marks: Marks) -> None:
+    """Without its sign, a bound or a tolerance would pass for a plain value."""
+    shapes = [box for box in marks.shapes if box[3] - box[1] < _TALLEST]
+    runs = marks.runs[UPRIGHT]
+    ordered = sorted(runs, key=lambda run: run.base) if shapes else []
+    bases = [run.base for run in ordered]
+    for box in dict.fromkeys(shapes):
+        x0, _, x1, bottom = box
+        level = ordered[bisect_left(bases, bottom - 3) : bisect_right(bases, bottom + 3)]
+        figure = next((run for run in level if _is_sign_of(box, run)), None)
+        if figure and not any(_is_inked(run, (x0 + x1) / 2, marks) for run in level):
+            runs.append(TextRun(x0, x1, figure.base, figure.size, UNREAD, figure.style))
+            for run in level:
+                _trim(run, marks)
+
+
+def _is_sign_of(box: Box, run: TextRun) -> bool:
+    x0, y0, x1, y1 = (at / run.size for at in box)
+    start, end = run.x0 / run.size, run.x1 / run.size
+    return (
+        _HEIGHTS[0] < y1 - y0 < _HEIGHTS[1]
+        and _WIDTHS[0] < x1 - x0 < _WIDTHS[1]
+        and abs(y1 - run.base / run.size) < _OFF_BASELINE
+        and (
+            (abs(start - x1) < _FARTHEST and run.text.lstrip()[0].isdigit())
+            or (abs(x0 - end) < _FARTHEST and _FIGURE_END.search(run.text) is not None)
+        )
+    )
+
+
+def _trim(run: TextRun, marks: Marks) -> None:
+    """Spaces that pad a cell up to the sign would join the two cells."""
+    if run.text.endswith("   ") and (glyphs := marks.glyphs(UPRIGHT).of(run)):
+        run.text = run.text.rstrip()
+        run.x1 = glyphs[len(run.text) - 1].x1
+
+
+def _is_inked(run: TextRun, x: float, marks: Marks) -> bool:
+    if not run.x0 < x < run.x1:
+        return False
+    glyphs = marks.glyphs(UPRIGHT).of(run)
+    return not glyphs or any(glyph.x0 < x < glyph.x1 and glyph.text.strip() for glyph in glyphs)

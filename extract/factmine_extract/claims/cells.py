@@ -42,7 +42,8 @@ class TableWords:
     def names_of(self, cell: Statement) -> tuple[Span, ...]:
         """The cells that name its row and its column."""
         cells, header = cell.block.cells, cell.header
-        index = next(n for n, span in enumerate(cells) if span.contains(cell.span))
+        # The text under an id may run on over several cells.
+        index = next((n for n, span in enumerate(cells) if span.end > cell.span.start), 0)
         above = header.cells[index : index + 1] if header and len(cells) > 2 else ()
         named = (*cells[: min(index, 1)], *above)
         return tuple(span for span in named if span.end > span.start)

@@ -275,3 +275,12 @@ def test_rows_that_cite_another_standard_by_numbers_like_their_own_are_requireme
     facts = result("requirements", write("a.md", text))["facts"]
 
     assert {fact["label"]: fact["claim"] for fact in facts} == duties
+
+
+def test_a_numbered_definition_is_no_requirement():
+    clauses = [f"2.{n}. The pump shall stop within {n} s." for n in range(2, 9)]
+    text = "\n\n".join(['2.1. "Pump" means the unit with its motor.', *clauses])
+
+    facts = result("requirements", write("a.md", text))["facts"]
+
+    assert [fact["label"] for fact in facts] == [f"2.{n}" for n in range(2, 9)]

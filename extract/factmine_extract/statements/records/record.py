@@ -144,8 +144,9 @@ class RecordIndex:
         parts: list[tuple[Label | None, Span]] = []
         done = span.start
         for record in self._worded[first:last]:
-            if record.start > done:
-                parts.append((None, _trimmed(Span(done, record.start), document)))
+            # A text that is merged down from above begins before its own row.
+            if (start := min(record.start, record.text[0].start)) > done:
+                parts.append((None, _trimmed(Span(done, start), document)))
             end = max(piece.end for piece in record.text if piece.start < span.end)
             parts.append((record.label, Span(record.text[0].start, end)))
             done = max(end, min(record.end, span.end))

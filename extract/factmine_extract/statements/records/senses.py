@@ -7,6 +7,7 @@ from functools import cache, cached_property
 
 from factmine_extract.statements.conventions import Convention
 from factmine_extract.statements.cues import is_imperative, normative_modals
+from factmine_extract.statements.labels import Style
 from factmine_extract.statements.records.examples import Lesson, ToldIds, lesson_of
 from factmine_extract.statements.records.hints import ColumnRole, Hints
 from factmine_extract.statements.records.record import IdPlace, PrintedRecord, RecordState
@@ -36,6 +37,7 @@ _MARK = re.compile(r" ?\(\w{1,2}\)$")
 _LONGEST_STUB = 8
 """In words."""
 _SAYS_WHY_GONE = re.compile(rf"{_WITHDRAWN} {WORDS.pattern('statements.after_withdrawn')}\b", re.I)
+_DEFINITION = re.compile(rf"[\"“‘][^\"”’]{{1,80}}[\"”’] {WORDS.pattern('agreements.means')}\b")
 _STUB = WORDS.regex("requirements.stub")
 ASIDE_NAME = re.compile(rf"\b{WORDS.pattern('statements.asides')}\b", re.IGNORECASE)
 REQUIREMENT_NAME = WORDS.phrases("statements.requirement_names")
@@ -151,7 +153,13 @@ def state_of(record: PrintedRecord, senses: Senses) -> RecordState:
     is_heading = record.place is IdPlace.COLUMN and record.title and not record.text
     if is_heading or any(_is_informative(name, document[v]) for name, v in record.attributes):
         return RecordState.INFORMATIVE
+    if record.label.style is not Style.TAG and not record.obliges and _defines(record, document):
+        return RecordState.INFORMATIVE
     return RecordState.LISTED if record.text else RecordState.EMPTY
+
+
+def _defines(record: PrintedRecord, document: Document) -> bool:
+    return any(_DEFINITION.match(document[span]) for span in record.text[:1])
 
 
 def _marks_withdrawal(text: str) -> bool:

@@ -76,7 +76,8 @@ def _cascaded(markup: str, sheets: str) -> Element:
     import css_inline
 
     # The parser's time grows with the square of the depth.
-    if any(markup.count(f"<{tag}") - markup.count(f"</{tag}") > 5000 for tag in ("div", "ul")):
+    lowered = markup.lower()
+    if any(lowered.count(f"<{tag}") - lowered.count(f"</{tag}") > 5000 for tag in ("div", "ul")):
         raise too_deep()
     inlined = css_inline.inline(
         markup,

@@ -2,6 +2,7 @@
 
 import posixpath
 import zipfile
+from functools import cache
 from itertools import count
 from pathlib import Path
 from urllib.parse import unquote
@@ -25,6 +26,7 @@ def read(path: Path, options: ReadOptions) -> Document:
     builder, numbers = Builder(), count(1)
     with open_archive(path) as archive:
         book = _Publication(archive)
+        style_sheet = cache(book.text)  # Every chapter links to the same.
         for name in book.chapters():
             if name not in archive.NameToInfo:
                 builder.gaps.append(Gap(f"lacks its part {name}", "get a complete copy"))
@@ -33,7 +35,7 @@ def read(path: Path, options: ReadOptions) -> Document:
             linked = root.xpath("//link[contains(@rel, 'stylesheet')]/@href")
             sheets = [_beside(name, link) for link in linked]
             if sheets and all(sheet in archive.NameToInfo for sheet in sheets):
-                root = parse_page(markup, "\n".join(map(book.text, sheets)) + "\n")
+                root = parse_page(markup, "\n".join(map(style_sheet, sheets)) + "\n")
             write_tree(root, lambda _: Paragraph(next(numbers)), builder)
     return renumbered(builder.finish(Unit.PARAGRAPH, 0))
 

@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import webencodings
 
@@ -18,7 +19,7 @@ _LOGO_PIXELS = 200
 """A picture in the body that is no longer than this holds a logo or an icon."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class MailBody:
     text: str
     is_html: bool
@@ -34,7 +35,7 @@ class MailBody:
             text, is_guess = decode(content)
         return cls(re.sub(r"\r\n?", "\n", text), is_html, is_guess)
 
-    @property
+    @cached_property
     def has_words(self) -> bool:
         if not self.is_html:
             return bool(self.text.strip())

@@ -57,13 +57,12 @@ def parse_outlook(path: Path) -> Mail:
 
 
 def _add_body(message: extract_msg.Message, mail: Mail) -> None:
-    rich = message.rtfBody or b""
     if content := message.getStream(_HTML_STREAM):
         charset = None
         with suppress(ExMsgBaseException):
             charset = lookupCodePage(message.getPropertyVal(_INTERNET_CODE_PAGE, 0))
         body = MailBody.of(content.rstrip(b"\0"), charset, is_html=True)
-    elif rich and b"\\from" not in rich[:200]:
+    elif (rich := message.rtfBody) and b"\\from" not in rich[:200]:
         # Its plain text would keep what is struck out.
         mail.attachments.append(("body.rtf", rich))
         return

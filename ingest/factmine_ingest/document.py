@@ -146,6 +146,10 @@ class Document(Struct, frozen=True, dict=True):
 
         return list(find_tables(self))
 
+    def position_at(self, offset: int) -> int:
+        """That of the last block to start at or before it."""
+        return bisect_right(self.blocks, offset, key=lambda block: block.span.start) - 1
+
     def table_of(self, row: Block) -> "Table":
         at = bisect_right(self.tables, row.span.start, key=lambda table: table.rows[0].span.start)
         return self.tables[at - 1]

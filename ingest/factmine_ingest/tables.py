@@ -48,7 +48,7 @@ class Table:
 
     def section_over(self, position: int) -> Block | None:
         """The last row of one cell, up to this one among the document's blocks."""
-        return next((row for row in self._upwards(position) if is_section(row)), None)
+        return next((row for row in self._upwards(position) if _is_section(row)), None)
 
     def row_header_of(self, position: int) -> Block | None:
         """The row whose first cell names this one: itself, or the last above with any."""
@@ -58,7 +58,7 @@ class Table:
         return (self.rows[n] for n in range(position - self.first, -1, -1))
 
 
-def is_section(row: Block) -> bool:
+def _is_section(row: Block) -> bool:
     return len(set(filter(_is_filled, row.filled))) == 1
 
 

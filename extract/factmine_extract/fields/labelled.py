@@ -1,7 +1,6 @@
 """Find a field by its label."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -96,9 +95,7 @@ class LabelFinder:
         return found
 
     def _is_in_margin(self, span: Span) -> bool:
-        blocks = self._document.blocks
-        at = bisect_right(blocks, span.start, key=lambda block: block.span.start) - 1
-        return blocks[at].kind is Kind.MARGIN
+        return self._document.blocks[self._document.position_at(span.start)].kind is Kind.MARGIN
 
     def by_meaning(self, query: Query, models: LocalModels) -> Lookup:
         claimed = {frozenset(name.senses) for name in self._wanted}

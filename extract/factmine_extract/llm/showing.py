@@ -1,7 +1,6 @@
 """Set passages before a model, with an id on each sentence, row and cell for its reply to cite."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -85,7 +84,7 @@ def in_context(outline: Outline, spans: Sequence[Span]) -> list[Chunk]:
     document = outline.document
     chunks: list[Chunk] = []
     for span in spans:
-        at = _position(document, span.start)
+        at = document.position_at(span.start)
         block = document.blocks[at]
         if block.kind in ROWS:
             needed = _over_row(document, at)
@@ -113,8 +112,8 @@ def _subject(document: Document) -> str:
 
 def _pieces(document: Document, chunk: Chunk) -> Iterator[tuple[str, Span, Block]]:
     blocks = document.blocks
-    first = _position(document, chunk.span.start)
-    last = _position(document, chunk.span.end - 1)
+    first = document.position_at(chunk.span.start)
+    last = document.position_at(chunk.span.end - 1)
     headers = _headers(document, first) if blocks[first].kind is Kind.ROW else []
     for number in (*headers, *range(first, last + 1)):
         block = blocks[number]
@@ -147,7 +146,3 @@ def _over_row(document: Document, row: int) -> list[Span]:
     rows = table.section_over(row), table.row_header_of(row)
     found = [*(b.span for b in lines if b.kind not in ROWS), *(b.span for b in rows if b)]
     return [span for span in (*found, *table.notes) if span.end - span.start <= CHUNK_CHARACTERS]
-
-
-def _position(document: Document, offset: int) -> int:
-    return bisect_right(document.blocks, offset, key=lambda block: block.span.start) - 1

@@ -52,7 +52,7 @@ def caption_of(document: Document, table: Table) -> Span | None:
 def line_over(document: Document, block: Block) -> Span | None:
     """The lead-in of its list, or the sentence before it, which may be its label."""
     blocks = document.blocks
-    at = bisect_right(blocks, block.span.start, key=lambda own: own.span.start) - 1
+    at = document.position_at(block.span.start)
     above = (blocks[n] for n in range(at - 1, -1, -1))
     if block.kind is Kind.ITEM:
         above = (b for b in above if b.kind is not Kind.ITEM or b.level < block.level)

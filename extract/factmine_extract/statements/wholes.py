@@ -174,8 +174,7 @@ class Wholes:
         return replace(first, span=Span(pieces[0].start, pieces[-1].end), parts=parts)
 
     def _bullet(self, piece: Span) -> str:
-        blocks = self._document.blocks
-        block = blocks[bisect_right(blocks, piece.start, key=lambda b: b.span.start) - 1]
+        block = self._document.blocks[self._document.position_at(piece.start)]
         is_bulleted = block.span == piece and item_mark(self._document, block) == BULLET
         return f"{BULLET} " if is_bulleted else ""
 

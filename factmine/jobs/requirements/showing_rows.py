@@ -47,10 +47,7 @@ def doubtful_chunks(
     blocks, starts = reading.document.blocks, [chunk.span.start for chunk in unseen]
     found: dict[Span, Chunk] = {}
     for span in _doubts(listed, reading):
-        first, last = (
-            bisect_right(blocks, at, key=lambda block: block.span.start) - 1
-            for at in (span.start, span.end - 1)
-        )
+        first, last = map(reading.document.position_at, (span.start, span.end - 1))
         # An id may stand in the block before, and a paragraph go on in the next.
         reach = 0 if blocks[first].cells else 1
         for block in blocks[max(first - reach, 0) : last + 1 + reach]:

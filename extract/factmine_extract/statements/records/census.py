@@ -1,7 +1,6 @@
 """Count the ids of a document's requirements, so that none is missed in silence."""
 
 import re
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -141,8 +140,7 @@ def _mentions(
 
 def _is_second_name(mention: Span, listed: RecordIndex, document: Document) -> bool:
     """It opens a row that is listed under another id."""
-    blocks = document.blocks
-    row = blocks[bisect_right(blocks, mention.start, key=lambda block: block.span.start) - 1]
+    row = document.blocks[document.position_at(mention.start)]
     return row.cells[:1] == (mention,) and bool(listed.within(row.span))
 
 

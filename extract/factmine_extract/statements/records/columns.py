@@ -50,13 +50,13 @@ class RecordTables:
         if not headers and len(self._last_names) == width:
             names = self._last_names
         names = [*names, *[""] * (width - len(names))]
-        body = [row for row in rows[len(headers) :] if len({*filter(_is_filled, row.filled)}) > 1]
+        body = [row for row in table.body if len({*filter(_is_filled, row.filled)}) > 1]
         sample = body[:: len(body) // _SAMPLE + 1]
         columns = [[self._cell(row, n) for row in sample] for n in range(width)]
         is_box = not any(names) and len(body) < max(len(rows), 2)
         found: list[PrintedRecord] = []
         for roles in self._roles(names, columns) if body else ():
-            own = self._rows(rows[len(headers) :], names, roles)
+            own = self._rows(table.body, names, roles)
             texts = (self._document[record.text[0]] for record in own if record.text)
             # A box has an id and a title over its text.
             found += own if not is_box or any(map(self._senses.is_statement, texts)) else ()

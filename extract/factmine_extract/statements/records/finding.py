@@ -81,7 +81,7 @@ def _competed(senses: Senses, entries: list[RecordEntry]) -> list[IdReading]:
             record.position = bisect_left(starts, record.start)
         sighted += records
         # Codes in the second of two columns may be the values of a card.
-        is_wide = max(len(row.cells) for row in rows) > 2
+        is_wide = table.width > 2
         if records and (
             is_wide or any(not r.id_cell or r.id_cell.start == r.start for r in records)
         ):

@@ -136,3 +136,26 @@ def repacked(path, edit):
 def as_strict(path):
     transitional = re.compile(rb"schemas\.openxmlformats\.org/(\w+ml|officeDocument)/2006/")
     return repacked(path, lambda _, part: transitional.sub(rb"purl.oclc.org/ooxml/\1/", part))
+
+
+def fact_with(found, words):
+    hits = [fact for fact in found if words in fact["claim"]]
+    assert hits, f"no fact holds {words!r}"
+    return hits[0]
+
+
+def word_file(name, *parts, level=2):
+    """A string is a paragraph, or with "# " a heading; a list of rows is a table."""
+    document = docx.Document()
+    for part in parts:
+        if isinstance(part, list):
+            table = document.add_table(len(part), len(part[0]), style="Table Grid")
+            for row, texts in zip(table.rows, part, strict=True):
+                for cell, text in zip(row.cells, texts, strict=True):
+                    cell.text = text
+        elif part.startswith("# "):
+            document.add_heading(part[2:], level)
+        else:
+            document.add_paragraph(part)
+    document.save(name)
+    return name

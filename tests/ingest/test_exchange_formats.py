@@ -1,20 +1,18 @@
 """Archives, mail and exchange files, as their own standards define them."""
 
-import io
 import struct
 import zipfile
 import zlib
 from pathlib import Path
 
-import compressed_rtf
 import pytest
-from extract_msg.ole_writer import OleWriter
 from lxml import etree
 from pptx import Presentation
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from documents import read
+from documents import read, write
+from packing import outlook_mail
 from support.command import claims_from, printed, result
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -38,20 +36,6 @@ def pack(path, members, code_page, unicode_field=False):
                 field = b"\1" + struct.pack("<I", zlib.crc32(entry.raw)) + name.encode()
                 entry.extra = struct.pack("<HH", 0x7075, len(field)) + field
             archive.writestr(entry, text)
-
-
-def outlook(path, plain, rich=None):
-    texts = {"001A": "IPM.Note", "0037": "Scope", "1000": plain}
-    streams = {f"__substg1.0_{tag}001F": text.encode("utf-16-le") for tag, text in texts.items()}
-    if rich:
-        streams["__substg1.0_10090102"] = compressed_rtf.compress(rich)
-    streams["__properties_version1.0"] = bytes(32) + struct.pack("<IIQ", 0x340D0003, 6, 0x40000)
-    streams |= {f"__nameid_version1.0/__substg1.0_000{n}0102": b"" for n in (2, 3, 4)}
-    writer = OleWriter()
-    for name, content in streams.items():
-        writer.addEntry(name, content)
-    writer.write(buffer := io.BytesIO())
-    Path(path).write_bytes(buffer.getvalue())
 
 
 def letter(path, kind, body):
@@ -137,7 +121,7 @@ def test_struck_words_in_a_rich_text_mail_are_not_verified():
         rb" L/s.\par\par {\strike The tank shall be painted red.}\par}"
     )
     plain = "The pump shall deliver 4050 L/s.\r\n\r\nThe tank shall be painted red.\r\n"
-    outlook("scope.msg", plain, rich)
+    write("scope.msg", outlook_mail(plain, {}, rich))
     sure = verified("scope.msg")
     assert "4050" not in sure
     assert "painted red" not in sure

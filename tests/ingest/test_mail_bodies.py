@@ -1,14 +1,13 @@
 """What a mail shows its reader is what is read from it."""
 
-import struct
 import zipfile
 from email.message import EmailMessage
 from pathlib import Path
 
-import compressed_rtf
 import pytest
-from extract_msg.ole_writer import OleWriter
 
+from documents import write
+from packing import outlook_mail
 from support.command import claims_from, result
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -22,17 +21,8 @@ def mail(body, subtype="html"):
     return "winch.eml"
 
 
-def outlook_mail(plain, rich):
-    texts = {"001A": "IPM.Note", "0037": "Winch", "1000": plain}
-    streams = {f"__substg1.0_{tag}001F": text.encode("utf-16-le") for tag, text in texts.items()}
-    streams["__substg1.0_10090102"] = compressed_rtf.compress(rich.encode("ascii"))
-    streams["__properties_version1.0"] = bytes(32) + struct.pack("<IIQ", 0x340D0003, 6, 0x40000)
-    streams |= {f"__nameid_version1.0/__substg1.0_000{n}0102": b"" for n in (2, 3, 4)}
-    writer = OleWriter()
-    for name, content in streams.items():
-        writer.addEntry(name, content)
-    writer.write("winch.msg")
-    return "winch.msg"
+def rich_mail(plain, rich):
+    return write("winch.msg", outlook_mail(plain, {}, rich.encode("ascii")))
 
 
 def test_a_message_quoted_below_a_reply_is_not_verified():
@@ -70,7 +60,7 @@ def test_text_after_the_end_of_an_html_document_is_read():
 
 
 def test_a_rich_text_mail_keeps_what_its_formatting_means():
-    source = outlook_mail(
+    source = rich_mail(
         "The drum shall be made of tin.\r\n\r\nThe drum shall be made of steel.\r\n",
         r"{\rtf1\ansi\ansicpg1252\deff0{\fonttbl{\f0\fswiss Arial;}}\pard "
         r"{\strike The drum shall be made of tin.}\par\par The drum shall be made of steel.\par}",
@@ -81,7 +71,7 @@ def test_a_rich_text_mail_keeps_what_its_formatting_means():
 def test_an_outlook_mail_in_utf_8_keeps_its_letters():
     text = "Die Wände müssen 40 °C aushalten."
     escaped = "".join(chr(byte) if byte < 128 else rf"\'{byte:02x}" for byte in text.encode())
-    source = outlook_mail(
+    source = rich_mail(
         text,
         r"{\rtf1\ansi\ansicpg65001\fromhtml1 \deff0{\fonttbl{\f0\fswiss\fcharset1 Arial;}}"
         r"\uc1\pard\plain\f0\fs24 {\*\htmltag19 <html>}{\*\htmltag50 <body>}{\*\htmltag64 <p>}"

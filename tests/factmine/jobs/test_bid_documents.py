@@ -1,37 +1,22 @@
 """Tenders, regulations and their revisions, as a bid team receives them."""
 
 import re
+from functools import partial
 
 import docx
 import openpyxl
 import pymupdf
 import pytest
 
-from documents import markdown_table, write
+from documents import fact_with, markdown_table, word_file, write
 from support.command import claims_from, printed, result
 
 pytestmark = pytest.mark.usefixtures("here")
+bid_file = partial(word_file, level=1)
 
 
 def facts(path):
     return result("requirements", path)["facts"]
-
-
-def one(found, words):
-    own = [fact for fact in found if words in fact["claim"]]
-    assert own, f"no fact has {words!r}"
-    return own[0]
-
-
-def word_file(name, *paragraphs):
-    document = docx.Document()
-    for text in paragraphs:
-        if text.startswith("# "):
-            document.add_heading(text[2:], 1)
-        else:
-            document.add_paragraph(text)
-    document.save(name)
-    return name
 
 
 def typeset(name, *pages):
@@ -80,7 +65,7 @@ def test_an_appendix_with_ids_does_not_hide_the_duties_of_the_main_text():
 
 
 def test_every_numbered_paragraph_under_a_lead_in_is_listed():
-    rules = word_file(
+    rules = bid_file(
         "rules.docx",
         "# 4. Application for a permit",
         "4.1. The application shall be made by the keeper of the lift.",
@@ -119,7 +104,7 @@ def test_the_second_level_bullets_of_word_keep_their_own_lead_in():
         return typeset(name, runs)
 
     found = facts(revision("services.pdf", "o", "cour"))
-    claim = one(found, "A key to each portal")["claim"]
+    claim = fact_with(found, "A key to each portal")["claim"]
     assert "The Authority shall provide" in claim
     assert " o " not in claim
 
@@ -196,7 +181,7 @@ def test_a_merged_cell_is_stated_once():
     for column in (2, 3):
         grid.cell(1, column).merge(grid.cell(3, column)).text = rows[1][column]
     document.save("measures.docx")
-    assert one(facts("measures.docx"), "lagged")["claim"].count("Pipes shall be lagged") == 1
+    assert fact_with(facts("measures.docx"), "lagged")["claim"].count("Pipes shall be lagged") == 1
 
 
 def test_the_text_after_a_table_does_not_join_its_last_row():
@@ -208,7 +193,9 @@ def test_the_text_after_a_table_does_not_join_its_last_row():
     ]
     after = "2. Measures against theft\n\nThey are listed below."
     text = f"# Measures\n\n{markdown_table(*rows)}\n\n{after}"
-    assert one(facts(write("measures.md", text)), "Tanks")["claim"] == "Tanks shall be painted"
+    assert (
+        fact_with(facts(write("measures.md", text)), "Tanks")["claim"] == "Tanks shall be painted"
+    )
 
 
 def test_a_category_is_not_put_in_front_of_some_requirements():
@@ -246,7 +233,7 @@ def test_is_to_states_a_duty_in_a_tender():
 
 
 def test_a_short_answer_in_an_addendum_is_listed_with_its_question():
-    addendum = word_file(
+    addendum = bid_file(
         "addendum.docx",
         "# Addendum 2 to the Request for Proposal",
         "This addendum forms part of the contract documents. Bidders shall acknowledge it.",
@@ -270,7 +257,7 @@ def test_an_id_whose_text_deletes_another_clause_is_listed():
 
 
 def test_a_number_in_quoted_wording_is_not_the_clause_of_later_conditions():
-    conditions = word_file(
+    conditions = bid_file(
         "conditions.docx",
         "# Supplementary conditions",
         "SC1 The Contractor shall invoice once a month.",
@@ -281,7 +268,7 @@ def test_a_number_in_quoted_wording_is_not_the_clause_of_later_conditions():
         "SC4 The Contractor shall return all keys at completion.",
         "SC5 The Contractor shall remove its huts at completion.",
     )
-    assert one(facts(conditions), "return all keys").get("clause") != "3.1.8"
+    assert fact_with(facts(conditions), "return all keys").get("clause") != "3.1.8"
 
 
 def test_no_column_of_a_word_report_is_too_narrow_for_its_header():

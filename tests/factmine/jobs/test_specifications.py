@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import docx
 import pymupdf
 import pytest
 
-from documents import write
+from documents import fact_with, word_file, write
 from support.command import attempt, claims_from, result
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -14,29 +13,6 @@ pytestmark = pytest.mark.usefixtures("here")
 
 def facts(path):
     return result("requirements", path)["facts"]
-
-
-def fact_with(found, words):
-    hits = [fact for fact in found if words in fact["claim"]]
-    assert hits, f"no fact holds {words!r}"
-    return hits[0]
-
-
-def word_file(name, *parts):
-    """A string is a paragraph, or with "# " a heading; a list of rows is a table."""
-    document = docx.Document()
-    for part in parts:
-        if isinstance(part, list):
-            table = document.add_table(len(part), len(part[0]), style="Table Grid")
-            for row, texts in zip(table.rows, part, strict=True):
-                for cell, text in zip(row.cells, texts, strict=True):
-                    cell.text = text
-        elif part.startswith("# "):
-            document.add_heading(part[2:], 2)
-        else:
-            document.add_paragraph(part)
-    document.save(name)
-    return name
 
 
 def test_compare_sees_changes_in_rows_that_also_name_another_id():

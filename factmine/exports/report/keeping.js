@@ -53,6 +53,9 @@ function catchUp(keys = storedKeys()) {
 }
 
 function startKeeping() {
+  // Chromium gives a local page a storage that keeps nothing, if the page asks before the browser
+  // has noted that it is open. To register a blob's address is to wait for that.
+  URL.revokeObjectURL(URL.createObjectURL(new Blob()));
   hasStorage = put("factmine", "1");
   reviewer = stored(REVIEWER) ?? "";
   author = stored(AUTHOR) ?? newId();

@@ -5,6 +5,7 @@ from email.message import EmailMessage
 from pathlib import Path
 
 import openpyxl
+import pptx
 import pymupdf
 import pytest
 from openpyxl.formatting.rule import Rule
@@ -12,7 +13,7 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.styles.numbers import NumberFormat
 
 import factmine
-from documents import read, tables_of, write
+from documents import docx_of, read, repacked, tables_of, write
 from support.command import claims_from, printed, result
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -337,3 +338,37 @@ def test_a_figure_whose_sign_is_drawn_is_not_taken_for_a_plain_one():
     ((claim, confidence),) = rated("a.pdf").items()
 
     assert ("\ufffd" in claim, confidence) == (True, "uncertain")
+
+
+@pytest.mark.parametrize(
+    ("setting", "named"),
+    [('<w:blink w:val="1"', "blink"), ('<w:rFonts w:ascii="Webdings"', "webdings")],
+)
+def test_a_word_run_under_unknown_markup_is_in_doubt(setting, named):
+    run = f"<w:r><w:rPr>{setting}/></w:rPr><w:t>{LIFT}".encode()
+    path = docx_of("a.docx", LIFT, "The rope shall be steel.")
+    repacked(path, lambda _, part: part.replace(f"<w:r><w:t>{LIFT}".encode(), run))
+
+    assert rated(path) == {LIFT: "supported", "The rope shall be steel.": "verified"}
+    assert named in doubts(path)[LIFT]
+
+
+def test_text_on_a_slide_that_has_no_fill_is_in_doubt():
+    deck = pptx.Presentation()
+    frame = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_textbox(0, 0, 99, 99).text_frame
+    frame.text = f"{LIFT}\nThe rope shall be steel."
+    frame.paragraphs[0].runs[0].font.fill.background()
+    deck.save("a.pptx")
+
+    assert doubts("a.pptx") == {LIFT: "it stands under markup that is not known (noFill)"}
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["The winch shall [.withdrawn]#lift# 900 kg.", f"[.withdrawn]\n{LIFT}"],
+    ids=["in a line", "on a block"],
+)
+def test_an_unknown_asciidoc_role_is_in_doubt(source):
+    path = write("a.adoc", f"{source}\n\nThe rope shall be [.underline]#steel#.")
+
+    assert rated(path) == {LIFT: "supported", "The rope shall be steel.": "verified"}

@@ -82,9 +82,9 @@ class Appearance(Struct, frozen=True):
         doubt = self.doubt
         if (first := self.font.partition(",")[0].strip("\"' ")) in _SYMBOL_FONTS:
             text = " ".join(from_symbol_font(word, first) for word in text.split(" "))
-            doubt = doubt or ("" if first == "symbol" else _not_known("font", first))
+            doubt = doubt or ("" if first == "symbol" else not_known("font", first))
         elif self.font and not _TEXT_FONT.search(self.font):
-            doubt = doubt or _not_known("font", first)
+            doubt = doubt or not_known("font", first)
         if self.color and (self.color == self.ground or not self.color[-1]):
             doubt = doubt or "it has the colour of its background"
         for rewrite in reversed(self.rewrites):
@@ -146,9 +146,9 @@ def _look(
     if unknown == "link":
         doubt = doubt or "its style is in a file that was not read"
     elif unknown:
-        doubt = doubt or _not_known("style", unknown)
+        doubt = doubt or not_known("style", unknown)
     if tag not in _HARMLESS_TAGS and not tag.startswith(_PLAIN_PREFIXES):
-        doubt = doubt or _not_known("markup", tag.rpartition(":")[2])
+        doubt = doubt or not_known("markup", tag.rpartition(":")[2])
     return _inherited(replace(outer, rewrites=(*outer.rewrites, *rewrites), doubt=doubt), style)
 
 
@@ -183,6 +183,6 @@ def _color(value: str) -> _Color:
     return tuple(color) if isinstance(color, tuple) else None
 
 
-def _not_known(kind: str, name: str) -> str:
+def not_known(kind: str, name: str) -> str:
     name = re.sub(r"[^\w -]", "", name)[:40]
     return f"it stands under {'' if kind == 'markup' else 'a '}{kind} that is not known ({name})"

@@ -13,10 +13,12 @@ from factmine_ingest.gaps import too_large
 from factmine_ingest.locators import Unit
 from factmine_ingest.options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
+from factmine_ingest.readers.html.names import names_in
 from factmine_ingest.readers.markup.rendering import (
     INCLUDED,
     NUMBERING,
     built,
+    in_doubt,
     row_of,
     spans,
     tagged,
@@ -39,6 +41,13 @@ _CELL = re.compile(
 )
 _COLUMNS = re.compile(r'cols=(?:"([^"]*)"|([^,\]]*))')
 _BUILT_IN = {"nbsp": " ", "sp": " ", "empty": "", "plus": "+", "deg": "°", "vbar": "|"}
+_ROLE = re.compile(r"\[([\w .-]+)\]##?[^#]+##?")
+_BLOCK_ROLE = re.compile(r'(?:\[\w*\.|role="?)([\w. -]+)')
+_UNREAD_MACRO = re.compile(r"(?<![</])\b([a-z]+):[^\s\[]*\[[^\[\]]*\]|\+{3}.+?\+{3}")
+_HARMLESS_ROLES = names_in(
+    """line-through strike del underline overline big small lead nobreak nowrap pre-wrap
+    text-left text-right text-center text-justify black blue gray green maroon navy purple red"""
+)
 _INLINE = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -161,7 +170,10 @@ class _AsciidocWriter:
             text = f"{found[1]}: {found[2] or ''}"
         if found := re.search(r"\[(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]", style):
             text = f"{found[1]}: {text}"
-        return closed + tagged("p", _inline(re.sub(r"^\.(?=[^\s.\d])", "", text)), *place)
+        inner = _inline(re.sub(r"^\.(?=[^\s.\d])", "", text))
+        return closed + tagged(
+            "p", _under_role(inner, " ".join(_BLOCK_ROLE.findall(style))), *place
+        )
 
     def _item(self, marker: str, style: str) -> str:
         kind = "1." if marker[0].isdigit() else marker
@@ -182,9 +194,16 @@ class _AsciidocWriter:
 
 def _inline(text: str) -> str:
     text = escape(text, quote=False)
+    text = _ROLE.sub(lambda found: _under_role(found[0], found[1]), text)
     for pattern, replacement in _INLINE:
         text = pattern.sub(replacement, text)
-    return text
+    return _UNREAD_MACRO.sub(lambda found: in_doubt(found[0], found[1] or "pass"), text)
+
+
+def _under_role(inner: str, roles: str) -> str:
+    """What a role does is in a style sheet, unless Asciidoctor defines it."""
+    unknown = set(re.findall(r"[\w-]+", roles)) - _HARMLESS_ROLES
+    return in_doubt(inner, min(unknown)) if unknown else inner
 
 
 def _fenced(fence: str, style: str, lines: Numbered) -> str:

@@ -49,7 +49,7 @@ class PictureText(NamedTuple):
                 if first.kind in ROWS and not apart:
                     builder.add_table(
                         ([[(self.document[cell], place)] for cell in row.filled] for row in group),
-                        header_rows=sum(row.is_header for row in group),
+                        header_rows=len(self.document.table_of(first).header),
                     )
                 else:
                     kind = first.kind if first.kind in (Kind.ITEM, Kind.FIGURE) else Kind.PARAGRAPH

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from factmine_ingest.builder import Doubted
 from factmine_ingest.characters import from_symbol_font, struck, subscript, superscript
 from factmine_ingest.document import Kind
 from factmine_ingest.numerals import spell_number
 from factmine_ingest.readers.office.equations import equation_text
+from factmine_ingest.readers.office.harmless import DRAWING, doubt_about
 from factmine_ingest.readers.office.markup import (
     A,
     Element,
@@ -30,7 +32,9 @@ BodyParagraph = tuple[Kind, str, int]
 
 
 def body_text(body: Element | None) -> str:
-    return "" if body is None else "\n".join(text for _, text, _ in body_paragraphs(body))
+    texts = [] if body is None else [text for _, text, _ in body_paragraphs(body)]
+    why = next((text.why for text in texts if isinstance(text, Doubted)), "")
+    return Doubted.of("\n".join(texts), why) if why else "\n".join(texts)
 
 
 def body_paragraphs(body: Element, inherited: Sequence[Element] = ()) -> Iterator[BodyParagraph]:
@@ -51,7 +55,15 @@ def body_paragraphs(body: Element, inherited: Sequence[Element] = ()) -> Iterato
             counters[level] = counters.get(level, int(bullet.get("startAt", 1)) - 1) + 1
             text = f"{_number(counters[level], bullet.get('type', ''))} {text}"
         is_listed = level > 0 or (bullet is not None and bullet.tag != A + "buNone")
+        if doubt := _doubt(paragraph):
+            text = Doubted.of(text, doubt)
         yield Kind.ITEM if is_listed else Kind.PARAGRAPH, text, level
+
+
+def _doubt(paragraph: Element) -> str:
+    settings = list(paragraph.iterfind(f"{A}r/{A}rPr/*"))
+    fonts = " ".join({own.get("typeface", "") for own in settings if own.tag == A + "latin"})
+    return doubt_about(set(map(local_name, [*paragraph, *settings])), DRAWING, fonts)
 
 
 def _number(count: int, scheme: str) -> str:

@@ -8,6 +8,7 @@ from itertools import groupby
 from factmine_ingest.characters import from_symbol_font, note_mark, struck, subscript, superscript
 from factmine_ingest.readers.office.equations import equation_text
 from factmine_ingest.readers.office.graphics import GRAPHICS
+from factmine_ingest.readers.office.harmless import WORD, doubt_about
 from factmine_ingest.readers.office.markup import Element, chosen_branch, is_on, local_name
 from factmine_ingest.readers.word.fields import UNKNOWN, FieldResults
 from factmine_ingest.readers.word.names import W, find, value
@@ -47,6 +48,8 @@ class InlineReader:
         """Text boxes, graphics and comments since the caller emptied it, like `new_notes`."""
         self.all_bold = False
         """Of the paragraph last read."""
+        self.doubt = ""
+        """About its markup."""
         self._styles = styles
         self._left_out = left_out
         self._fields: list[_OpenField] = []
@@ -56,7 +59,7 @@ class InlineReader:
 
     def read(self, paragraph: Element, inherited: Format, *, on_paper: bool) -> str:
         """`on_paper` says that no table or box could have put a colour behind the text."""
-        self._parts, self.all_bold = [], True
+        self._parts, self.all_bold, self.doubt = [], True, ""
         self._on_paper = on_paper and inherited.get("shd", "auto") in _NO_SHADING
         for field in self._fields:
             field.start = None
@@ -82,7 +85,10 @@ class InlineReader:
                 self._walk(child, inherited)
                 self._add_result(child.get(W + "instr", ""), inherited, is_stored=len(child) > 0)
             elif name not in _NOT_CURRENT and not shows_prompt(child):
+                count = len(self._parts)
                 self._walk(child, inherited)
+                if len(self._parts) > count:
+                    self.doubt = self.doubt or doubt_about({name}, WORD, "")
 
     def _run(self, run: Element, inherited: Format) -> None:
         direct = direct_format(find(run, "rPr"))
@@ -91,6 +97,9 @@ class InlineReader:
         is_shown = not is_on(look.get("vanish")) and not self._is_white_on_paper(look)
         if not is_shown:
             self._left_out["invisible text"] += find(run, "t") is not None
+        elif len(run) > 0:
+            names = {*direct, *map(local_name, run)}
+            self.doubt = self.doubt or doubt_about(names, WORD, look.get("font", ""))
         for child in run:
             name = local_name(child)
             if name == "fldChar":

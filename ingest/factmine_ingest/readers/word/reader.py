@@ -6,7 +6,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from factmine_ingest import limits
-from factmine_ingest.builder import Builder, Merged, Piece, TableCell
+from factmine_ingest.builder import Builder, Doubted, Merged, Piece, TableCell
 from factmine_ingest.characters import note_mark
 from factmine_ingest.document import Document, Kind
 from factmine_ingest.gaps import RESAVE, DamagedError, Gap, too_large
@@ -133,18 +133,22 @@ class _BodyWalker:
         gone = "del" in mark or "moveFrom" in mark or ("vanish" in mark and not text.strip())
         return text, look, gone
 
+    def _doubts(self) -> list[Piece]:
+        doubt = self._inline.doubt
+        return [(Doubted.of("", doubt), self._place)] if doubt else []
+
     def _add_paragraph(
         self, element: Element, carried: list[Piece], *, on_paper: bool
     ) -> list[Piece]:
         text, look, joins_next = self._read(element, on_paper=on_paper)
-        pieces = [*carried, (text, self._place)]
+        pieces = [*carried, (text, self._place), *self._doubts()]
         if joins_next:
             return pieces if any(piece[0].strip() for piece in pieces) else []
         marker, depth = self._numbering.advance(look) or ("", 0)
         if not any(piece[0].strip() for piece in pieces):
             return []
         if not marker and (typed := TYPED_BULLET.match(text)) and not carried:
-            marker, pieces = BULLET, [(text[typed.end() :], self._place)]
+            marker, pieces = BULLET, [(text[typed.end() :], self._place), *self._doubts()]
         if marker not in ("", BULLET):
             pieces.insert(0, (marker + " ", pieces[0][1]))
         kind, level = self._classify("".join(piece[0] for piece in pieces).strip(), look, marker)
@@ -201,13 +205,14 @@ class _BodyWalker:
             if child.tag == W + "p":
                 text, look, joins_next = self._read(child, on_paper=False)
                 marker = "" if joins_next else (self._numbering.advance(look) or ("", 0))[0]
-                pieces.append((f"{marker} {text}" if marker else text, self._place))
+                pieces += [(f"{marker} {text}" if marker else text, self._place), *self._doubts()]
                 pieces += [] if joins_next else [("\n", self._place)]
                 continue
             for row in _children(child):
                 for index, cell in enumerate(_children(row)):
                     pieces += [(" | ", self._place)] if index else []
-                    pieces += [(t.replace("\n", " "), p) for t, p in self._flatten(cell, depth + 1)]
+                    inner = self._flatten(cell, depth + 1)
+                    pieces += [(t and t.replace("\n", " "), p) for t, p in inner]
                 pieces.append(("\n", self._place))
         return pieces
 

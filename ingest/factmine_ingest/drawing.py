@@ -40,7 +40,8 @@ def outlines(document: Document) -> dict[int, list[Outlined]]:
         row = row + 1 if block.kind is Kind.ROW else 1
         is_doubted = block.kind is not Kind.FIGURE and bool(document.caveats_on(block.span))
         if block.cells:
-            color = _DOUBT if is_doubted else _HEADER if block.is_header else _STRIPES[row % 2]
+            is_header = row <= len(document.table_of(block).header)
+            color = _DOUBT if is_doubted else _HEADER if is_header else _STRIPES[row % 2]
             for column, cell in enumerate(block.cells, start=1):
                 caption = f"{number} table" if row == column == 1 else ""
                 for page, box in _boxes(document, cell):

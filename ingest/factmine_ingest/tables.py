@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile, zip_longest
+from itertools import pairwise, takewhile, zip_longest
 
 from factmine_ingest.document import Block, Document, Kind, Span
 from factmine_ingest.markers import CLAUSE, NOTE_START, OBLIGATION, TAG
@@ -13,8 +13,10 @@ _LONGEST_NAME = 60
 """In characters. A wide sheet may explain its columns, at up to twice that."""
 _NARROW = 4
 _MOST_NOTES = 12
+_MOST_STACKED = 4
 _ID = re.compile(rf"\[?(?:{CLAUSE}|{TAG}|\d{{1,4}})[.)\]]?")
 _FIGURE = re.compile(r"[^\w#]*\d")
+_FIGURE_OR_ID = re.compile(r"\W*\d|[^\W\d]+[-_.][\w.-]*\d\w*$")
 _YEAR = re.compile(r"(?:19|20)\d\d\b")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -79,14 +81,52 @@ def find_tables(document: Document) -> Iterator[Table]:
         )
 
 
+def is_figure(text: str) -> bool:
+    """A number, a date or an id. A year may as well name a column."""
+    return _FIGURE_OR_ID.match(text) is not None and not _YEAR.fullmatch(text)
+
+
+def is_name(text: str) -> bool:
+    """Whether it could name a column."""
+    is_sentence = text.endswith(".") and text.count(" ") > 2
+    return len(text) <= _LONGEST_NAME and not is_sentence and not is_figure(text)
+
+
 def _header_depth(document: Document, rows: Sequence[Block]) -> int:
-    """What the file or its layout marks is evidence, and the wording decides."""
+    """What the file or its layout marks is evidence. Merged cells and wording decide."""
     cells = [document[cell] for cell in rows[0].cells]
-    is_marked = rows[0].is_header and len(cells) > 2
-    if len(rows) < 2 or _ID.fullmatch(cells[0]) or not (is_marked or _are_names(cells)):
+    if len(rows) < 2 or _ID.fullmatch(cells[0]):
         return 0
-    further = takewhile(lambda row: row.is_header or _names_periods(document, row), rows[1:-1])
-    return 1 + sum(1 for _ in further)
+    depth = 1
+    while depth < len(rows) - 1 and (
+        rows[depth].is_header
+        or _names_periods(document, rows[depth])
+        or (depth < _MOST_STACKED and _refines(document, *rows[depth - 1 : depth + 2]))
+    ):
+        depth += 1
+    is_marked = (rows[0].is_header or depth > 1) and len(cells) > 2
+    return depth if is_marked or _are_names(cells) else 0
+
+
+def _refines(document: Document, above: Block, row: Block, below: Block) -> bool:
+    """Whether a row divides the merged headers above it, or gives their units."""
+    wide = {a for a, b in pairwise(above.filled) if a == b and _is_filled(a)}
+    grouped = {x for x, cell in enumerate(above.filled) if cell in wide}
+    own = {x for x, cell in enumerate(row.cells) if _is_filled(cell)}
+    are_names = all(is_name(document[cell]) for cell in row.cells)
+    reaches_down = row.filled[0] == above.filled[0]
+    if len(own & grouped) > 1:
+        # Figures, such as "25 °C", name columns where every other header reaches down beside them.
+        is_clear = 0 not in own or own <= grouped or not _is_filled(above.cells[0])
+        return (reaches_down and own <= grouped) or (is_clear and are_names)
+    return (
+        bool(own)
+        and 0 not in own
+        and are_names
+        and all(is_name(document[cell]) for cell in above.cells)
+        and own <= {x for x, cell in enumerate(below.cells) if is_figure(document[cell])}
+        and (reaches_down or _is_filled(below.cells[0]))
+    )
 
 
 def _are_names(cells: list[str]) -> bool:

@@ -70,4 +70,4 @@ def test_merged_cells_fill_their_places_under_two_header_rows(build):
             ["B2", "2 bar", "9 bar"],
         ]
     ]
-    assert [row.is_header for row in read(path).blocks if row.cells] == [True, True, False, False]
+    assert [(len(table.header), len(table.body)) for table in read(path).tables] == [(2, 2)]

@@ -6,7 +6,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from documents import lay_out, read, save
+from documents import lay_out, read, save, tables_of
 from factmine_ingest.document import Kind
 from factmine_ingest.layout import pages
 from factmine_ingest.layout.model import Role
@@ -65,7 +65,7 @@ def test_merged_cells_fill_each_place_that_they_cover():
         ["Flow", "10", "20"],
         ["Flow", "12", "24"],
     ]
-    assert [block.is_header for block in document.blocks] == [True, True, False, False]
+    assert document.tables[0].header == document.blocks[:2]
 
 
 def test_a_title_over_unruled_columns_names_each_of_them():
@@ -306,3 +306,43 @@ def test_drawn_bullets_begin_items():
         page.draw_circle((82, 197 + 12 * n), 1.7, color=None, fill=(0, 0, 0))
 
     assert texts(read(save(pdf, "a.pdf")), Kind.ITEM) == items
+
+
+def test_the_labels_of_a_drawing_stay_out_of_the_prose():
+    labels = [(150, 215, "20.2 max"), (245, 250, "11.5"), (150, 300, "2.54")]
+    pdf, page = page_of((72, 120, PROSE), *labels, (72, 400, PROSE))
+    page.draw_rect((110, 220, 240, 288))
+    for x in (130, 170, 210):
+        page.draw_circle((x, 270), 9)
+
+    document = read(save(pdf, "a.pdf"))
+
+    assert texts(document, Kind.FIGURE) == ["20.2 max\n11.5\n2.54"]
+    assert texts(document, Kind.PARAGRAPH) == [PROSE, PROSE]
+
+
+def test_lists_with_tiny_drawn_bullets_stand_side_by_side():
+    lists = [
+        ["Quiet at every speed", "Starts in deep frost", "Needs no oil at all"],
+        ["Mounts on any wall", "Opens with one key", "Ships in two days"],
+    ]
+    placed = grid(zip(*lists, strict=True), (100, 320))
+    pdf, page = page_of(*placed)
+    for x, y, _ in placed:
+        page.draw_circle((x - 5, y - 3), 0.85, color=None, fill=0)
+
+    assert texts(read(save(pdf, "a.pdf")), Kind.ITEM) == [*lists[0], *lists[1]]
+
+
+def test_two_tables_that_are_ruled_only_across_do_not_fuse():
+    left = [("Rating", "12 A"), ("Voltage", "250 V"), ("Power", "280 W"), ("Gap", "3 mm")]
+    right = [("Operate", "8 ms"), ("Release", "5 ms"), ("Weight", "9 g"), ("Height", "15 mm")]
+    right += [("Width", "19 mm")]
+    pdf, page = page_of(*grid(left, (72, 200), pitch=20), *grid(right, (320, 450), pitch=20))
+    for start, count in (70, 4), (318, 5):
+        for n in range(count):
+            page.draw_line((start, 205 + 20 * n), (start + 215, 205 + 20 * n))
+
+    assert sorted(tables_of(save(pdf, "a.pdf"))) == [
+        list(map(list, rows)) for rows in (right, left)
+    ]

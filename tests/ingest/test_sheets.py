@@ -57,9 +57,9 @@ def test_empty_row_between_groups_does_not_part_a_table(first, rest):
 
 
 def test_row_of_units_belongs_to_the_header():
-    blocks = read(write("a.csv", "Tag,Flow,Head\n,l/s,m\nP-1,12,30\nP-2,18,25\n")).blocks
+    (table,) = read(write("a.csv", "Tag,Flow,Head\n,l/s,m\nP-1,12,30\nP-2,18,25\n")).tables
 
-    assert [row.is_header for row in blocks] == [True, True, False, False]
+    assert (len(table.header), len(table.body)) == (2, 2)
 
 
 def test_padding_of_a_fixed_width_export_is_dropped():

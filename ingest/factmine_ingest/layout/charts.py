@@ -1,4 +1,4 @@
-"""Find charts by their axes, so that ticks and legends are not taken for a table."""
+"""Find charts by their axes, so that their words and a drawing's are no table and no prose."""
 
 import re
 from collections import defaultdict
@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import log10
 
-from factmine_ingest.layout.model import LaidFigure, Rule, TextRun, bounds
+from factmine_ingest.layout.model import BOLD, LaidFigure, Rule, TextRun, bounds
 from factmine_ingest.layout.phrases import as_line, find_rows
-from factmine_ingest.layout.tolerances import MOST
+from factmine_ingest.layout.records import is_data_row
+from factmine_ingest.layout.tolerances import MOST, SENTENCE_SPACES
 from factmine_ingest.locators import Box
 from factmine_ingest.markers import CAPTION
 
@@ -35,6 +36,10 @@ _SCALE_DROP = 2.5
 """In type sizes, from the lowest tick down to the ticks of the horizontal axis."""
 _EXACTLY_LEVEL = 0.5
 """In points. A row's cells share a baseline exactly; a label is only near a tick's by chance."""
+_MOST_INK = 0.2
+"""Of a drawing's area, the share that its labels cover. Text in a frame covers more."""
+_BESIDE_DIAGRAM = 1.8
+"""In type sizes, from a drawing's strokes to the middle of a label."""
 
 _Tick = tuple[TextRun, float]
 
@@ -48,6 +53,33 @@ def take_charts(
     areas = [area for axis in axes if (area := _plot_area(axis, axes, phrases, across))]
     for area in _joined(areas):
         inside = [phrase for phrase in phrases if _is_label_in(area, phrase)]
+        if inside:
+            figures.append(as_figure(inside))
+            taken = set(map(id, inside))
+            phrases = [phrase for phrase in phrases if id(phrase) not in taken]
+    return figures, phrases
+
+
+def take_labels(
+    phrases: list[TextRun], diagrams: list[Box]
+) -> tuple[list[LaidFigure], list[TextRun]]:
+    """Return the lettering of drawings, and the other phrases. Framed text is no drawing."""
+    figures: list[LaidFigure] = []
+    for x0, y0, x1, y1 in diagrams:
+        inside = [p for p in phrases if x0 < p.centre < x1 and y0 < p.middle < y1]
+        inked = sum((p.x1 - p.x0) * p.size for p in inside)
+        rows = sum(map(is_data_row, find_rows(inside)))
+        has_prose = any(p.text.count(" ") > SENTENCE_SPACES for p in inside)
+        if inked > _MOST_INK * (x1 - x0) * (y1 - y0) or rows >= _LEAST_TICKS or has_prose:
+            continue
+        inside = [
+            p
+            for p in phrases
+            if x0 - _BESIDE_DIAGRAM * p.size < p.centre < x1 + _BESIDE_DIAGRAM * p.size
+            and y0 - _BESIDE_DIAGRAM * p.size < p.middle < y1 + _BESIDE_DIAGRAM * p.size
+            and (p in inside or (p.text.count(" ") < 2 and not p.style & BOLD))
+            and not CAPTION.match(p.text)
+        ]
         if inside:
             figures.append(as_figure(inside))
             taken = set(map(id, inside))

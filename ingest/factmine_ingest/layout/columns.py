@@ -162,13 +162,10 @@ def _heads_the_rest(left: list[Item], right: list[Item]) -> int:
     """How many of the left side's last runs are a heading under both columns."""
     body = body_size(item for item in (*left, *right) if isinstance(item, TextRun))
     floor = max(box_of(item)[3] for item in right)
-    below = takewhile(
-        lambda item: (
-            isinstance(item, TextRun) and item.top > floor and item.size > LARGER_TYPE * body
-        ),
-        reversed(left),
-    )
-    return sum(1 for _ in below)
+    below = list(takewhile(lambda item: box_of(item)[1] > floor, reversed(left)))[::-1]
+    is_large = (isinstance(own, TextRun) and own.size > LARGER_TYPE * body for own in below)
+    first = next((n for n, large in enumerate(is_large) if large), len(below))
+    return len(below) - first if len(below) - first <= _TALLEST_TITLE + 1 else 0
 
 
 def _are_columns(left: list[Item], right: list[Item]) -> bool:

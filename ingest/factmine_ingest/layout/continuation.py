@@ -201,8 +201,14 @@ def _is_rest_of(row: _Cells, rest: _Cells) -> bool:
         for a, b in pairs
     )
     if rest[0]:
-        return runs_on and not MARKER.fullmatch(text_of(rest[0])) and pairs[0][1][0].islower()
+        is_opening = MARKER.fullmatch(text_of(rest[0])) or not _goes_on(*pairs[0])
+        is_short = len(pairs) < sum(map(bool, row)) and all(_goes_on(*pair) for pair in pairs)
+        return (runs_on or is_short) and not is_opening
     return runs_on or len(pairs) < sum(map(bool, row[1:])) or len(pairs) == 1
+
+
+def _goes_on(cell: str, rest: str) -> bool:
+    return (rest[0].islower() or rest[0] == "(") and not cell[:1].islower()
 
 
 def _extend_cell(table: LaidTable, passage: LaidPassage) -> bool:

@@ -1,6 +1,7 @@
 """Find headings and their levels from the outline, the numbering and the type."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from factmine_ingest.characters import squash
 from factmine_ingest.document import Kind
@@ -125,13 +126,25 @@ def _assign_levels(headings: list[tuple[LaidPassage, int]]) -> None:
         if level:
             stated[_type(passage)][level] += 1
     open_headings: list[tuple[_Type, int]] = []
-    for passage, level in headings:
+    within = _enclosing_depths([passage.lines[0].text for passage, _ in headings])
+    for (passage, level), depth_around in zip(headings, within, strict=True):
         own = _type(passage)
         if not level and len(stated[own]) == 1:
             (level,) = stated[own]
         if not level:
             stronger = [depth for other, depth in open_headings if other > own]
             level = stronger[-1] + 1 if stronger else min(stated[own], default=1)
+            level = max(level, depth_around + 1)
         open_headings = [(other, depth) for other, depth in open_headings if depth < level]
         open_headings.append((own, level))
         passage.kind, passage.level = Kind.HEADING, level
+
+
+def _enclosing_depths(titles: list[str]) -> list[int]:
+    """Between 2.1 and 2.2, section 2 is still open, however large a figure's title is set."""
+    depths = [0] * len(titles)
+    numbered = [n for n, title in enumerate(titles) if section_depth(title) > 1]
+    for before, after in pairwise(numbered):
+        if _parent(titles[before]) == _parent(titles[after]):
+            depths[before + 1 : after] = [section_depth(titles[after]) - 1] * (after - before - 1)
+    return depths

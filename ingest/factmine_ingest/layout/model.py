@@ -109,6 +109,7 @@ class Layer(Struct):
     """For a photo that was squared up: a line's box on the page, and its angle there."""
     doubt: str = ""
     """On all of its text."""
+    diagrams: list[Box] = []
 
 
 class Page(Struct):

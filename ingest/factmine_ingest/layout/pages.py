@@ -8,7 +8,7 @@ from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
 from factmine_ingest.document import Kind
 from factmine_ingest.gaps import our_fault
-from factmine_ingest.layout.charts import take_charts
+from factmine_ingest.layout.charts import take_charts, take_labels
 from factmine_ingest.layout.columns import Item, split_columns
 from factmine_ingest.layout.contents import split_contents
 from factmine_ingest.layout.doubts import settled
@@ -111,9 +111,10 @@ def _checked_parts(page: Page, sheet: Sheet, layer: Layer, typewritten: bool) ->
 def _parts(rows: list[Row], layer: Layer, typewritten: bool) -> Iterator[Part]:
     phrases = [phrase for row in rows for phrase in row if phrase.text]
     charts, phrases = take_charts(phrases, layer.across)
+    labels, phrases = take_labels(phrases, layer.diagrams)
     ruled, phrases = take_ruled_tables(phrases, layer.across, layer.down)
     sidebar, phrases = take_sidebar(phrases, layer.across)
-    items: list[Item] = [*phrases, *ruled, *charts]
+    items: list[Item] = [*phrases, *ruled, *charts, *labels]
     for region in chain(split_columns(items, layer.across), split_columns([*sidebar], [])):
         rows = find_rows([item for item in region if isinstance(item, TextRun)])
         tables = sorted((i for i in region if not isinstance(i, TextRun)), key=lambda t: t.box[1])

@@ -11,6 +11,7 @@ from factmine_ingest.markers import BULLET, LIST_NUMBER, MARKER, ends_sentence, 
 
 _CLOSING_TAG = re.compile(r"[(\[][\w, -]{1,12}[)\]]\.?")
 """As in `(M)` or `[REQ-7]`, wrapped on to a line of its own."""
+_NOTE_NUMBER = re.compile(r"\(?[⁰¹²³⁴-⁹]")
 
 # Pitches, in type sizes.
 _USUAL_LEADING = 1.25
@@ -136,6 +137,8 @@ def _opens_item(passage: LaidPassage, line: TextRun, row: Row, after_break: bool
     """A number at the start of a line may also be the wrapped end of a sentence."""
     if BULLET.match(line.text):
         return after_break or line.text[0] not in "-–—" or passage.kind is Kind.ITEM
+    if _NOTE_NUMBER.match(line.text) and _NOTE_NUMBER.match(passage.lines[0].text):
+        return True
     if not MARKER.match(line.text) or " " not in line.text:
         return False
     first, last = passage.lines[0], passage.lines[-1]

@@ -16,6 +16,7 @@ from factmine_ingest.markers import BULLETS
 
 _BY_BASE, _BY_LEFT = attrgetter("base"), attrgetter("x0")
 _DOTS = ".…·_ "
+_ZERO_WIDTH = re.compile("[\u200b\u2060\ufeff]")
 _FIGURE_END = re.compile(r"\d[%)*]?\s*$")
 _FIGURE_START = re.compile(r"\s*[-–−($.]{0,2}\d")
 
@@ -79,7 +80,10 @@ _SHORT_PHRASE = 20
 
 def find_phrases(runs: list[TextRun], down: list[Rule], *, loose: bool) -> list[TextRun]:
     """Merge neighbours up to a wide gap or a rule. `loose` allows for OCR's rough boxes."""
-    lines = _baselines(join_drop_capitals(runs))
+    for run in runs:
+        if not run.text.isascii():
+            run.text = _ZERO_WIDTH.sub("", run.text)
+    lines = _baselines(join_drop_capitals([run for run in runs if run.text.strip()]))
     _attach_scripts(lines)
     walls = [rule.at for rule in down]
     for line in lines:
@@ -145,7 +149,7 @@ def _attach_scripts(lines: list[Row]) -> None:
     """Move raised and lowered runs to the line of the larger text that they touch."""
     largest = [max([run.size for run in line]) for line in lines]
     bases = [line[0].base for line in lines]
-    reach = _SCRIPT_REACH * max(largest, default=0)
+    reach = _SCRIPT_REACH * max(largest, default=0) + _MOST_JITTER
     crowded = {i for i in range(1, len(bases)) if bases[i] - bases[i - 1] < reach}
     for index in sorted(crowded | {i - 1 for i in crowded}):
         line = lines[index]
@@ -154,7 +158,8 @@ def _attach_scripts(lines: list[Row]) -> None:
             for other in range(
                 max(index - _SCRIPT_LINES, 0), min(index + 1 + _SCRIPT_LINES, len(lines))
             )
-            if other != index and abs(bases[other] - bases[index]) < _SCRIPT_REACH * largest[other]
+            if other != index
+            and abs(bases[other] - bases[index]) < _SCRIPT_REACH * largest[other] + _MOST_JITTER
         ]
         if not near:
             continue
@@ -180,6 +185,8 @@ def _host(run: TextRun, line: Row, largest: float) -> TextRun | None:
         return None
     least, most = _UNSHRUNK_RISE
     for host in line:
+        if abs(host.base - run.base) >= _SCRIPT_REACH * largest:
+            continue
         reach = _SCRIPT_GAP * host.size
         follows = -reach < run.x0 - host.x1 < reach
         if run.size < _SCRIPT_TYPE * host.size and (follows or -reach < host.x0 - run.x1 < reach):

@@ -22,16 +22,22 @@ def best_order(parts: list[Part], layer: Layer) -> list[Part]:
     if not regions:
         return parts
     seen = sorted(parts, key=lambda part: nearest_region(next(lines_of([part])), regions))
-    return max(parts, seen, key=_flow)
+    is_better = _joins(seen) > _joins(parts) and _flow(seen) > _flow(parts)
+    return seen if is_better else parts
+
+
+def _joins(parts: list[Part]) -> int:
+    """Sentences that go on from one passage into the next."""
+    passages = [part for part in parts if isinstance(part, LaidPassage)]
+    return sum(_is_cut(a) and _is_rest(b) and _is_same_type(a, b) for a, b in pairwise(passages))
 
 
 def _flow(parts: list[Part]) -> int:
-    """Sentences that go on from one passage into the next, less the steps to another column."""
+    """The joins, less the steps to another column."""
     passages = [part for part in parts if isinstance(part, LaidPassage)]
-    joins = sum(_is_cut(a) and _is_rest(b) for a, b in pairwise(passages))
     boxes = (bounds(passage.lines) for passage in passages)
     steps = sum(a[2] < b[0] or b[2] < a[0] for a, b in pairwise(boxes))
-    return _JOIN * joins - steps
+    return _JOIN * _joins(parts) - steps
 
 
 def _can_be_mended(parts: list[Part]) -> bool:
@@ -39,6 +45,10 @@ def _can_be_mended(parts: list[Part]) -> bool:
     passages = [part for part in parts if isinstance(part, LaidPassage)]
     pairs = [(_is_cut(a), _is_rest(b)) for a, b in pairwise(passages)]
     return (True, False) in pairs and (False, True) in pairs
+
+
+def _is_same_type(a: LaidPassage, b: LaidPassage) -> bool:
+    return abs(a.lines[-1].size - b.lines[0].size) < 1
 
 
 def _is_cut(passage: LaidPassage) -> bool:

@@ -141,7 +141,9 @@ def body_records(lines: list[TableLine], rules: list[Rule]) -> list[Record]:
         if ruled[index] or line.has_colon or _clashes(row, line):
             rows.append([line])
         elif 0 not in line.cells and line.spans and len(line.cells) == 1:
-            rows.append([line])  # A title over the columns.
+            if apart[index] or not _is_under_wide_cell(row[-1], line):
+                rows.append([])  # A title over the columns.
+            rows[-1].append(line)
         elif row[-1].spans and len(row) == len(row[-1].cells) == 1 < len(line.cells):
             rows.append([line])
         elif pitches[index - 1] < _LEAST_PITCH * size:
@@ -158,6 +160,12 @@ def body_records(lines: list[TableLine], rules: list[Rule]) -> list[Record]:
         else:
             rows.append([line])
     return rows
+
+
+def _is_under_wide_cell(above: TableLine, line: TableLine) -> bool:
+    ((column, run),) = line.cells.items()
+    cell = above.cells.get(column)
+    return above.spans and cell is not None and abs(cell.x0 - run.x0) < ROUNDING
 
 
 def _clashes(row: list[TableLine], line: TableLine) -> bool:

@@ -1,11 +1,15 @@
 """Part a table that is ruled only across from the text that stands beside it."""
 
+import re
 from collections import defaultdict
 
 from factmine_ingest.layout.model import Rule, TextRun
 from factmine_ingest.layout.phrases import find_rows
 from factmine_ingest.layout.records import is_figure
 
+_DIGIT = re.compile(r"\d")
+_LEAST_GAP = 12
+"""In points. The rules of one table's columns leave less between them."""
 _LEAST_RULES = 4
 _SAME_END = 6
 """In points, within which the rules of one table begin and end."""
@@ -23,13 +27,13 @@ def take_sidebar(phrases: list[TextRun], across: list[Rule]) -> tuple[list[TextR
     for rules in sorted(stacks.values(), key=len, reverse=True):
         if len(rules) < _LEAST_RULES:
             break
-        if side := _beside(rules, phrases):
+        if side := _beside(rules, phrases, list(stacks.values())):
             taken = set(map(id, side))
             return side, [phrase for phrase in phrases if id(phrase) not in taken]
     return [], phrases
 
 
-def _beside(rules: list[Rule], phrases: list[TextRun]) -> list[TextRun]:
+def _beside(rules: list[Rule], phrases: list[TextRun], stacks: list[list[Rule]]) -> list[TextRun]:
     left, right = rules[0].start - _SAME_END, rules[0].end + _SAME_END
     top, bottom = rules[0].at, rules[-1].at
     level = [p for p in phrases if top - _ABOVE * p.size < p.base < bottom + _BELOW * p.size]
@@ -40,10 +44,19 @@ def _beside(rules: list[Rule], phrases: list[TextRun]) -> list[TextRun]:
     if len(side) + len(inside) < len(level):
         return []
     bases = {round(phrase.base) for phrase in inside}
-    if sum(round(phrase.base) in bases for phrase in side) >= _IN_STEP * len(side):
+    is_in_step = sum(round(phrase.base) in bases for phrase in side) >= _IN_STEP * len(side)
+    if is_in_step and not any(_is_second_table(rules, other, side) for other in stacks):
         return []
     records = sum(
-        not is_figure(row[0].text) and any(is_figure(phrase.text) for phrase in row[1:])
+        not is_figure(row[0].text) and any(_DIGIT.search(phrase.text) for phrase in row[1:])
         for row in find_rows(inside)
     )
     return side if records >= _LEAST_RULES else []
+
+
+def _is_second_table(rules: list[Rule], other: list[Rule], side: list[TextRun]) -> bool:
+    """Rules of its own, well apart from the first's and not all level with them, under labels."""
+    gap = max(other[0].start - rules[0].end, rules[0].start - other[0].end)
+    is_apart = len(other) >= _LEAST_RULES and gap > _LEAST_GAP
+    labelled = sum(len(row) > 1 and row[0].text[0].isalpha() for row in find_rows(side))
+    return is_apart and labelled >= _LEAST_RULES and [r.at for r in rules] != [r.at for r in other]

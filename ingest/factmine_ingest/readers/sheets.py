@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from factmine_ingest.builder import Builder, Merged, Piece, TableCell
 from factmine_ingest.document import Kind
-from factmine_ingest.readers.grids import add_grid, check_cells, is_figure, is_name
+from factmine_ingest.readers.grids import add_grid, check_cells
+from factmine_ingest.tables import is_figure, is_name
 
 SheetRow = dict[int, Piece]
 """The filled cells of a row, by column."""

@@ -5,11 +5,15 @@ from bisect import bisect_left, bisect_right
 from factmine_ingest.layout.model import TextRun
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 
-_SIZES = 0.2, 0.55
+_SIZES = 0.14, 0.55
 """Of the type size, between which a dot is a bullet."""
 _FARTHEST = 1.5
 """In type sizes, from the dot to its words."""
-_MOST_DOTS = 200
+_LEAST_RISE = 0.15
+"""In type sizes, from the baseline to a bullet's centre. A lower dot is a full stop."""
+_SPECK, _ROUND = 2, 0.5
+"""In points: the width under which marks are not listed as specks, and how far one may be oval."""
+_MOST_DOTS = 400
 """More are the points of a chart."""
 _LEAST_ICON = 1.6
 """Of the size of the text beside it. No bullet or symbol is set so large."""
@@ -17,17 +21,19 @@ _LEAST_ICON = 1.6
 
 def read_bullets(marks: Marks) -> None:
     runs = marks.runs[UPRIGHT]
-    dots = set(marks.specks).intersection(marks.shapes) if marks.specks else ()
+    specks = set(marks.specks)
+    dots = {box for box in marks.shapes if box in specks or 1 < box[2] - box[0] <= _SPECK}
+    dots = {box for box in dots if abs(box[2] - box[0] - (box[3] - box[1])) < _ROUND}
     if not dots or len(dots) > _MOST_DOTS:
         return
     ordered = sorted(runs, key=lambda run: run.base)
     bases = [run.base for run in ordered]
     for x0, y0, x1, y1 in sorted(dots):
-        level = ordered[bisect_left(bases, y1 - 1) : bisect_right(bases, y1 + (y1 - y0) + 1)]
+        level = ordered[bisect_left(bases, y1 - 1) : bisect_right(bases, y1 + max(y1 - y0, 2) + 1)]
         after = min((run for run in level if run.x1 > x0), key=lambda run: run.x0, default=None)
         if (
             after
-            and abs(x1 - x0 - (y1 - y0)) < 1
+            and (after.base - (y0 + y1) / 2) / after.size > _LEAST_RISE
             and _SIZES[0] < (x1 - x0) / after.size < _SIZES[1]
             and 0 < after.x0 - x1 < _FARTHEST * after.size
             and not any(0 <= x0 - run.x1 < _FARTHEST * after.size for run in level)

@@ -8,6 +8,7 @@ import pymupdf
 
 from factmine_ingest.document import Graphic
 from factmine_ingest.locators import PageBox
+from factmine_ingest.readers.pdf.diagrams import around, has_shape
 from factmine_ingest.readers.pdf.marks import Marks
 from factmine_ingest.readers.pdf.pictures import Pictures
 
@@ -36,11 +37,11 @@ def graphics_on(marks: Marks, pictures: Pictures, digests: dict[int, str]) -> It
 
 
 def _drawing(paths: list[dict[str, Any]]) -> tuple[str, pymupdf.Rect] | None:
-    """All around the curves and slanted lines. Level and upright ones alone make a table."""
-    shaped = [path["rect"] for path in paths if any(map(_is_shaped, path["items"]))]
+    """All around the curves and slanted lines."""
+    shaped = [path["rect"] for path in paths if has_shape(path)]
     if not shaped:
         return None
-    left, top, right, bottom = _around(shaped)
+    left, top, right, bottom = around(shaped)
     near = [
         path
         for path in paths
@@ -49,7 +50,7 @@ def _drawing(paths: list[dict[str, Any]]) -> tuple[str, pymupdf.Rect] | None:
         and box[1] <= bottom
         and top <= box[3]
     ]
-    bounds = pymupdf.Rect(_around([path["rect"] for path in near]))
+    bounds = pymupdf.Rect(around([path["rect"] for path in near]))
     if min(bounds.width, bounds.height) < _LEAST_POINTS:
         return None
     origin = (left, top, left, top)
@@ -61,15 +62,3 @@ def _drawing(paths: list[dict[str, Any]]) -> tuple[str, pymupdf.Rect] | None:
         for path in near
     ]
     return sha256(repr(outline).encode()).hexdigest(), bounds
-
-
-def _is_shaped(item: tuple[Any, ...]) -> bool:
-    if item[0] != "l":
-        return bool(item[0] == "c")
-    (xa, ya), (xb, yb) = item[1:]
-    return bool(abs(xa - xb) > 1 and abs(ya - yb) > 1)
-
-
-def _around(boxes: list[tuple[float, ...]]) -> tuple[float, ...]:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)

@@ -3,6 +3,7 @@
 import pymupdf
 
 from factmine_ingest.layout.model import Layer, Rule, TextRun, transform
+from factmine_ingest.readers.pdf.diagrams import diagrams_on
 from factmine_ingest.readers.pdf.drawings import find_rules
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
 from factmine_ingest.readers.pdf.respelling import respell
@@ -15,6 +16,9 @@ def text_layers(marks: Marks) -> list[Layer]:
     shown_upright = {0: UPRIGHT, 90: (0, -1), 180: (-1, 0), 270: (0, 1)}[rotation]
     directions = sorted((d for d, runs in marks.runs.items() if runs), key=shown_upright.__ne__)
     layers = [_layer(marks, direction) for direction in directions]
+    diagrams = diagrams_on(marks)
+    for direction, layer in zip(directions, layers, strict=True):
+        layer.diagrams = [transform(box, marks.to_upright(direction)) for box in diagrams]
     if len(layers) > 1:
         main = max(layers, key=lambda layer: sum(len(run.text) for run in layer.runs))
         for direction, layer in zip(directions, layers, strict=True):

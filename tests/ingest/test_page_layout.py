@@ -346,3 +346,14 @@ def test_two_tables_that_are_ruled_only_across_do_not_fuse():
     assert sorted(tables_of(save(pdf, "a.pdf"))) == [
         list(map(list, rows)) for rows in (right, left)
     ]
+
+
+def test_wide_cells_that_are_centred_stay_in_their_columns():
+    rows = [("Model", "K-1", "K-2"), *[(f"Limit {n}", "4", "6") for n in "ABCDEFGH"]]
+    rows += [("Range", "330-800", "380-800"), ("Mass", "7", "9")]
+    placed = [
+        (x - pymupdf.get_text_length(text, fontsize=10) / 2 * (x > 100), y, text)
+        for x, y, text in grid(rows, (100, 220, 275))
+    ]
+
+    assert tables_of(save(page_of(*placed)[0], "a.pdf")) == [list(map(list, rows))]

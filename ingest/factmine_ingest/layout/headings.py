@@ -7,6 +7,7 @@ from factmine_ingest.characters import squash
 from factmine_ingest.document import Kind
 from factmine_ingest.layout.contents import CONTENTS_TITLE
 from factmine_ingest.layout.model import BOLD, LaidPassage, TextRun, body_size, text_of
+from factmine_ingest.layout.tolerances import SENTENCE_SPACES
 from factmine_ingest.markers import BULLET, could_be_title, is_numbered_title, section_depth
 
 _MOST_LINES = 3
@@ -97,7 +98,8 @@ def _parent(text: str) -> str:
 
 def _bookmark_level(text: str, bookmarks: list[tuple[int, str]]) -> int:
     """The level of the bookmark that names this text, with or without its number."""
-    if not bookmarks or not could_be_title(text.rstrip(".")):
+    is_sentence = text[0].islower() and text.count(" ") > SENTENCE_SPACES
+    if not bookmarks or is_sentence or not could_be_title(text.rstrip(".")):
         return 0
     whole, unnumbered = squash(text), squash(text.partition(" ")[2]) if section_depth(text) else ""
     for index, (level, title) in enumerate(bookmarks):

@@ -132,6 +132,8 @@ def _table_line(row: Row, gutters: list[float]) -> TableLine:
     spans = False
     for phrase in _parted(row, gutters):
         first, last = column_range(phrase, gutters)
+        if first < last and first in by_column:
+            first += 1  # A wide cell that is centred begins left of its column's narrow ones.
         spans = spans or last > first
         by_column[first].append(phrase)
     cells = {column: as_line(phrases) for column, phrases in by_column.items()}

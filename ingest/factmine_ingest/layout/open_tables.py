@@ -31,7 +31,7 @@ _FARTHEST_TITLE = 2.6
 _TITLE_OVERHANG = 6
 """In type sizes, by which a title may begin left of the figures under it."""
 _MOST_TITLE_LINES = 9
-_ENUMERATOR = re.compile(rf"{ENUMERATOR}|\[\d{{1,3}}\]")
+_ENUMERATOR = re.compile(rf"{ENUMERATOR}|\[\d{{1,3}}\]|\.\d\d?")
 
 # The body.
 _SMALLER_TYPE = 0.78

@@ -372,3 +372,20 @@ def test_an_unknown_asciidoc_role_is_in_doubt(source):
     path = write("a.adoc", f"{source}\n\nThe rope shall be [.underline]#steel#.")
 
     assert rated(path) == {LIFT: "supported", "The rope shall be steel.": "verified"}
+
+
+@pytest.mark.parametrize("sign", "≤±Ω")
+def test_a_sign_that_is_drawn_as_outlines_is_told_by_its_shape(sign):
+    typed = pymupdf.open()
+    writer = pymupdf.TextWriter((0, 0, 595, 842))
+    writer.append((188, 100), sign, pymupdf.Font("cour"), 11)
+    writer.write_text(typed.new_page())
+    outlines = pymupdf.open("svg", typed[0].get_svg_image(text_as_path=True).encode())
+    pdf = pymupdf.open("pdf", outlines.convert_to_pdf())
+    pdf[0].insert_text((72, 100), "The release time shall be", fontsize=10)
+    pdf[0].insert_text((196, 100), "5 ms in all cases.", fontsize=10)
+    pdf.save("a.pdf")
+
+    ((claim, confidence),) = rated("a.pdf").items()
+
+    assert (claim.split()[5][0], confidence) == (sign, "supported")

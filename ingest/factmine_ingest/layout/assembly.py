@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from msgspec.structs import replace
 
-from factmine_ingest.builder import Builder, Piece, TableCell
+from factmine_ingest.builder import Builder, Doubted, Piece, TableCell
 from factmine_ingest.document import Document, Kind
 from factmine_ingest.gaps import Gap
 from factmine_ingest.layout.continuation import join_broken_parts
@@ -28,6 +28,7 @@ from factmine_ingest.layout.tolerances import ROUNDING
 from factmine_ingest.locators import Unit
 from factmine_ingest.markers import BULLET, LIST_NUMBER, ends_sentence
 
+_DRAWN = "a sign in it is drawn, and was told by its shape"
 _LIST_INDENT = 0.8
 """In type sizes: the least by which a nested list is set in."""
 _SPARE_ROOM = 2
@@ -120,7 +121,8 @@ def _flow(
                 text = text[len(phrase.text) + 1 :]
             place = line.phrases[-1].place
         assert place is not None
-        yield text, place
+        is_drawn = any(own.has_drawn_sign for own in line.phrases or [line])
+        yield Doubted.of(text, _DRAWN) if is_drawn else text, place
 
 
 def _ends_line(width: float, line: TextRun, following: TextRun) -> bool:

@@ -41,6 +41,8 @@ class TextRun(Struct, array_like=True, gc=False):
     """A row of dots follows."""
     by_ocr: bool = False
     """Some of it was read from the image, though its layer is digital."""
+    has_drawn_sign: bool = False
+    """A sign in it was told by its shape."""
     place: PageBox | None = None
     """Set once the page is laid out."""
     phrases: "list[TextRun] | None" = None

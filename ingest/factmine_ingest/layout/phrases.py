@@ -302,6 +302,7 @@ def _merge(
         phrase.text += " " + run.text if spaced else run.text
         phrase.x1 = max(phrase.x1, run.x1)
         phrase.by_ocr |= run.by_ocr
+        phrase.has_drawn_sign |= run.has_drawn_sign
         # A style counts only if the whole phrase has it; a number or a bullet has no say.
         if weight <= _LONGEST_MARK or not any(map(str.isalpha, phrase.text[: -len(run.text)])):
             phrase.style = run.style

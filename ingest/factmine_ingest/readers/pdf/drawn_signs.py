@@ -1,10 +1,11 @@
-"""Mark a sign that is drawn beside a typed figure, as ≤, ± and Ω are where a font lacks them."""
+"""Read or mark a sign that is drawn beside a typed figure, as ≤ is where a font lacks it."""
 
 import re
 from bisect import bisect_left, bisect_right
 
 from factmine_ingest.layout.model import TextRun
 from factmine_ingest.locators import Box
+from factmine_ingest.readers.pdf.diagrams import around
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 
 UNREAD = "\ufffd"
@@ -14,6 +15,8 @@ _FIGURE_END = re.compile(r"\d ?[a-zA-Zµμ]? ?$")
 _HEIGHTS, _WIDTHS = (0.4, 1.0), (0.35, 1.1)
 _OFF_BASELINE = 0.25
 _FARTHEST = 0.5
+_PART_GAPS = 0.2, 0.45
+"""Across and down."""
 _TALLEST = 16
 """In points."""
 
@@ -24,14 +27,45 @@ def mark_drawn_signs(marks: Marks) -> None:
     runs = marks.runs[UPRIGHT]
     ordered = sorted(runs, key=lambda run: run.base) if shapes else []
     bases = [run.base for run in ordered]
+    seen: set[Box] = set()
     for box in dict.fromkeys(shapes):
         x0, _, x1, bottom = box
         level = ordered[bisect_left(bases, bottom - 3) : bisect_right(bases, bottom + 3)]
         figure = next((run for run in level if _is_sign_of(box, run)), None)
         if figure and not any(_is_inked(run, (x0 + x1) / 2, marks) for run in level):
-            runs.append(TextRun(x0, x1, figure.base, figure.size, UNREAD, figure.style))
+            whole = _with_its_parts(box, [*shapes, *marks.specks, *marks.strokes], figure.size)
+            if whole in seen:
+                continue
+            seen.add(whole)
+            sign = _read(marks, whole)
+            x0, _, x1, _ = whole
+            runs.append(TextRun(x0, x1, figure.base, figure.size, sign or UNREAD, figure.style))
+            runs[-1].has_drawn_sign = bool(sign)
             for run in level:
                 _trim(run, marks)
+
+
+def _with_its_parts(box: Box, shapes: list[Box], size: float) -> Box:
+    """The bar of ≤ and the ring of ℃ are shapes of their own."""
+    x0, y0, x1, y1 = box
+    across, down = _PART_GAPS[0] * size, _PART_GAPS[1] * size
+    return around(
+        [
+            other
+            for other in shapes
+            if other[0] < x1 + across
+            and x0 - across < other[2]
+            and other[2] - other[0] < _WIDTHS[1] * size
+            if y0 - down < other[1] and other[3] < y1 + down
+        ]
+        or [box]
+    )
+
+
+def _read(marks: Marks, box: Box) -> str | None:
+    from factmine_ingest.readers.pdf.sign_shapes import sign_in
+
+    return sign_in(marks.page, box)
 
 
 def _is_sign_of(box: Box, run: TextRun) -> bool:

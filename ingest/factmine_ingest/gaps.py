@@ -11,6 +11,9 @@ _NO_NUMBER = ("invalid literal for int", "could not convert string to float")
 ATTACHMENTS = "attached files"
 """Left out of the text of their host. A run reads each as a file of its own."""
 
+WORDLESS = "logos and pictures with no text"
+"""Left out, and unlike other pictures known to hold no answer."""
+
 
 class Gap(Struct, frozen=True):
     """Content that should have been read and was not."""

@@ -7,7 +7,7 @@ import numpy
 from msgspec import Struct
 from msgspec.structs import replace
 
-from factmine_ingest.gaps import Gap, UnreadableError
+from factmine_ingest.gaps import WORDLESS, Gap, UnreadableError
 from factmine_ingest.layout.model import Layer, Rule, TextRun, transform
 from factmine_ingest.locators import Box
 from factmine_ingest.ocr import languages, rapid, tesseract
@@ -82,7 +82,7 @@ class OcrReader:
                 area[:] = area.max()
         found = survey(picture.pixels)
         if inset and found.letters < _LEAST_INSET_LETTERS:
-            return OcrOutcome()
+            return OcrOutcome(left_out={WORDLESS: 1})
         if found.letters < _LEAST_LETTERS:
             return OcrOutcome(gap=_UNREAD if _is_handwritten(picture, found) else None)
         picture, found, back = squared(picture, found) or (picture, found, None)
@@ -93,8 +93,10 @@ class OcrReader:
                 return OcrOutcome(gap=other)
             best = other
         if best.legibility < _LEGIBLE:
-            if inset or found.letters >= _PAGE_OF_LETTERS:
-                return OcrOutcome(gap=None if inset else _ILLEGIBLE)
+            if inset:
+                return OcrOutcome(left_out={WORDLESS: 1} if best.unread < _PAGE_OF_LETTERS else {})
+            if found.letters >= _PAGE_OF_LETTERS:
+                return OcrOutcome(gap=_ILLEGIBLE)
             is_written = best.unread >= _FEW_WORDS or _is_handwritten(picture, found)
             return OcrOutcome(gap=_UNREAD if is_written else None)
         layer = _layer(best.cleaned, best.words, inset=inset)

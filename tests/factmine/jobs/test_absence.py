@@ -87,7 +87,7 @@ def test_picture_may_hold_the_answer_but_a_watermark_does_not():
     slanted = pymupdf.Point(200, 500), pymupdf.Matrix(45)
     page.insert_text(slanted[0], "DRAFT", fontsize=80, color=(0.8, 0.8, 0.8), morph=slanted)
     pdf.save("marked.pdf")
-    page.insert_image((72, 700, 102, 730), pixmap=pymupdf.Pixmap(pymupdf.csGRAY, (0, 0, 9, 9)))
+    page.insert_image((72, 600, 172, 620), pixmap=pymupdf.Pixmap(pymupdf.csGRAY, (0, 0, 90, 18)))
     pdf.save("pictured.pdf")
 
     marked, pictured = by_table("marked.pdf"), by_table("pictured.pdf")

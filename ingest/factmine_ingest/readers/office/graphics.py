@@ -6,7 +6,7 @@ from time import monotonic
 from factmine_ingest import limits
 from factmine_ingest.builder import Builder
 from factmine_ingest.document import Graphic, Kind
-from factmine_ingest.gaps import Gap, ocr_is_off
+from factmine_ingest.gaps import WORDLESS, Gap, ocr_is_off
 from factmine_ingest.locators import Locator
 from factmine_ingest.options import Ocr, ReadOptions
 from factmine_ingest.readers.office.charts import add_chart
@@ -65,7 +65,8 @@ class GraphicsReader:
 
     def require_text(self) -> None:
         """A file of nothing but unread pictures must not pass for an empty one."""
-        if not self._builder.has_text() and self._builder.left_out["pictures"]:
+        left_out = self._builder.left_out
+        if not self._builder.has_text() and left_out["pictures"] + left_out[WORDLESS]:
             cause = "holds pictures and no text"
             is_off = self._options.ocr is Ocr.NEVER
             gap = Gap(f"{cause} that OCR could read", "save it as PDF, or get a clearer copy")
@@ -82,7 +83,10 @@ class GraphicsReader:
         self._builder.graphics.append(Graphic(key[0], found.document.text if found else "", place))
         if found:
             found.add_to(self._builder, place, apart)
-        return found is not None and not found.document.gaps
+        is_logo = apart is Kind.MARGIN and key in self._read
+        is_read = not found.document.gaps if found else is_logo
+        self._builder.left_out[WORDLESS] += is_read and not (found and found.document.text)
+        return is_read
 
     def _digest(self, part: Part) -> str:
         if part not in self._digests:

@@ -57,13 +57,14 @@ class PictureText(NamedTuple):
 
 
 def read_picture(content: bytes, crop: Crop, options: ReadOptions) -> PictureText | None:
+    """None if it could not be read. A photograph gives an empty text."""
     options = replace(options, pages=(), password=None)
     with tempfile.TemporaryDirectory(prefix="factmine-") as folder:
         path = Path(folder, "picture.png")
         if not _save_shown_part(content, crop, path):
             return None
         document = read_file(path, options, {})
-        if not isinstance(document, Document) or not document.text:
+        if not isinstance(document, Document) or (document.gaps and not document.text):
             return None
         doubted = (b for b in document.blocks if not _is_confirmed(b, document, path, options))
         return PictureText(document, frozenset(doubted))

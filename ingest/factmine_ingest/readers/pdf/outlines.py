@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from factmine_ingest.layout.model import TextRun
 from factmine_ingest.locators import Box
+from factmine_ingest.readers.pdf.diagrams import around
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 
 TALLEST_LETTER = 30
@@ -23,7 +24,7 @@ def outlined_lines(marks: Marks) -> list[Box]:
     if not marks.shapes:
         return []
     runs = marks.runs.get(UPRIGHT, [])
-    lines = [bounds_of(chain) for chain in _chains(marks.shapes) if _spells(chain, runs)]
+    lines = [around(chain) for chain in _chains(marks.shapes) if _spells(chain, runs)]
     lines += _whole_paths(marks, runs)
     small = marks.shapes + marks.strokes if lines else []  # A full stop passes for a stroke.
     return [_with_its_ends(line, small) for line in lines]
@@ -79,7 +80,7 @@ def _spells(chain: list[Box], runs: list[TextRun]) -> bool:
     widths = len({round(x1 - x0, 1) for x0, _, x1, _ in chain})
     if len(chain) >= _LEAST_LETTERS and widths > 2:
         return True
-    x0, _, x1, base = bounds_of(chain)
+    x0, _, x1, base = around(chain)
     return widths > 1 and any(
         abs(run.base - base) < 0.6 and -1 < max(x0 - run.x1, run.x0 - x1) < run.size for run in runs
     )
@@ -121,9 +122,4 @@ def _with_its_ends(line: Box, shapes: list[Box]) -> Box:
         if y0 - 0.5 * height < box[1] < y1 and box[3] < y1 + 0.5 * height
         if x0 - 2 * height < box[0] and box[2] < x1 + 2 * height
     ]
-    return bounds_of([line, *near])
-
-
-def bounds_of(boxes: list[Box]) -> Box:
-    left, top, right, bottom = zip(*boxes, strict=True)
-    return min(left), min(top), max(right), max(bottom)
+    return around([line, *near])

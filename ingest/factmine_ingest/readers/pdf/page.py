@@ -8,7 +8,15 @@ import pymupdf
 
 from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
-from factmine_ingest.gaps import ATTACHMENTS, RESAVE, Gap, is_our_fault, ocr_is_off, our_fault
+from factmine_ingest.gaps import (
+    ATTACHMENTS,
+    RESAVE,
+    WORDLESS,
+    Gap,
+    is_our_fault,
+    ocr_is_off,
+    our_fault,
+)
 from factmine_ingest.layout.model import Layer, Page, TextRun, text_of, transform
 from factmine_ingest.options import Ocr, ReadOptions
 from factmine_ingest.readers.pdf.bullets import drop_icons, read_bullets
@@ -22,7 +30,7 @@ from factmine_ingest.readers.pdf.graphics import graphics_on
 from factmine_ingest.readers.pdf.legibility import is_scrambled, unmapped_runs
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 from factmine_ingest.readers.pdf.outlines import fitted, is_logo, is_read
-from factmine_ingest.readers.pdf.pictures import Pictures, around, find_pictures, render
+from factmine_ingest.readers.pdf.pictures import Pictures, find_pictures, framed, render
 from factmine_ingest.readers.pdf.symbols import FontNames
 from factmine_ingest.readers.pdf.text_layers import text_layers
 from factmine_ingest.readers.pdf.visibility import drop_unseen
@@ -76,6 +84,8 @@ class PageReader:
             self._read_whole(page, source, pictures, _PICTURED)
         else:
             self._mend(page, source, unmapped)
+            logos = [line for line in pictures.lettering if is_logo(line, marks.height)]
+            left_out[WORDLESS] += pictures.logos + bool(logos)
             left_out["pictures"] += not self._read_lettering(page, marks, pictures)
             mark_drawn_signs(marks)
             page.layers = text_layers(marks)
@@ -131,32 +141,35 @@ class PageReader:
             and not any(area.contains((x0, y0, x1, y1)) for area in pictures.large)
         ]
         if not lines or self._options.ocr is Ocr.NEVER or source.rotation:
-            return False
+            return not lines and not (pictures.large and self._options.ocr is Ocr.NEVER)
         watchdog.allow(limits.OCR_PAGE_SECONDS, page.number)
         digital = marks.runs[UPRIGHT]
-        area = around(lines, _LETTERING_MARGIN) & source.rect
+        area = framed(lines, _LETTERING_MARGIN) & source.rect
         words = self._ocr.read_lettering(render(source, area, native=False), lines)
         digital += fitted(words, digital)
-        return len(lines) == len(pictures.lettering) and all(is_read(line, words) for line in lines)
+        return all(is_read(line, words) for line in lines)
 
     def _read_pictures(self, page: Page, source: pymupdf.Page, pictures: Pictures) -> int:
-        """Add a layer for each picture of text, and return how many pictures gave none."""
+        """Add a layer for each picture of text, and return how many may hold some unread."""
         if self._options.ocr is Ocr.NEVER or not pictures.large:
             page.gap = ocr_is_off(_PICTURED) if pictures.is_scan else page.gap
-            return 0 if pictures.is_scan else pictures.count
+            return 0 if pictures.is_scan else len(pictures.large) + pictures.lines
         digital = [
             transform((run.x0, run.top, run.x1, run.bottom), layer.to_page)
             for layer in page.layers
             for run in layer.runs
         ]
         read: list[Layer] = []
+        unclear = 0
         for region in [source.rect] if pictures.is_scan else pictures.large:
             watchdog.allow(limits.OCR_PAGE_SECONDS, page.number)
             picture = render(source, region, native=True)
-            read += _noted(self._ocr.read(picture, skip=digital, inset=not pictures.is_scan), page)
+            outcome = self._ocr.read(picture, skip=digital, inset=not pictures.is_scan)
+            read += _noted(outcome, page)
+            unclear += not (outcome.layer or WORDLESS in outcome.left_out)
         if not (pictures.is_scan and read):
             page.layers += read
-            return max(pictures.count - len(read), 0)
+            return unclear + pictures.lines
         for stamp in page.layers:
             stamp.aside = len(stamp.runs) < 6
         page.layers = read + page.layers
@@ -177,7 +190,7 @@ def _plain_text(source: pymupdf.Page) -> Layer:
 def _noted(reading: "OcrOutcome", page: Page) -> list[Layer]:
     """Its layer, if it has one. What it could not read goes on the page."""
     page.gap = page.gap or reading.gap
-    page.left_out |= reading.left_out
+    page.left_out = dict(Counter(page.left_out) + Counter(reading.left_out))
     return [reading.layer] if reading.layer else []
 
 

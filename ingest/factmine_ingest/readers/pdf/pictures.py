@@ -8,14 +8,19 @@ from msgspec import Struct
 
 from factmine_ingest import limits
 from factmine_ingest.locators import Box
+from factmine_ingest.readers.pdf.diagrams import around
 from factmine_ingest.readers.pdf.marks import Marks
-from factmine_ingest.readers.pdf.outlines import TALLEST_LETTER, bounds_of, outlined_lines
+from factmine_ingest.readers.pdf.outlines import TALLEST_LETTER, is_logo, outlined_lines
 
 if TYPE_CHECKING:
     from factmine_ingest.ocr.picture import Picture
 
 _LEAST_SHARE = 0.02
 """Of the page's area; a smaller picture is a logo or an icon."""
+_LINE_SHAPE = 2.5
+"""A picture so many times as wide as high may be a line of text."""
+_THINNEST_TEXT = 4
+"""In points. A thinner picture is a rule."""
 _SCAN_SHARE = 0.6
 _STAMP_CHARACTERS = 400
 """With more digital text than this, a page-sized picture is likely a background."""
@@ -28,7 +33,9 @@ _VECTOR_ZOOM = 200 / 72
 
 
 class Pictures(Struct):
-    count: int = 0
+    logos: int = 0
+    lines: int = 0
+    """Too small to be read, though they may be lines of text."""
     large: list[pymupdf.Rect] = []
     """On the page as displayed."""
     is_scan: bool = False
@@ -39,22 +46,21 @@ class Pictures(Struct):
 
 def find_pictures(marks: Marks, characters: int) -> Pictures:
     page = marks.page
-    found = Pictures(len(marks.images))
+    found = Pictures()
     boxes = []
     # Placing images takes another pass, which small ones on a page of text do not earn.
     if characters < 200 or has_large_images(marks.images):
         drawn = [box for kind, box in marks.log if kind in ("fill-image", "fill-imgmask")]
-        found.count = len(drawn)
         boxes = [pymupdf.Rect(box) for box in drawn]
         found.has_old_ocr = bool(drawn and characters) and _has_ocr_fonts(page)
     outlines = [box for box in marks.shapes if box[3] - box[1] < TALLEST_LETTER]
     if len(outlines) >= (_LEAST_OUTLINES if characters else 1) and len(outlines) > characters / 2:
-        boxes.append(around(outlines, 9))
-        found.count += 1
+        boxes.append(framed(outlines, 9))
     elif characters:
         found.lettering = outlined_lines(marks)
     elif sum(len(path["items"]) for path in marks.paths) > _LEAST_SEGMENTS:
         boxes.append(page.rect * page.derotation_matrix)
+    found.logos, found.lines = _count_small(marks, boxes) if characters else (0, 0)
     if not boxes:
         return found
     regions = [box * page.rotation_matrix & page.rect for box in merged(boxes)]
@@ -64,6 +70,20 @@ def find_pictures(marks: Marks, characters: int) -> Pictures:
     stamped = characters < _STAMP_CHARACTERS or found.has_old_ocr
     found.is_scan = bool(found.large) and (not characters or (covered and stamped))
     return found
+
+
+def _count_small(marks: Marks, placed: list[pymupdf.Rect]) -> tuple[int, int]:
+    """The logos, icons and rules; and those that are shaped and placed like a line of text."""
+    if not placed and not any(w > _LINE_SHAPE * h for _, _, w, h, *_ in marks.images):
+        return len(marks.images), 0
+    placed = merged(placed or [pymupdf.Rect(box) for box in marks.pictured])
+    small = [box for box in placed if abs(box) <= _LEAST_SHARE * marks.width * marks.height]
+    lines = sum(
+        box.width > _LINE_SHAPE * box.height > _LINE_SHAPE * _THINNEST_TEXT
+        and not is_logo((box.x0, box.y0, box.x1, box.y1), marks.height)
+        for box in small
+    )
+    return len(small) - lines, lines
 
 
 def render(page: pymupdf.Page, region: pymupdf.Rect, *, native: bool) -> "Picture":
@@ -96,8 +116,8 @@ def _has_ocr_fonts(page: pymupdf.Page) -> bool:
     return any(_OCR_FONT.search(font[3]) for font in page.get_fonts())
 
 
-def around(boxes: list[Box], margin: float) -> pymupdf.Rect:
-    return _padded(pymupdf.Rect(bounds_of(boxes)), margin)
+def framed(boxes: list[Box], margin: float) -> pymupdf.Rect:
+    return _padded(pymupdf.Rect(around(boxes)), margin)
 
 
 def _padded(box: pymupdf.Rect, by: float) -> pymupdf.Rect:

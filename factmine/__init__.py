@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from factmine.settings import FileSettings as FileSettings
     from factmine.settings import ModelSettings as ModelSettings
     from factmine.settings import Settings as Settings
-    from factmine_extract.fields.schema import Field as Field
+    from factmine_extract.values.field import Field as Field
     from factmine_facts.coverage import Coverage as Coverage
     from factmine_facts.model import Confidence as Confidence
     from factmine_facts.model import Fact as Fact
@@ -48,7 +48,7 @@ _HOMES = {
     "check": "factmine.jobs.check",
     "table": "factmine.jobs.table.job",
     "propose_fields": "factmine.jobs.table.job",
-    "Field": "factmine_extract.fields.schema",
+    "Field": "factmine_extract.values.field",
     "compare": "factmine.jobs.compare.job",
     "conflicts": "factmine.jobs.conflicts",
     "anomalies": "factmine.jobs.anomalies",

@@ -5,7 +5,7 @@ from typing import Literal
 from typing_extensions import TypeAliasType
 
 from factmine.review_records import Review
-from factmine_extract.fields.schema import Field
+from factmine_extract.values.field import Field
 from factmine_facts.compare.model import Change
 from factmine_facts.coverage import Coverage
 from factmine_facts.model import Confidence, Fact, Omissible, Placeholder, Reconciliation, Record
@@ -84,6 +84,8 @@ class ResultRecord(Record):
     """The question, of `ask`."""
     fields: Omissible[tuple[str, ...]] = None
     """The columns of a table."""
+    definitions: Omissible[tuple[Field, ...]] = None
+    """Of `table`: what each column was to hold, with the labels that reviewers taught."""
     facts: tuple[Fact, ...]
     placeholders: tuple[Placeholder, ...]
     nested: Omissible[tuple[NestedRow, ...]] = None

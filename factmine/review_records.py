@@ -182,7 +182,7 @@ class Uncorrected(Record):
 
 
 class ReviewerChange(Record):
-    """A requirement that a reviewer added or corrected in a report."""
+    """A requirement or a cell that a reviewer added or corrected in a report."""
 
     kind: Literal["add", "correct"]
     fact: str
@@ -199,6 +199,9 @@ class ReviewerChange(Record):
     example: str = ""
     """Its words, if it is to be applied to all like it."""
     is_disputed: bool = False
+    field: str | None = None
+    """With `item`, the cell that the selection is to fill."""
+    item: str | None = None
 
 
 class Earlier(Record):

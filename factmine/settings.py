@@ -57,6 +57,8 @@ class Settings:
     """Each as `ID=first words ... last words`: one requirement, as a document prints it."""
     files: Sequence[FileSettings] = ()
     """The same three for some files only. The last that matches outranks the others."""
+    aliases: Sequence[tuple[str, str]] = ()
+    """For `table`: a field's name, and one more label that it goes by."""
     jobs: int | None = None
     """Worker processes; one for each core by default."""
     cache: bool = True

@@ -1,18 +1,20 @@
 """Sort, filter or count one field's values from several documents. It opens no file."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from factmine.results import ComputedAnswer
 from factmine.wording import counted, some_of
-from factmine_extract.fields.parameters.naming import which_in
-from factmine_extract.fields.subjects import is_spelled_in
-from factmine_extract.fields.surveys import Aim, FieldSurvey, Relation
+from factmine_extract.query.from_survey import Aim, FieldSurvey
+from factmine_extract.text.comparing import Comparator, Interval, all_hold
+from factmine_extract.values.label_parts import which_in
+from factmine_extract.values.products import is_spelled_in
 from factmine_facts.cells import spelled
 from factmine_facts.gate.admit import doubted
 from factmine_facts.gate.confidence import Rating, weakest
 from factmine_facts.merge import resting_on
-from factmine_facts.model import Confidence, Findings, Placeholder, Reason
-from factmine_facts.ordering import Interval, all_hold, in_unit, interval_of
+from factmine_facts.model import Confidence, Fact, Findings, Placeholder, Reason
+from factmine_facts.ordering import in_unit, interval_of
 from factmine_facts.survey_rows import SurveyRow, commonest_unit
 
 _MOST_NAMED = 10
@@ -44,6 +46,7 @@ class SurveyTally:
 
     def answer(self) -> Surveyed:
         survey = self._survey
+        tests = [self._test_of(own) for own in survey.filters]
         if survey.wording is None:
             self._keep_comparable()
         rivals = [row for row in self.rows if row.subject == survey.rival]
@@ -58,12 +61,14 @@ class SurveyTally:
             why = "is not ranked: no value could be picked from most of the documents"
             open_ = (*(self._open(row, why) for row in rows), *self.lacking)
             return Surveyed(Findings(placeholders=open_), None)
-        chosen = self._extremes(rows) if survey.aim is Aim.EXTREME else self._passing(rows, rivals)
-        self._weigh()
+        left = reduce(self._filtered, tests, rows)
+        chosen = self._extremes(left) if survey.aim is Aim.EXTREME else self._passing(left, rivals)
+        table = tuple(fact for own in (self, *tests) for row in own.rows for fact in row.facts)
+        self._weigh(table)
         confidence, why = weakest(self.doubts)
         shown = [*rows, *rivals] if survey.aim is Aim.WHETHER else chosen
-        table = tuple(fact for row in self.rows for fact in row.facts)
-        facts = [doubted(fact, self.doubts) for row in shown for fact in row.facts]
+        cited = {id(fact): fact for row in shown for fact in (*row.passed, *row.facts)}
+        facts = [doubted(fact, self.doubts) for fact in cited.values()]
         if survey.aim is Aim.EXTREME:
             facts = [resting_on(fact, table) for fact in facts]
         value: bool | int | None = len(chosen) if survey.aim is Aim.COUNT else None
@@ -71,7 +76,7 @@ class SurveyTally:
             value = bool(chosen)
         answer = ComputedAnswer(
             question=survey.question,
-            text=self._sentence(chosen, shown, value, len(rows)),
+            text=self._sentence(chosen, shown, value, max(len(rows), len(left))),
             value=value,
             sources=tuple(dict.fromkeys(row.facts[0].source for row in chosen)),
             confidence=confidence,
@@ -83,6 +88,30 @@ class SurveyTally:
         )
         open_ = (*self._undecided, *self.lacking)
         return Surveyed(Findings(facts=tuple(facts), placeholders=open_), answer)
+
+    def _test_of(self, test: FieldSurvey) -> "SurveyTally":
+        """It takes over the rows of its field."""
+        own, name = SurveyTally(test), test.query.field.name
+        own.lacking, own.doubts = self.lacking, self.doubts
+        own.rows = [row for row in self.rows if row.facts[0].field == name]
+        self.rows = [row for row in self.rows if row.facts[0].field != name]
+        own._keep_comparable()
+        return own
+
+    def _filtered(self, rows: list[SurveyRow], test: "SurveyTally") -> list[SurveyRow]:
+        passing = test._passing(test.rows, [])
+        self._undecided += test._undecided
+        self._undecided += (
+            self._open(row, f"has no {test._survey.query.field.name}")
+            for row in rows
+            if not any(map(row.shared_name, test.rows))
+        )
+        return [
+            replace(row, name=name, passed=(*row.passed, *other.facts))
+            for row in rows
+            for other in passing
+            if (name := row.shared_name(other))
+        ]
 
     def _keep_comparable(self) -> None:
         """In one unit, and in order."""
@@ -121,7 +150,7 @@ class SurveyTally:
         ]
         chosen = [row for row, rank in zip(best, ranks, strict=True) if rank in wanted]
         ends = {row.name: self._intervals(row)[0].at_end(is_upward=is_upward) for row in best}
-        relation: Relation = "≤" if is_upward else "≥"
+        relation: Comparator = "≤" if is_upward else "≥"
         self._undecided += (
             self._open(row, f"cannot be ranked against {spelled(chosen[-1].facts[0])}")
             for row in best
@@ -147,7 +176,7 @@ class SurveyTally:
         if survey.wording is not None:
             return {any(is_spelled_in(survey.wording, str(fact.value)) for fact in row.facts)}
         if rivals:
-            relation: Relation = ">" if survey.is_upward else "<"
+            relation: Comparator = ">" if survey.is_upward else "<"
             theirs = [own for rival in rivals for own in self._intervals(rival)]
             return {ours.holds(relation, other) for ours in intervals for other in theirs}
         about = survey.query.field.name
@@ -170,15 +199,14 @@ class SurveyTally:
             evidence=tuple(cited for fact in row.facts for cited in fact.evidence),
         )
 
-    def _weigh(self) -> None:
+    def _weigh(self, facts: tuple[Fact, ...]) -> None:
         """An answer is no surer than any value that it rests on."""
-        facts = [fact for row in self.rows for fact in row.facts]
         least_sure = max((fact.confidence for fact in facts), key=lambda own: own.doubt)
         if least_sure.doubt:
             self.doubts.append((least_sure, f"it rests on a value that is {least_sure}"))
         if any(len(row.facts) > 1 for row in self.rows):
             self.doubts.append((Confidence.SUPPORTED, "some values depend on a condition"))
-        if len({which_in(fact.claim) for fact in facts} - {None}) > 1:
+        if len({which_in(fact.claim) for row in self.rows for fact in row.facts} - {None}) > 1:
             self.doubts.append((Confidence.SUPPORTED, "typical values stand beside limits"))
         if self.lacking:
             is_absent = all(own.reason is Reason.NOT_STATED for own in self.lacking)

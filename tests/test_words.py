@@ -31,7 +31,7 @@ PACKAGES = (
 FORMATS = {
     "extract/factmine_extract/code/conditions.py": "programming languages",
     "extract/factmine_extract/code/entry_points.py": "programming languages",
-    "extract/factmine_extract/fields/captions.py": "symbols of units",
+    "extract/factmine_extract/values/label_units.py": "symbols of units",
     "extract/factmine_extract/llm/server_errors.py": "the errors of model servers",
     "extract/factmine_extract/logs/levels.py": "the levels and keys of log formats",
     "extract/factmine_extract/logs/records.py": "stack traces",

@@ -63,6 +63,10 @@ class Basis(Enum):
     REVIEWER = auto()
 
 
+LOOSE = (Basis.OTHER_LABEL, Basis.NARROWER_LABEL, Basis.DISTANT_LABEL)
+"""Its label is in other words than the field's name."""
+
+
 @dataclass(frozen=True, slots=True)
 class ValueProposal:
     """Points at a value. The gate reads it again, so an engine cannot supply one."""

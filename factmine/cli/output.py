@@ -145,7 +145,10 @@ def _load_earlier(path: Path) -> Earlier:
 
 
 def _taught(settings: Settings, earlier: Earlier) -> Settings:
-    """With each correction that a reviewer applied to all like it, for the files of that name."""
+    """With each correction that a reviewer applied to all like it, for the files of that name,
+    and with the label of each corrected cell."""
+    from factmine.review.amending import labels_taught
+
     lessons = (
         FileSettings(
             re.sub(r"[][*?!#\\]", "?", PurePosixPath(own.source).name),
@@ -154,7 +157,8 @@ def _taught(settings: Settings, earlier: Earlier) -> Settings:
         for own in earlier.amendments
         if own.label and re.search(r"\w", own.example) and not own.is_disputed
     )
-    return replace(settings, files=(*settings.files, *lessons))
+    aliases = (*settings.aliases, *labels_taught(earlier, settings))
+    return replace(settings, files=(*settings.files, *lessons), aliases=aliases)
 
 
 def _decided(result: Result, earlier: Earlier | None, settings: Settings) -> Result:

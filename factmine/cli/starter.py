@@ -3,14 +3,13 @@
 import json
 import sys
 
-import yaml
-
 import factmine
 from factmine.cli.options import OutputOptions, ReadingOptions
 from factmine.cli.output import finish, print_message
 from factmine.cli.progress import progress_bar
 from factmine.errors import FactmineError, UsageError
 from factmine.exports.ownership import OutputWriter
+from factmine.exports.schema import as_yaml, schema_data
 
 
 def write_starter(paths: list[str], reading: ReadingOptions, output: OutputOptions) -> None:
@@ -25,16 +24,11 @@ def write_starter(paths: list[str], reading: ReadingOptions, output: OutputOptio
         starter = factmine.propose_fields(*paths, settings=reading.settings(progress))
     if not starter.fields:
         raise FactmineError(f"{', '.join(paths)}: no shared labels were found; name --field NAME")
-    schema = {
-        "fields": [
-            field.model_dump(mode="json", exclude_defaults=True) | {"type": str(field.type)}
-            for field in starter.fields
-        ]
-    }
+    schema = schema_data(starter.fields)
     text = (
         json.dumps(schema, indent=2, ensure_ascii=False) + "\n"
         if format == "json"
-        else yaml.safe_dump(schema, sort_keys=False, allow_unicode=True)
+        else as_yaml(schema)
     )
     if path:
         writer.save(path, [text.encode()])

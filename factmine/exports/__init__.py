@@ -28,6 +28,7 @@ FORMATS = {
     "xlsx": Format("xlsx", ("xlsx",), is_text=False),
     "docx": Format("docx", ("docx",), is_text=False),
     "reqif": Format("reqif", ("reqif",), is_text=False),
+    "yaml": Format("schema", ("yaml", "yml")),
 }
 
 

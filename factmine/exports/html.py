@@ -27,7 +27,7 @@ from factmine_extract.text.tokens import words
 from factmine_facts.compare.model import Change
 from factmine_facts.coverage import Coverage, CoverageGap, FileCoverage, State, as_ranges
 from factmine_facts.gate.selections import REVIEWER_MARKS
-from factmine_facts.model import Evidence, Fact, Unlisted
+from factmine_facts.model import Evidence, Fact, Placeholder, Unlisted
 from factmine_ingest.locators import Unit, parse_evidence_path
 
 # They share one scope, and the last starts the page.
@@ -206,9 +206,17 @@ def _line(line: Line, views: Views, pages: Pages) -> dict[str, Any]:
         | told
         | {"panes": panes_of(line, views, pages), "wording": wording_of(line)}
         | ({"condition": line.of.condition} if isinstance(line.of, Fact) else {})
+        | ({"item": line.item} if line.item else {})
+        | ({"nearest": nearest} if (nearest := _nearest(line)) else {})
         | ({"amended": True} if isinstance(line.of, Fact) and _is_by_reviewer(line.of) else {})
         | ({"words": change.words} if change and change.words else {})
     )
+
+
+def _nearest(line: Line) -> list[str]:
+    """For an empty cell, the rows and lines that may hold its value."""
+    is_cell = isinstance(line.of, Placeholder) and line.of.field
+    return [item.quote for item in line.evidence if is_cell and item.role == "context"]
 
 
 def _is_by_reviewer(fact: Fact) -> bool:

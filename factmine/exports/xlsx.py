@@ -11,6 +11,7 @@ import xlsxwriter
 from factmine.exports.context import Context
 from factmine.exports.workbook.matrix import (
     COVERAGE_WIDTHS,
+    HEADER_COLOUR,
     LINK_COLOUR,
     MOST_LINKS,
     Links,
@@ -21,8 +22,9 @@ from factmine.exports.workbook.matrix import (
     moment_of,
     unused_title,
 )
+from factmine.exports.workbook.overview import NAME_WIDTH, VALUE_WIDTH, OverviewCell, overview_rows
 from factmine.exports.workbook.printing import A4, MARGIN, pages_across
-from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET
+from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET, OVERVIEW_SHEET
 from factmine.output_marks import NAME
 from factmine.results import ResultRecord
 from factmine.review_records import STATUSES, Grid, Typed, as_text
@@ -39,6 +41,8 @@ def write_xlsx(result: ResultRecord, context: Context) -> bytes:
 
         return update_workbook(result, review, review.workbook, links)
     book = _Book(links)
+    if overview := overview_rows(result):
+        book.add_overview(overview)
     for matrix in matrices_of(result, {}):
         book.add_matrix(matrix, review.above.get(matrix.role, ()) if review else ())
     book.add_coverage(result)
@@ -58,6 +62,33 @@ class _Book:
         self._book = xlsxwriter.Workbook(self._content, {"in_memory": True})
         self._book.set_properties({"keywords": NAME})
         self._formats: dict[tuple[Any, ...], Any] = {}
+
+    def add_overview(self, rows: list[list[OverviewCell]]) -> None:
+        sheet, last = self._book.add_worksheet(OVERVIEW_SHEET), len(rows[0]) - 1
+        sheet.set_column(0, 0, NAME_WIDTH)
+        sheet.set_column(1, last, VALUE_WIDTH)
+        for column, cell in enumerate(rows[0]):
+            self._write(sheet, 0, column, cell.value, tint=HEADER_COLOUR, bold=True)
+        for row, cells in enumerate(rows[1:-1], 1):
+            for column, cell in enumerate(cells):
+                look: dict[str, object] = {
+                    "italic": cell.is_italic,
+                    "num_format": cell.number_format,
+                }
+                look |= {"bg_color": cell.tint} if cell.tint else {}
+                if (link := self._links.to(cell.where)) and sheet.hlink_count < MOST_LINKS:
+                    look["font_color"] = LINK_COLOUR
+                    sheet.write_url(row, column, "external:" + "#".join(filter(None, link)))
+                write = sheet.write_string if isinstance(cell.value, str) else sheet.write
+                write(row, column, cell.value, self._format(**look))
+                if cell.note:
+                    sheet.write_comment(row, column, cell.note, {"x_scale": 2.5, "y_scale": 1.5})
+        # A blank row keeps the seal out of a sort.
+        self._write(sheet, len(rows), 0, rows[-1][0].value)
+        sheet.set_row(len(rows), None, None, {"hidden": True})
+        sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, len(rows) - 2, last)
+        _set_up_page(sheet, [NAME_WIDTH, *[VALUE_WIDTH] * last])
 
     def add_matrix(self, matrix: Matrix, above: Grid) -> None:
         sheet, columns, top = self._book.add_worksheet(matrix.title), matrix.columns, len(above)

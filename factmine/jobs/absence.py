@@ -15,7 +15,7 @@ from factmine_facts.model import Evidence, Placeholder, Reason
 from factmine_ingest.formats import is_bulk
 
 if TYPE_CHECKING:
-    from factmine_extract.fields.mentions import Mention
+    from factmine_extract.matching.mentions import Mention
 
 ABSENCES = (Reason.UNREADABLE, Reason.NOT_EXAMINED, Reason.NOT_FOUND, Reason.NOT_STATED)
 """The gravest first."""
@@ -31,11 +31,15 @@ def absent(
     source: str | None = None,
     field: str | None = None,
     item: str | None = None,
+    is_declined: bool = False,
 ) -> Placeholder:
     """`evidence` is of labels that stand blank or, as context, of passages that speak of the
-    matter. `skipped` tells of a step that might have found it, and was not taken."""
+    matter. `skipped` tells of a step that might have found it, and was not taken.
+    `is_declined`: by those labels the document says that it has none, whatever else it holds."""
     roles = {cited.role for cited in evidence}
     reason = coverage.why_absent(is_mentioned="context" in roles, is_cut_short=bool(skipped))
+    if is_declined and coverage.complete:
+        reason = Reason.NOT_STATED
     remarks = [skipped] if skipped else []
     if "label" in roles:
         remarks.append("its label is there, with no value")
@@ -77,7 +81,7 @@ class _Closest:
 
     def examine(self, file: Examination) -> list[tuple[float, Evidence]]:
         file.entry.keep_only(set())  # Looking for words examines nothing.
-        from factmine_extract.fields.mentions import Mentions
+        from factmine_extract.matching.mentions import Mentions
 
         mentions = Mentions(file.document, planted_blocks(file.document)).of_words([self.matter])
         cited = cite_closest(file, mentions)

@@ -1,7 +1,7 @@
 """Take what reviewers added and corrected in a report through the gate."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 from typing import TypeVar
@@ -10,7 +10,8 @@ from rapidfuzz.distance import Postfix
 
 from factmine.exports.lines import line_of_fact
 from factmine.exports.ordering import place_of
-from factmine.results import ResultRecord
+from factmine.results import NestedValue, ResultRecord
+from factmine.review.cell_lessons import SelectedCell, admit_selected, label_taught
 from factmine.review_records import (
     REJECTED,
     Earlier,
@@ -19,7 +20,7 @@ from factmine.review_records import (
     to_decide_again,
     verdict_in,
 )
-from factmine.runtime.examination import Examination
+from factmine.runtime.examination import Examination, Job
 from factmine.runtime.paths import is_present
 from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
@@ -31,22 +32,46 @@ from factmine_facts.merge import noted, under_id
 from factmine_facts.model import Fact, Findings, Placeholder, Reason
 
 R = TypeVar("R", bound=ResultRecord)
+T = TypeVar("T")
 _AWAY = "its file is not here"
 
 
 @dataclass(frozen=True, slots=True)
 class _Request:
     amendment: ReviewerChange
-    proposal: ReviewerProposal
+    proposal: ReviewerProposal | SelectedCell
     replaced: Fact | None
 
 
 @dataclass(frozen=True, slots=True)
 class _AdmitAmendments:
-    proposals: tuple[ReviewerProposal, ...]
+    proposals: tuple[ReviewerProposal | SelectedCell, ...]
 
     def examine(self, file: Examination) -> tuple[Findings, ...]:
-        return tuple(Findings.of([file.gate.admit(proposal)]) for proposal in self.proposals)
+        outcomes = (
+            admit_selected(file, own) if isinstance(own, SelectedCell) else file.gate.admit(own)
+            for own in self.proposals
+        )
+        return tuple(Findings.of([outcome]) for outcome in outcomes)
+
+
+@dataclass(frozen=True, slots=True)
+class _LabelsTaught:
+    lessons: tuple[ReviewerChange, ...]
+
+    def examine(self, file: Examination) -> list[tuple[str, str]]:
+        labels = ((own.field or "", label_taught(file, _selected(own))) for own in self.lessons)
+        return [(field, label) for field, label in labels if label]
+
+
+def labels_taught(earlier: Earlier, settings: Settings) -> list[tuple[str, str]]:
+    """For each corrected cell whose file is here: its field, and the label of its value."""
+    lessons: defaultdict[str, list[ReviewerChange]] = defaultdict(list)
+    for own in earlier.amendments:
+        if own.field and not own.is_disputed and is_present(own.source, settings.root):
+            lessons[own.source].append(own)
+    jobs = {name: _LabelsTaught(tuple(own)) for name, own in lessons.items()}
+    return [pair for found in _examined(jobs, settings) for pair in found]
 
 
 def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier]:
@@ -63,15 +88,20 @@ def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier
             requests[planned[0]].append(planned[1])
     facts, made = list(result.facts), {}
     for request, found in _admitted(requests, settings):
-        refused += found.placeholders
+        cell = {"field": request.amendment.field, "item": request.amendment.item}
+        refused += (own.model_copy(update=cell) for own in found.placeholders)
         for fact in found.facts:
             made[request.amendment.fact] = marked = _marked(fact, request)
-            if request.replaced in facts:
+            if isinstance(request.proposal, SelectedCell):
+                result = _without_cell(result, marked)
+                facts = [own for own in facts if _cell_of(own) != _cell_of(marked)]
+                facts.insert(_position(marked, facts), marked)
+            elif request.replaced in facts:
                 facts[facts.index(request.replaced)] = marked
             elif not any(_is_repeat(marked, other) for other in facts):
                 facts.insert(_position(marked, facts), marked)
     # A result that was amended before has some of these already.
-    update = {
+    update: dict[str, object] = {
         "facts": tuple(facts),
         "placeholders": (
             *result.placeholders,
@@ -79,6 +109,12 @@ def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier
         ),
         "notices": tuple(dict.fromkeys((*(result.notices or ()), *_notices(refused)))) or None,
     }
+    if result.definitions:
+        taught = labels_taught(earlier, settings)
+        update["definitions"] = tuple(
+            own.with_aliases(label for name, label in taught if name == own.name)
+            for own in result.definitions
+        )
     unapplied = {own.fact for own in earlier.amendments} - made.keys()
     rows = tuple(
         _as_left(row, made[row.id])
@@ -90,6 +126,31 @@ def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier
         for row in earlier.rows
     )
     return result.model_copy(update=update), earlier.model_copy(update={"rows": rows})
+
+
+def _cell_of(outcome: Fact | Placeholder) -> tuple[str | None, ...]:
+    return outcome.source, outcome.item, outcome.field
+
+
+def _without_cell(result: R, fact: Fact) -> R:
+    """Less the placeholders of the cell that the fact fills."""
+
+    def filled(value: NestedValue) -> NestedValue:
+        if isinstance(value, dict):
+            return {name: filled(part) for name, part in value.items()}
+        if isinstance(value, list):
+            return [filled(part) for part in value]
+        return fact if _cell_of(value) == _cell_of(fact) else value
+
+    kept = tuple(own for own in result.placeholders if _cell_of(own) != _cell_of(fact))
+    nested = result.nested and tuple(
+        row.model_copy(update={"data": filled(row.data)}) for row in result.nested
+    )
+    return result.model_copy(update={"placeholders": kept, "nested": nested})
+
+
+def _selected(own: ReviewerChange) -> SelectedWords:
+    return SelectedWords(own.quote, own.before, own.after, own.start)
 
 
 def _without_withdrawn(result: R, earlier: Earlier) -> R:
@@ -120,13 +181,18 @@ def _planned(
     for own in earlier.amendments:
         source, question = _source_now(own.source, names, reviewed), _question(own)
         replaced = _replaced(own, [fact for fact in result.facts if fact.source == source])
-        words = (
-            SelectedWords(own.quote, own.before, own.after, own.start) if own.quote else replaced
-        )
+        words = _selected(own) if own.quote else replaced
+        field = next((f for f in result.definitions or () if f.name == own.field), None)
+        if own.field and not field:
+            continue  # It is of a column that this table lacks.
         if own.is_disputed:
             reason, why = Reason.CONFLICT, "reviewers differ on it; settle it in the report"
         elif source is None or not is_present(source, settings.root):
             reason, why = Reason.UNREADABLE, _AWAY
+        elif field:
+            cell = SelectedCell(field, own.item, _selected(own), question)
+            yield source, _Request(own, cell, None)
+            continue
         elif words is None or (own.kind == "correct" and replaced is None):
             reason, why = Reason.UNSUPPORTED, "what was corrected is no longer listed as it was"
         else:
@@ -136,7 +202,12 @@ def _planned(
             continue
         if own.fact not in rejected or own.kind == "correct":
             yield Placeholder(
-                question=question, reason=reason, source=source or own.source, why=why
+                question=question,
+                reason=reason,
+                source=source or own.source,
+                why=why,
+                field=own.field,
+                item=own.item,
             )
 
 
@@ -176,16 +247,19 @@ def _question(own: ReviewerChange) -> str:
 def _admitted(
     requests: dict[str, list[_Request]], settings: Settings
 ) -> Iterator[tuple[_Request, Findings]]:
-    if not requests:
-        return
-    with Run(list(requests), replace(settings, exclude=()), apart=True, alone=True) as run:
-        asked = {own[0]: requests[name] for name, own in zip(requests, run.sets, strict=True)}
-        jobs = {
-            source: _AdmitAmendments(tuple(r.proposal for r in own))
-            for source, own in asked.items()
-        }
-        for own, found in zip(asked.values(), examine_each(run, jobs, cached=False), strict=True):
-            yield from zip(own, found, strict=True)
+    jobs = {
+        name: _AdmitAmendments(tuple(r.proposal for r in own)) for name, own in requests.items()
+    }
+    for own, found in zip(requests.values(), _examined(jobs, settings), strict=True):
+        yield from zip(own, found, strict=True)
+
+
+def _examined(jobs: Mapping[str, Job[T]], settings: Settings) -> list[T]:
+    if not jobs:
+        return []
+    with Run(list(jobs), replace(settings, exclude=()), apart=True, alone=True) as run:
+        by_source = {own[0]: job for job, own in zip(jobs.values(), run.sets, strict=True)}
+        return list(examine_each(run, by_source, cached=False))
 
 
 def _marked(fact: Fact, request: _Request) -> Fact:
@@ -220,4 +294,5 @@ def _as_left(row: Row, fact: Fact) -> Row:
     line = line_of_fact(fact)
     # The report knows only the words of an addition, and nothing of their place.
     place = () if row.source_digest else ("section", "context", "title", "attributes", "pictures")
-    return row.model_copy(update={name: getattr(line, name) for name in ("text", "label", *place)})
+    names = ("text", "label", *place, *(("sheet", "value") if fact.field else ()))
+    return row.model_copy(update={name: getattr(line, name) for name in names})

@@ -72,7 +72,7 @@ def _tallied(
     answer: ComputedAnswer, gone: set[FactKey], lacking: list[Placeholder]
 ) -> tuple[Findings, ComputedAnswer | None]:
     from factmine.tallying import SurveyTally, only_those_that_say
-    from factmine_extract.fields.surveys import survey_of
+    from factmine_extract.query.from_survey import survey_of
     from factmine_facts.survey_rows import rows_of
 
     rejected = {fact.source: fact for fact in answer.table if key_of(fact) in gone}

@@ -21,6 +21,7 @@ from factmine.exports.workbook.seals import (
     MARK_LENGTH,
     NOTES,
     OUR_COLUMNS,
+    OVERVIEW_SHEET,
     PICTURES,
     ROW_ID,
     SEAL,
@@ -28,6 +29,7 @@ from factmine.exports.workbook.seals import (
     TOPIC,
     coverage_mark,
     name_mark,
+    overview_mark,
     sealed_digest,
     sealed_mark,
     value_mark,
@@ -70,6 +72,7 @@ def read_workbook(path: Path) -> Earlier:
     columns = [name for table in (*live.values(), *parts) for name in table.own_columns]
     ours = {table.sheet.title for table in live.values()}
     ours |= {s.title for s in sheets if s.title == COVERAGE_SHEET and not _is_annotated(s)}
+    ours |= {s.title for s in sheets if s.title == OVERVIEW_SHEET and _is_untouched_overview(s)}
     own = [sheet for sheet in sheets if sheet.title not in ours]
     return Earlier(
         rows=tuple(rows),
@@ -122,6 +125,11 @@ def _is_annotated(sheet: StoredSheet) -> bool:
     """Of the coverage sheet, whose last cell seals all the others."""
     values = [value for row in sheet.values.values() for value in row.values()]
     return bool(sheet.comments) or not values or values[-1] != coverage_mark(values[:-1])
+
+
+def _is_untouched_overview(sheet: StoredSheet) -> bool:
+    values = [value for row in sheet.values.values() for value in row.values()]
+    return bool(values) and values[-1] == overview_mark(values[:-1], sheet.comments.values())
 
 
 class _ReviewSheet:

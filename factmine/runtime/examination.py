@@ -22,6 +22,7 @@ from factmine_ingest.options import ReadOptions
 
 if TYPE_CHECKING:
     from factmine.runtime.model_calls import Asker
+    from factmine_facts.judge.figure_claims import FigureJudge
 
 
 T = TypeVar("T")
@@ -47,6 +48,12 @@ class Examination:
     @property
     def reading(self) -> Reading:
         return self.gate.reading
+
+    @cached_property
+    def figure_judge(self) -> "FigureJudge":
+        from factmine_facts.judge.figure_claims import FigureJudge
+
+        return FigureJudge(self.gate.outline, self.gate.values, self.source)
 
     @cached_property
     def entry(self) -> Entry:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from factmine.errors import UsageError
@@ -21,13 +22,15 @@ from factmine_ingest.document import Document
 
 Beside = Callable[[Shown], dict[str, object]]
 """What to show after the passages, such as the rules' own candidates by their ids."""
+DrawPage = Callable[[str, int], bytes | None]
+"""Of a source's name and a page's number, as a PNG."""
 
 
 class Asker:
     """Shared by all files, so that the budget and the bound on concurrency hold for the run."""
 
-    def __init__(self, settings: ModelSettings, store: Cache) -> None:
-        self.settings = settings
+    def __init__(self, settings: ModelSettings, store: Cache, draw: DrawPage) -> None:
+        self.settings, self._draw = settings, draw
         self.was_needed = False
         self._engine = _engine(settings, store)
         self._threads = ThreadPoolExecutor(settings.concurrency)
@@ -41,7 +44,7 @@ class Asker:
         beside: Beside | None = None,
     ) -> Iterator[tuple[F, Shown]]:
         """Each reply, with what the model saw."""
-        ask = partial(self._in_halves, task, partial(show, document, entry.source), beside)
+        ask = partial(self._in_halves, task, partial(self._shown, document, entry.source), beside)
         for outcomes in self._threads.map(ask, batches):
             for outcome, shown in outcomes:
                 if isinstance(outcome, Failure):
@@ -71,6 +74,14 @@ class Asker:
         if isinstance(self._engine, LlmEngine):
             self._engine.stop()
         self._threads.shutdown(wait=False, cancel_futures=True)
+
+    def _shown(self, document: Document, source: str, batch: list[Chunk]) -> Shown:
+        """An agent can look at a scanned page itself."""
+        shown, folder = show(document, source, batch), self._engine
+        if not (shown.scanned and isinstance(folder, TaskFolder)):
+            return shown
+        pictures = {n: folder.put_picture(self._draw(source, n)) for n in shown.scanned}
+        return replace(shown, data=shown.data | {"pictures": pictures})
 
     def _reply(self, prompt: Prompt[F]) -> F | Failure | None:
         self.was_needed = True

@@ -28,7 +28,7 @@ from factmine_ingest.locators import INSIDE
 from factmine_ingest.remote import StoreError, is_url, list_url
 
 if TYPE_CHECKING:
-    from factmine.runtime.model_calls import Asker
+    from factmine.runtime.model_calls import Asker, DrawPage
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -52,7 +52,7 @@ class Run:
         self.watcher = WATCHER.get() or Watcher()
         # Text that a password protects must not lie in the cache without one.
         self.cache = Cache(cache_folder() if settings.cache and not settings.password else None)
-        self.asker = _asker(model, self.cache) if model else None
+        self.asker = _asker(model, self.cache, self._picture_of) if model else None
         self.workers = _executor(settings)
         self.converter = Converter(
             settings.read_options(), self.workers, self.cache, partial(self._count, "Reading")
@@ -94,6 +94,14 @@ class Run:
             (source.name for source in self.sources),
             (passed_over(name, what) for name, what in skipped.items()),
         )
+
+    def _picture_of(self, name: str, page: int) -> bytes | None:
+        from factmine_ingest.page_images import page_png
+
+        source = next(own for own in self.sources if own.name == name)
+        path, options = self.converter.fetcher.local(source), self.settings.read_options()
+        picture = self.workers.run(page_png, path, options, page)
+        return picture if isinstance(picture, bytes) else None
 
     def __enter__(self) -> Self:
         return self
@@ -209,10 +217,10 @@ def _name_of(path: str, root: Path | None) -> str:
     return Source.of(local.relative_to(root) if root else local).name
 
 
-def _asker(model: ModelSettings, store: Cache) -> "Asker":
+def _asker(model: ModelSettings, store: Cache, draw: "DrawPage") -> "Asker":
     from factmine.runtime.model_calls import Asker
 
-    return Asker(model, store)
+    return Asker(model, store, draw)
 
 
 def _unread_beside_tasks(folder: Path, discovery: Discovery) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 
@@ -67,6 +68,16 @@ class TaskFolder:
         cause = f"{path.name} is malformed ({found})" if found else "its task waits for a reply"
         return Failure(Fault.WAITING, cause)
 
+    def put_picture(self, content: bytes | None) -> str | None:
+        """Its name, beside the tasks."""
+        if content is None:
+            return None
+        name = f"factmine-page-{sha256(content).hexdigest()[:16]}.png"
+        if not self._dry_run:
+            with self._explained():
+                write_whole(self._folder / name, content, private=True)
+        return name
+
     def conclude(self) -> Usage:
         """Leave in the folder only the tasks that wait, and the batches that list them."""
         calls = self._calls.values()
@@ -104,7 +115,8 @@ class TaskFolder:
                 TaskBatch(path=str(path), tasks=tuple(map(str, tasks)), to_mend=to_mend or None)
             )
             current |= {path, *tasks}
-        for path in set(self._folder.glob("*.md")) - current:
+        pictures = () if batches else self._folder.glob("*.png")
+        for path in {*self._folder.glob("*.md"), *pictures} - current:
             if TASK_FILE.fullmatch(path.name):
                 path.unlink(missing_ok=True)
         return tuple(batches)

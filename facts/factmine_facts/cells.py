@@ -1,33 +1,47 @@
 """Settle a cell: equal values merge, and different ones are a conflict."""
 
-from factmine_extract.text.conversion import are_equal
+from dataclasses import replace
+
+from factmine_extract.text.comparing import are_equal, is_restated
 from factmine_extract.text.languages import languages
 from factmine_extract.text.units import CURRENCY_SIGNS
+from factmine_extract.text.value import Value
 from factmine_facts.gate.differences import is_same_text
 from factmine_facts.gate.fingerprint import fingerprint
 from factmine_facts.merge import as_one
 from factmine_facts.model import Fact, Placeholder, Reason
+from factmine_ingest.document import Span
 
-_ROUNDING = 0.005
+EITHER = " | "
+"""Between the conditions or models for which one value holds."""
 _MOST_SHOWN = 8
 
 
-def by_value(facts: list[Fact], rounding: float = _ROUNDING) -> list[list[Fact]]:
+def by_value(facts: list[Fact], *, is_exact: bool = False) -> list[list[Fact]]:
+    """Unless `is_exact`, a figure that is rounded in another unit is the same."""
     groups: dict[object, list[Fact]] = {}
     spellings: dict[str, list[str]] = {}
     units = {fact.unit for fact in facts} - {None}
+    is_one = are_equal if is_exact else is_restated
     for fact in facts:
-        key: object = fact.value, fact.upper, fact.unit if len(units) > 1 else None
+        value = value_of(fact)
+        # A table may print its unit or its currency only once.
+        key: object = value if len(units) > 1 else replace(value, unit=None)
         if isinstance(fact.value, str):
             alike = spellings.setdefault(fingerprint(fact.value).casefold(), [])
             alike.append(fact.value)
             key = next(text for text in alike if is_same_text(text, fact.value, languages()[0]))
-        elif len(units) > 1 and key not in groups:
-            key = next(
-                (k for k, group in groups.items() if _is_restated(fact, group[0], rounding)), key
-            )
+        elif (len(units) > 1 or fact.tolerance) and key not in groups:
+            about = (fact.field or "").replace("_", " ")
+            same = (k for k, own in groups.items() if is_one(value, value_of(own[0]), about))
+            key = next(same, key)
         groups.setdefault(key, []).append(fact)
     return list(groups.values())
+
+
+def value_of(fact: Fact) -> Value:
+    figure = "" if fact.value is None else fact.value
+    return Value(Span(0, 0), figure, fact.unit, fact.upper, fact.tolerance, fact.bound)
 
 
 def settle(
@@ -35,7 +49,7 @@ def settle(
 ) -> list[Fact | Placeholder]:
     """The facts are of one source, field and item. `is_clash`: two readers gave different ones."""
     groups = by_value(facts)
-    merged = [as_one(group) for group in groups]
+    merged = [_for_all_conditions(group) for group in groups]
     # Values for different conditions do not contradict one another.
     conditions = [{fact.condition for fact in group} - {None} for group in groups]
     is_told_apart = sum(not own for own in conditions) <= 1 and sum(map(len, conditions)) == len(
@@ -43,6 +57,14 @@ def settle(
     )
     is_told_apart = is_told_apart and not (is_clash and len(merged) > 1)
     return [*merged] if many or is_told_apart else [conflict(merged, question, facts[0].source)]
+
+
+def _for_all_conditions(equal: list[Fact]) -> Fact:
+    """Models that share a value are each named."""
+    fact, conditions = as_one(equal), dict.fromkeys(own.condition for own in equal)
+    if len(conditions) < 2 or None in conditions:
+        return fact
+    return fact.model_copy(update={"condition": EITHER.join(filter(None, conditions))})
 
 
 def do_sources_agree(facts: list[Fact]) -> bool:
@@ -74,15 +96,3 @@ def spelled(fact: Fact) -> str:
     if fact.unit and fact.unit[-1] in CURRENCY_SIGNS:
         return " ".join(filter(None, (fact.bound, fact.unit + value)))
     return " ".join(filter(None, (fact.bound, value, fact.unit, fact.tolerance)))
-
-
-def _is_restated(fact: Fact, other: Fact, rounding: float) -> bool:
-    if not fact.unit or not other.unit or (fact.upper is None) != (other.upper is None):
-        return False
-    about = (fact.field or "").replace("_", " ")
-    ends = [(fact.value, other.value), (fact.upper, other.upper)]
-    return all(
-        are_equal((float(ours), fact.unit), (float(theirs), other.unit), rounding, about)
-        for ours, theirs in ends
-        if ours is not None and theirs is not None
-    )

@@ -50,7 +50,7 @@ class PackedFindings(Struct, frozen=True):
 
 
 def pack(outcomes: Iterable[Fact | Placeholder]) -> PackedFindings:
-    """Of cells, whose facts hold no dictionary. It keeps few of them, so they may be streamed."""
+    """Of cells. It keeps few of them, so they may be streamed."""
     packed = PackedFindings([], [], [], [], [])
     facts: dict[object, int] = {}
     templates: dict[object, int] = {}
@@ -65,7 +65,8 @@ def pack(outcomes: Iterable[Fact | Placeholder]) -> PackedFindings:
         if isinstance(outcome, Placeholder):
             packed.placeholders.append(outcome)
             continue
-        template = _number(_OF_FACT(vars(outcome)), outcome, facts, packed.fact_templates)
+        key = outcome.model_dump_json() if outcome.details else _OF_FACT(vars(outcome))
+        template = _number(key, outcome, facts, packed.fact_templates)
         evidence = tuple(map(place_of, outcome.evidence))
         packed.facts.append(
             _PackedFact(template, outcome.claim, outcome.id, outcome.item, outcome.value, evidence)

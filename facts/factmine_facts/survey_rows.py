@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from factmine_extract.fields.subjects import codes_in
 from factmine_extract.text.conversion import convert
 from factmine_extract.text.languages import languages
 from factmine_extract.text.quantities import find_values
-from factmine_facts.cells import spelled
+from factmine_extract.values.products import codes_in
+from factmine_facts.cells import EITHER, spelled
 from factmine_facts.model import Fact
 
 _ROOM = (20, 25)
@@ -21,21 +21,36 @@ class SurveyRow:
     """As the question names it, if it does."""
     facts: tuple[Fact, ...]
     """Several hold under different conditions."""
+    passed: tuple[Fact, ...] = ()
+    """Its values of other fields, by which it passed their tests."""
 
     @property
     def told(self) -> str:
-        return f"{self.name} ({'; '.join(map(spelled, self.facts))})"
+        return f"{self.name} ({'; '.join(map(spelled, (*self.passed, *self.facts)))})"
+
+    def shared_name(self, other: "SurveyRow") -> str | None:
+        """If both are about one thing. What a document prints once holds for each of its parts."""
+        source = self.facts[0].source
+        names = {self.name, other.name} - {source} or {source}
+        return names.pop() if len(names) == 1 and other.facts[0].source == source else None
 
 
 def rows_of(facts: tuple[Fact, ...], subject: str) -> list[SurveyRow]:
+    fields = dict.fromkeys(fact.field for fact in facts)
+    columns = ([fact for fact in facts if fact.field == field] for field in fields)
+    return [row for column in columns for row in _rows_of_field(column, subject)]
+
+
+def _rows_of_field(facts: list[Fact], subject: str) -> list[SurveyRow]:
     by_source: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
         by_source[fact.source].append(fact)
     parts: defaultdict[str, list[Fact]] = defaultdict(list)
     for source, own in by_source.items():
         for fact in own:
-            part = _part(fact) if len(own) > 1 else ""
-            parts[f"{part} in {source}" if part else source].append(fact)
+            named = dict.fromkeys(map(_part, (fact.condition or "").split(EITHER)))
+            for part in named if len(own) > 1 or len(named) > 1 else [""]:
+                parts[f"{part} in {source}" if part else source].append(fact)
     return [
         SurveyRow(name, subject, tuple([fact for fact in own if not _is_hot_or_cold(fact)] or own))
         for name, own in parts.items()
@@ -47,8 +62,8 @@ def commonest_unit(rows: list[SurveyRow]) -> str | None:
     return next((unit for unit, _ in units.most_common()), None)
 
 
-def _part(fact: Fact) -> str:
-    conditions = (fact.condition or "").split("; ")
+def _part(condition: str) -> str:
+    conditions = condition.split("; ")
     return next((own for own in conditions if codes_in(own) and "=" not in own), "")
 
 

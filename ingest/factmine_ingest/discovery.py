@@ -21,7 +21,7 @@ _BOOKKEEPING = re.compile(
     r"\.(git|hg|svn|gitignore|gitkeep|ds_store|localized|_.*|~lock\..*)", re.IGNORECASE
 )
 """Hidden names that hold nobody's text, and so need not be counted as left out."""
-TASK_FILE = re.compile(r"factmine-(task-[0-9a-f]{16}\.md|reply-[0-9a-f]{16}\.json|batch-\d+\.md)")
+TASK_FILE = re.compile(r"factmine-((task|reply|page)-[0-9a-f]{16}\.(md|json|png)|batch-\d+\.md)")
 """What passes between a run and the calling agent. It repeats documents, and is none itself."""
 _Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
 

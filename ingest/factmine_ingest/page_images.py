@@ -69,6 +69,13 @@ def page_pictures(
         yield number, *drawn
 
 
+def page_png(path: Path, options: ReadOptions, number: int) -> bytes | None:
+    for _, picture, *_ in page_pictures(path, options, [number]):
+        picture.save(png := io.BytesIO(), "PNG", compress_level=3)
+        return png.getvalue()
+    return None
+
+
 def highlighted(
     path: Path, options: ReadOptions, marks: Sequence[tuple[int, list[Box], str]]
 ) -> bytes | Gap:

@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from factmine_extract.claims.draft import Claim
-from factmine_extract.fields.products import ProductNames, is_code, name_words
+from factmine_extract.values.products import ProductNames, is_code, name_words
 from factmine_ingest.document import Document
 
 _LONGEST_TITLE = 100

@@ -12,6 +12,7 @@ from factmine_extract.statements.planted import planted_blocks
 from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.statement import Statement
 from factmine_extract.statements.wording import Wording, one_line, subject_of
+from factmine_extract.text.languages import WORDS
 from factmine_extract.text.ranking import content_stems, weight
 from factmine_extract.text.sentences import split_sentences
 from factmine_extract.text.terms import vocabulary
@@ -77,6 +78,10 @@ class SourcePassages:
                 self._holders[term][position] = _CONTEXT_WEIGHT
             for term in self.terms(passage.text):
                 self._holders[term][position] = 1
+
+    @cached_property
+    def is_agreement(self) -> bool:
+        return WORDS.phrases("agreements.itself").search(self._document.text) is not None
 
     def terms(self, text: str) -> set[str]:
         return set(content_stems(text, self.reading.language))

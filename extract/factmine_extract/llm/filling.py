@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field as Bounded
 
-from factmine_extract.fields.query import Query
 from factmine_extract.llm.prompts import Form, Task
 from factmine_extract.llm.showing import HOW_TO_CITE
+from factmine_extract.query.asked import Query
 
 _MOST_VALUES = 40
 _Id = Annotated[str, Bounded(max_length=20)]
@@ -58,7 +58,8 @@ def filling(queries: Sequence[Query], *, by_item: bool) -> Task[Filling]:
         " is no value. `status` is `partly` if the value answers only a part of the question, and"
         " `needs_more_text` if the passages point to a place that is not shown. `candidates` are"
         " the guesses of simple rules: repeat those that are right among your values, and list the"
-        " ids of the others in `wrong`."
+        " ids of the others in `wrong`. `refused` says why values of your last reply could not be"
+        " used: point at them anew, as with the unit in `context`, or leave them out."
         + (
             " Copy into `item` the name of what each value belongs to."
             if by_item

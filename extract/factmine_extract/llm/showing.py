@@ -10,11 +10,12 @@ from factmine_extract.statements.chunks import CHUNK_CHARACTERS, Chunk
 from factmine_extract.statements.sections import Outline, line_over
 from factmine_extract.text.sentences import split_sentences
 from factmine_ingest.document import ROWS, Block, Document, Kind, Span
-from factmine_ingest.locators import Unit
+from factmine_ingest.locators import PageBox, Unit
 
 HOW_TO_CITE = (
     " Each sentence has an id such as s12 or s12.2, and each table row one such as r13. A row's"
     " cells are numbered by their column, so r13.4 is the cell of row r13 in column 4."
+    " On `pages_read_by_ocr`, signs and figures may be misread."
 )
 _OPENING_BLOCKS, _TITLES, _LONGEST_TITLE = 12, 4, 160
 _LINES_OVER_TABLE = 2
@@ -27,6 +28,8 @@ class Shown:
     places: Mapping[str, Span]
     """By id. A reply that cites any other makes no fact."""
     seen: tuple[Span, ...]
+    scanned: tuple[int, ...] = ()
+    """The pages whose text was read by OCR."""
 
     def id_of(self, span: Span) -> str | None:
         """That of the smallest thing that holds its start."""
@@ -76,7 +79,13 @@ def show(document: Document, source: str, chunks: Sequence[Chunk], prefix: str =
         "subject": _subject(document),
         "sections": sections,
     }
-    return Shown(data, places, tuple(chunk.span for chunk in chunks))
+    located = (place for chunk in chunks for _, place in document.located(chunk.span))
+    scanned = sorted(
+        {p.number for p in located if isinstance(p, PageBox) and p.ocr_angle is not None}
+    )
+    if scanned:
+        data["pages_read_by_ocr"] = scanned
+    return Shown(data, places, tuple(chunk.span for chunk in chunks), tuple(scanned))
 
 
 def in_context(outline: Outline, spans: Sequence[Span]) -> list[Chunk]:

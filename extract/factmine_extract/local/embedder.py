@@ -1,28 +1,24 @@
 """Vectors whose dot product says how alike two texts are in meaning."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy
 from tokenizers import Tokenizer
 
-from factmine_extract.local.encoder import Array
+from factmine_extract.local.encoder import Array, Encoder
 
 _MOST_TOKENS = 160
 _BATCH = 16
 
 
 class Embedder:
-    def __init__(self, folder: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(str(folder / "onnx/model.onnx"), options)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+    def __init__(self, tokenizer: Any, summed: Callable[[list[list[int]]], Array]) -> None:
+        """`summed` adds up the vectors of each text's tokens. The last text is the longest."""
+        self._tokenizer, self._summed = tokenizer, summed
         self._words: dict[str, Array] = {}
 
     def embed(self, texts: Sequence[str]) -> Array:
@@ -32,14 +28,14 @@ class Embedder:
         by_length = sorted(range(len(rows)), key=lambda index: len(rows[index]))
         for start in range(0, len(rows), _BATCH):
             batch = by_length[start : start + _BATCH]
-            ids = numpy.zeros((len(batch), len(rows[batch[-1]])), numpy.int64)
-            for line, index in zip(ids, batch, strict=True):
-                line[: len(rows[index])] = rows[index]
-            mask = (ids > 0).astype(numpy.int64)
-            inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-            vectors[batch] = (self._session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
+            vectors[batch] = self._summed([rows[index] for index in batch])
         vectors /= numpy.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
+
+    def word_likeness(self, first: str, second: str) -> float:
+        if first not in self._words or second not in self._words:
+            self.embed_words([first, second])
+        return float(self._words[first] @ self._words[second])
 
     def embed_words(self, words: Sequence[str]) -> Array:
         """Single words and labels recur, so their vectors are kept."""
@@ -52,4 +48,30 @@ class Embedder:
         return list(map(float, vectors[1:] @ vectors[0]))
 
 
-load = cache(Embedder)
+@cache
+def load(folder: Path) -> Embedder:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(str(folder / "onnx/model.onnx"), options)
+
+    def summed(rows: list[list[int]]) -> Array:
+        ids = numpy.zeros((len(rows), len(rows[-1])), numpy.int64)
+        for line, row in zip(ids, rows, strict=True):
+            line[: len(row)] = row
+        mask = (ids > 0).astype(numpy.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        vectors: Array = (session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
+        return vectors
+
+    return Embedder(Tokenizer.from_file(str(folder / "tokenizer.json")).compile(), summed)
+
+
+@cache
+def load_multilingual(folder: Path) -> Embedder:
+    encoder = Encoder(folder)
+    return Embedder(
+        encoder.tokenizer, lambda rows: numpy.array([own.sum(0) for own in encoder.encode(rows)])
+    )

@@ -1,4 +1,4 @@
-"""RoBERTa's and DeBERTa's forward passes in numpy, for models that publish no ONNX file."""
+"""The forward passes of BERT and its kin in numpy, for models that publish no ONNX file."""
 
 import json
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ def _opened(path: Path) -> Any:
 
 
 class Encoder:
-    """RoBERTa."""
+    """BERT and RoBERTa."""
 
     _PROJECTIONS = ("query", "key", "value")
 
@@ -73,7 +73,7 @@ class Encoder:
             self._weights[f"embeddings.{name}_embeddings.weight"]
             for name in ("position", "token_type")
         )
-        first = self.config["pad_token_id"] + 1
+        first = self.config["pad_token_id"] + 1 if self.config["model_type"] == "roberta" else 0
         embedded: Array = self._words(ids) + places[first : first + len(ids)] + kinds[0]
         return embedded
 

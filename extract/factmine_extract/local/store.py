@@ -51,6 +51,11 @@ class LocalModels:
 
         return load(self._folder("embedder"))
 
+    def multilingual(self) -> "Embedder":
+        from factmine_extract.local.embedder import load_multilingual
+
+        return load_multilingual(self._folder("multilingual"))
+
     def reader(self) -> "Reader":
         from factmine_extract.local.reader import load
 

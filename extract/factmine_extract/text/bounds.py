@@ -43,7 +43,7 @@ def _before() -> re.Pattern[str]:
         rf"({signs}|\b(?:{_words('quantities.bounds_before', bound)}))"
         for bound, signs in _SIGNS.items()
     )
-    return re.compile(rf"(?:{'|'.join(groups)})\s*$", re.IGNORECASE)
+    return re.compile(rf"(?:{'|'.join(groups)}):?\s*$", re.IGNORECASE)
 
 
 @cache

@@ -2,14 +2,18 @@
 
 import re
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.units import NAMES, PREFIXES, currency_sign
+from factmine_extract.text.value import Value
 
+_COUNTS = 10, 24, 100, 1000
+"""As in g/10 min and l/100 km."""
 _DEFINITIONS = (
+    *(f"times_{count}_ = {count}" for count in _COUNTS),
     "volt_ac = volt",
     "volt_dc = volt",
     "volt_ampere_reactive = volt_ampere = var = VAr",
@@ -23,7 +27,10 @@ _DEFINITIONS = (
 )
 _SPELLINGS: tuple[tuple[str, Any], ...] = (
     (r"^(?:KM|CM|MM|KG|Kg|LBS?|BAR|RPM|PSI)$", lambda found: found[0].lower()),
-    (r"℃|º ?C|^oC$", "°C"),
+    (r"℃|º ?C|^\^?[oO]C$", "°C"),
+    (r"(?<=\w) (?=Ω)", ""),
+    (r"(?<=A) ?[AD]C$", ""),
+    (rf"/({'|'.join(map(str, _COUNTS))}) ?(\w+)$", r"/(times_\1_*\2)"),
     (r"℉|º ?F", "°F"),
     (r"V ?(?:p-?p|rms)$", "V"),
     (r"^(?:HP|GPM)$", lambda found: found[0].lower()),
@@ -33,7 +40,7 @@ _SPELLINGS: tuple[tuple[str, Any], ...] = (
     (r"(?<=[A-Za-z])([23])\b", r"**\1"),
     (r"\b(k?)Nm\b", r"\1N*m"),
     (r"(bar|psi) ?\(([ag])\)", r"\1\2"),
-    (r"V ?([AD]C)\b", lambda found: f"volt_{found[1].lower()}"),
+    (r"V ?((?i:[AD]C))\b", lambda found: f"volt_{found[1].lower()}"),
     (r"° ([CF])", r"°\1"),
     (r"(?<=\w)-(?=\w)", "*"),
     (r"\b([kMGT]?)bps\b", r"\1bit/s"),
@@ -44,7 +51,7 @@ _MEASURES = {
     " acre gram pound newton force_pound force_kilogram pascal bar pound_force_per_square_inch"
     " standard_atmosphere torr watt volt ampere ampere_hour ohm siemens farad henry tesla lumen lux"
     " candela mole sievert gray poise stokes knot mile_per_hour kilometer_per_hour metric_ton"
-    " micron nautical_mile",
+    " micron nautical_mile " + " ".join(f"times_{count}_" for count in _COUNTS),
     "ratio": "percent permille ppm parts_per_billion",
     "energy": "joule watt_hour british_thermal_unit",
     "apparent power": "volt_ampere",
@@ -79,7 +86,6 @@ def is_unit(text: str) -> bool:
     return _parse(text) is not None
 
 
-@lru_cache(maxsize=4096)
 @lru_cache(maxsize=4096)
 def is_comparable(first: str, second: str) -> bool:
     """Whether the two have one dimension, even if no figure can be taken from one to the other."""
@@ -121,22 +127,36 @@ def convert(value: float, unit: str, target: str, about: str = "") -> float | No
     return float(f"{round(converted, 12) if zero else converted:.12g}")
 
 
+def converted(value: Value, target: str, about: str = "") -> Value | None:
+    """With its upper end and its step. Its tolerance stays as printed."""
+    unit = value.unit or ""
+    ends = [float(end) for end in (value.value, value.upper) if end is not None]
+    low, *high = (convert(end, unit, target, about) for end in ends)
+    if low is None or None in high:
+        return None
+    is_bare = value.tolerance and value.tolerance[-1].isdigit()
+    return replace(
+        value,
+        value=low,
+        upper=high[0] if high else None,
+        unit=target,
+        tolerance=f"{value.tolerance} {unit}" if is_bare else value.tolerance,
+        step=value.step and convert(value.step, unit, target, "Δ"),
+        printed_unit=value.printed_unit or unit,
+    )
+
+
+@lru_cache(maxsize=256)
+def implied_nouns(unit: str | None) -> str:
+    """What a figure's unit says of it, so that its label need not."""
+    nouns = WORDS.table("parameters.implied").items()
+    return " ".join(words for own, words in nouns if unit and is_comparable(unit, own))
+
+
 @lru_cache(maxsize=4096)
 def _by_pint(value: float, unit: Any, target: Any) -> float:
     with _pint:
         return float(_registry().Quantity(value, unit).to(target).magnitude)
-
-
-def are_equal(
-    first: tuple[float, str], second: tuple[float, str], slack: float = 1e-9, about: str = ""
-) -> bool:
-    """`slack` allows for the rounding of a figure that is repeated in other units."""
-    if first[1] == second[1]:
-        return first[0] == second[0]
-    there, back = convert(*first, second[1], about), convert(*second, first[1], about)
-    if there is None or back is None:
-        return False
-    return abs(there - second[0]) <= slack * abs(second[0])
 
 
 @cache
@@ -152,12 +172,13 @@ def _registry() -> Any:
 @lru_cache(maxsize=4096)
 def _parse(printed: str) -> _Parsed | None:
     # Pint evaluates what it parses, so it gets only what looks like a unit.
-    if len(printed) > 32 or re.search(r"\d\d|\d\W*(?:\*\*|\^)|[²³⁴-⁹]{2}", printed):
+    if len(printed) > 32 or re.search(r"(?<![/\d])\d\d|\d{5}|\d\W*(?:\*\*|\^)|[²³⁴-⁹]{2}", printed):
         return None
     with _pint:
         try:
             unit = _registry().parse_units(_as_pint_spells(printed))
             names = [name for name, _ in _registry().Quantity(1, unit).unit_items()]
+            _registry().get_dimensionality(unit)
         # Its parser raises whatever the tokenizer and the evaluator do.
         except Exception:
             return None

@@ -6,13 +6,14 @@ from functools import cache
 from factmine_extract.text.languages import Language
 
 # A figure that is grouped by commas ends at a space: "$50,000 364-day loan".
-_SPACE = r"(?<!\d\d,\d{3})[ \u00a0\u202f\u2009]"
+# Nor does a space join two ranges: "330-800 380-800".
+_SPACE = r"(?<!\d\d,\d{3})(?:(?<!\d[-–]\d{3})|(?! \d{3}[-–]\d))[ \u00a0\u202f\u2009]"
 _PLAIN = (
     r"(?:\d{1,3}(?:(?:,\d\d)*(?:[,.'’]|" + _SPACE + r")\d{3})+(?!\d)(?:[.,]\d+)?"
-    r"|\d+(?:[.,]\d+)?|\.\d+)"
+    r"|\d+(?:[.,]\d+)?|(?<![A-Za-z]{3})\.\d+)"
     r"(?:[eE][-+]\d\d?(?!\d))?"
 )
-NUMBER = _PLAIN + r"(?:(?:\s?[×x]\s?10)?⁻?[⁰¹²³⁴-⁹]+)?"
+NUMBER = _PLAIN + r"(?:(?:\s?[×x]\s?10)?(?:(?<=10)(?<!\d10) )?⁻?[⁰¹²³⁴-⁹]+)?"
 _DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–", "0123456789---")
 
 
@@ -30,7 +31,7 @@ def number_words(language: Language) -> dict[str, int]:
 def read_number(written: str, language: Language, decimal_mark: str | None = None) -> float:
     if (spelled := number_words(language).get(written.lower())) is not None:
         return spelled
-    parts = re.fullmatch(r"(.+?)(\s?[×x]\s?10)?(⁻?[⁰¹²³⁴-⁹]+)?", written)
+    parts = re.fullmatch(r"(.+?)(\s?[×x]\s?10)? ?(⁻?[⁰¹²³⁴-⁹]+)?", written)
     assert parts is not None
     digits, _, exponent = re.sub(r"[\s'’]", "", parts[1].translate(_DIGITS)).lower().partition("e")
     number = _decimal(digits, decimal_mark or language.decimal_mark)

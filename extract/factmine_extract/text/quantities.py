@@ -10,20 +10,25 @@ from typing import Annotated
 from pydantic import Field
 
 from factmine_extract.text.bounds import bound_of
-from factmine_extract.text.conversion import are_equal, is_unit
+from factmine_extract.text.conversion import convert, is_unit
 from factmine_extract.text.languages import WORDS, Language
 from factmine_extract.text.numbers import NUMBER, number_words, read_number
+from factmine_extract.text.signs import plain_signs
 from factmine_extract.text.units import CURRENCY, UNIT
 from factmine_extract.text.value import Bound, Value
 from factmine_ingest.document import Span
 
 _MONEY_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9, "tn": 1e12}
 _MONEY_SCALE = re.compile(r"\s?([kKmMB]|MM|[mbt]n)(?![\w/²³])")
-_UNIT = re.compile(rf"[\s-]?({UNIT}|{CURRENCY.pattern})(?![\w·/⁻]|[-.*][a-z]{{1,2}}\b)")
+_TO = WORDS.pattern("quantities.range")
+_UNIT = re.compile(
+    rf"[\s-]?({UNIT}|{CURRENCY.pattern})"
+    rf"(?:(?![\w·⁻]|/(?![\d ])|[-.*][a-z]{{1,2}}\b)|(?<=°)(?={_TO} ))"
+)
 _ANY_UNIT = re.compile(
     r" ?((?:1/)?[^\s\d,;:()\[\]±–…~+-][^\s,;:()\[\]±–…~]*?)\.?(?![^\s,;:()\[\]])"
 )
-_RANGE = re.compile(rf" ?(?:[-–—…~]|\.\.\.?) ?| (?i:{WORDS.pattern('quantities.range')}) (?:\+ )?")
+_RANGE = re.compile(rf" ?(?:(?:[-–—…~]|\.\.\.?) ?|(?i:{_TO}) )(?:\+ )?")
 _RANGE_OPENER = re.compile(rf"\b{WORDS.pattern('quantities.range_opener')} $", re.IGNORECASE)
 _RANGE_JOINER = re.compile(rf" {WORDS.pattern('quantities.range_joiner')} ")
 _SERIES = re.compile(rf" ?[/x×] ?| {WORDS.pattern('quantities.alternative')} |, ")
@@ -52,7 +57,7 @@ class QuantityReader:
     """Reads as one document writes: its own figures say whether 1.234 is about one."""
 
     def __init__(self, text: str, language: Language) -> None:
-        self._text, self._language = text, language
+        self._text, self._language = plain_signs(text), language
 
     def find(self, span: Span, *, any_unit: bool = False, counts: bool = False) -> list[Value]:
         """With `any_unit`, whatever Pint knows is a unit; in prose, "at" and "are" would be.
@@ -84,7 +89,8 @@ class QuantityReader:
         if end < span.end and not unit and self._scale(end, span.end, is_money=False)[1] == end:
             after = self._unit(end, span.end, any_unit)
             unit, end = (after[1], after.end(1)) if after else (None, end)
-        return Value(span, float(found[2]), unit) if end == span.end else None
+        step = _step(found[2], float(found[2]))
+        return Value(span, float(found[2]), unit, step=step) if end == span.end else None
 
     def _is_word(self, value: Value) -> bool:
         return not any(map(str.isnumeric, self._text[value.span.start : value.span.end]))
@@ -117,7 +123,9 @@ class QuantityReader:
                 is_money = unit and CURRENCY.fullmatch(unit)
                 doubt = doubt if is_money else "its dash may be no minus sign"
             negative = is_debit or is_dashed or (found["sign"] or found["inner"] or "+") != "+"
-            yield Value(Span(start, end), -number if negative else number, unit, doubt=doubt)
+            step = _step(found["number"] or "", number)
+            number = -number if negative else number
+            yield Value(Span(start, end), number, unit, doubt=doubt, step=step)
 
     def _scale(self, start: int, end: int, *, is_money: bool) -> tuple[float, int]:
         """The factor that follows a figure, and where it ends."""
@@ -171,6 +179,9 @@ class QuantityReader:
             return None
         if first.unit == "°" and (second.unit or "").startswith("°"):
             first = replace(first, unit=second.unit)  # As in "32° to 158°F".
+        if first.unit and second.unit and first.unit != second.unit:
+            start = convert(float(first.value), first.unit, second.unit)
+            first = first if start is None else replace(first, value=start, unit=second.unit)
         # "By 9% to 214,000" is no range. Only a currency may stand with the first figure alone.
         if first.unit and not second.unit and not CURRENCY.fullmatch(first.unit):
             return None
@@ -191,6 +202,12 @@ def find_values(text: str, language: Language) -> tuple[Value, ...]:
     return tuple(QuantityReader(text, language).find(Span(0, len(text)), counts=True))
 
 
+def _step(written: str, number: float) -> float | None:
+    """What the last of the written digits is worth."""
+    digits = int(re.sub(r"[^0-9]", "", re.split("[×xeE⁰¹²³⁴-⁹]", written)[0])[:30] or 0)
+    return abs(number) / digits if digits else None
+
+
 def has_scale_note(text: str) -> bool:
     """Whether it says that figures elsewhere stand for thousands or the like."""
     return WORDS.phrases("quantities.scale_notes").search(text) is not None
@@ -202,26 +219,6 @@ def noted_scale(text: str) -> float | None:
     scales = WORDS.table("quantities.scales").items()
     named = (float(factor) for word, factor in scales if found and word in found[0].lower())
     return next(named, 1e3 if found and "000" in found[0] else None)
-
-
-def is_same_value(ours: Value, theirs: Value, about: str = "") -> bool:
-    """Exactly equal, as 1.5 s is to 1500 ms. Their bounds are not compared."""
-    if (ours.upper is None) != (theirs.upper is None) or ours.tolerance != theirs.tolerance:
-        return False
-    if ours.doubt or theirs.doubt or bool(ours.unit) != bool(theirs.unit):
-        return False
-    units = _singular(ours.unit or ""), _singular(theirs.unit or "")
-    if units[0] != units[1]:
-        units = ours.unit or "", theirs.unit or ""
-    return all(
-        are_equal((float(a), units[0]), (float(b), units[1]), about=about)
-        for a, b in ((ours.value, theirs.value), (ours.upper, theirs.upper))
-        if a is not None and b is not None
-    )
-
-
-def _singular(unit: str) -> str:
-    return unit.removesuffix("s") if len(unit) > 3 and unit.islower() else unit
 
 
 @cache
@@ -242,8 +239,8 @@ def _atom(language: Language) -> re.Pattern[str]:
     words = "|".join(sorted(number_words(language), key=len, reverse=True))
     initials = "".join({word[0] for word in number_words(language)})
     return re.compile(
-        r"(?:(?<![\w.,])(?<![A-Za-z][-/])(?<!\d:)|(?<=\dx)|(?<=\.\.))"
-        r"(?P<sign>(?<![\w)%+/])[-−–]|(?<![\w)%])\+)?"
+        r"(?:(?<![\w.,])(?<![A-Za-z][-/])(?<!\d:)|(?<=\dx)|(?<=\.\.)|(?<=\b[AD]C)|(?<=[A-Za-z]{3}\.))"
+        r"(?P<sign>(?<![\w)%+/°℃℉])[-−–]|(?<![\w)%])\+)?"
         rf"(?:(?P<currency>{CURRENCY.pattern})\s?(?P<inner>[-−])?)?"
         r"(?:(?:(?P<whole>\d{1,3})(?:[ -]|(?=[½¼¾])))?"
         r"(?P<fraction>[½¼¾]|(?:1/2|[13]/4|[1357]/8|\d\d?/(?:16|32))(?= ?(?:in|[\"″])))"

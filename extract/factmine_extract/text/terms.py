@@ -7,12 +7,13 @@ from enum import Enum, auto
 from functools import cache, lru_cache
 
 from factmine_extract.text.bounds import find_bound, loose_bound, reversed_bound
+from factmine_extract.text.comparing import has_same_figure
 from factmine_extract.text.conversion import is_comparable
 from factmine_extract.text.dates import Dates
 from factmine_extract.text.languages import Language
 from factmine_extract.text.modality import find_modals
 from factmine_extract.text.negation import find_negations, is_negated
-from factmine_extract.text.quantities import find_values, is_same_value
+from factmine_extract.text.quantities import find_values
 from factmine_extract.text.ranking import stem
 from factmine_extract.text.tokens import Token, tokens, words
 from factmine_extract.text.units import CURRENCY
@@ -58,7 +59,7 @@ class Term:
 
     def matches(self, other: "Term", about: str = "") -> bool:
         if self.value and other.value:
-            return (bool(self.text) and self.text == other.text) or is_same_value(
+            return (bool(self.text) and self.text == other.text) or has_same_figure(
                 self.value, other.value, about
             )
         return self.key == other.key

@@ -1,6 +1,6 @@
 """A value, and where its words stand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from factmine_ingest.document import Span
@@ -20,3 +20,7 @@ class Value:
     """What was taken from elsewhere in the document in order to read it."""
     doubt: str | None = None
     """Another way to read it, which nothing rules out."""
+    step: float | None = field(default=None, compare=False)
+    """What its last printed digit is worth, if `value` alone does not show that."""
+    printed_unit: str | None = field(default=None, compare=False)
+    """If it was converted."""

@@ -1,14 +1,15 @@
-// Add a requirement that was missed, or correct one. Until `--previous` takes it through the gate,
+// Add a requirement that was missed, or correct one, or a cell. Until `--previous` takes it through the gate,
 // a line only shows what the log says: { label, modality, quote, place, of }.
 const MODALITIES = ["mandatory", "recommended", "optional", "prohibited"];
 const LONGEST_SELECTION = 20000;
-const isAmendable = data.job === "requirements";
+const isOfCells = data.job === "table";
+const isAmendable = isOfCells || data.job === "requirements";
 const shownAs = new Map();
 let draft = null;
 
 const oneLine = (text) => text.replace(/\s+/g, " ");
 const modalityOf = (line) => line.kinds.find((kind) => MODALITIES.includes(kind)) ?? "";
-const isCorrectable = (line) => isAmendable && line?.sheet === "facts" && line.change !== "vanished";
+const isCorrectable = (line) => isAmendable && (line?.sheet === "facts" || (isOfCells && Boolean(line?.topic))) && line.change !== "vanished";
 const kindFor = (line) => (!line || line.id.startsWith(ADDED) ? "add" : "correct");
 
 // For --previous. Where reviewers differ, each side goes in.
@@ -33,7 +34,7 @@ function asAmended(line, { kind, value: { label, modality, quote, place } }, who
   if (quote && oneLine(quote) !== line.text) {
     const where = line.source + (place.page ? `#page=${place.page}` : "");
     const pane = { path: where, quote, passage: [[place.before], [quote], [place.after]], pages: [], page: place.page, start: place.start };
-    Object.assign(shown, { text: oneLine(quote), where, panes: [pane] });
+    Object.assign(shown, { text: oneLine(quote), where, panes: [pane] }, isOfCells && { value: oneLine(quote), condition: "", note: "" });
   }
   const isNew = Object.keys(shown).some((name) => shown[name] !== line[name]);
   return isNew ? { ...shown, status: kind === "add" ? "added" : "corrected", why: `by ${who || "a reviewer"}; export --previous holds it to the source` } : {};
@@ -70,9 +71,10 @@ function showAmendments() {
 function showDraft() {
   const { line, selection } = draft;
   const isTooLong = selection?.quote.length > LONGEST_SELECTION;
-  $("selection").textContent = isTooLong ? "That is too long for one requirement. Select less."
+  $("selection").textContent = isTooLong ? "That is too long. Select less."
+    : isOfCells && !selection ? (line ? `Select the value for “${line.topic}”, or its label.` : "")
     : selection ? oneLine(selection.quote) : line?.text ?? "Select the words of a requirement that was missed. Those in yellow are listed.";
-  $("amend").disabled = isTooLong || !(selection || line);
+  $("amend").disabled = isTooLong || !(isOfCells ? selection && line : selection || line);
 }
 
 function beginDraft(line) {
@@ -80,8 +82,9 @@ function beginDraft(line) {
   $("amend-label").value = line?.label ?? "";
   $("amend-modality").value = line ? modalityOf(line) : "";
   $("amend").textContent = line ? "Save correction" : "Add requirement";
-  $("bounds").hidden = !line;
-  $("teaching").hidden = !line;
+  $("amending").hidden = !isAmendable || (isOfCells && !line);
+  $("bounds").hidden = $("teaching").hidden = !line || isOfCells;
+  $("amend-label").hidden = $("amend-modality").hidden = isOfCells;
   $("teach").checked = Boolean(line && sidesOn(line.id).at(-1)?.at(-1).value.example);
   $("withdraw").hidden = !line || !standingOn(line.id, kindFor(line)).some(isMine);
   $("opened").disabled = Boolean(line);
@@ -95,8 +98,24 @@ function browse(source, number, line) {
   openFile(source, { number: number ?? pane?.page, pane });
 }
 
+// Its label serves the other documents in the next run.
+function correctCell(line, selection) {
+  const { text, label, kind, status, value } = written.get(line.id);
+  const of = entriesOn(line.id).find((entry) => entry.value.of)?.value.of ?? { text, label, kind, status, value };
+  record({ kind: "correct", line, value: { field: line.topic, item: line.item, of, ...selection } });
+}
+
+function nearestOf(line) {
+  const use = (quote) => element("button", { type: "button", onclick: () => correctCell(line, selectionOf({ quote, start: 0 })) }, `Use: ${oneLine(quote)}`);
+  return isCorrectable(line) && line.nearest && element("p", { className: "nearest" }, ...line.nearest.map(use));
+}
+
 function amend() {
   const { line, selection } = draft;
+  if (isOfCells) {
+    correctCell(line, selection);
+    return $("browser").close();
+  }
   const kind = kindFor(line);
   const before = (line && sidesOn(line.id).at(-1)?.at(-1).value) ?? {};
   const [label, modality] = [$("amend-label").value.trim(), $("amend-modality").value];
@@ -127,12 +146,12 @@ function startAmending() {
   onChange(() => {
     if (!showAmendments()) return;
     filter();
+    drawTable();
     choose(lines.includes(chosen) ? chosen : null);
     $("totals").replaceChildren(...totals());
     showProgress();
   });
   showProgress();
-  $("amending").hidden = !isAmendable;
   $("correct").hidden = !isAmendable;
   $("amend-modality").append(new Option("Modality as worded", ""), ...MODALITIES.map((name) => new Option(name, name)));
   $("browse").onclick = () => browse(openable.includes(chosen?.source) ? chosen.source : openable[0]);

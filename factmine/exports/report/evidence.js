@@ -47,6 +47,7 @@ function detailOf(line) {
     element("p", { className: "claim" }, ...heading(line), ...wording(line)),
     addedOrRemoved(line) && element("p", { className: "meta" }, badge(addedOrRemoved(line)), oneSided[addedOrRemoved(line)]),
     element("p", { className: "meta" }, badge(line.status), reason(line), line.section && element("span", {}, `· ${line.section}`)),
+    nearestOf(line),
     told("Condition", line.condition), told("Clause", line.clause), told("Party", line.party),
     ...Object.entries(line.attributes).map(([name, text]) => told(name, text)),
     line.note !== line.why && told("Note", line.note), told("Previous text", line.previous_text),

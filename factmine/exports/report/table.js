@@ -8,7 +8,7 @@ function fillCell(button, line) {
   button.replaceChildren(...[
     line.value || `[${spoken(line.status)}]`,
     line.condition && element("small", {}, line.condition),
-    line.sheet === "placeholders" && element("small", {}, reason(line)),
+    line.sheet === "placeholders" && !line.value && element("small", {}, reason(line)),
     line.status === "uncertain" && element("small", {}, "uncertain"),
     ...flagsOn(line).map(badge),
   ].filter(Boolean));

@@ -55,7 +55,7 @@ _RESERVED = {
 _RARE = 0.05
 MOST_LINKS = 65_000
 _ISO_DATE = re.compile(r"(?:19|2\d)\d\d-\d\d-\d\d")
-LINK_COLOUR = "#0563C1"
+LINK_COLOUR, HEADER_COLOUR = "#0563C1", "#D9E1F2"
 COVERAGE_WIDTHS = (80, *[12] * 7)
 _LONGEST_TITLE = 31
 
@@ -72,7 +72,7 @@ class MatrixColumn:
 
     @property
     def colour(self) -> str:
-        return "#FFF2CC" if self.answer else "#D9E1F2"
+        return "#FFF2CC" if self.answer else HEADER_COLOUR
 
     def tint_for(self, value: object) -> str | None:
         """None if the column's colours are not factmine's to choose."""
@@ -276,14 +276,14 @@ def _wide(cells: dict[str, WideCell]) -> dict[str, object]:
     for name, cell in cells.items():
         single = cell.exact
         name += " (field)" * (name.casefold() in _RESERVED)
-        columns[name] = _typed(single) if single else cell.text
+        columns[name] = typed_value(single) if single else cell.text
         columns[f"{name} unit"] = (single and single.unit) or ""
         columns[f"{name} condition"] = cell.condition
         columns |= {f"{name} confidence": str(cell.status), f"{name} evidence": cell.where}
     return columns
 
 
-def _typed(fact: Fact) -> object:
+def typed_value(fact: Fact) -> object:
     try:
         is_date = isinstance(fact.value, str) and _ISO_DATE.fullmatch(fact.value)
         return datetime.date.fromisoformat(str(fact.value)) if is_date else fact.value

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from zlib import crc32
@@ -18,6 +18,7 @@ OUR_COLUMNS = frozenset(
 """Any other column that factmine fills holds an attribute."""
 COVERAGE_SHEET, LEFT_BEHIND_SHEET = "Coverage", "Not carried over"
 SHEET_TITLES = {"table": "Table", "placeholders": "Placeholders", REJECTED: "Rejected"}
+OVERVIEW_SHEET = "Comparison"
 LONGEST_CELL = 32_767
 DIGEST, PICTURES, TOPIC = "@", "~", "?"
 """In a seal, each opens the digest of the row's file, of its pictures, and of its topic."""
@@ -71,6 +72,13 @@ def sealed_mark(seal: str, name: str) -> str | None:
 
 def coverage_mark(values: Sequence[object]) -> str:
     return f"Seal {value_mark(''.join(map(value_mark, values)))}"
+
+
+def overview_mark(values: Iterable[object], notes: Iterable[str]) -> str:
+    """It stays the same when the rows are sorted."""
+    return coverage_mark(
+        sorted(value_mark(own) for own in (*values, *notes) if own not in ("", None))
+    )
 
 
 @lru_cache(maxsize=1024)

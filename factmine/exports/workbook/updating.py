@@ -8,7 +8,7 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Any
 from urllib.parse import quote
@@ -16,12 +16,14 @@ from zipfile import ZipFile
 
 from openpyxl import load_workbook
 from openpyxl.cell.cell import Cell, MergedCell
+from openpyxl.comments import Comment
 from openpyxl.packaging.relationship import get_rels_path
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.dimensions import ColumnDimension
+from openpyxl.worksheet.filters import AutoFilter
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.table import TableColumn
 
@@ -29,6 +31,7 @@ from factmine.errors import FactmineError
 from factmine.exports.workbook.dependents import follow_in_cell, follow_rows
 from factmine.exports.workbook.matrix import (
     COVERAGE_WIDTHS,
+    HEADER_COLOUR,
     LINK_COLOUR,
     MOST_LINKS,
     TINTS,
@@ -41,9 +44,10 @@ from factmine.exports.workbook.matrix import (
     moment_of,
     unused_title,
 )
+from factmine.exports.workbook.overview import NAME_WIDTH, VALUE_WIDTH, OverviewCell, overview_rows
 from factmine.exports.workbook.printing import pages_across
 from factmine.exports.workbook.references import Repointer, RowMoves
-from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET
+from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET, OVERVIEW_SHEET
 from factmine.exports.workbook.streaming import Body, saved
 from factmine.output_marks import NAME
 from factmine.results import ResultRecord
@@ -77,6 +81,8 @@ def update_workbook(result: ResultRecord, review: Review, kept: KeptBook, links:
         moves[sheet.title], updates[sheet.title] = update.lay_out(), update
     follow_rows(book, moves)
     _renew_coverage(book, result, is_theirs=COVERAGE_SHEET in (*review.sheets, *moves))
+    if overview := overview_rows(result):
+        _renew_overview(book, overview, links, is_theirs=OVERVIEW_SHEET in (*review.sheets, *moves))
     _list_left_behind(book, left_behind_rows(review))
     if NAME not in (book.properties.keywords or ""):
         book.properties.keywords = f"{book.properties.keywords or ''} {NAME}".strip()
@@ -119,17 +125,45 @@ def _list_left_behind(book: Any, texts: list[str]) -> None:
             cell.alignment = _WRAPPED
 
 
-def _renew_coverage(book: Any, result: ResultRecord, *, is_theirs: bool) -> None:
-    for old in (s for s in book.worksheets if s.title.casefold() == COVERAGE_SHEET.casefold()):
-        if is_theirs or old.title != COVERAGE_SHEET:
+def _emptied(book: Any, title: str, widths: Sequence[int], *, is_theirs: bool) -> Any:
+    """A sheet that is written anew each time. If people wrote on it, theirs stays beside it."""
+    for old in (s for s in book.worksheets if s.title.casefold() == title.casefold()):
+        if is_theirs or old.title != title:
             old.title = unused_title(old.title, book.sheetnames, "Old")
-    if COVERAGE_SHEET not in book.sheetnames:
-        added = book.create_sheet(COVERAGE_SHEET)
-        for column, width in enumerate(COVERAGE_WIDTHS, 1):
+    if title not in book.sheetnames:
+        added = book.create_sheet(title, 0 if title == OVERVIEW_SHEET else None)
+        for column, width in enumerate(widths, 1):
             added.column_dimensions[get_column_letter(column)].width = width
-    sheet = book[COVERAGE_SHEET]
-    sheet._cells.clear()
-    sheet.row_dimensions.clear()
+    book[title]._cells.clear()
+    book[title].row_dimensions.clear()
+    return book[title]
+
+
+def _renew_overview(
+    book: Any, rows: list[list[OverviewCell]], links: Links, *, is_theirs: bool
+) -> None:
+    widths = [NAME_WIDTH, *[VALUE_WIDTH] * (len(rows[0]) - 1)]
+    sheet = _emptied(book, OVERVIEW_SHEET, widths, is_theirs=is_theirs)
+    for row, cells in enumerate([*rows[:-1], [], rows[-1]], 1):
+        for column, own in enumerate(cells, 1):
+            cell, link = sheet.cell(row, column), links.to(own.where)
+            if link and row * len(cells) < MOST_LINKS:
+                cell.hyperlink = Hyperlink("", target=quote(link[0]), location=link[1] or None)
+            _fill(cell, _escaped(own.value))
+            colour = f"FF{LINK_COLOUR[1:]}" if link else None
+            cell.font = _font_of(cell, bold=row == 1, italic=own.is_italic, color=colour)
+            cell.alignment, cell.number_format = _WRAPPED, own.number_format
+            if tint := HEADER_COLOUR if row == 1 else own.tint:
+                cell.fill = _solid(tint)
+            if own.note:
+                cell.comment = Comment(own.note, NAME, height=110, width=320)
+    sheet.row_dimensions[len(rows) + 1].hidden = True
+    sheet.freeze_panes = "B2"
+    sheet.auto_filter = AutoFilter(f"A1:{get_column_letter(len(widths))}{len(rows) - 1}")
+
+
+def _renew_coverage(book: Any, result: ResultRecord, *, is_theirs: bool) -> None:
+    sheet = _emptied(book, COVERAGE_SHEET, COVERAGE_WIDTHS, is_theirs=is_theirs)
     rows, header = coverage_rows(result)
     for row, values in enumerate(rows):
         for column, value in enumerate(values):

@@ -8,10 +8,15 @@ from factmine.jobs.table.cells import CellFiller, Cells
 from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
-from factmine_extract.fields.measures import as_measured
-from factmine_extract.fields.query import Query
-from factmine_extract.fields.questions import with_subject
-from factmine_extract.fields.subjects import Profile, choose, codes_in, is_spelled_in, profile
+from factmine_extract.matching.choosing_documents import (
+    Profile,
+    choose,
+    profile,
+)
+from factmine_extract.matching.question_types import as_measured
+from factmine_extract.query.asked import Query
+from factmine_extract.query.from_question import with_subject
+from factmine_extract.values.products import codes_in, is_spelled_in
 from factmine_facts.cells import by_value, conflict, do_sources_agree
 from factmine_facts.coverage import Coverage
 from factmine_facts.gate.confidence import Rating

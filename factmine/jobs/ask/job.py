@@ -14,9 +14,9 @@ from factmine.runtime.pipeline import pass_over, scan_all
 from factmine.runtime.plan import Plan, Way, choose_plan
 from factmine.runtime.run import PathLike, Run
 from factmine.settings import ModelSettings, Settings
-from factmine_extract.fields.query import Query
-from factmine_extract.fields.questions import keywords, queries_of
-from factmine_extract.fields.surveys import Aim, FieldSurvey, survey_of
+from factmine_extract.query.asked import Query
+from factmine_extract.query.from_question import keywords, queries_of
+from factmine_extract.query.from_survey import Aim, FieldSurvey, survey_of
 from factmine_extract.text.languages import WORDS
 from factmine_facts.model import Confidence, Findings, Placeholder, Reason
 from factmine_ingest.discovery import Source
@@ -124,7 +124,7 @@ class _Question:
                 self._is_dense = True
                 return None
             pass_over(run, documents, "documents that were not searched")
-            why = "code applies one test to one field; ask in steps, or use `table` or --model"
+            why = "code joins tests only by “and”; ask in steps, or use `table` or --model"
             open_ = Placeholder(
                 question=self._text, reason=Reason.NOT_EXAMINED, source=None, why=why
             )

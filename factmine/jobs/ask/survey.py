@@ -6,9 +6,9 @@ from factmine.jobs.ask.fields import FillCell, answer_by_fields, holders_of
 from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
 from factmine.tallying import Surveyed, SurveyTally, only_those_that_say
-from factmine_extract.fields.query import Query
-from factmine_extract.fields.questions import with_subject
-from factmine_extract.fields.surveys import FieldSurvey
+from factmine_extract.query.asked import Query
+from factmine_extract.query.from_question import with_subject
+from factmine_extract.query.from_survey import FieldSurvey
 from factmine_extract.text.languages import WORDS
 from factmine_facts.survey_rows import rows_of
 from factmine_ingest.discovery import Source
@@ -20,9 +20,10 @@ def answer_by_survey(run: Run, survey: FieldSurvey, sources: list[Source]) -> Su
         counted = holders_of(run, survey.qualifier, sources) if survey.qualifier else sources
         if len(counted) < len(sources):
             tally.doubts.append(only_those_that_say(survey.qualifier))
-        for found, _ in examine_each(run, dict.fromkeys(counted, FillCell(_query(survey, "")))):
-            tally.rows += rows_of(found.facts, "")
-            tally.lacking += found.placeholders
+        for own in (survey, *survey.filters):
+            for found, _ in examine_each(run, dict.fromkeys(counted, FillCell(_query(own, "")))):
+                tally.rows += rows_of(found.facts, "")
+                tally.lacking += found.placeholders
     for subject in (*survey.subjects, *filter(None, [survey.rival])):
         query, coverage = _query(survey, subject), run.coverage_from_now()
         named = answer_by_fields(run, query, sources, use_model=True)

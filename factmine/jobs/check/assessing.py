@@ -8,16 +8,16 @@ from itertools import islice
 from factmine.jobs.check.verdicts import Verdict
 from factmine.runtime.examination import Examination
 from factmine_extract.claims.draft import Claim
-from factmine_extract.claims.figures import figure_claim
 from factmine_extract.claims.paraphrase import Paraphrases, Uses, agrees
 from factmine_extract.claims.passages import SourcePassage
-from factmine_extract.fields.products import name_words
 from factmine_extract.local.store import NONE, ModelUnavailableError
 from factmine_extract.proposal import Basis
+from factmine_extract.query.from_claim import figure_claim
+from factmine_extract.values.products import name_words
 from factmine_facts.coverage import PLANTED
 from factmine_facts.gate.claims import Assessment, ClaimProposal, Standing, assess, may_oppose
 from factmine_facts.gate.departures import Departure
-from factmine_facts.gate.parameters.holding import FigureProposal
+from factmine_facts.gate.figure_verdicts import FigureProposal
 from factmine_facts.model import Placeholder, Reason
 
 _COMPARED, _JUDGED = 12, 3
@@ -118,8 +118,8 @@ def _verdict(
 
 
 def _by_parameters(file: Examination, position: int, claim: Claim) -> Iterator[Verdict]:
-    if found := file.gate.parameters.judge(claim):
-        outcome = file.gate.admit(FigureProposal(claim))
+    if found := file.figure_judge.judge(claim):
+        outcome = file.gate.admit(FigureProposal(claim, found))
         is_opposed = isinstance(outcome, Placeholder) and outcome.reason is Reason.CONTRADICTED
         standing = Standing.OPPOSED if is_opposed else Standing.OPEN
         verdict = Verdict(
@@ -132,5 +132,5 @@ def _with_names(verdict: Verdict, file: Examination, claim: Claim) -> Verdict:
     if figure_claim(claim.sentence) is None:
         return verdict
     said = frozenset(name_words(" ".join((*claim.wording.subject, claim.sentence))))
-    names = frozenset(file.gate.parameters.names_in(claim))
-    return replace(verdict, names=names, unknown=said - names - file.gate.parameters.words)
+    names = frozenset(file.figure_judge.names_in(claim))
+    return replace(verdict, names=names, unknown=said - names - file.figure_judge.words)

@@ -82,7 +82,12 @@ class ByModel:
             group = questions[start : start + CLAIMS_PER_CALL]
             opinions += _narrow_then_wide(file, group, chunks)
         picks = [
-            (question.position, replace(proposal, other_names=self.names))
+            (
+                question.position,
+                replace(
+                    proposal, other_names=self.names, row=file.figure_judge.judge(proposal.claim)
+                ),
+            )
             for question in questions
             for proposal in dict.fromkeys(question.proposals)
         ]

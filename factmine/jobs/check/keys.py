@@ -6,20 +6,20 @@ from hashlib import sha256
 
 from factmine.runtime.examination import Examination
 from factmine_extract.claims.draft import Claim
-from factmine_extract.claims.figures import figure_claim
 from factmine_extract.claims.names import proper_names
 from factmine_extract.claims.passages import SourcePassage
-from factmine_extract.fields.names import name_of
-from factmine_extract.fields.parameters.naming import bare_symbol
-from factmine_extract.fields.products import name_words
+from factmine_extract.query.from_claim import figure_claim
 from factmine_extract.text.languages import Language
 from factmine_extract.text.ranking import stem
 from factmine_extract.text.terms import Term, TermKind, figures_of, terms_of
 from factmine_extract.text.tokens import words
 from factmine_extract.text.value import Value
+from factmine_extract.values.label_parts import bare_symbol
+from factmine_extract.values.label_words import name_of
+from factmine_extract.values.products import name_words
 from factmine_facts.coverage import PLANTED
 from factmine_facts.gate.fingerprint import fingerprint
-from factmine_facts.gate.parameters.wording import terms
+from factmine_facts.judge.claimed_words import terms
 
 _ANY_LABEL = "*"
 """A row that has only a symbol may be spelled out in any words."""
@@ -44,7 +44,7 @@ class ToKeys:
     """It knows no claim, so the cache serves it for any draft."""
 
     def examine(self, file: Examination) -> FileKeys:
-        passages, judge, language = file.gate.passages, file.gate.parameters, file.reading.language
+        passages, judge, language = file.gate.passages, file.figure_judge, file.reading.language
         file.entry.leave_out(PLANTED, len(passages.planted))
         labels: set[str] = set()
         for name in (parameter.name for parameter in judge.parameters):

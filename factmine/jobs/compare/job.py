@@ -23,7 +23,7 @@ from factmine_ingest.discovery import Source
 if TYPE_CHECKING:
     from factmine.jobs.table.columns import SchemaColumn
     from factmine.jobs.table.schemas import Schema
-    from factmine_extract.fields.schema import Field
+    from factmine_extract.values.field import Field
 
 _RELATED = 0.1
 """The least share of the shorter file's statements that has a counterpart."""

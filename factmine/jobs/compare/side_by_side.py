@@ -85,12 +85,7 @@ def _condition(fact: Fact) -> str:
 
 
 def _between(ours: list[Fact], theirs: list[Fact]) -> list[Change]:
-    lone = [
-        fact
-        for group in by_value(ours + theirs, rounding=1e-9)
-        for fact in group
-        if sum(other.bound == fact.bound for other in group) == 1
-    ]
+    lone = [group[0] for group in by_value(ours + theirs, is_exact=True) if len(group) == 1]
     if len(lone) == 2 and len(ours) == 1 == len(theirs):
         confidence = max((fact.confidence for fact in lone), key=lambda c: c.doubt)
         edit = Edit.WORDING if isinstance(lone[0].value, str | bool) else Edit.QUANTITY

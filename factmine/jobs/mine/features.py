@@ -9,7 +9,7 @@ from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_each, pass_over
 from factmine.runtime.run import Run
 from factmine_extract.features.engine import features
-from factmine_extract.fields.names import name_of
+from factmine_extract.values.label_words import name_of
 from factmine_facts.gate.features import ATTRIBUTES, FeatureProposal
 from factmine_facts.merge import as_one, noted
 from factmine_facts.model import Fact, Findings, Placeholder, Reason, Scalar

@@ -16,10 +16,10 @@ from factmine.runtime.pipeline import examine_each, pass_over, scan_all
 from factmine.runtime.run import Run
 from factmine.runtime.scanning import Scan
 from factmine_extract.excerpt import Excerpt, Place
-from factmine_extract.fields.query import Query
-from factmine_extract.fields.schema import Field, Words
 from factmine_extract.proposal import Basis, StatementProposal
+from factmine_extract.query.asked import Query
 from factmine_extract.statements.chunks import split_chunks
+from factmine_extract.values.field import Field, Words
 from factmine_facts.coverage import units_of
 from factmine_facts.model import Findings
 from factmine_ingest.bulk.matching import Pattern

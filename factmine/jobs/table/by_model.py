@@ -8,17 +8,17 @@ from itertools import chain, zip_longest
 
 from factmine.runtime.confirming import Confirmation, Pick, confirm
 from factmine.runtime.examination import Examination
-from factmine_extract.fields.engine import FieldEngine
-from factmine_extract.fields.query import Query
 from factmine_extract.llm.filling import Filled, filling
 from factmine_extract.llm.prompts import WHOLE_CHARACTERS, split_batches
 from factmine_extract.llm.showing import Shown
+from factmine_extract.matching.field_search import FieldEngine
 from factmine_extract.proposal import Basis, ValueProposal
+from factmine_extract.query.asked import Query
 from factmine_extract.statements.chunks import Chunk, searchable, split_chunks
 from factmine_extract.text.ranking import Index
 from factmine_facts.cells import by_value, spelled
-from factmine_facts.gate.pointers import PointerCheck
 from factmine_facts.gate.values import CellProposal
+from factmine_facts.judge.pointers import PointerCheck
 from factmine_facts.model import Confidence, Fact
 
 _WIDENING = 4
@@ -40,7 +40,7 @@ class WeighedCell:
 class ModelFiller:
     def __init__(self, file: Examination, engine: FieldEngine, *, by_item: bool) -> None:
         self._file, self._engine, self._by_item = file, engine, by_item
-        self._check = PointerCheck(file.gate.outline, engine.parameters)
+        self._check = PointerCheck(file.gate.outline, engine.sheet, engine.labels.figures)
         self._doubted: defaultdict[Query, set[ValueProposal]] = defaultdict(set)
         self._partial: set[ValueProposal] = set()
 
@@ -75,9 +75,13 @@ class ModelFiller:
             for reply, shown in file.asker.read(
                 task, file.document, batches[:width], file.entry, partial(self._candidates, own)
             ):
+                batch = next(b for b in batches if shown.seen[0] in (chunk.span for chunk in b))
                 for answer in reply.answers:
                     if query := asked.get(answer.field):
-                        self._take(query, cells[query], answer, shown)
+                        refused = self._take(query, cells[query], answer, shown)
+                        if refused:
+                            refused = self._asked_again(query, cells[query], batch, refused)
+                        cells[query].objections += refused
                         is_single = not (self._by_item or query.field.many)
                         if is_single and answer.status == "stated" and cells[query].by_model:
                             open_.pop(answer.field, None)
@@ -85,10 +89,28 @@ class ModelFiller:
                 return  # What the call that failed would have said decides what to ask next.
             batches, width = batches[width:], _WIDENING * width
 
+    def _asked_again(
+        self, query: Query, cell: WeighedCell, batch: list[Chunk], refused: list[str]
+    ) -> list[str]:
+        """Once, with the reasons. They stand unless the second reply gives a new value."""
+        file, before = self._file, len(cell.by_model)
+        assert file.asker is not None
+        task = filling([query], by_item=self._by_item)
+        again = [
+            objection
+            for reply, shown in file.asker.read(
+                task, file.document, [batch], file.entry, lambda shown: {"refused": refused}
+            )
+            for answer in reply.answers
+            if answer.field == query.field.name
+            for objection in self._take(query, cell, answer, shown)
+        ]
+        return again if len(cell.by_model) > before else list(dict.fromkeys([*refused, *again]))
+
     def _ranked_chunks(self, cells: dict[Query, WeighedCell]) -> list[Chunk]:
         """The opening and the rules' candidates, then each field's best in turn."""
         document = self._file.document
-        chunks = split_chunks(document, without=self._engine.planted)
+        chunks = split_chunks(document, without=self._engine.sheet.planted)
         texts = [searchable(chunk, document) for chunk in chunks]
         guessed = [proposal.holder for cell in cells.values() for proposal in cell.by_rules]
         first = [n for n, c in enumerate(chunks) if n < 2 or any(map(c.span.overlaps, guessed))]
@@ -109,23 +131,26 @@ class ModelFiller:
         ]
         return {"candidates": guesses}
 
-    def _take(self, query: Query, cell: WeighedCell, answer: Filled, shown: Shown) -> None:
+    def _take(self, query: Query, cell: WeighedCell, answer: Filled, shown: Shown) -> list[str]:
+        """Returns why any of its values was refused."""
+        refused = []
         # To pick one of a cell's figures is to doubt the others.
         named = {*answer.wrong, *(pointer.at for pointer in answer.values)}
         self._doubted[query] |= {p for p in cell.by_rules if shown.id_of(p.value) in named}
         for pointer in answer.values if answer.status != "absent" else ():
             found = self._check.follow(query, pointer, shown.places)
             if isinstance(found, str):
-                cell.objections.append(found)
+                refused.append(found if pointer.value in found else f"“{pointer.value}”: {found}")
                 continue
             if pointer.item and pointer.item in self._file.document.text:
                 found = replace(found, item=pointer.item)
             outcome = self._file.gate.admit(CellProposal(query.field, found))
             if isinstance(outcome, Fact):
-                cell.by_model.append(found)
+                cell.by_model += [found] if found not in cell.by_model else []
                 self._partial |= {found} if answer.status == "partly" else set()
             else:
-                cell.objections.append(f"“{pointer.value}”: {outcome.why}")
+                refused.append(f"“{pointer.value}”: {outcome.why}")
+        return refused
 
     def _facts(self, query: Query, proposals: list[ValueProposal]) -> Iterator[Fact]:
         outcomes = (self._file.gate.admit(CellProposal(query.field, p)) for p in proposals)

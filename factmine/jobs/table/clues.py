@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
-from factmine_extract.fields.labelled import Lookup
-from factmine_extract.fields.mentions import Mention
+from factmine_extract.matching.mentions import Mention
+from factmine_extract.matching.selection import Lookup
 from factmine_extract.statements.sections import Outline
 from factmine_ingest.document import Kind, Span
+
+_NEAREST = 2
 
 
 class ItemNames:
@@ -56,7 +58,13 @@ class Clues:
     @cached_property
     def _mentions(self) -> list[Mention]:
         headed = [Mention(span, self._outline.title_at(span), 1) for span in self._found.passages]
-        return headed or self._find_mentions()
+        if headed:
+            return headed
+        near = list(dict.fromkeys(own.place for own in self._found.nearest))[:_NEAREST]
+        rows = [Mention(span, self._outline.title_at(span), 1) for span in near]
+        worded = self._find_mentions()
+        found = [*rows, *worded] if self._found.is_near else worded and [*worded, *rows]
+        return list({own.span: own for own in found}.values())
 
     @cached_property
     def _ranks(self) -> dict[str | None, list[int]]:

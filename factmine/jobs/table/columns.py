@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from factmine.jobs.table.cells import CellFiller, Cells
 from factmine.runtime.examination import Examination
-from factmine_extract.fields.names import name_of
-from factmine_extract.fields.query import Query
-from factmine_extract.fields.schema import WHICH, Field
+from factmine_extract.query.asked import Query
+from factmine_extract.values.field import WHICH, Field
+from factmine_extract.values.label_words import name_of
 from factmine_facts.merge import noted
 from factmine_facts.model import Fact, Placeholder, Reason
 from factmine_facts.packing import PackedFindings, pack

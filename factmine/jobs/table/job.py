@@ -3,7 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from factmine.errors import UsageError
@@ -16,9 +16,9 @@ from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_all
 from factmine.runtime.run import PathLike, Run
 from factmine.settings import ModelSettings, Settings
-from factmine_extract.fields.names import name_of
-from factmine_extract.fields.schema import Field
-from factmine_extract.fields.starter import labelled_fields
+from factmine_extract.matching.starter_fields import labelled_fields
+from factmine_extract.values.field import Field
+from factmine_extract.values.label_words import name_of
 from factmine_facts.packing import unpack
 
 _MOST_PROPOSED = 40
@@ -40,10 +40,16 @@ def table(
     loaded = load_schema(fields, schema)
     if not loaded.columns:
         raise UsageError("name fields or a schema; factmine.propose_fields suggests some")
-    job = SchemaCells(loaded.columns, by_item=rows or loaded.is_list)
+    taught = settings.aliases if settings else ()
+    columns = tuple(
+        replace(own, field=own.field.with_aliases(a for name, a in taught if name == own.name))
+        for own in loaded.columns
+    )
+    job = SchemaCells(columns, by_item=rows or loaded.is_list)
+    definitions = tuple(own.field.model_copy(update={"name": own.name}) for own in columns)
     with Run(paths, settings, model, excluding=schema_file(schema)) as run:
         findings = map(unpack, examine_all(run, job))
-        result = conclude(run, "table", findings, fields=loaded.names)
+        result = conclude(run, "table", findings, fields=loaded.names, definitions=definitions)
     if not loaded.is_shaped:
         return result
     return result.model_copy(update={"nested": nested_rows(result, job)})

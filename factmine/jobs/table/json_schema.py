@@ -14,7 +14,7 @@ from referencing.jsonschema import DRAFT202012
 
 from factmine.data_files import lower_keys
 from factmine.errors import UsageError
-from factmine_extract.fields.schema import WHICH, Field, Type
+from factmine_extract.values.field import WHICH, Field, Type
 
 Keywords = dict[str, Any]
 _MOST_PARTS = 5000

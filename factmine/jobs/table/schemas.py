@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from factmine.data_files import lower_keys, read_data
 from factmine.errors import UsageError
 from factmine.jobs.table.columns import SchemaColumn, told_apart
-from factmine_extract.fields.schema import Field, Type
+from factmine_extract.values.field import Field, Type
 
 Schema = str | os.PathLike[str] | type[BaseModel] | dict[str, Any]
 _EXAMPLE = '{"fields": [{"name": "mass", "type": "quantity"}]}'

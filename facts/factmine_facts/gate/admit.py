@@ -23,10 +23,9 @@ from factmine_ingest.document import Span
 # Imported on first use: mining requirements would take a third longer to start.
 if TYPE_CHECKING:
     from factmine_extract.claims.passages import SourcePassages
-    from factmine_extract.fields.values import ValueReader
+    from factmine_extract.values.typed_reading import ValueReader
     from factmine_facts.gate.kinds import OtherProposal
     from factmine_facts.gate.opinions import HeldOpinion, OpinionProposal
-    from factmine_facts.gate.parameters.judging import ParameterJudge
 
     Admissible = StatementProposal | OtherProposal
 
@@ -55,16 +54,10 @@ class Gate:
 
     @cached_property
     def values(self) -> "ValueReader":
-        from factmine_extract.fields.values import ValueReader
+        from factmine_extract.values.typed_reading import ValueReader
 
         text = self.converted.document.text
         return ValueReader(text, language_of(text))
-
-    @cached_property
-    def parameters(self) -> "ParameterJudge":
-        from factmine_facts.gate.parameters.judging import ParameterJudge
-
-        return ParameterJudge(self.outline, self.values, self.converted.source)
 
     def admit(self, proposal: "Admissible", doubts: Sequence[Rating] = ()) -> Fact | Placeholder:
         """A fact if the source backs the proposal, and else a placeholder with the reason."""
@@ -104,7 +97,7 @@ class Gate:
     def opinion(self, proposal: "OpinionProposal") -> "HeldOpinion":
         from factmine_facts.gate.opinions import HeldOpinion
 
-        return HeldOpinion(proposal, self.passages, self.parameters, self.converted.source)
+        return HeldOpinion(proposal, self.passages, self.converted.source)
 
     def refuse(self, refusal: Refusal) -> Placeholder:
         return Placeholder(

@@ -84,6 +84,8 @@ def hold_claim(proposal: ClaimProposal, passages: SourcePassages) -> Backing | R
         doubts.append((Confidence.UNCERTAIN, f"it leaves out “{found.limits[0]}”"))
     if found.standing is Standing.SAME and _is_restated(claim, passage):
         doubts.append((Confidence.SUPPORTED, "a quantity is given as an equal one"))
+    if basis is Basis.ENTAILED and found.overlap.added_words and passages.is_agreement:
+        doubts.append((Confidence.UNCERTAIN, "the entailment model often misreads contracts"))
     label = passage.statement.label
     fields = {"item": claim.item, "headings": headings or None}
     return Backing(

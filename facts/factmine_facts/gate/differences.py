@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from factmine_extract.statements.wording import NamedCells, Wording
+from factmine_extract.text.comparing import has_same_figure
 from factmine_extract.text.languages import Language
-from factmine_extract.text.quantities import find_values, is_same_value
+from factmine_extract.text.quantities import find_values
 from factmine_extract.text.terms import Term, TermKind, telling_keys, terms_of
 from factmine_extract.text.tokens import Token, tokens
 from factmine_extract.text.units import NAMES, SYMBOLS
@@ -119,7 +120,7 @@ def _with_quantities_of(old: str, new: str, language: Language) -> str:
         written = old[first.span.start : first.span.end], new[second.span.start : second.span.end]
         # Without a unit, 1.10 and 1.1 may be two versions, and 007 and 7 two codes.
         is_name = not first.unit and any(re.search(r"^0\d|\.\d*0$", text) for text in written)
-        if not is_name and is_same_value(first, second, about=old):
+        if not is_name and has_same_figure(first, second, about=old):
             new = new[: second.span.start] + written[0] + new[second.span.end :]
     return new
 

@@ -7,10 +7,11 @@ from enum import StrEnum
 from functools import cache
 from typing import Literal
 
+from factmine_extract.text.comparing import has_same_figure
 from factmine_extract.text.languages import WORDS, Language
 from factmine_extract.text.modality import find_modals
 from factmine_extract.text.negation import find_negations
-from factmine_extract.text.quantities import find_values, is_same_value
+from factmine_extract.text.quantities import find_values
 from factmine_extract.text.tokens import tokens
 from factmine_extract.text.value import Value
 from factmine_facts.gate.fingerprint import fingerprint, plain_style
@@ -150,7 +151,7 @@ def _unequal(old: list[Value], new: list[Value], about: str) -> tuple[list[Value
     """In order, so that two values which trade places have changed."""
 
     def is_same(ours: Value, theirs: Value) -> bool:
-        return is_same_value(ours, theirs, about)
+        return has_same_figure(ours, theirs, about)
 
     if len(old) == len(new):
         pairs = [(a, b) for a, b in zip(old, new, strict=True) if not is_same(a, b)]

@@ -6,8 +6,8 @@ from factmine_facts.gate.backing import Backing, Refusal
 from factmine_facts.gate.claims import ClaimProposal, hold_claim
 from factmine_facts.gate.excerpts import LinesProposal, hold_lines
 from factmine_facts.gate.features import FeatureProposal, hold_feature
+from factmine_facts.gate.figure_verdicts import FigureProposal, hold_figure
 from factmine_facts.gate.opinions import OpinionProposal
-from factmine_facts.gate.parameters.holding import FigureProposal, hold_figure
 from factmine_facts.gate.selections import ReviewerProposal, hold_amendment
 from factmine_facts.gate.values import CellProposal, hold_value
 
@@ -33,8 +33,8 @@ def hold_other(proposal: OtherProposal, gate: "Gate") -> Backing | Refusal:
             return hold_claim(proposal, gate.passages)
         case OpinionProposal():
             return gate.opinion(proposal).outcome()
-        case FigureProposal(claim):
-            return hold_figure(claim, gate.parameters, gate.passages, gate.outline, gate.values)
+        case FigureProposal():
+            return hold_figure(proposal, gate.passages, gate.outline, gate.values)
         case FeatureProposal():
             return hold_feature(proposal, gate.converted.document)
         case LinesProposal():

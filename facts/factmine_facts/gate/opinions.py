@@ -6,23 +6,22 @@ lists misread a long sentence."""
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from factmine_extract.claims.draft import Claim
 from factmine_extract.claims.names import names_borne, proper_names
 from factmine_extract.claims.passages import SourcePassage, SourcePassages
-from factmine_extract.fields.products import is_code
 from factmine_extract.proposal import Basis
 from factmine_extract.statements.wording import one_line
+from factmine_extract.values.products import is_code, name_words
 from factmine_facts.gate.backing import Backing, Cited, Refusal
 from factmine_facts.gate.claims import Assessment, Standing, assess, cited_for
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.gate.departures import Departure
+from factmine_facts.gate.figure_verdicts import Agreement, FigureVerdict
 from factmine_facts.gate.figures import figure_objections
 from factmine_facts.gate.limits import dropped_conditions
 from factmine_facts.gate.overlap import Overlap
-from factmine_facts.gate.parameters.amounts import Agreement
-from factmine_facts.gate.parameters.judging import ParameterJudge
 from factmine_facts.gate.setting import Setting
 from factmine_facts.model import Confidence, Reason
 from factmine_ingest.document import Span
@@ -50,13 +49,14 @@ class OpinionProposal:
     """The model's own: on its second look, or to a claim that it finds backed in part."""
     other_names: frozenset[str] = frozenset()
     """Words of the claim that name the subject of some file of the run."""
+    row: FigureVerdict | None = None
+    """What the document's stated values say of the claim's figure."""
 
 
 @dataclass(frozen=True)
 class HeldOpinion:
     proposal: OpinionProposal
     passages: SourcePassages
-    judge: ParameterJudge
     source: str
 
     def outcome(self) -> Backing | Refusal:
@@ -133,7 +133,7 @@ class HeldOpinion:
             setting = Setting(claim, self._own[0], self.passages)
             for dropped in (*dropped_conditions(found.overlap), *setting.dropped_introduction()):
                 yield Confidence.UNCERTAIN, f"it leaves out “{dropped}”"
-        row = self.judge.judge(claim)
+        row = self.proposal.row
         is_cited = row and any(row.parameter.place.overlaps(span) for span, _ in self.cited)
         if row and is_cited and row.cell and row.agreement is Agreement.DOUBTFUL:
             yield Confidence.UNCERTAIN, row.why
@@ -179,7 +179,7 @@ class HeldOpinion:
     @cached_property
     def _opposition(self) -> str | None:
         """Another figure, or the same sentence with its sense turned round."""
-        row = self.judge.judge(self.proposal.claim)
+        row = self.proposal.row
         if row and row.agreement is Agreement.OTHER:
             return row.why
         objections = [found for found in figure_objections(self._overlap) if found.opposes]
@@ -208,7 +208,11 @@ class HeldOpinion:
             return f"the passage differs in {others[0].text}"
         names = proper_names(claim)
         borne = names_borne(self.passages.reading.document, self.source)
-        for name in sorted(names - self.judge.words) if names.isdisjoint(borne) else ():
+        for name in (
+            sorted(names - _words_of(self.passages.reading.document.text))
+            if names.isdisjoint(borne)
+            else ()
+        ):
             if name in self.proposal.other_names or any(_is_of_series(name, b) for b in borne):
                 return f"this file is about something else, and nowhere names “{name}”"
         return None
@@ -225,6 +229,11 @@ def _passages_at(span: Span, passages: Sequence[SourcePassage]) -> list[SourcePa
         if not any(passage.span.overlaps(other.span) for other in chosen):
             chosen.append(passage)
     return chosen
+
+
+@lru_cache(maxsize=1)
+def _words_of(text: str) -> frozenset[str]:
+    return frozenset(name_words(text))
 
 
 def _is_of_series(ours: str, theirs: str) -> bool:

@@ -49,7 +49,7 @@ def hold_amendment(
     words, doubts = proposal.words, []
     if isinstance(words, Fact):
         statement = _statement_of(words, converted, reading)
-    elif span := _find(words, reading.document.text):
+    elif span := find_selection(words, reading.document.text):
         statement = _statement_at(span, reading, outline)
         doubts = [] if _is_in_company(words, reading.document.text, span) else [_OTHER_COMPANY]
     else:
@@ -63,7 +63,7 @@ def hold_amendment(
     return replace(held, label=proposal.label, doubts=doubts, fields=fields)
 
 
-def _find(selection: SelectedWords, text: str) -> Span | None:
+def find_selection(selection: SelectedWords, text: str) -> Span | None:
     """Of several places, that with the same words beside it. Only spacing may differ."""
     pattern = r"\s+".join(map(re.escape, selection.quote.split()))
     spans = [Span(*found.span()) for found in re.finditer(pattern, text)] if pattern else []

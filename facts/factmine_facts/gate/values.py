@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from factmine_extract.fields.schema import Field
-from factmine_extract.fields.values import ValueReader
 from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.statements.sections import Outline
 from factmine_extract.statements.wording import one_line
 from factmine_extract.text.assertion import is_asserted
+from factmine_extract.text.comparing import is_restated
+from factmine_extract.text.conversion import convert, is_comparable
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.quantities import has_scale_note, noted_scale
 from factmine_extract.text.value import Value
+from factmine_extract.values.cell_reading import left_over
+from factmine_extract.values.field import Field
+from factmine_extract.values.typed_reading import ValueReader
 from factmine_facts.gate.backing import Backing, Refusal
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.model import Confidence, Reason, Role
@@ -101,15 +104,40 @@ def _doubts(
         yield Confidence.UNCERTAIN, value.doubt
     if value.inferred:
         yield Confidence.SUPPORTED, value.inferred
+    if rest := _left_over(cell, value, reader, document):
+        yield Confidence.SUPPORTED, f"its cell also holds “{rest}”"
     position = value.span.start - place.holder.start
     if not is_asserted(document[place.holder], position, reader.language):
         yield Confidence.UNCERTAIN, "its sentence denies, supposes or only reports it"
     notes = [document[span] for span in (*place.labels, caption) if span]
     if cell.field.type.is_numeric and not place.scale and any(map(_scales_all, notes)):
         yield Confidence.UNCERTAIN, "its table gives a scale, which is not applied"
-    raised = _POWER.fullmatch(document[value.span])
+    raised = _POWER.match(document[value.span])
     if raised and f"\n{raised[1]}" in document.text:
         yield Confidence.UNCERTAIN, "its raised figure may be the mark of a note"
+
+
+def _left_over(cell: CellProposal, value: Value, reader: ValueReader, document: Document) -> str:
+    place = cell.place
+    if not (place.labels and cell.field.type.is_numeric):
+        return ""
+    values = reader.read(cell.field, place.holder, place.unit)
+    used = [
+        own
+        for own in values
+        if own.span.overlaps(value.span)
+        or (place.upper and own.span.overlaps(place.upper))
+        or _is_in_other_unit(value, own, cell.field.spoken)
+    ]
+    return left_over(document.text, place.holder, used, place.condition or "")
+
+
+def _is_in_other_unit(value: Value, other: Value, about: str) -> bool:
+    """Or in one that has several sizes, such as a horsepower."""
+    ours, theirs = (own.printed_unit or own.unit or "" for own in (value, other))
+    if ours == theirs or not is_comparable(ours, theirs):
+        return False
+    return convert(1, theirs, ours, about) is None or is_restated(value, other, about)
 
 
 @lru_cache(maxsize=256)

@@ -240,7 +240,7 @@ def test_yes_or_no_rests_on_the_named_sheets(question, verdict, solvents):
     "question",
     [
         "Which switch rated at least 100 V has the lowest on-resistance?",
-        "Which have an on-resistance below 9 mΩ and a mass above 2 g?",
+        "Which have an on-resistance below 9 mΩ or a mass above 2 g?",
         "Is the KT-4410's on-resistance lower than the KT-9000's?",
     ],
 )

@@ -216,3 +216,53 @@ def test_two_figures_on_two_lines_of_a_cell_are_not_one_number():
     ]
     ruled_pdf("switch.pdf", "Power switch PS240", rows, [130, 110, 70, 50])
     assert set(values(cell("switch.pdf", "load current", "quantity", unit="A"))) <= {240, 170}
+
+
+def test_a_column_is_read_downwards_and_not_along_the_headers_in_another_form():
+    rows = [
+        ["Sales territory", "Tariff code", "Wording on declaration", "Duty"],
+        ["Import category", "8413.70", "Centrifugal pump", "2"],
+        ["Export category", "8413.70", "Centrifugal pump", "4"],
+    ]
+    markdown("customs.md", "Customs data", rows)
+    assert values(cell("customs.md", "tariff code")) == ["8413.70"]
+
+
+def test_the_rating_of_an_accessory_is_not_that_of_the_unit_in_another_form():
+    rows = [
+        ["Rating", "Value", "Unit"],
+        ["Duct diameter", "160", "mm"],
+        ["Nominal heater pilot lamp power", "3", "W"],
+    ]
+    ruled_pdf("heater.pdf", "Duct heater DH2", rows, [230, 70, 50])
+    assert values(cell("heater.pdf", "nominal heater power", "quantity", unit="W")) == []
+
+
+def test_an_unheaded_column_of_conditions_does_not_hide_the_value_in_another_form():
+    rows = [
+        ["Rating", "", "Value", "Unit"],
+        ["Output torque", "Steady state", "75", "Nm"],
+        ["Input speed", "Steady state", "2800", "rpm"],
+    ]
+    ruled_pdf("gearbox.pdf", "Gearbox GB75", rows, [130, 110, 70, 50])
+    assert values(cell("gearbox.pdf", "output torque", "quantity", unit="Nm")) == [75]
+
+
+def test_the_last_of_three_stacked_labels_has_the_shared_value_in_another_form():
+    rows = [
+        ["Rating", "Code", "Value", "Unit"],
+        ["Body Test Pressure\nSeat Test Pressure\nBonnet Test Pressure", "PB\nPS\nPN", "24", "bar"],
+        ["Stem Travel", "H", "40", "mm"],
+    ]
+    ruled_pdf("gate.pdf", "Gate valve GV40", rows, [190, 70, 70, 50])
+    assert values(cell("gate.pdf", "bonnet test pressure", "quantity", unit="bar")) == [24]
+
+
+def test_a_footnoted_two_stays_two_in_another_form():
+    write(
+        "hoist.md",
+        "# Chain hoist\n\nLifting height: 6¹ m\n\nChain speed: 4² m/min\n\nSafe load: 2³ t\n\n"
+        "¹ Standard chain.\n\n² At 50 Hz.\n\n³ With both falls reeved.\n",
+    )
+    found = cell("hoist.md", "safe load", "quantity", unit="t")
+    assert all(f["value"] == 2 or f["confidence"] == "uncertain" for f in found["facts"])

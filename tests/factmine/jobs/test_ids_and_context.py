@@ -2,7 +2,7 @@
 
 import pytest
 
-from documents import docx_of, write
+from documents import docx_of, word_file, write
 from support.command import result
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -72,3 +72,19 @@ def test_a_tag_that_ends_its_sentence_is_the_id_in_another_form():
     )
     name = docx_of("kiln.docx", *(f"{duty} (CHECK:{n})." for n, duty in enumerate(duties, 204)))
     assert labels(name) == ["CHECK:204", "CHECK:205", "CHECK:206"]
+
+
+def test_a_page_number_in_the_contents_is_not_a_value_in_another_form():
+    titles = ("Premises", "Rent", "Deposit", "Repairs", "Insurance", "Notices")
+    contents = [[title, str(3 + 2 * n)] for n, title in enumerate(titles)]
+    name = word_file("lease.docx", "Index", contents, "The tenant lodges 2,400 euros on signing.")
+    found = result("table", name, "--field", "deposit:number", "--local-models", "none")
+    assert all(fact["value"] == 2400 for fact in found["facts"])
+
+
+def test_the_scale_over_a_table_belongs_to_its_figures_in_another_form():
+    rows = [["€ million", "Group"], ["Order intake", "412.5"], ["Net debt", "96.0"]]
+    found = result(
+        "table", word_file("results.docx", "Key figures", rows), "--field", "net debt:money"
+    )
+    assert [fact["value"] for fact in found["facts"]] == [96_000_000]

@@ -6,11 +6,11 @@ import pytest
 
 import factmine
 from documents import write
-from factmine_extract.fields import long_tables
-from factmine_extract.fields.engine import FieldEngine
-from factmine_extract.fields.query import Query
-from factmine_extract.fields.schema import Field
 from factmine_extract.local.store import LocalModels
+from factmine_extract.matching import long_tables
+from factmine_extract.matching.field_search import FieldEngine
+from factmine_extract.query.asked import Query
+from factmine_extract.values.field import Field
 from factmine_ingest.formats import read_file
 from factmine_ingest.options import ReadOptions
 

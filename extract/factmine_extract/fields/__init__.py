@@ -1,1 +1,0 @@
-"""The embedded engine for fields: labels and the values by them, then prose."""

@@ -1,1 +1,0 @@
-"""Read tables and lists of values as parameters, and match fields to them."""

@@ -1,0 +1,1 @@
+"""Which of a document's stated values answer a query."""

@@ -1,0 +1,1 @@
+"""What is asked: from a field, a question or a claim."""

@@ -1,0 +1,157 @@
+"""What each column of a table holds, by its header and its contents."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from factmine_extract.text.languages import WORDS
+from factmine_extract.text.quantities import has_scale_note
+from factmine_extract.text.units import CURRENCY_SIGNS
+from factmine_extract.values.label_parts import NOTE_MARK, which_in, without_which
+from factmine_extract.values.label_units import UNIT_ALONE, unit_in
+from factmine_extract.values.label_words import latin_half
+from factmine_extract.values.stated import Which
+from factmine_extract.values.typed_reading import STANDARD
+from factmine_ingest.document import Block, Document, Span
+
+_HEDGE = WORDS.pattern("parameters.hedge")
+FIGURE = re.compile(rf"(?:[-−–+±<>≤≥~≈=(\s{CURRENCY_SIGNS}]|US\$|{_HEDGE}\.? )*\.?\d")
+NOTHING = re.compile(r"[-–—\s/.]*")
+_SHORT_SYMBOL = re.compile(r"[^\s]{1,14}(?:[ ,\n]+[^\s]{1,8}){,2}(?: ?@.*)?")
+_WORDED = re.compile(r".*(?:[a-z]{4}|[A-Z]{7}|[A-Z]{3} [A-Z]{4})", re.DOTALL)
+_SENTENCE = re.compile(r"\?$|(?: [a-z]+){3}\. |(?: [a-z]+){6}")
+_MOST = 0.5
+_SAMPLED = 1000
+"""As many rows, evenly spread, show what the columns of a longer table hold."""
+
+
+class Holds(Enum):
+    LABEL = auto()
+    SYMBOL = auto()
+    CONDITION = auto()
+    VALUE = auto()
+    UNIT = auto()
+    REMARK = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class TableColumn:
+    holds: Holds
+    header: tuple[Span, ...] = ()
+    """From the top down."""
+    heading: tuple[Span, ...] = ()
+    """Those parts of its header that say more than its role, its unit or its scale."""
+    which: Which | None = None
+    unit: Span | None = None
+    is_named: bool = False
+    """Its header names its role."""
+
+
+_NAMED = {
+    Holds.UNIT: "fields.unit_column",
+    Holds.SYMBOL: "parameters.symbol_column",
+    Holds.CONDITION: "parameters.condition_column",
+    Holds.REMARK: "parameters.remark_column",
+    Holds.LABEL: "parameters.label_column",
+}
+
+
+def names_roles(document: Document, row: Block) -> bool:
+    """Whether a row reads as a header wherever it stands: "Min | Typ | Max | Unit"."""
+    texts = {_plain(document[cell]) for cell in row.cells} - {""}
+    if any(map(FIGURE.match, texts)):
+        return False
+    return sum(bool(_role(text) or _is_value_name(text)) for text in texts) >= 2
+
+
+def read_columns(
+    document: Document, headers: Sequence[Block], body: Sequence[Block]
+) -> list[TableColumn]:
+    width = max(len(row.cells) for row in (*headers, *body))
+    sample = body[:: len(body) // _SAMPLED + 1]
+    columns: list[TableColumn] = []
+    for index in range(width):
+        over = (row.filled[index] for row in headers if index < len(row.cells))
+        header = tuple(cell for cell in dict.fromkeys(over) if cell.end > cell.start)
+        cells = [document[row.cells[index]] for row in sample if index < len(row.cells)]
+        has_label = any(column.holds in (Holds.LABEL, Holds.SYMBOL) for column in columns)
+        columns.append(_column(document, header, cells, has_label=has_label))
+    return columns
+
+
+def is_side_by_side(columns: Sequence[TableColumn]) -> bool:
+    """Labels and values twice over, as on a form: the second labels head no column of their own."""
+    valued = [n for n, column in enumerate(columns) if column.holds is Holds.VALUE]
+    if not valued or any(column.which for column in columns):
+        return False
+    return any(
+        own.holds is Holds.LABEL
+        and (own.is_named or not own.header or own.header in (before.header, after.header))
+        for n in range(valued[0] + 1, valued[-1])
+        for before, own, after in [columns[n - 1 : n + 2]]
+    )
+
+
+def _column(
+    document: Document, header: tuple[Span, ...], cells: list[str], *, has_label: bool
+) -> TableColumn:
+    texts = [_plain(document[cell]) for cell in header]
+    filled = [text for cell in cells if not NOTHING.fullmatch(text := _plain(cell))]
+
+    def most(pattern: re.Pattern[str], *, whole: bool = False) -> bool:
+        test = pattern.fullmatch if whole else pattern.match
+        return sum(test(text) is not None for text in filled) > _MOST * len(filled)
+
+    role = next(filter(None, map(_role, reversed(texts))), None)
+    which = next(filter(None, map(which_in, reversed(texts))), None)
+    is_valued = bool(texts) and _is_value_name(texts[-1])
+    if is_valued and not (has_label or which or any(map(FIGURE.match, filled))) and most(_WORDED):
+        return TableColumn(Holds.LABEL, header, is_named=True)  # As "Rating" over their names.
+    if role and not is_valued and not (role is Holds.LABEL and has_label and most(FIGURE)):
+        return TableColumn(role, header, is_named=True)
+    if filled and has_label and most(STANDARD):
+        return TableColumn(Holds.REMARK, header)
+    if filled and has_label and most(UNIT_ALONE, whole=True):
+        return TableColumn(Holds.UNIT, header)
+    if sum("=" in text[1:] for text in filled) > _MOST * len(filled) and has_label:
+        return TableColumn(Holds.CONDITION, header)
+    has_figures = sum(bool(FIGURE.match(text)) for text in filled) >= max(0.3 * len(filled), 1)
+    if is_valued or (has_figures and (has_label or most(FIGURE))):
+        bare = [c for c, t in zip(header, texts, strict=True) if without_which(t).strip(" .")]
+        units = (
+            c if UNIT_ALONE.fullmatch(document[c]) else unit_in(document.text, c) for c in bare
+        )
+        unit = next(filter(None, units), None)
+        heading = tuple(c for c, t in zip(header, texts, strict=True) if _says_more(t))
+        return TableColumn(Holds.VALUE, header, heading, which, unit, is_valued)
+    if filled and most(_SHORT_SYMBOL, whole=True) and not most(_WORDED):
+        is_indexed = any("_" in text for text in filled)
+        if is_indexed or has_label:
+            return TableColumn(Holds.SYMBOL, header)
+    return TableColumn(Holds.LABEL if filled else Holds.REMARK, header)
+
+
+def _plain(text: str) -> str:
+    return " ".join(latin_half(NOTE_MARK.sub("", text)).split()).rstrip(".:")
+
+
+@lru_cache(maxsize=4096)
+def _role(text: str) -> Holds | None:
+    return next((role for role, key in _NAMED.items() if WORDS.regex(key).fullmatch(text)), None)
+
+
+@lru_cache(maxsize=4096)
+def _is_value_name(text: str) -> bool:
+    rest = re.sub(r"[(\[].*[)\]]", "", without_which(text)).strip(" ./")
+    return bool(text) and (
+        WORDS.regex("parameters.value_column").fullmatch(rest) is not None
+        or (not rest and text[0] not in "([")
+    )
+
+
+def _says_more(text: str) -> bool:
+    is_remark = has_scale_note(text) or WORDS.regex("parameters.header_remark").fullmatch(text)
+    is_remark = is_remark or _SENTENCE.search(text)
+    return not (_is_value_name(text) or UNIT_ALONE.fullmatch(text) or is_remark)

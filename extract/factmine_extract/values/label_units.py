@@ -1,0 +1,28 @@
+"""The unit that a label or a header prints."""
+
+import re
+
+from factmine_extract.text.languages import WORDS
+from factmine_extract.text.units import CURRENCY, UNIT
+from factmine_ingest.document import Span
+
+_IN = WORDS.pattern("fields.before_unit")
+BRACKET = re.compile(rf"\s*[(\[（](?:{_IN} )?([^()\[\]（）]*(?:\([A-Z]\))?)[)\]）]")
+_AFTER_SYMBOL = re.compile(r"[A-Za-z]\w{,4}/(?=\S)")
+"""As in (Uo/V)."""
+TRAILING_UNIT = re.compile(rf"(?:, | {_IN} | / )({UNIT}|{CURRENCY.pattern})$| (%)$")
+UNIT_ALONE = re.compile(
+    rf"[(\[]?({UNIT}|{CURRENCY.pattern}|(?i:kg|kw|km|cm|mm|hz|lbs?|kv|bar|rpm|psi)|(?:º|\^?[oO])C(?:/W)?|N·m|1/min|min⁻¹|in\.?)[)\]]?"
+)
+
+
+def unit_in(text: str, label: Span) -> Span | None:
+    """As in `Mass (kg)`, `Mass [kg]` and `Mass, kg`."""
+    for found in BRACKET.finditer(text, label.start, label.end):
+        if UNIT_ALONE.fullmatch(found[1]) and found[1] != "s" * (text[found.start()] == "("):
+            return Span(*found.span(1))
+        symbol = _AFTER_SYMBOL.match(found[1])
+        if symbol and UNIT_ALONE.fullmatch(found[1], symbol.end()):
+            return Span(found.start(1) + symbol.end(), found.end(1))
+    trailing = TRAILING_UNIT.search(text, label.start, label.end)
+    return Span(*trailing.span(trailing.lastindex or 1)) if trailing else None

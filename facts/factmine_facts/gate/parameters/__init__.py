@@ -1,1 +1,0 @@
-"""Hold a claim that gives a figure to the parameters of a sheet."""

@@ -1,0 +1,1 @@
+"""Weigh a claim, or a model's reply, against a document. The gate admits the outcome."""

@@ -1,0 +1,102 @@
+"""Whether a parameter is stated under a claim's conditions, and for its period."""
+
+from collections.abc import Sequence
+
+from factmine_extract.query.from_claim import ClaimedCondition, FigureClaim
+from factmine_extract.text.conversion import convert, is_comparable
+from factmine_extract.text.languages import WORDS
+from factmine_extract.text.value import Value
+from factmine_extract.values.conditions import (
+    condition_of,
+    dates_in,
+    holds,
+    months_in,
+    settings_in,
+    time_of,
+)
+from factmine_extract.values.label_words import name_of, senses_of
+from factmine_extract.values.stated import StatedValue
+from factmine_ingest.document import Document
+
+_IDLE = senses_of("claims.idle_in_condition")
+_QUANTITIES = frozenset(name_of(" ".join(WORDS.table("parameters.letters"))).senses)
+_ROOM = 20, 25
+"""In °C. A figure with no temperature is understood to be for these."""
+
+
+class Circumstances:
+    def __init__(self, parameter: StatedValue, document: Document) -> None:
+        self._parameter = parameter
+        self.heading = " ".join(" ".join(document[span] for span in parameter.heading).split())
+        self.time = time_of(self.heading)
+        cells = (document[cell].replace("\n", " ") for cell in parameter.values.values())
+        opener = WORDS.phrases("claims.before_condition")
+        after = (cell[found.start() :] for cell in cells if (found := opener.search(cell)))
+        self._own = "; ".join((condition_of(parameter, document), *after))
+
+    def lacking(self, claim: FigureClaim) -> str | None:
+        """What the claim says of them, and the source does not."""
+        if claim.months and claim.months != months_in(self.heading):
+            return "that period"
+        if not claim.dates <= dates_in(self.heading):
+            return "that date"
+        return None if all(map(self._confirms, claim.conditions)) else "that condition"
+
+    def is_headed_by(self, claim: FigureClaim) -> bool:
+        """As a column "50 Hz" is."""
+        return any(_is_met(own, _rivals(own, self.heading), self._own) for own in claim.conditions)
+
+    def is_usual(self, claim: FigureClaim) -> bool:
+        """At room temperature, unless the claim gives another."""
+        if any(_celsius(own.value) is not None for own in claim.conditions):
+            return True
+        degrees = [d for _, value in settings_in(self._own) if (d := _celsius(value)) is not None]
+        return not degrees or any(_ROOM[0] <= own <= _ROOM[1] for own in degrees)
+
+    def _confirms(self, condition: ClaimedCondition) -> bool:
+        if own := _rivals(condition, self._own):
+            return _is_met(condition, own, self._own)
+        # A table's conditions count where its row is silent. Its title may have other figures.
+        setting = self._parameter.setting
+        shared = [
+            (symbol, value)
+            for symbol, value in _rivals(condition, setting)
+            if symbol or _celsius(value) is not None
+        ]
+        return _is_met(condition, shared, setting)
+
+
+def _rivals(condition: ClaimedCondition, printed: str) -> list[tuple[str, Value]]:
+    """The figures that may be of the same thing."""
+    unit = condition.value.unit or ""
+    alike = [
+        (s, value) for s, value in settings_in(printed) if is_comparable(value.unit or "", unit)
+    ]
+    return [(s, value) for s, value in alike if condition.symbol in ("", s) or not s]
+
+
+def _is_met(condition: ClaimedCondition, rivals: Sequence[tuple[str, Value]], printed: str) -> bool:
+    ours = condition.value
+    for symbol in {symbol for symbol, _ in rivals if _is_called(condition, symbol, printed)}:
+        own = [value for name, value in rivals if name == symbol]
+        if ours.bound or ours.upper is not None:
+            shape = ours.value, ours.upper, ours.unit, ours.bound
+            is_met = any(shape == (v.value, v.upper, v.unit, v.bound) for v in own)
+        else:
+            # Two bounds on one symbol are the ends of a range.
+            is_met = (all if own[0].bound else any)(holds(ours, value) for value in own)
+        if is_met:
+            return True
+    return False
+
+
+def _is_called(condition: ClaimedCondition, symbol: str, printed: str) -> bool:
+    """Each of its words is printed, or has its initial in the symbol: "case" in T_C."""
+    senses = set(name_of(condition.words).senses) - _IDLE - _QUANTITIES
+    if symbol:
+        return all(sense[0] in symbol[1:] for sense in senses)
+    return senses <= set(name_of(printed).senses)
+
+
+def _celsius(value: Value) -> float | None:
+    return convert(float(value.value), value.unit or "", "°C", "temperature")

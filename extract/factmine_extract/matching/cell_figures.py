@@ -7,7 +7,7 @@ from dataclasses import replace
 from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.query.asked import Query
 from factmine_extract.text.comparing import is_restated
-from factmine_extract.text.conversion import convert
+from factmine_extract.text.conversion import convert, is_comparable
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.value import Value
 from factmine_extract.values.cell_reading import ratings_in
@@ -95,6 +95,10 @@ class Figures:
             return self._in_two_units(both, cell, stated, query)
         values = self._reader.read_by_label(field, cell, stated.unit)
         if not values or not (stated.is_on_form or self._opens(cell, values[0], query)):
+            return []
+        if query.said_unit and not is_comparable(
+            values[0].unit or query.said_unit, query.said_unit
+        ):
             return []
         is_scaled = field.type in (Type.MONEY, Type.NUMBER) and not self._is_unscaled(stated)
         scale = stated.scale if is_scaled else None

@@ -132,7 +132,7 @@ def _by_words(
     steps = bool(found) + bool(explained)
     is_near = (lacking - found | extra - explained) <= IDLE and bool(ours.senses & printed.senses)
     # "Name" alone is not "product name".
-    if lacking - found and (label.is_generic or printed.senses <= IDLE):
+    if lacking - found and (label.is_generic or printed.senses <= IDLE or not printed.text[2:]):
         return LabelFit(_GENERIC)
     is_near = is_near and not (lacking - found and len(label.senses) < 2)
     if wanted.run_together == label.run_together or (

@@ -4,14 +4,16 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from factmine_extract.text.conversion import implied_nouns
+from factmine_extract.text.conversion import implied_nouns, is_unit
 from factmine_extract.text.languages import WORDS, languages
-from factmine_extract.values.field import Field
+from factmine_extract.text.units import UNIT
+from factmine_extract.values.field import Field, Type
 from factmine_extract.values.label_parts import bare_symbol, which_in, without_which
 from factmine_extract.values.label_words import Name, measure_of, name_of
 from factmine_extract.values.stated import Which
 
 _AT = re.compile(rf"(?:@|\b{WORDS.pattern('parameters.before_wish')}\b).*", re.IGNORECASE)
+_IN_UNIT = re.compile(rf" {WORDS.pattern('fields.before_unit')} ({UNIT})[?.]?$")
 _NO_NAME = Name((), (), 0)
 
 
@@ -61,6 +63,12 @@ class Query:
     @property
     def which(self) -> Which | None:
         return self.label.which
+
+    @cached_property
+    def said_unit(self) -> str | None:
+        """That of a plain number, where its description ends as in "in g/10 min"."""
+        found = _IN_UNIT.search(self.field.description or "")
+        return found[1] if found and self.field.type is Type.NUMBER and is_unit(found[1]) else None
 
     @cached_property
     def conditions(self) -> str:

@@ -27,6 +27,7 @@ _DEFINITIONS = (
 )
 _SPELLINGS: tuple[tuple[str, Any], ...] = (
     (r"^(?:KM|CM|MM|KG|Kg|LBS?|BAR|RPM|PSI)$", lambda found: found[0].lower()),
+    (r"^[Kk]gf?/cm[²2]$", "force_kilogram/cm2"),
     (r"℃|º ?C|^\^?[oO]C$", "°C"),
     (r"(?<=\w) (?=Ω)", ""),
     (r"(?<=A) ?[AD]C$", ""),

@@ -24,7 +24,7 @@ def score(folder: Path, faults: list[str]) -> Row:
     entries = entries or [[index] for index in range(len(changes))]
     ranks = []
     for matter in key(folder / "matters.jsonl"):
-        holders = {index for index, change in enumerate(changes) if _holds(change, matter)}
+        holders = {index for index, change in enumerate(changes) if holds(change, matter)}
         rank = next((n for n, entry in enumerate(entries, 1) if holders.intersection(entry)), None)
         ranks.append(rank)
         if rank is None or rank > PAGE:
@@ -38,7 +38,7 @@ def score(folder: Path, faults: list[str]) -> Row:
     }
 
 
-def _holds(change: Row, matter: Row) -> bool:
+def holds(change: Row, matter: Row) -> bool:
     fact, wanted = change[matter["side"]], matter["words"]
     texts = [fact[name] or "" for name in ("claim", "quote")] if fact else []
     return any(squash(wanted) in squash(t) or share(wanted, trigrams(t)) >= 0.8 for t in texts)

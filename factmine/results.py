@@ -6,7 +6,7 @@ from typing_extensions import TypeAliasType
 
 from factmine.review_records import Review
 from factmine_extract.values.field import Field
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.model import BriefEntry, Change
 from factmine_facts.coverage import Coverage
 from factmine_facts.model import Confidence, Fact, Omissible, Placeholder, Reconciliation, Record
 
@@ -92,6 +92,8 @@ class ResultRecord(Record):
     """For a JSON Schema or a Pydantic model: the same facts and placeholders, as its leaves."""
     draft: Omissible[Draft] = None
     changes: Omissible[tuple[Change, ...]] = None
+    brief: Omissible[tuple[BriefEntry, ...]] = None
+    """The changes in entries, the weightiest first."""
     documents: Omissible[tuple[Pairing, ...]] = None
     answers: Omissible[tuple[ComputedAnswer, ...]] = None
     """For each question across documents."""

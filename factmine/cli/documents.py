@@ -146,7 +146,14 @@ def compare(
         [*sets, *filter(None, [schema])],
         reading,
         output,
-        lambda result: fail_on_change and bool(result.changes),
+        lambda result: fail_on_change and bool(result.changes or _is_left_open(result)),
+    )
+
+
+def _is_left_open(result: "factmine.Result") -> bool:
+    """What could not be compared may have changed."""
+    return not result.coverage.complete or any(
+        own.reason != "not_stated" for own in result.placeholders
     )
 
 

@@ -5,7 +5,7 @@ import io
 import re
 
 from factmine.exports.attributes import attribute_columns
-from factmine.exports.lines import Line, lines_of, rejected_lines
+from factmine.exports.lines import Line, amendment_notes, lines_of, rejected_lines
 from factmine.exports.summary import coverage_summary, doubt_lines, id_lines
 from factmine.exports.tabular import answer_columns, answers_of
 from factmine.exports.wide import answers_by_cell, cell_of, wide_lines, wide_rows
@@ -129,6 +129,7 @@ def _record_of(line: Line) -> dict[str, object]:
         more |= {
             "quantities": "; ".join(q.text for q in fact.quantities or ()),
             "flags": "; ".join(fact.flags or ()),
+            "amended_by": "; ".join(amendment_notes(fact)),
         }
         more |= {
             "further_evidence": "; ".join(fact.repeats),

@@ -15,13 +15,16 @@ from docx.shared import Cm, Pt
 from factmine.errors import FactmineError
 from factmine.exports.context import Context
 from factmine.exports.drafts import mark_docx
-from factmine.exports.lines import remark_lines
+from factmine.exports.lines import lines_of, remark_lines
+from factmine.exports.ordering import places_in_documents
+from factmine.exports.redline import add_redline
 from factmine.exports.summary import closing_lines, doubt_lines
 from factmine.exports.tabular import TextTable, tables_of
 from factmine.output_marks import NAME
 from factmine.results import ResultRecord
 from factmine.runtime.pipeline import read_aside
 from factmine.runtime.run import Run
+from factmine_facts.compare.model import Change
 from factmine_ingest.characters import clean
 
 _MOST_COLUMNS = 8
@@ -61,6 +64,9 @@ def write_docx(result: ResultRecord, context: Context) -> bytes:
                 if number:
                     package.add_paragraph()  # Word joins tables that touch.
                 _add_table(package, part)
+            if result.brief and table.title.startswith("Brief"):
+                package.add_heading("Redline", 1)
+                add_redline(package, _in_order(result))
         package.add_heading("Coverage", 1)
     for line in closing_lines(result, with_doubts=False):
         package.add_paragraph(clean(line))
@@ -69,6 +75,12 @@ def write_docx(result: ResultRecord, context: Context) -> bytes:
         package.core_properties.keywords = f"{keywords[:200]} {NAME}".strip()
     package.save(content := io.BytesIO())
     return content.getvalue()
+
+
+def _in_order(result: ResultRecord) -> list[Change]:
+    lines = lines_of(result)
+    placed = sorted(zip(places_in_documents(result, lines), range(len(lines)), strict=True))
+    return [change for _, n in placed if isinstance(change := lines[n].of, Change)]
 
 
 def _written_back(result: ResultRecord, path: Path, context: Context) -> Any:

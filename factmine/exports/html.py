@@ -16,7 +16,7 @@ from factmine.exports.lines import Line, lines_of, rejected_lines
 from factmine.exports.ordering import places_in_documents
 from factmine.exports.panes import Pages, panes_of
 from factmine.exports.sources import Views, open_views, source_of
-from factmine.exports.summary import closing_lines, doubt_lines, id_summary
+from factmine.exports.summary import change_counts, closing_lines, doubt_lines, id_summary
 from factmine.exports.tabular import title_of
 from factmine.exports.wide import wide_lines, wide_rows
 from factmine.results import ResultRecord
@@ -43,6 +43,7 @@ _SCRIPTS = (
     "search",
     "list",
     "table",
+    "brief",
     "evidence",
     "coverage",
     "printing",
@@ -78,6 +79,12 @@ def write_html(handed: ResultRecord, context: Context) -> bytes:
             for line, at in zip(lines, places, strict=True)
         ],
         "table": _table(result, lines),
+        "brief": {
+            "counts": change_counts(result),
+            "entries": [[entry.summary, entry.changes] for entry in result.brief],
+        }
+        if result.brief
+        else None,
         "pages": [
             [f"data:{p.media_type};base64,{b64encode(p.content).decode()}", p.width, p.height]
             for p in views.pages.values()

@@ -1,6 +1,6 @@
 """Every kind of result as one list of lines, which each format then sets out in its own way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import takewhile
@@ -178,6 +178,8 @@ def line_of_fact(fact: Fact) -> Line:
     notes = _detail_notes(fact)
     notes += [f"was {fact.was}"] if fact.was else []
     notes += [fact.why] if fact.confidence is Confidence.UNCERTAIN else []
+    notes += [f"Look again: {own}" for own in amendment_notes(fact)]
+    flags = [*(fact.flags or ()), "amended" * bool(fact.amended_by)]
     field_name = fact.field if fact.field and fact.value is not None else None
     return Line(
         id=fact.id,
@@ -187,7 +189,7 @@ def line_of_fact(fact: Fact) -> Line:
         source=fact.source,
         topic=fact.field or "",
         label=fact.label or fact.item or "",
-        kind=", ".join(filter(None, (fact.status, field_name, fact.modality, *(fact.flags or ())))),
+        kind=", ".join(filter(None, (fact.status, field_name, fact.modality, *flags))),
         value=spelled(fact) if fact.value is not None else "",
         section=fact.section or "",
         context=_context(fact),
@@ -206,7 +208,15 @@ def line_of_fact(fact: Fact) -> Line:
 def _context(fact: Fact) -> str:
     company = takewhile(lambda item: item.role != "statement", fact.evidence[1:])
     parts = [" ".join(item.quote.split()) for item in company if item.role == "context"]
-    return " | ".join(filter(None, [*parts, fact.column]))
+    return " | ".join(
+        filter(None, [*parts, fact.column, *(a.quote for a in fact.amended_by or ())])
+    )
+
+
+def amendment_notes(fact: Fact) -> Iterator[str]:
+    for own in fact.amended_by or ():
+        hedge = "perhaps " * (own.confidence is Confidence.UNCERTAIN)
+        yield f"{own.evidence_path} {hedge}{own.action} it: “{' '.join(own.quote.split())}”"
 
 
 def _of_placeholder(placeholder: Placeholder) -> Line:

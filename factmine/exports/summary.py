@@ -101,6 +101,12 @@ def answer_lines(result: ResultRecord) -> list[str]:
     return lines
 
 
+def change_counts(result: ResultRecord) -> str:
+    kinds = Counter(change.kind for change in result.changes or ())
+    parts = (f"{n:,} {kind}{' or renumbered' * (kind == 'moved')}" for kind, n in kinds.items())
+    return ", ".join(parts) or "No changes"
+
+
 def id_summary(counts: Sequence[Reconciliation]) -> str:
     printed, listed = sum(c.printed for c in counts), sum(c.listed for c in counts)
     withdrawn = sum(len(count.withdrawn) for count in counts)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from factmine.exports.attributes import listed
 from factmine.exports.lines import Line, lines_of, rejected_lines
+from factmine.exports.summary import change_counts
 from factmine.exports.wide import wide_lines, wide_rows
 from factmine.results import ResultRecord
 from factmine.review_records import ANSWER_COLUMNS, REJECTED, Carried, Row, as_text
@@ -66,6 +67,14 @@ def answer_columns(result: ResultRecord) -> list[str]:
 def tables_of(result: ResultRecord) -> list[TextTable]:
     """Each without its empty columns."""
     lines, tables = [*lines_of(result), *rejected_lines(result)], []
+    if result.brief:
+        entries = enumerate(result.brief, 1)
+        told: list[tuple[str, ...]] = [
+            (str(n), entry.summary, f"{len(entry.changes):,}") for n, entry in entries
+        ]
+        tables.append(
+            TextTable(f"Brief: {change_counts(result)}", ("No.", "Summary", "Changes"), told)
+        )
     if rows := wide_rows(result):
         wide = wide_lines(result)
         named = [{"Source": line.source, "Item": line.label} for line in wide]

@@ -13,6 +13,7 @@ from typing import IO
 from factmine.exports.lines import Line, described, lines_of, remark_lines
 from factmine.exports.summary import (
     answer_lines,
+    change_counts,
     coverage_summary,
     doubt_lines,
     id_lines,
@@ -30,6 +31,7 @@ from factmine_ingest.characters import clean
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "magenta": 35, "cyan": 36}
 _TONES = {"verified": "green", "supported": "yellow", "not_stated": "dim"}
 _PIPE_WIDTH = 120
+_BRIEF_PAGE = 15
 _LONGEST_LABEL = 12
 _LONGEST_ATTRIBUTE = 300
 
@@ -95,6 +97,7 @@ def _result(result: ResultRecord, screen: Screen) -> Iterator[str]:
             screen.styled(line) for line in (*result.draft.markdown.rstrip().split("\n"), "")
         )
     yield from _grid(result, screen)
+    yield from _brief(result, screen)
     lines = [line for line in lines_of(result) if _is_listed(line, result)]
     if result.job == "conflicts":
         lines.sort(key=lambda line: (line.sheet == "facts", line.source * (line.sheet == "facts")))
@@ -117,6 +120,18 @@ def _result(result: ResultRecord, screen: Screen) -> Iterator[str]:
     for notice in result.notices or ():
         yield from screen.wrapped(notice, 0, "red")
     yield from screen.wrapped(_totals(result), 0, "bold")
+
+
+def _brief(result: ResultRecord, screen: Screen) -> Iterator[str]:
+    if not result.brief:
+        return
+    yield from screen.wrapped(f"Brief: {change_counts(result)}", 0, "bold")
+    for number, entry in enumerate(result.brief[:_BRIEF_PAGE], 1):
+        first, *rest = screen.wrapped(entry.summary, 4)
+        yield from (f"{number:>2}. {first[4:]}", *rest)
+    if more := len(result.brief[_BRIEF_PAGE:]):
+        yield f"    And {more:,} lesser; their changes are among those below."
+    yield ""
 
 
 def _is_listed(line: Line, result: ResultRecord) -> bool:
@@ -215,11 +230,7 @@ def _grid(result: ResultRecord, screen: Screen) -> Iterator[str]:
 def _totals(result: ResultRecord) -> str:
     parts = [counted(len(result.facts), "fact")]
     if result.changes is not None:
-        kinds = Counter(change.kind for change in result.changes)
-        changes = ", ".join(
-            f"{n:,} {kind}{' or renumbered' * (kind == 'moved')}" for kind, n in kinds.items()
-        )
-        parts = [*parts[: bool(result.fields)], changes or "No changes"]
+        parts = [*parts[: bool(result.fields)], change_counts(result)]
     elif result.job == "verify":
         standing = Counter(o.status for o in result.outcomes)
         parts = [f"{standing[status]:,} {status}" for status in ("current", "moved", "stale")]

@@ -22,9 +22,9 @@ from factmine.exports.workbook.matrix import (
     moment_of,
     unused_title,
 )
-from factmine.exports.workbook.overview import NAME_WIDTH, VALUE_WIDTH, OverviewCell, overview_rows
+from factmine.exports.workbook.overview import Overview, overview_of
 from factmine.exports.workbook.printing import A4, MARGIN, pages_across
-from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET, OVERVIEW_SHEET
+from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET
 from factmine.output_marks import NAME
 from factmine.results import ResultRecord
 from factmine.review_records import STATUSES, Grid, Typed, as_text
@@ -41,7 +41,7 @@ def write_xlsx(result: ResultRecord, context: Context) -> bytes:
 
         return update_workbook(result, review, review.workbook, links)
     book = _Book(links)
-    if overview := overview_rows(result):
+    if overview := overview_of(result):
         book.add_overview(overview)
     for matrix in matrices_of(result, {}):
         book.add_matrix(matrix, review.above.get(matrix.role, ()) if review else ())
@@ -63,13 +63,16 @@ class _Book:
         self._book.set_properties({"keywords": NAME})
         self._formats: dict[tuple[Any, ...], Any] = {}
 
-    def add_overview(self, rows: list[list[OverviewCell]]) -> None:
-        sheet, last = self._book.add_worksheet(OVERVIEW_SHEET), len(rows[0]) - 1
-        sheet.set_column(0, 0, NAME_WIDTH)
-        sheet.set_column(1, last, VALUE_WIDTH)
+    def add_overview(self, overview: Overview) -> None:
+        sheet, rows = self._book.add_worksheet(overview.title), overview.rows
+        sheet.outline_settings(symbols_below=False)
+        for column, width in enumerate(overview.widths):
+            sheet.set_column(column, column, width)
         for column, cell in enumerate(rows[0]):
             self._write(sheet, 0, column, cell.value, tint=HEADER_COLOUR, bold=True)
-        for row, cells in enumerate(rows[1:-1], 1):
+        for row, cells in enumerate(rows[1:], 1):
+            if row in overview.folded:
+                sheet.set_row(row, None, None, {"level": 1, "hidden": True})
             for column, cell in enumerate(cells):
                 look: dict[str, object] = {
                     "italic": cell.is_italic,
@@ -84,11 +87,12 @@ class _Book:
                 if cell.note:
                     sheet.write_comment(row, column, cell.note, {"x_scale": 2.5, "y_scale": 1.5})
         # A blank row keeps the seal out of a sort.
-        self._write(sheet, len(rows), 0, rows[-1][0].value)
-        sheet.set_row(len(rows), None, None, {"hidden": True})
+        self._write(sheet, len(rows) + 1, 0, overview.seal)
+        sheet.set_row(len(rows) + 1, None, None, {"hidden": True})
         sheet.freeze_panes(1, 1)
-        sheet.autofilter(0, 0, len(rows) - 2, last)
-        _set_up_page(sheet, [NAME_WIDTH, *[VALUE_WIDTH] * last])
+        if not overview.folded:
+            sheet.autofilter(0, 0, len(rows) - 1, len(overview.widths) - 1)
+        _set_up_page(sheet, overview.widths)
 
     def add_matrix(self, matrix: Matrix, above: Grid) -> None:
         sheet, columns, top = self._book.add_worksheet(matrix.title), matrix.columns, len(above)

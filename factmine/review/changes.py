@@ -12,6 +12,7 @@ from factmine.review_records import EARLIER_ANSWER, Carried, Row, Value, as_text
 from factmine_extract.statements.wording import Wording, subject_of
 from factmine_extract.text.languages import Language
 from factmine_facts.gate.differences import differences, is_same_text
+from factmine_facts.model import Fact
 
 _ENDING = 30
 _CUT_OTHERWISE = "its answers were given on more or less of the text; see Previous text"
@@ -20,7 +21,8 @@ _PICTURE = "(with another picture)"
 
 def carried_from(row: Row, line: Line, language: Language) -> Carried:
     """In as much of its context as the review kept."""
-    context = line.context if row.context is None else row.context
+    is_amended = isinstance(line.of, Fact) and bool(line.of.amended_by)
+    context = line.context if row.context is None and not is_amended else row.context or ""
     text = as_in_cell(line.text) if row.seal else line.text
     old = Wording(row.text, column=context, subject=subject_of([row.section or ""]))
     new = Wording(text, column=line.context, subject=subject_of([line.section]))

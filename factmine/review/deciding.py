@@ -18,6 +18,7 @@ from factmine.review_records import (
     verdict_in,
 )
 from factmine.wording import counted
+from factmine_facts.compare.brief import without_changes
 from factmine_facts.compare.model import Change
 from factmine_facts.model import Fact, Placeholder, Reconciliation
 
@@ -77,9 +78,12 @@ def _without(result: R, gone: set[FactKey], dropped: set[int]) -> R:
     if draft:
         markdown = without_claims(draft.markdown, result.facts, rejected)
         draft = draft.model_copy(update={"markdown": markdown})
+    changes = result.changes or ()
+    kept = [n for n, change in enumerate(changes) if id(change) not in dropped]
     left = {
         "facts": facts,
-        "changes": result.changes and tuple(c for c in result.changes if id(c) not in dropped),
+        "changes": result.changes and tuple(changes[n] for n in kept),
+        "brief": result.brief and without_changes(result.brief, changes, kept),
         "placeholders": (*result.placeholders, *holes),
         "nested": result.nested
         and tuple(r.model_copy(update={"data": _emptied(r.data, gone)}) for r in result.nested),

@@ -21,7 +21,7 @@ from factmine.exports.workbook.seals import (
     MARK_LENGTH,
     NOTES,
     OUR_COLUMNS,
-    OVERVIEW_SHEET,
+    OVERVIEW_SHEETS,
     PICTURES,
     ROW_ID,
     SEAL,
@@ -72,7 +72,7 @@ def read_workbook(path: Path) -> Earlier:
     columns = [name for table in (*live.values(), *parts) for name in table.own_columns]
     ours = {table.sheet.title for table in live.values()}
     ours |= {s.title for s in sheets if s.title == COVERAGE_SHEET and not _is_annotated(s)}
-    ours |= {s.title for s in sheets if s.title == OVERVIEW_SHEET and _is_untouched_overview(s)}
+    ours |= {s.title for s in sheets if s.title in OVERVIEW_SHEETS and _is_untouched_overview(s)}
     own = [sheet for sheet in sheets if sheet.title not in ours]
     return Earlier(
         rows=tuple(rows),

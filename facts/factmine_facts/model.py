@@ -67,6 +67,18 @@ class Evidence(Record):
     regions: tuple[Region, ...] = ()
 
 
+AmendingAction = Literal["deletes", "replaces", "clarifies"]
+
+
+class AmendedBy(Record):
+    """A passage of another file. It is `uncertain` if it only shares the requirement's subject."""
+
+    action: AmendingAction
+    evidence_path: str
+    quote: str
+    confidence: Confidence
+
+
 class Fact(Record):
     """Only `Gate.admit` makes one."""
 
@@ -96,6 +108,7 @@ class Fact(Record):
     """The other fields of its row or record, by their printed names."""
     pictures: Omissible[str] = None
     """A digest of the pictures that it stands by or refers to."""
+    amended_by: Omissible[tuple[AmendedBy, ...]] = None
     field: Omissible[str] = None
     item: Omissible[str] = None
     value: Omissible[Scalar] = None

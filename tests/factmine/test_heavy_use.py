@@ -11,12 +11,13 @@ import time
 import zipfile
 from pathlib import Path
 
+import docx
 import openpyxl
 import pymupdf
 import pytest
 from PIL import Image, ImageDraw
 
-from documents import pdf_of, write
+from documents import pdf_of, word_file, write
 from reports import all_text_in, rejecting
 from support.command import COMMAND, attempt, printed, result
 from workbooks import answer, column_of, rows_of
@@ -209,3 +210,14 @@ def test_a_run_that_is_told_to_stop_leaves_no_unpacked_documents():
     with zipfile.ZipFile("bid.zip", "w") as packed:
         packed.writestr("prices.md", text)
     assert files_left_by(signal.SIGTERM, "bid.zip", b"Quillfeather") == []
+
+
+def test_a_changed_statement_in_a_running_header_or_footer_is_not_passed_over():
+    for name, unit in (("old.docx", "millimetres"), ("new.docx", "inches")):
+        document = docx.Document(
+            word_file(name, "The gap shall be 5 at most.", "The plate shall be 12 thick.")
+        )
+        document.sections[0].footer.paragraphs[0].text = f"All dimensions are in {unit}."
+        document.save(name)
+    compared = result("compare", "old.docx", "new.docx", *PLAIN)
+    assert compared["changes"] or compared["placeholders"] or compared.get("notices")

@@ -36,3 +36,45 @@ def explaining(mode: str) -> Task[Explanation]:
         Explanation,
         most_output=200,
     )
+
+
+class AmendingVerdict(Form):
+    number: int
+    does: Literal["deletes", "replaces", "clarifies", "nothing"]
+
+
+class AmendingVerdicts(Form):
+    """One for each pair."""
+
+    pairs: list[AmendingVerdict]
+
+
+AMENDING = Task(
+    "Each numbered pair has a requirement of a tender, and a passage of an addendum to it. Say what"
+    " the passage does to that very requirement. One about a like matter does nothing.",
+    "What does each passage do to its requirement?",
+    AmendingVerdicts,
+)
+
+
+class WordedEntry(Form):
+    ids: list[int]
+    summary: str
+
+
+class WordedBrief(Form):
+    """The weightiest entry first."""
+
+    entries: list[WordedEntry]
+
+
+BRIEFING = Task(
+    "The JSON lists what changed between two revisions, in entries. Write the brief that a reader"
+    " would give their manager. Join entries that are one matter, by their ids, and use each id"
+    " once. A duty, right, limit, price, date or party that is added, removed, tightened or relaxed"
+    " comes first; versions, years, contents and renumbering come last. Each summary is one line"
+    " that can be read alone: where, about what, from what to what, and whether it is stricter. Use"
+    " no figure that its changes lack. Entries that you leave out are listed after yours.",
+    "What changed, the weightiest first?",
+    WordedBrief,
+)

@@ -16,10 +16,10 @@ let rowsShown = 0;
 let isListStarted = false;
 
 function rowOf(line) {
-  const kinds = line.kinds.slice(addedOrRemoved(line) ? 1 : 0).join(", ");
+  const kinds = line.kinds.slice(kindOfChange(line) ? 1 : 0).join(", ");
   const meta = element(
     "div", { className: "meta" },
-    badge(addedOrRemoved(line)), badge(line.status), line.change !== "unchanged" && badge(line.change), ...flagsOn(line).map(badge),
+    badge(kindOfChange(line)), !(kindOfChange(line) && line.status === "verified") && badge(line.status), line.change !== "unchanged" && badge(line.change), ...flagsOn(line).map(badge),
     kinds && element("span", {}, kinds), line.where && element("span", { className: "where", title: line.where }, line.where),
     line.where && element("span", { className: "printed" }, briefly(line)),
     line.answers.Comment && element("em", {}, answer(line.answers.Comment)),

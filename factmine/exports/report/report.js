@@ -27,6 +27,7 @@ function showView(view) {
   $("filters").hidden = view !== "list";
   if (view === "list") chooseInList();
   if (view === "table") chooseInTable();
+  if (view === "brief") $("brief").querySelector("summary").focus();
   if (view === "unlisted") {
     choose(null);
     showUnlisted();
@@ -64,7 +65,10 @@ function onKey(event) {
     return;
   }
   if (event.ctrlKey || event.metaKey || event.altKey || (event.target.matches(".pane") && event.key.startsWith("Arrow"))) return;
-  const step = (down, right = 0) => () => ($("table").hidden ? down && stepInList(down) : stepInTable(down, right));
+  const step = (down, right = 0) => () => {
+    if (!$("table").hidden) stepInTable(down, right);
+    else if (down) ($("brief").hidden ? stepInList : stepInBrief)(down);
+  };
   const action = {
     ArrowDown: step(1), j: step(1), ArrowUp: step(-1), k: step(-1), ArrowRight: step(0, 1), ArrowLeft: step(0, -1),
     "/": () => { showView("list"); $("search").focus(); },
@@ -134,12 +138,13 @@ function start() {
     button.hidden = button.dataset.view === "table" && !data.table;
   }
   startUnlisted();
+  startBrief();
   startTheme();
   startDivider();
   showQuestion();
   onChange(showQuestion);
   document.onkeydown = onKey;
-  showView(data.table ? "table" : "list");
+  showView(data.table ? "table" : data.brief ? "brief" : "list");
   filter();
 }
 

@@ -1,7 +1,7 @@
 // How a line is put into words and colours, in every view.
 const TONES = {
   verified: "good", accepted: "good", added: "good", examined: "good", supported: "fair", corrected: "fair", changed: "fair", look_again: "fair", not_stated: "fair",
-  new: "", unchanged: "", vanished: "", filtered_out: "",
+  modified: "fair", moved: "", new: "", unchanged: "", vanished: "", filtered_out: "",
 };
 const REASONS = {
   not_stated: "All of the file was read, and it does not say.",
@@ -18,6 +18,7 @@ const spoken = (name) => name.replaceAll("_", " ");
 const tone = (name) => TONES[name] ?? "bad";
 const badge = (name) => name && element("span", { className: `badge ${tone(name)}` }, spoken(name));
 const reason = (line) => line.why || REASONS[line.status];
+const kindOfChange = (line) => data.job === "compare" && ["added", "removed", "modified", "moved"].find((kind) => line.kinds[0] === kind);
 const addedOrRemoved = (line) => data.job === "compare" && ["added", "removed"].find((kind) => line.kinds[0] === kind);
 
 // Its verdict or the lack of one, and whether what was said of it needs a new look.

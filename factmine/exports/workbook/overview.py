@@ -1,21 +1,23 @@
-"""The sheet that compares products: a row for each, and a column that sorts for each field."""
+"""The sheet that a workbook opens on: products side by side, or the brief of a comparison."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from factmine.exports.lines import lines_of
 from factmine.exports.names import short_names
+from factmine.exports.summary import change_counts
 from factmine.exports.wide import WideCell, wide_rows
 from factmine.exports.workbook.matrix import TINTS, typed_value
-from factmine.exports.workbook.seals import as_in_cell, overview_mark
+from factmine.exports.workbook.seals import BRIEF_SHEET, COMPARISON_SHEET, as_in_cell, overview_mark
 from factmine.results import ResultRecord
 from factmine_extract.values.label_parts import which_in
 from factmine_facts.model import Confidence, Fact
 from factmine_facts.ordering import in_unit
 from factmine_ingest.characters import clean
 
-NAME_WIDTH, VALUE_WIDTH = 34, 18
+_NAME_WIDTH, _VALUE_WIDTH = 34, 18
 _LONGEST_NOTE = 1000
 
 
@@ -29,19 +31,47 @@ class OverviewCell:
     where: str = ""
 
 
-def overview_rows(result: ResultRecord) -> list[list[OverviewCell]]:
-    """The first is the header. The last seals the others, and is to be hidden."""
-    rows = wide_rows(result)
-    if not rows:
-        return []
+@dataclass(frozen=True, slots=True)
+class Overview:
+    title: str
+    widths: list[int]
+    rows: list[list[OverviewCell]]
+    """The first is the header."""
+    folded: Container[int] = ()
+    """The rows, counted from 0, that unfold from the one above them."""
+
+    @property
+    def seal(self) -> str:
+        cells = [cell for row in self.rows for cell in row]
+        return overview_mark([cell.value for cell in cells], [cell.note for cell in cells])
+
+
+def overview_of(result: ResultRecord) -> Overview | None:
+    if result.brief:
+        return _of_brief(result)
+    if not (rows := wide_rows(result)):
+        return None
     names = short_names(list(dict.fromkeys(source for source, _ in rows)))
     products = (" · ".join(filter(None, (names[source], item))) for source, item in rows)
     columns = [[OverviewCell("Product"), *(OverviewCell(_fitted(own)) for own in products)]]
     for field in result.fields or ():
         columns += _columns_of(field, [cells[field] for cells in rows.values()])
-    cells = [cell for column in columns for cell in column]
-    mark = overview_mark([c.value for c in cells], [c.note for c in cells])
-    return [*map(list, zip(*columns, strict=True)), [OverviewCell(mark)]]
+    widths = [_NAME_WIDTH, *[_VALUE_WIDTH] * (len(columns) - 1)]
+    return Overview(COMPARISON_SHEET, widths, list(map(list, zip(*columns, strict=True))))
+
+
+def _of_brief(result: ResultRecord) -> Overview:
+    header = "No.", f"What changed: {change_counts(result)}", "Changes"
+    rows, folded, lines = [list(map(OverviewCell, header))], set(), lines_of(result)
+    for number, entry in enumerate(result.brief or (), 1):
+        summary = OverviewCell(_fitted(entry.summary), where=lines[entry.changes[0]].where)
+        rows.append([OverviewCell(number), summary, OverviewCell(len(entry.changes))])
+        for line in (lines[n] for n in entry.changes):
+            folded.add(len(rows))
+            text = _fitted(" | ".join(filter(None, (line.label, line.value, line.text))))
+            own = OverviewCell(text, is_italic=True, where=line.where)
+            rows.append([OverviewCell(""), own, OverviewCell(line.kind)])
+    return Overview(BRIEF_SHEET, [6, 120, 18], rows, folded)
 
 
 def _columns_of(field: str, cells: list[WideCell]) -> Iterator[list[OverviewCell]]:

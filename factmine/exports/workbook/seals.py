@@ -18,7 +18,7 @@ OUR_COLUMNS = frozenset(
 """Any other column that factmine fills holds an attribute."""
 COVERAGE_SHEET, LEFT_BEHIND_SHEET = "Coverage", "Not carried over"
 SHEET_TITLES = {"table": "Table", "placeholders": "Placeholders", REJECTED: "Rejected"}
-OVERVIEW_SHEET = "Comparison"
+OVERVIEW_SHEETS = COMPARISON_SHEET, BRIEF_SHEET = "Comparison", "Brief"
 LONGEST_CELL = 32_767
 DIGEST, PICTURES, TOPIC = "@", "~", "?"
 """In a seal, each opens the digest of the row's file, of its pictures, and of its topic."""

@@ -44,10 +44,10 @@ from factmine.exports.workbook.matrix import (
     moment_of,
     unused_title,
 )
-from factmine.exports.workbook.overview import NAME_WIDTH, VALUE_WIDTH, OverviewCell, overview_rows
+from factmine.exports.workbook.overview import Overview, overview_of
 from factmine.exports.workbook.printing import pages_across
 from factmine.exports.workbook.references import Repointer, RowMoves
-from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET, OVERVIEW_SHEET
+from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET, OVERVIEW_SHEETS
 from factmine.exports.workbook.streaming import Body, saved
 from factmine.output_marks import NAME
 from factmine.results import ResultRecord
@@ -81,8 +81,8 @@ def update_workbook(result: ResultRecord, review: Review, kept: KeptBook, links:
         moves[sheet.title], updates[sheet.title] = update.lay_out(), update
     follow_rows(book, moves)
     _renew_coverage(book, result, is_theirs=COVERAGE_SHEET in (*review.sheets, *moves))
-    if overview := overview_rows(result):
-        _renew_overview(book, overview, links, is_theirs=OVERVIEW_SHEET in (*review.sheets, *moves))
+    if overview := overview_of(result):
+        _renew_overview(book, overview, links, is_theirs=overview.title in (*review.sheets, *moves))
     _list_left_behind(book, left_behind_rows(review))
     if NAME not in (book.properties.keywords or ""):
         book.properties.keywords = f"{book.properties.keywords or ''} {NAME}".strip()
@@ -131,7 +131,7 @@ def _emptied(book: Any, title: str, widths: Sequence[int], *, is_theirs: bool) -
         if is_theirs or old.title != title:
             old.title = unused_title(old.title, book.sheetnames, "Old")
     if title not in book.sheetnames:
-        added = book.create_sheet(title, 0 if title == OVERVIEW_SHEET else None)
+        added = book.create_sheet(title, 0 if title in OVERVIEW_SHEETS else None)
         for column, width in enumerate(widths, 1):
             added.column_dimensions[get_column_letter(column)].width = width
     book[title]._cells.clear()
@@ -139,12 +139,12 @@ def _emptied(book: Any, title: str, widths: Sequence[int], *, is_theirs: bool) -
     return book[title]
 
 
-def _renew_overview(
-    book: Any, rows: list[list[OverviewCell]], links: Links, *, is_theirs: bool
-) -> None:
-    widths = [NAME_WIDTH, *[VALUE_WIDTH] * (len(rows[0]) - 1)]
-    sheet = _emptied(book, OVERVIEW_SHEET, widths, is_theirs=is_theirs)
-    for row, cells in enumerate([*rows[:-1], [], rows[-1]], 1):
+def _renew_overview(book: Any, overview: Overview, links: Links, *, is_theirs: bool) -> None:
+    rows, widths = overview.rows, overview.widths
+    sheet = _emptied(book, overview.title, widths, is_theirs=is_theirs)
+    for row, cells in enumerate(rows, 1):
+        if row - 1 in overview.folded:
+            sheet.row_dimensions[row].outlineLevel, sheet.row_dimensions[row].hidden = 1, True
         for column, own in enumerate(cells, 1):
             cell, link = sheet.cell(row, column), links.to(own.where)
             if link and row * len(cells) < MOST_LINKS:
@@ -157,9 +157,11 @@ def _renew_overview(
                 cell.fill = _solid(tint)
             if own.note:
                 cell.comment = Comment(own.note, NAME, height=110, width=320)
-    sheet.row_dimensions[len(rows) + 1].hidden = True
+    sheet.cell(len(rows) + 2, 1, overview.seal)
+    sheet.row_dimensions[len(rows) + 2].hidden = True
     sheet.freeze_panes = "B2"
-    sheet.auto_filter = AutoFilter(f"A1:{get_column_letter(len(widths))}{len(rows) - 1}")
+    if not overview.folded:
+        sheet.auto_filter = AutoFilter(f"A1:{get_column_letter(len(widths))}{len(rows)}")
 
 
 def _renew_coverage(book: Any, result: ResultRecord, *, is_theirs: bool) -> None:

@@ -11,6 +11,7 @@ from factmine.results import Pairing
 from factmine.runtime.run import PathLike, Run
 from factmine.settings import ModelSettings, Settings
 from factmine_facts.compare.alignment import Alignment, similarity
+from factmine_facts.compare.brief import brief_of
 from factmine_facts.compare.changes import ChangeFinder
 from factmine_facts.compare.model import Change
 from factmine_facts.compare.pairing import pair_files
@@ -37,7 +38,7 @@ def compare(
     settings: Settings | None = None,
     model: ModelSettings | None = None,
 ) -> Result:
-    """The changes from an old set to a new one, the weightiest first.
+    """The changes from an old set to a new one, and a brief of them, which a `model` may word.
 
     With `fields` or a `schema`, their values in two or more sets, side by side.
     """
@@ -46,8 +47,6 @@ def compare(
         raise UsageError("compare takes OLD and NEW, or with --field or --schema two or more sets")
     if only not in (None, "requirements"):
         raise UsageError(f"--only takes requirements, not {only!r}")
-    if model and not columns:
-        raise UsageError("statements are compared in code; --model goes with --field or --schema")
     with Run(sets, settings, model, apart=True) as run:
         if columns:
             from factmine.jobs.compare.side_by_side import side_by_side
@@ -71,9 +70,21 @@ def compare(
         wanted = [c.old for c in found if c.old], [c.new for c in found if c.new]
         facts = outcomes_of(run, sides, wanted, lambda segment: segment.is_garbled)
         reported = [report(changed, facts) for changed in found]
+        placed = [
+            (r, own.position)
+            for r, own in zip(reported, found, strict=True)
+            if isinstance(r, Change)
+        ]
+        placed.sort(key=lambda pair: pair[0].weight)
+        changes, documents = [own for own, _ in placed], _pairings(run, old, new, files, alignment)
+        lone = (own.old or own.new or "" for own in documents if not (own.old and own.new))
+        brief = brief_of(changes, [place for _, place in placed], lone)
+        if run.asker and brief:
+            from factmine.jobs.compare.by_model import briefed_by_model
+
+            brief = briefed_by_model(run, brief, changes)
         for before, after in files.items():
             reported += replaced_pictures(old.files[before], new.files[after])
-        changes = sorted((r for r in reported if isinstance(r, Change)), key=lambda c: c.weight)
         open_ = {
             (r.question, r.source): r for r in reversed(reported) if isinstance(r, Placeholder)
         }
@@ -82,7 +93,8 @@ def compare(
             "compare",
             [Findings(placeholders=tuple(reversed(open_.values())))],
             changes=tuple(changes),
-            documents=_pairings(run, old, new, files, alignment),
+            brief=brief,
+            documents=documents,
         )
 
 

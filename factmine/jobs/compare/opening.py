@@ -66,7 +66,7 @@ def outcomes_of(
 @dataclass(frozen=True, slots=True)
 class _Segments:
     def examine(self, file: Examination) -> SegmentedFile:
-        return SegmentedFile.of(file.source, file.reading)
+        return SegmentedFile.of(file.source, file.gate.converted.sha256, file.reading)
 
 
 @dataclass(frozen=True, slots=True)

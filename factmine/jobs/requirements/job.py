@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from factmine.errors import require_words
+from factmine.jobs.requirements.addenda import with_amendments
 from factmine.jobs.result import Result, conclude
 from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_all
@@ -15,6 +16,7 @@ from factmine_extract.requirements.engine import propose_requirements
 from factmine_extract.requirements.foreign import language_without_rules
 from factmine_extract.requirements.topics import narrow
 from factmine_extract.statements.chunks import Chunk, split_chunks
+from factmine_facts.addenda import AmendingPassage, amending_passages
 from factmine_facts.coverage import State, units_of
 from factmine_facts.merge import with_attachments_merged
 from factmine_facts.model import Findings
@@ -36,7 +38,14 @@ def requirements(
         require_words(about)
     job = Requirements(about)
     with Run(paths, settings, model) as run:
-        findings = with_attachments_merged(list(examine_all(run, job)))
+        if run.sources[1:]:
+            mined = list(examine_all(run, _WithAmendingPassages(job)))
+            passages = [passage for _, own in mined for passage in own]
+            findings = with_amendments(
+                run, with_attachments_merged([f for f, _ in mined]), passages
+            )
+        else:
+            findings = list(examine_all(run, job))
         return conclude(run, "requirements", findings, job.question, about=about)
 
 
@@ -76,6 +85,14 @@ class Requirements:
             spans = [chunk.span for chunk in chunks] + [p.statement.span for p in proposals]
             file.entry.keep_only(units_of(file.document, spans))
         return sorted(chunks, key=lambda chunk: chunk.span), proposals
+
+
+@dataclass(frozen=True, slots=True)
+class _WithAmendingPassages:
+    job: Requirements
+
+    def examine(self, file: Examination) -> tuple[Findings, list[AmendingPassage]]:
+        return self.job.examine(file), amending_passages(file.gate.converted)
 
 
 def _record_unknown_language(file: Examination) -> None:

@@ -12,6 +12,7 @@ from factmine_extract.text.languages import Language
 from factmine_extract.text.ranking import content_stems
 from factmine_extract.text.tokens import words
 from factmine_facts.compare.likeness import Vectors
+from factmine_facts.compare.margins import without_edition
 from factmine_facts.compare.model import Linked
 from factmine_facts.compare.rewriting import rewritten_pairs
 from factmine_facts.compare.segments import Segment
@@ -74,6 +75,7 @@ class Alignment:
         self._match_equal(lambda s: None, across_files=True)
         if one_to_one:
             self._match_kept_ids()
+        self._match_margins()
         self._match_alike(language)
 
     def left(self, side: list[Segment]) -> list[Segment]:
@@ -136,6 +138,14 @@ class Alignment:
         for old, new in sorted(twins, key=lambda pair: -similarity(*pair)):
             if equals.intersection((old.key, new.key)) and self._settled.isdisjoint((old, new)):
                 self._pair(old, new)
+
+    def _match_margins(self) -> None:
+        """A footer may be little but its date."""
+        for olds, news in list(
+            self._grouped(lambda s: without_edition(s.text) if s.kind is Kind.MARGIN else None)
+        ):
+            for pair in zip(olds, news, strict=False) if olds[0].kind is Kind.MARGIN else ():
+                self._pair(*pair)
 
     def _match_kept_ids(self) -> None:
         """After a renumbering, an id that is reused on other text says nothing."""

@@ -1,16 +1,21 @@
 """Say what changed, from an alignment."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product, zip_longest
 
+from rapidfuzz.fuzz import partial_ratio_alignment
+
 from factmine_extract.requirements.exclusions import is_stub
 from factmine_extract.statements.wording import Wording
 from factmine_extract.text.tokens import words
 from factmine_facts.compare.alignment import Alignment
+from factmine_facts.compare.margins import without_edition
 from factmine_facts.compare.model import ChangeKind, Linked
+from factmine_facts.compare.plain_text import OtherSide
 from factmine_facts.compare.references import renumbered
 from factmine_facts.compare.segments import Segment
 from factmine_facts.compare.sides import SegmentedFile, Side
@@ -18,6 +23,10 @@ from factmine_facts.gate.differences import Difference, differences
 from factmine_facts.gate.edits import Edit, edits_between
 from factmine_facts.gate.fingerprint import fingerprint
 from factmine_ingest.document import Kind
+from factmine_ingest.markers import OBLIGATION
+
+_WORD = re.compile(r"[^\W\d]+(?:-[^\W\d]+)*")
+_LEAST_ALIKE = 85
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +38,15 @@ class Changed:
     new: Segment | None
     differences: Sequence[Difference] = ()
     link: Linked | None = None
+    shown: tuple[Segment, Segment] | None = None
+    """Of a statement that was split or merged, only its share is shown."""
     faces_gap: bool = False
     """Its place on the other side was not read, so there is no saying that it changed."""
+
+    @property
+    def position(self) -> int:
+        segment = self.new or self.old
+        return segment.position if segment else 0
 
 
 class ChangeFinder:
@@ -39,6 +55,18 @@ class ChangeFinder:
         self._files = files, {b: a for a, b in files.items()}
         self._repeats = Counter((segment.file, segment.key) for segment in alignment.old)
         self._pairs = {(a.key, b.key) for a, b in alignment.forward.items() if a.key != b.key}
+        self._lone_keys = {
+            s.key for side in (alignment.old, alignment.new) for s in alignment.left(side)
+        }
+        self._parts: defaultdict[Segment, list[Segment]] = defaultdict(list)
+        for link in alignment.links:
+            whole, part = (link.old, link.new) if link.kind == "split" else (link.new, link.old)
+            partner = alignment.forward.get(whole) or alignment.backward[whole]
+            self._parts[whole] += [part] if self._parts[whole] else [partner, part]
+        self._in_order = _in_order(alignment.forward)
+        same = {a: b for a in self._in_order if a.key == (b := alignment.forward[a]).key}
+        back = {b: a for a, b in same.items()}
+        self._others = OtherSide(alignment.new, same), OtherSide(alignment.old, back)
         self._kept_headings = {
             (old.file, old.section)
             for old, new in alignment.forward.items()
@@ -50,7 +78,7 @@ class ChangeFinder:
         links = {
             link.old if link.kind == "split" else link.new: link.kind for link in alignment.links
         }
-        in_order = _in_order(alignment.forward)
+        in_order = self._in_order
         found = [
             self._of_pair(old, new, links.get(old) or links.get(new), old in in_order)
             for old in alignment.old
@@ -65,8 +93,14 @@ class ChangeFinder:
     ) -> Changed | None:
         if old.key != new.key and (cut := self._cut_short(old, new)):
             return cut
-        if found := self._differences(old, new):
-            return Changed("modified", old, new, found, link)
+        shown = self._share_of(old, new), self._share_of(new, old)
+        if found := self._differences(*shown) or _hyphens(old, new):
+            is_margin = old.kind is new.kind is Kind.MARGIN
+            if is_margin and without_edition(old.text) == without_edition(new.text):
+                found = [replace(own, edit=Edit.EDITORIAL) for own in found]
+            return Changed("modified", old, new, found, link, shown=shown)
+        if Kind.MARGIN in (old.kind, new.kind):
+            return None
         is_renumbered = bool(old.label and new.label) and words(old.label) != words(new.label)
         # Of words that recur, such as a table's header, nobody can say which copy went where.
         is_single = bool(old.label) or self._repeats[old.file, old.key] == 1
@@ -78,14 +112,30 @@ class ChangeFinder:
             return Changed("moved", old, new)
         return None
 
+    def _share_of(self, whole: Segment, part: Segment) -> Segment:
+        """Of a statement that was split or merged, the words that its other parts do not have."""
+        text = whole.wording.text
+        for other in (own for own in self._parts.get(whole, ()) if own is not part):
+            found = partial_ratio_alignment(other.wording.text, text, score_cutoff=_LEAST_ALIKE)
+            if found and found.dest_end - found.dest_start < len(text):
+                start = text.rfind(" ", 0, found.dest_start + 1) + 1
+                rest = text[found.dest_end - 1 :].partition(" ")[2]
+                text = f"{text[:start]}{rest}".strip(" ,;")
+        if text == whole.wording.text or not text:
+            return whole
+        share = replace(whole, text=text, wording=replace(whole.wording, text=text))
+        share.file, share.position = whole.file, whole.position
+        return share
+
     def _differences(self, old: Segment, new: Segment) -> list[Difference]:
         """Less those in its context that are reported where they stand."""
         if old.wording == new.wording:
             return []
         ours, theirs = replace(old.wording, subject=()), replace(new.wording, subject=())
         lead_ins = tuple(fingerprint(wording.lead_in).casefold() for wording in (ours, theirs))
-        if not all(lead_ins) or lead_ins in self._pairs:
+        if not all(lead_ins) or lead_ins in self._pairs or self._lone_keys.intersection(lead_ins):
             ours = replace(ours, lead_in=theirs.lead_in)
+        ours, theirs = self._own_cells(0, ours, new), self._own_cells(1, theirs, old)
         if old.header and new.header and bool(ours.text) == bool(theirs.text):
             ours = _renamed(ours, old.header, new.header, theirs)
         elif not (old.has_fields and new.has_fields):
@@ -100,6 +150,16 @@ class ChangeFinder:
             edits = edits_between(ours.text, theirs.text, language)
             return [Difference("text", Edit.EDITORIAL, before, after) for _, before, after in edits]
         return found
+
+    def _own_cells(self, side: int, wording: Wording, other: Segment) -> Wording:
+        """Less a record's fields that the other side prints beside it."""
+        names = {name for name, _ in other.wording.cells}
+        cells = tuple(
+            (name, text)
+            for name, text in wording.cells
+            if other.header or name in names or not self._others[side].prints_beside(text, other)
+        )
+        return replace(wording, cells=cells)
 
     def _has_other_subject(self, old: Segment, new: Segment) -> bool:
         """It stands under another heading, and neither heading is new, gone or reworded."""
@@ -140,9 +200,33 @@ class ChangeFinder:
                 continue  # It only marks the removal, which is reported.
             if (file := self._files[side].get(segment.file)) is None:
                 yield _lone(side, segment, faces_gap=strays)
-            else:
+            elif not self._is_only_set_otherwise(side, segment, others[file]):
                 is_unread = _faces_gap(segment, others[file], anchors[segment.file], partners)
                 yield _lone(side, segment, faces_gap=is_unread)
+
+    def _is_only_set_otherwise(self, side: int, segment: Segment, other: SegmentedFile) -> bool:
+        """Another format has other headers, or none. One that lays something down still counts."""
+        if self._others[side].prints(segment):
+            return True
+        own = self._sides[side].files[segment.file]
+        is_other = own.source.rpartition(".")[2].lower() != other.source.rpartition(".")[2].lower()
+        return is_other and segment.kind is Kind.MARGIN and not OBLIGATION.search(segment.text)
+
+
+def _hyphens(old: Segment, new: Segment) -> list[Difference]:
+    """Inside a line, as in "re-cover" for "recover"."""
+    if old.text == new.text or old.is_ocr or new.is_ocr:
+        return []
+    ours, theirs = (
+        {word.replace("-", "").casefold(): word for word in _WORD.findall(own.text)}
+        for own in (old, new)
+    )
+    return [
+        Difference("text", Edit.WORDING, word, theirs[key])
+        for key, word in ours.items()
+        if key in theirs and word.count("-") != theirs[key].count("-")
+        if key not in (*old.broken_words, *new.broken_words)
+    ]
 
 
 def _lone(side: int, segment: Segment, *, faces_gap: bool) -> Changed:

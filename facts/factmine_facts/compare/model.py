@@ -7,6 +7,17 @@ from factmine_facts.model import Confidence, Fact, Omissible, Record
 
 Linked = Literal["split", "merged"]
 ChangeKind = Literal["added", "removed", "modified", "moved"]
+EntryKind = Literal[
+    "change",
+    "repeated",
+    "passage",
+    "table",
+    "section",
+    "file",
+    "renumbering",
+    "editorial",
+    "related",
+]
 _WEIGHTS = [*list(Edit)[:5], "removed", "added", Edit.WORDING, Edit.EDITORIAL, "moved"]
 
 
@@ -31,3 +42,11 @@ class Change(Record):
     @property
     def weight(self) -> tuple[int, bool]:
         return _WEIGHTS.index(self.edits[0] if self.edits else self.kind), not self.fact.modality
+
+
+class BriefEntry(Record):
+    summary: str
+    """A line that can be read alone."""
+    kind: EntryKind
+    changes: tuple[int, ...]
+    """Their positions in the result's `changes`. Each change is in one entry."""

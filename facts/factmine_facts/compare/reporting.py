@@ -27,7 +27,7 @@ def report(changed: Changed, facts: Mapping[Segment, Fact | Placeholder]) -> Cha
     sides = [own for own in outcomes if isinstance(own, Fact)]
     found = changed.differences
     edits = tuple(edit for edit in Edit if any(difference.edit is edit for difference in found))
-    words, swaps = word_diff(*_shown(present, found)) if found else ((), [])
+    words, swaps = word_diff(*_shown(changed.shown or present, found)) if found else ((), [])
     confidence = max((fact.confidence for fact in sides), key=lambda c: c.doubt)
     if any(segment.is_ocr for segment in present) and _may_be_misread(present, found, swaps):
         confidence = Confidence.UNCERTAIN
@@ -37,7 +37,7 @@ def report(changed: Changed, facts: Mapping[Segment, Fact | Placeholder]) -> Cha
         new=sides[-1] if changed.new else None,
         confidence=confidence,
         edits=edits[:-1] if edits[1:] and edits[-1] is Edit.EDITORIAL else edits,
-        summary=_route(*sides) if changed.kind == "moved" else _summary(found),
+        summary=_route(*sides) if changed.kind == "moved" else _summary(sides, found),
         words=words,
         link=changed.link,
     )
@@ -54,7 +54,7 @@ def _facing_gap(own: Fact | Placeholder, other_set: str) -> Placeholder:
     )
 
 
-def _shown(sides: list[Segment], found: Sequence[Difference]) -> list[str]:
+def _shown(sides: Sequence[Segment], found: Sequence[Difference]) -> list[str]:
     """Each side's text, with the parts of its context that differ."""
     parts = {difference.part for difference in found}
     names = {difference.name for difference in found}
@@ -87,11 +87,14 @@ def _route(old: Fact, new: Fact) -> str:
     return f"{old.evidence_path} → {new.evidence_path}"
 
 
-def _summary(found: Sequence[Difference]) -> str:
+def _summary(sides: list[Fact], found: Sequence[Difference]) -> str:
+    labels = [fact.label for fact in sides if fact.label]
+    route = [_arrow(*labels)] if len(set(labels)) == 2 and found else []
     weightiest = sorted(found, key=lambda difference: list(Edit).index(difference.edit))
     arrows = list(
         dict.fromkeys(f"{d.name}: " * bool(d.name) + _arrow(d.old, d.new) for d in weightiest)
     )
+    arrows = list(dict.fromkeys([*arrows[:1], *route, *arrows[1:]]))
     return "; ".join(arrows[:_MOST_SUMMARISED]) + " …" * (len(arrows) > _MOST_SUMMARISED)
 
 

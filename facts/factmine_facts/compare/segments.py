@@ -12,13 +12,15 @@ from factmine_extract.requirements.engine import propose_requirements
 from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.statement import Statement
 from factmine_extract.statements.wording import Wording, column_names, one_line, unnumbered
+from factmine_facts.compare.margins import each_margin_once, without_page_number
 from factmine_facts.gate.fingerprint import fingerprint
 from factmine_ingest.document import Document, Kind, Span
 from factmine_ingest.lexicon import english_words
 from factmine_ingest.locators import PageBox
-from factmine_ingest.markers import OBLIGATION
 
-_LONG_CELL = 200
+_WORD_END, _WORD_START = re.compile(r"[\w-]+\Z"), re.compile(r"[\w-]+")
+_LONGEST_WORD = 40
+_SHORT_CELL, _LONG_CELL = 25, 200
 _LEAST_DIGITAL_WORDS = 500
 _LEAST_KNOWN = 0.8
 
@@ -42,6 +44,8 @@ class Segment:
     """The pages or other units in which it begins and ends."""
     has_fields: bool = False
     """It is a record, whose attributes are named beside it and not in a header."""
+    broken_words: tuple[str, ...] = ()
+    """Those that run over the end of a line, whose hyphen may be the typesetter's. Without it."""
     file: int = field(default=0, init=False)
     position: int = field(default=0, init=False)
     """Among all those of its set."""
@@ -74,21 +78,14 @@ def compared_statements(reading: Reading) -> list[Statement]:
     """One for each of `segments_of`, in the same order."""
     document = reading.document
     listed = set(_rows_of_lists(document))
-    return [
+    statements = (
         statement
         for span, group in groupby(reading.in_parts.with_headers(), key=lambda s: s.block.span)
         for statement in _of_block(list(group), is_list=span in listed)
         if any(c.isalnum() or unicodedata.category(c) == "So" for c in document[statement.span])
-        and _is_compared(statement, document)
-    ]
-
-
-def _is_compared(statement: Statement, document: Document) -> bool:
-    """A header changes with each revision, and counts only if it lays something down."""
-    kind = statement.block.kind
-    if kind is Kind.MARGIN:
-        return OBLIGATION.search(document[statement.span]) is not None
-    return kind is not Kind.COMMENT
+        and statement.block.kind is not Kind.COMMENT
+    )
+    return list(each_margin_once(statements, document))
 
 
 def segments_of(reading: Reading) -> tuple[Segment, ...]:
@@ -103,9 +100,13 @@ def segments_of(reading: Reading) -> tuple[Segment, ...]:
         block, wording = statement.block, reading.in_context(statement)
         text = one_line(statement.text(document).replace("\t", " | "))
         is_title = block.kind is Kind.HEADING and statement.span not in spans
+        is_margin = block.kind is Kind.MARGIN
         if is_title:
             text = unnumbered(text)
             wording = Wording(text, subject=wording.subject)
+        elif is_margin:
+            text = without_page_number(text)
+            wording = Wording(text)
         elif statement.span == block.span and len(block.cells) > 1:
             wording = replace(wording, text="" if wording.cells else wording.text)
         elif block.cells and (statement.header or not statement.record or statement.record.columns):
@@ -120,7 +121,7 @@ def segments_of(reading: Reading) -> tuple[Segment, ...]:
             Segment(
                 text,
                 wording,
-                statement.label.text if statement.label and not is_title else "",
+                statement.label.text if statement.label and not (is_title or is_margin) else "",
                 block.kind,
                 statement.wording(document) if statement.lead_ins else "",
                 tuple(column_names(names, len(block.cells))),
@@ -129,9 +130,19 @@ def segments_of(reading: Reading) -> tuple[Segment, ...]:
                 is_ocr and places[0].number in garbled,
                 (places[0].number, places[-1].number) if places else (),
                 statement.record is not None and not names,
+                _broken_words(document, statement.span) if places[1:] else (),
             )
         )
     return tuple(segments)
+
+
+def _broken_words(document: Document, span: Span) -> tuple[str, ...]:
+    text, found = document.text, []
+    for line, _ in list(document.located(span))[1:]:
+        head = _WORD_END.search(text, max(line.start - _LONGEST_WORD, 0), line.start)
+        if head and (tail := _WORD_START.match(text, line.start)):
+            found.append((head[0] + tail[0]).replace("-", "").casefold())
+    return tuple(found)
 
 
 def _garbled_pages(document: Document) -> set[int]:
@@ -173,7 +184,9 @@ def _of_block(statements: list[Statement], *, is_list: bool) -> list[Statement]:
     if not block.cells:
         return statements
     if main := next((statement for statement in statements if statement.label), None):
-        return [main]
+        # A few words say little without the rest of their row.
+        is_scrap = main.span.end - main.span.start < _SHORT_CELL and len(block.cells) > 3
+        return [replace(main, span=block.span, lead_ins=(), column="") if is_scrap else main]
     if all(cell.end - cell.start < _LONG_CELL for cell in block.cells):
         return [replace(statements[0], span=block.span, lead_ins=(), column="")]
     # Each sentence of a long cell goes by itself, and only the first cell says what it is about.

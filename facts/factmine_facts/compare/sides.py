@@ -20,9 +20,10 @@ class SegmentedFile:
     """Its unread pages; None if there is no saying what is missing."""
     graphics: tuple[Graphic, ...]
     references: References
+    sha256: str
 
     @classmethod
-    def of(cls, source: str, reading: Reading) -> "SegmentedFile":
+    def of(cls, source: str, sha256: str, reading: Reading) -> "SegmentedFile":
         document = reading.document
         numbered = all(gap.numbers for gap in document.gaps)
         unread = tuple(n for gap in document.gaps for n in gap.numbers) if numbered else None
@@ -35,6 +36,7 @@ class SegmentedFile:
             unread,
             document.graphics,
             references_in(document),
+            sha256,
         )
 
 

@@ -125,6 +125,7 @@ def test_what_was_removed_is_called_so_and_can_be_searched_for(report):
         factmine.compare(old, write("b.txt", f"{PUMP}\n\nThe gate shall close behind a lorry."))
     )
 
+    page.get_by_role("button", name="List").click()
     page.get_by_role("searchbox").fill("night")
     expect(page.locator("#detail .badge").first).to_have_text("removed")
     page.get_by_role("searchbox").fill('"close slowly behind"')
@@ -203,6 +204,7 @@ def test_both_sides_fit_a_small_window_at_any_zoom(width, height, report):
     files = [in_format("pdf", PROSE.replace("40", n), n) for n in ("40", "45")]
     page = report(factmine.compare(*files))
     page.set_viewport_size({"width": width, "height": height})
+    page.get_by_role("button", name="List").click()
     page.get_by_role("option", name="pump").click()
     widths = []
 
@@ -289,6 +291,7 @@ def test_document_order_is_that_of_the_draft_and_of_the_revision(report):
         (factmine.check(new, old, settings=settings), ["mill", "fan", "pump"]),
     ):
         page = report(result)
+        page.get_by_role("button", name="List").click()
         page.get_by_label("Order").select_option("given")
         expect(page.locator("#list .text")).to_contain_text(words)
     expect(page.locator("#totals")).to_contain_text("1 backed claim2 not backed")

@@ -287,3 +287,24 @@ def test_unchanged_notes_under_a_reworded_clause_are_not_added():
     old = standard("old/a.md", "A yearly test of each tank must exist.")
     new = standard("new/a.md", "A yearly test of each tank exists.")
     assert [change for change in told(old, new) if "yearly" not in change[2]] == []
+
+
+def test_a_new_part_number_is_shown_as_the_change():
+    def sheet(name, *rows):
+        header = ["Product", "Description", "Article Number"]
+        return write(name, f"# Ordering\n\n{PROSE[4]}\n\n{markdown_table(header, *rows)}")
+
+    old = sheet(
+        "old/a.md",
+        ["Tide gauge", "Radar level and air pressure module", "2-480115-01"],
+        ["Starter kit", "Gauge, bracket and cables.", "5.200.014"],
+    )
+    new = sheet(
+        "new/a.md",
+        ["Tide gauge", "Radar level and air pressure module", "2-480115-20"],
+        ["Bracket", "Steel arm for a quay wall", "5.200.031"],
+        ["Cable set", "Leads to join the gauge to a logger", "5.200.077"],
+    )
+    [(kind, summary, _)] = [change for change in told(old, new) if "Radar" in change[2]]
+    assert kind == "modified"
+    assert "20" in summary.partition("→")[2]

@@ -9,7 +9,7 @@ from factmine.exports.lines import Line
 from factmine.exports.workbook.seals import NOTES, as_in_cell, cell_mark
 from factmine.review.migrations.workbook_0_1 import lacks_parts
 from factmine.review_records import EARLIER_ANSWER, Carried, Row, Value, as_text
-from factmine_extract.statements.wording import Wording, subject_of
+from factmine_extract.statements.wording import Wording, one_line, subject_of
 from factmine_extract.text.languages import Language
 from factmine_facts.gate.differences import differences, is_same_text
 from factmine_facts.model import Fact
@@ -21,8 +21,7 @@ _PICTURE = "(with another picture)"
 
 def carried_from(row: Row, line: Line, language: Language) -> Carried:
     """In as much of its context as the review kept."""
-    is_amended = isinstance(line.of, Fact) and bool(line.of.amended_by)
-    context = line.context if row.context is None and not is_amended else row.context or ""
+    context = line.context if row.context is None else row.context
     text = as_in_cell(line.text) if row.seal else line.text
     old = Wording(row.text, column=context, subject=subject_of([row.section or ""]))
     new = Wording(text, column=line.context, subject=subject_of([line.section]))
@@ -53,6 +52,9 @@ def with_doubts(carried: Carried, line: Line) -> Carried:
     row = carried.earlier
     if row is None or carried.change == "changed" or carried.doubt:
         return carried
+    addenda = (line.of.amended_by or ()) if isinstance(line.of, Fact) else ()
+    if any(one_line(own.quote) not in one_line(row.context or "") for own in addenda):
+        return Carried(change="changed", earlier=row, previous_text=row.text)
     is_amended = row.source_digest is None or row.source_digest != line.source_digest
     if row.value and row.value != line.value:
         return Carried(change="changed", earlier=row, previous_text=f"{row.value} | {row.text}")

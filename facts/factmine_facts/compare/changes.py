@@ -94,6 +94,9 @@ class ChangeFinder:
         if old.key != new.key and (cut := self._cut_short(old, new)):
             return cut
         shown = self._share_of(old, new), self._share_of(new, old)
+        if old.row and new.row and bool(old.wording.text) != bool(new.wording.text):
+            # Only one side's table was read as having ids.
+            shown = _as_whole_row(old), _as_whole_row(new)
         if found := self._differences(*shown) or _hyphens(old, new):
             is_margin = old.kind is new.kind is Kind.MARGIN
             if is_margin and without_edition(old.text) == without_edition(new.text):
@@ -123,9 +126,7 @@ class ChangeFinder:
                 text = f"{text[:start]}{rest}".strip(" ,;")
         if text == whole.wording.text or not text:
             return whole
-        share = replace(whole, text=text, wording=replace(whole.wording, text=text))
-        share.file, share.position = whole.file, whole.position
-        return share
+        return _worded(whole, text, replace(whole.wording, text=text))
 
     def _differences(self, old: Segment, new: Segment) -> list[Difference]:
         """Less those in its context that are reported where they stand."""
@@ -153,11 +154,11 @@ class ChangeFinder:
 
     def _own_cells(self, side: int, wording: Wording, other: Segment) -> Wording:
         """Less a record's fields that the other side prints beside it."""
-        names = {name for name, _ in other.wording.cells}
+        names = {*other.header, *(name for name, _ in other.wording.cells)}
         cells = tuple(
             (name, text)
             for name, text in wording.cells
-            if other.header or name in names or not self._others[side].prints_beside(text, other)
+            if name in names or not self._others[side].prints_beside(text, other)
         )
         return replace(wording, cells=cells)
 
@@ -211,6 +212,17 @@ class ChangeFinder:
         own = self._sides[side].files[segment.file]
         is_other = own.source.rpartition(".")[2].lower() != other.source.rpartition(".")[2].lower()
         return is_other and segment.kind is Kind.MARGIN and not OBLIGATION.search(segment.text)
+
+
+def _worded(segment: Segment, text: str, wording: Wording) -> Segment:
+    other = replace(segment, text=text, wording=wording)
+    other.file, other.position = segment.file, segment.position
+    return other
+
+
+def _as_whole_row(segment: Segment) -> Segment:
+    text = " | ".join(text for _, text in segment.row)
+    return _worded(segment, text, Wording("", cells=segment.row, subject=segment.wording.subject))
 
 
 def _hyphens(old: Segment, new: Segment) -> list[Difference]:

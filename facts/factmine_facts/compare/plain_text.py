@@ -39,7 +39,8 @@ class OtherSide:
         near = (
             own for own in self._others[start : other.position + _BESIDE + 1] if own is not other
         )
-        return len(key) >= _LEAST_LETTERS and key in "".join(map(_spelled, near))
+        parts = (part for own in near for part in (own.text, *dict(own.wording.cells).values()))
+        return len(key) >= _LEAST_LETTERS and key in fingerprint(_CUTS.sub(" ", " ".join(parts)))
 
     def _text_between(self, start: int, end: int) -> str:
         return "".join(map(_spelled, self._others[start:end]))

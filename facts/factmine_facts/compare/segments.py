@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -11,10 +11,16 @@ from itertools import groupby, pairwise
 from factmine_extract.requirements.engine import propose_requirements
 from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import Wording, column_names, one_line, unnumbered
+from factmine_extract.statements.wording import (
+    NamedCells,
+    Wording,
+    column_names,
+    one_line,
+    unnumbered,
+)
 from factmine_facts.compare.margins import each_margin_once, without_page_number
 from factmine_facts.gate.fingerprint import fingerprint
-from factmine_ingest.document import Document, Kind, Span
+from factmine_ingest.document import Block, Document, Kind, Span
 from factmine_ingest.lexicon import english_words
 from factmine_ingest.locators import PageBox
 
@@ -46,6 +52,8 @@ class Segment:
     """It is a record, whose attributes are named beside it and not in a header."""
     broken_words: tuple[str, ...] = ()
     """Those that run over the end of a line, whose hyphen may be the typesetter's. Without it."""
+    row: NamedCells = ()
+    """In a table with a header, all the cells of its row."""
     file: int = field(default=0, init=False)
     position: int = field(default=0, init=False)
     """Among all those of its set."""
@@ -131,9 +139,15 @@ def segments_of(reading: Reading) -> tuple[Segment, ...]:
                 (places[0].number, places[-1].number) if places else (),
                 statement.record is not None and not names,
                 _broken_words(document, statement.span) if places[1:] else (),
+                _named_cells(document, block, names),
             )
         )
     return tuple(segments)
+
+
+def _named_cells(document: Document, row: Block, names: Sequence[str]) -> NamedCells:
+    cells = zip(column_names(names, len(row.cells)), row.cells, strict=True) if names else ()
+    return tuple((name, one_line(document[cell])) for name, cell in cells if document[cell])
 
 
 def _broken_words(document: Document, span: Span) -> tuple[str, ...]:

@@ -99,7 +99,7 @@ def test_the_redline_holds_the_new_statements_and_the_old_as_libreoffice_reads_i
             re.sub("<[^>]*>", "", own) for own in re.split("</w:p>", kept) if "Heading" not in own
         ]
         claims = [own.claim for change in found.changes if (own := getattr(change, side))]
-        assert sorted(filter(None, lines[1:])) == sorted(claims)
+        assert sorted(own for own in lines[1:] if own not in ("", "Changes")) == sorted(claims)
 
 
 def test_a_model_may_join_entries_but_not_lose_a_change_or_invent_a_figure(sides, mock_model):

@@ -83,7 +83,8 @@ def said(text, decision, comment):
 
 def in_workbook(path):
     titles = set(openpyxl.load_workbook(path).sheetnames) - {"Table", "Coverage"}
-    return [row for title in titles for row in rows_of(path, title)]
+    matrices = (title for title in titles if title not in ("Comparison", "Brief"))
+    return [row for title in matrices for row in rows_of(path, title)]
 
 
 def in_word(path):

@@ -166,9 +166,12 @@ class ValueChoice:
             stated
             for stated in self._holding(Content.BARE)
             if fits[stated].way is LabelWay.SAME_WORDS and stated.name.which == which
-            if not any(own.values and own.labels[0].overlaps(stated.labels[0]) for own in fits)
+            if not any(self._has_figure(own) for own in fits if own.labels[0] == stated.labels[0])
         ]
         return [*self._holding(Content.DECLINED), *marked, *bare]
+
+    def _has_figure(self, stated: StatedValue) -> bool:
+        return any(c.isdigit() for cell in stated.values.values() for c in self._document[cell])
 
     def _is_taken(self, stated: StatedValue, rivals: Mapping[TakenValue, float]) -> bool:
         fit = self._fits[stated]

@@ -41,15 +41,14 @@ def test_sample_revisions_differ_in_what_was_changed(monkeypatch):
 
     result = factmine.compare("rev-a", "rev-b", only="requirements")
 
-    assert told(result)[:6] == [
+    assert told(result)[:5] == [
         ("modified", "PMP-01", "42 L/s → 45 L/s"),
         ("modified", "PMP-04", "90 s → 45 s"),
         ("modified", None, "45 dB → 42 dB"),
-        ("modified", "CTL-04", "Note: ∅ → may"),
         ("modified", "PMP-06", "should → shall"),
         ("removed", "CTL-05", ""),
     ]
-    assert {c.kind for c in result.changes[6:]} == {"added"}
+    assert {c.kind for c in result.changes[5:]} == {"added"}
 
 
 @pytest.mark.parametrize(

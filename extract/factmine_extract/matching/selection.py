@@ -166,7 +166,7 @@ class ValueChoice:
             stated
             for stated in self._holding(Content.BARE)
             if fits[stated].way is LabelWay.SAME_WORDS and stated.name.which == which
-            if not any(self._has_figure(own) for own in fits if own.labels[0] == stated.labels[0])
+            if not any(self._has_figure(s) for s in fits if s.labels[0].overlaps(stated.labels[0]))
         ]
         return [*self._holding(Content.DECLINED), *marked, *bare]
 
@@ -222,6 +222,7 @@ class ValueChoice:
         if not (self._by_item or self._query.is_typed):
             # A column that has the same name, as in a list of ingredients, is about other things.
             preferences.append(lambda stated: not stated.heading)
+            preferences += [] if self._query.field.many else [lambda stated: stated.is_whole]
         if not self._by_item and any(map(self._is_titled, found)):
             preferences.append(lambda stated: self._is_titled(stated) or self._is_coded(stated))
         for is_preferred in preferences:

@@ -103,11 +103,17 @@ class _Jobs:
         return self._kept("ask", factmine.ask(question, path, settings=self._settings, model=model))
 
     def compare(
-        self, old: str, new: str, id_pattern: str | None = None, columns: list[str] | None = None
+        self,
+        old: str,
+        new: str,
+        id_pattern: str | None = None,
+        columns: list[str] | None = None,
+        as_model: bool = False,
     ) -> ToolReply:
-        """What changed between two files or folders, the weightiest first."""
+        """What changed between two files or folders: a brief, and then each change."""
         settings = self._hinted(id_pattern, columns)
-        return self._kept("compare", factmine.compare(old, new, settings=settings))
+        model = self._model_for(as_model, "compare", old, new, id_pattern, columns)
+        return self._kept("compare", factmine.compare(old, new, settings=settings, model=model))
 
     def conflicts(
         self,
@@ -185,4 +191,5 @@ def _told(result: Result) -> ToolReply:
         *(result.notices or ()),
         *pairing_lines(result),
     ]
-    return ToolReply(head, list(lines))
+    brief = (f"Brief {n}: {own.summary}" for n, own in enumerate(result.brief or (), 1))
+    return ToolReply(head, [*brief, *lines])

@@ -27,7 +27,9 @@ def add_redline(package: Any, changes: Sequence[Change]) -> None:
             place = fact.source, fact.section
             package.add_heading(clean(one_line(": ".join(filter(None, place)))), 2)
         old, new = (
-            clean(one_line(side.label or "", side.claim)) if side else ""
+            clean(one_line(label := side.label or "", side.claim.removeprefix(f"{label} ")))
+            if side
+            else ""
             for side in (change.old, change.new)
         )
         end.addprevious(paragraph := OxmlElement("w:p"))

@@ -47,12 +47,19 @@ function detailOf(line) {
     element("p", { className: "claim" }, ...heading(line), ...wording(line)),
     addedOrRemoved(line) && element("p", { className: "meta" }, badge(addedOrRemoved(line)), oneSided[addedOrRemoved(line)]),
     element("p", { className: "meta" }, badge(line.status), reason(line), line.section && element("span", {}, `· ${line.section}`)),
-    nearestOf(line),
+    nearestOf(line), sidesOf(line),
     told("Condition", line.condition), told("Clause", line.clause), told("Party", line.party),
     ...Object.entries(line.attributes).map(([name, text]) => told(name, text)),
     line.note !== line.why && told("Note", line.note), told("Previous text", line.previous_text),
     ...answers.map(([name, value]) => told(name, answer(value))),
   );
+}
+
+// The choice is a comment, so that every export and the next run keep it.
+function sidesOf(line) {
+  const hold = (pane) => () => record({ kind: "comment", line, value: [$("comment").value, `Holds: “${oneLine(pane.quote)}” (${pane.path})`].filter(Boolean).join("\n") });
+  const button = (pane) => element("button", { type: "button", onclick: hold(pane) }, `This holds: ${oneLine(pane.quote)}`);
+  return line.status === "conflict" && line.panes.length > 1 && element("p", { className: "nearest", id: "sides" }, ...line.panes.map(button));
 }
 
 function showEvidence(line) {

@@ -84,6 +84,16 @@ def test_the_report_opens_on_the_brief_and_an_entry_unfolds(sides, report):
     expect(page.locator("#detail")).to_contain_text("lab")
 
 
+@pytest.mark.needs("chromium")
+def test_a_reviewer_says_which_side_of_a_conflict_holds(report):
+    files = [write(f"{n}.md", f"The gate shall close within {n} s.") for n in (8, 20)]
+    page = report(factmine.conflicts(*files))
+
+    page.locator("#sides button", has_text="20 s").click()
+
+    expect(page.locator("#comment")).to_have_value(re.compile("Holds: .*20 s.*20.md"))
+
+
 @pytest.mark.needs("soffice")
 def test_the_redline_holds_the_new_statements_and_the_old_as_libreoffice_reads_it(sides):
     found = factmine.compare(*sides)

@@ -56,6 +56,26 @@ def numbered_requirements(count: int) -> list[str]:
     return [f"R-{n} {sentence[:-1]} and shall stop." for n, sentence in enumerate(own)]
 
 
+def write_tender(folder: Path, requirements: int, pages: int) -> None:
+    """Half of the requirements have a limit. Each offer has their words among its own."""
+    chance = random.Random(pages)
+    matters = [" ".join(chance.sample(vocabulary(), 3)) for _ in range(requirements)]
+    units = ("bar", "kW", "mm", "s", "kg")
+    with (folder / "tender.csv").open("w", newline="") as file:
+        rows = (
+            (f"R-{n}", f"The {own} shall be at least {n % 90 + 5} {units[n % 5]}.")
+            if n % 2
+            else (f"R-{n}", f"The supplier shall maintain the {own} for the whole term.")
+            for n, own in enumerate(matters)
+        )
+        csv.writer(file).writerows([("id", "text"), *rows])
+    for offer in range(3):
+        lines = sentences(chance, 30 * pages)
+        for n, own in list(enumerate(matters))[: len(lines) // 3]:
+            lines[3 * n] = f"Our {own} reaches {chance.randrange(5, 99)} {units[n % 5]}."
+        write_text(folder / "docs" / f"offer-{offer}.txt", lines)
+
+
 def revised(statements: Sequence[str]) -> list[str]:
     """A tenth of the statements are edited, and a fiftieth are dropped."""
     return [

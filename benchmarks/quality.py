@@ -14,6 +14,7 @@ import drafts
 import large_inputs
 import matrices
 import mining
+import offers
 import questions
 import reviewing
 import sheets
@@ -73,6 +74,7 @@ SETS: dict[str, Callable[[], Row]] = {
     **each_set("specs", "specs", lambda folder: matrices.score(folder, [])),
     **each_set("sheets", "sheets", sheet_cells),
     **each_set("revisions", "revisions", lambda folder: briefs.score(folder, [])),
+    **each_set("offers", "offers", lambda folder: offers.score(folder, [])),
     "convert-words": lambda: word_coverage.coverage(CORPORA / "specs", CORPORA / "sheets"),
     "requirements-asvs-pdf": lambda: asvs("pdf"),
     "requirements-asvs-docx": lambda: asvs("docx"),

@@ -18,6 +18,12 @@ from timing import cost_of
 
 FIELD_FLAGS = shlex.join(part for field in FIELDS for part in ("--field", field))
 QUESTION = "What is the rated flow of pump P-103?"
+OFFERS = [f"docs/offer-{n}.txt" for n in range(3)]
+ASSESSING = (
+    shlex.join(["assess", "tender.csv", *OFFERS]),
+    f"assess('tender.csv', *{OFFERS})",
+    ("assess", {"requirements": "tender.csv", "offers": OFFERS}),
+)
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,16 @@ WORKLOADS = {
         "check('draft.md', 'docs')",
         ("check_claim", {"claim": "The rated flow of pump P-103 is 7 m³/h.", "path": "docs"}),
         floors.rapidfuzz_closest_sentence,
+    ),
+    "assess": Workload(
+        50, "requirements, against three offers of 100 pages",
+        lambda folder, n: generated.write_tender(folder, n, 100),
+        *ASSESSING, floors.bm25_ranking,
+    ),
+    "offers": Workload(
+        10, "pages in each of three offers, against 500 requirements",
+        lambda folder, n: generated.write_tender(folder, 500, n),
+        *ASSESSING, floors.bm25_ranking,
     ),
     "compare": Workload(
         500, "statements a side", revisions,

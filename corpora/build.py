@@ -123,6 +123,23 @@ def write_datasheets(folder):
     (folder / "cedar.md").write_text(content.CEDAR_DATASHEET, encoding="utf-8")
 
 
+def write_offers(folder):
+    folder.mkdir(exist_ok=True)
+    pdf = lay_out(content.ASHBY_OFFER, {}, 0)
+    pdf.subset_fonts()
+    pdf.ez_save(folder / "ashby.pdf")
+    document = docx.Document()
+    document.core_properties.author = document.core_properties.comments = ""
+    document.add_heading("Brook Hydraulics: offer for the Alder Lane station", 1)
+    for title, rows in (("Answers", content.BROOK_ANSWERS), ("Pump data", content.BROOK_DATA)):
+        document.add_heading(title, 2)
+        table = document.add_table(0, len(rows[0]), "Table Grid")
+        for texts in rows:
+            for cell, text in zip(table.add_row().cells, texts, strict=True):
+                cell.text = text
+    document.save(folder / "brook.docx")
+
+
 if __name__ == "__main__":
     for revision, name in enumerate(("rev-a", "rev-b")):
         folder = Path(__file__).parent / "pump-station" / name
@@ -133,3 +150,4 @@ if __name__ == "__main__":
     write_schedule(folder / "equipment-schedule.xlsx")
     write_review(folder / "design-review.pptx")
     write_datasheets(Path(__file__).parent / "datasheets")
+    write_offers(Path(__file__).parent / "offers")

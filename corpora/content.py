@@ -115,3 +115,32 @@ Nominal power: 30 kW
 
 Mass: TBD
 """
+
+ASHBY_OFFER = """
+<h1>Ashby Pumps: offer for the Alder Lane station</h1>
+<h2>1 Pump data</h2>
+<table>
+<tr><th>Parameter</th><th>Value</th><th>Unit</th></tr>
+<tr><td>Flow at a head of 58 m</td><td>170</td><td>m³/h</td></tr>
+<tr><td>Casing pressure rating</td><td>2.5</td><td>MPa</td></tr>
+<tr><td>Efficiency at the duty point</td><td>80.5</td><td>%</td></tr>
+</table>
+<h2>2 Description</h2>
+<p>The impeller is made of duplex stainless steel. The standby pump reaches full flow 30 s after a
+duty pump fails. The telemetry link uses Modbus TCP.</p>
+<p>Noise at the site boundary is typically 40 dB at night.</p>
+<p>We keep spare parts available for 20 years.</p>
+<h2>3 Assumptions</h2>
+<p>The crane is supplied by others.</p>
+"""
+BROOK_ANSWERS = [
+    ("Id", "Response", "Remarks"),
+    ("PMP-01", "Comply", "See the data below."),
+    ("PMP-03", "Comply", "The efficiency at the duty point is 79 %."),
+    ("PMP-06", "Not compliant", "The impeller is of bronze."),
+    ("PMP-07", "Comply", "A split cartridge seal is fitted to each pump."),
+    ("PMP-09", "Comply", "Spare parts are stocked for ten years."),
+    ("CTL-02", "Comply", "The duty changes over at midnight."),
+    ("IF-1", "Comply", "Modbus TCP is available as an option."),
+]
+BROOK_DATA = [("Parameter", "Value"), ("Flow at a head of 58 m", "42 L/s"), ("Mass", "510 kg")]

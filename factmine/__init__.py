@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from factmine.errors import UsageError as UsageError
     from factmine.jobs.anomalies import anomalies as anomalies
     from factmine.jobs.ask.job import ask as ask
+    from factmine.jobs.assess.job import assess as assess
     from factmine.jobs.check import check as check
     from factmine.jobs.compare.job import compare as compare
     from factmine.jobs.conflicts import conflicts as conflicts
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
     from factmine.settings import ModelSettings as ModelSettings
     from factmine.settings import Settings as Settings
     from factmine_extract.values.field import Field as Field
+    from factmine_facts.assessment import Assessment as Assessment
+    from factmine_facts.assessment import Verdict as Verdict
     from factmine_facts.coverage import Coverage as Coverage
     from factmine_facts.model import Confidence as Confidence
     from factmine_facts.model import Fact as Fact
@@ -45,6 +48,9 @@ _HOMES = {
     "FactmineError": "factmine.errors",
     "UsageError": "factmine.errors",
     "ask": "factmine.jobs.ask.job",
+    "assess": "factmine.jobs.assess.job",
+    "Assessment": "factmine_facts.assessment",
+    "Verdict": "factmine_facts.assessment",
     "check": "factmine.jobs.check",
     "table": "factmine.jobs.table.job",
     "propose_fields": "factmine.jobs.table.job",

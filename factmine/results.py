@@ -6,6 +6,7 @@ from typing_extensions import TypeAliasType
 
 from factmine.review_records import Review
 from factmine_extract.values.field import Field
+from factmine_facts.assessment import Assessment
 from factmine_facts.compare.model import BriefEntry, Change
 from factmine_facts.coverage import Coverage
 from factmine_facts.model import Confidence, Fact, Omissible, Placeholder, Reconciliation, Record
@@ -94,6 +95,8 @@ class ResultRecord(Record):
     changes: Omissible[tuple[Change, ...]] = None
     brief: Omissible[tuple[BriefEntry, ...]] = None
     """The changes in entries, the weightiest first."""
+    assessments: Omissible[tuple[Assessment, ...]] = None
+    """For each requirement in turn, one for each offer."""
     documents: Omissible[tuple[Pairing, ...]] = None
     answers: Omissible[tuple[ComputedAnswer, ...]] = None
     """For each question across documents."""

@@ -13,6 +13,9 @@ from factmine_facts.model import Omissible, Record
 
 ANSWER_COLUMNS = ("Owner", "Status", "Response")
 DECISION, ACCEPTED, REJECTED = "Decision", "accepted", "rejected"
+CHOSEN = "Chosen evidence"
+OFFER_COLUMNS = (DECISION, "Comment", CHOSEN)
+OFFER_VERDICTS = ("met", "partly", "not met", "no evidence", "to check")
 OPEN = "Open"
 STATUSES = ("Compliant", "Partly compliant", "Not compliant", "Not applicable", OPEN)
 EARLIER_ANSWER, CHANGED_MARK = "Earlier answer", "Changed, look again."
@@ -51,8 +54,8 @@ def to_decide_again(answers: dict[str, Value]) -> dict[str, Value]:
 
 def verdict_in(answers: Mapping[str, Value]) -> str | None:
     """In a workbook, it may have been typed."""
-    text = as_text(answers.get(DECISION, "")).strip().casefold()
-    return text if text in (ACCEPTED, REJECTED) else None
+    text = as_text(answers.get(DECISION, "")).strip().casefold().replace("_", " ")
+    return text if text in (ACCEPTED, REJECTED, *OFFER_VERDICTS) else None
 
 
 def _marked(answers: dict[str, Value], mark: str) -> dict[str, Value]:
@@ -172,8 +175,11 @@ class KeptSheet:
 class KeptBook:
     """The workbook that was reviewed, with its matrices by role. No saved result holds it."""
 
-    def __init__(self, path: Path, content: bytes, sheets: dict[str, KeptSheet]) -> None:
-        self.path, self.content, self.sheets = path, content, sheets
+    def __init__(
+        self, path: Path, content: bytes, sheets: dict[str, KeptSheet], overviews: set[str]
+    ) -> None:
+        """`overviews` are the titles of those that nobody has written on."""
+        self.path, self.content, self.sheets, self.overviews = path, content, sheets, overviews
 
 
 class Uncorrected(Record):

@@ -52,8 +52,9 @@ def test_links_lead_somewhere():
 
 def test_readme_shows_real_output(here, cli):
     (here / "corpora").symlink_to(ROOT / "corpora")
-    (command,), (excerpt,) = (blocks(ROOT / "README.md", kind) for kind in ("console", "text"))
+    examples = (blocks(ROOT / "README.md", kind) for kind in ("console", "text"))
 
-    printed = " ".join(cli(*shlex.split(command.removeprefix("$ factmine "))).stdout.split())
-
-    assert [part for part in excerpt.split("...\n") if " ".join(part.split()) not in printed] == []
+    for command, excerpt in zip(*examples, strict=True):
+        printed = " ".join(cli(*shlex.split(command.removeprefix("$ factmine "))).stdout.split())
+        parts = excerpt.split("...\n")
+        assert [part for part in parts if " ".join(part.split()) not in printed] == []

@@ -52,6 +52,10 @@ class Basis(Enum):
     """A claim in a passage's own words, shortened or reordered, that no model has judged."""
     NAMED_IN_CODE = auto()
     """A documented claim, for which code with its name will be looked for."""
+    DECLARED = auto()
+    """What an offer says of a requirement, under that requirement's id."""
+    RANKED = auto()
+    """The passage of an offer that is closest to a requirement."""
     SAVED = auto()
     """It was chosen in an earlier run, in a way that cannot be repeated."""
     UNREPEATED = auto()
@@ -86,6 +90,14 @@ class ValueProposal:
     scale: Span | None = None
     """A note such as "in millions"."""
     condition: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PassageProposal:
+    """Passages that answer a requirement, the decisive one first."""
+
+    spans: tuple[Span, ...]
+    basis: Basis
 
 
 @dataclass(frozen=True, slots=True)

@@ -102,6 +102,17 @@ class _Jobs:
         model = self._model_for(as_model, "ask", question, path)
         return self._kept("ask", factmine.ask(question, path, settings=self._settings, model=model))
 
+    def assess(
+        self, requirements: str, offers: list[str], rows: bool = False, as_model: bool = False
+    ) -> ToolReply:
+        """Whether each offer (a file or folder) meets each requirement: met, partly, not_met,
+        to_check or no_evidence. With rows, each model of a family is an offer."""
+        model = self._model_for(as_model, "assess", requirements, offers, rows)
+        found = factmine.assess(
+            requirements, *offers, rows=rows, settings=self._settings, model=model
+        )
+        return self._kept("assess", found)
+
     def compare(
         self,
         old: str,
@@ -175,6 +186,7 @@ def _told(result: Result) -> ToolReply:
                     line.kind,
                     line.value,
                     line.text,
+                    *((line.topic, line.context) if result.assessments else ()),
                     line.note,
                     *described(line),
                 ),

@@ -120,6 +120,34 @@ def check(
     )
 
 
+def assess(
+    requirements: Annotated[
+        str, Argument(help="Documents, a saved result or a reviewed workbook.", show_default=False)
+    ],
+    offers: Annotated[
+        list[str], Argument(metavar="OFFER...", help="A file or a folder each.", show_default=False)
+    ],
+    output: ResultOptions,
+    reading: RequirementOptions,
+    model: ModelOptions,
+    rows: Annotated[bool, Option("--rows", help="A column per model of a family.")] = False,
+) -> None:
+    """Set requirements against offers: met, partly, not met, or no evidence.
+
+    Example: factmine assess tender/ bid-a.pdf bid-b/ -o matrix.xlsx
+    """
+    from factmine.cli.output import deliver
+
+    deliver(
+        lambda s: factmine.assess(
+            requirements, *offers, rows=rows, settings=s, model=model.settings()
+        ),
+        [requirements, *offers],
+        reading,
+        output,
+    )
+
+
 def compare(
     sets: Annotated[
         list[str],
@@ -308,6 +336,7 @@ COMMANDS = (
     table,
     ask,
     check,
+    assess,
     compare,
     conflicts,
     verify,

@@ -11,6 +11,7 @@ from factmine.exports.tabular import answer_columns, answers_of
 from factmine.exports.wide import answers_by_cell, cell_of, wide_lines, wide_rows
 from factmine.results import ResultRecord
 from factmine.review_records import REJECTED
+from factmine_facts.assessment import Assessment
 from factmine_facts.compare.model import Change
 from factmine_facts.model import Fact, Placeholder
 from factmine_ingest.characters import clean
@@ -139,6 +140,9 @@ def _record_of(line: Line) -> dict[str, object]:
                 for key, value in (fact.details or {}).items()
             },
         }
+    if isinstance(of, Assessment):
+        record |= {"kind": "assessment", "confidence": str(of.confidence)}
+        more |= {"verdict": str(of.verdict), "modality": of.modality or "", "quote": line.context}
     if isinstance(of, Change):
         more |= {"edits": "; ".join(of.edits), "summary": of.summary}
         more |= (

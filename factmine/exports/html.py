@@ -18,6 +18,7 @@ from factmine.exports.panes import Pages, panes_of
 from factmine.exports.sources import Views, open_views, source_of
 from factmine.exports.summary import change_counts, closing_lines, doubt_lines, id_summary
 from factmine.exports.tabular import title_of
+from factmine.exports.verdict_matrix import verdict_matrix
 from factmine.exports.wide import wide_lines, wide_rows
 from factmine.results import ResultRecord
 from factmine.wording import counted, some_of
@@ -38,6 +39,7 @@ _SCRIPTS = (
     "log",
     "keeping",
     "filing",
+    "verdicts",
     "deciding",
     "wording",
     "search",
@@ -93,6 +95,7 @@ def write_html(handed: ResultRecord, context: Context) -> bytes:
         "texts": list(views.texts.items()),
         "closing": [*closing_lines(handed), *holdings],
         "job": result.job,
+        "offers": _files_of_offers(result),
         "verdict": _verdict(result.coverage),
         "nothing": _nothing_found(result),
         "search": _search(lines),
@@ -264,6 +267,13 @@ def _nothing_found(result: ResultRecord) -> str:
 
 def _table(result: ResultRecord, lines: list[Line]) -> dict[str, Any] | None:
     position = {id(line.of): index for index, line in enumerate(lines)}
+    if matrix := verdict_matrix(result):
+        required = [
+            {"source": row[0].label or "", "item": row[0].requirement}
+            | {"is_mandatory": row[0].is_mandatory, "cells": [[position[id(own)]] for own in row]}
+            for row in matrix.rows
+        ]
+        return {"fields": matrix.names, "rows": required}
     rows = [
         {
             "source": source,
@@ -276,6 +286,13 @@ def _table(result: ResultRecord, lines: list[Line]) -> dict[str, Any] | None:
         for (source, item), cells in wide_rows(result).items()
     ]
     return {"fields": result.fields, "rows": rows} if rows else None
+
+
+def _files_of_offers(result: ResultRecord) -> dict[str, list[str]]:
+    found: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for own in result.assessments or ():
+        found[own.offer] |= dict.fromkeys(map(source_of, own.evidence))
+    return {offer: list(files) for offer, files in found.items()}
 
 
 def _coverage(result: ResultRecord, evidence: list[Evidence], views: Views) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from factmine.exports.lines import Line
 from factmine.results import ResultRecord
 from factmine.settings import Settings
 from factmine_extract.statements.wording import subject_of
+from factmine_facts.assessment import Assessment
 from factmine_facts.compare.model import Change
 
 
@@ -20,6 +21,8 @@ def wording_of(line: Line) -> str:
     """Of all that a reviewer answers to. A heading's number is no part of that."""
     if isinstance(line.of, Change):
         about = line.of.old.claim if line.of.old else None
+    elif isinstance(line.of, Assessment):
+        about = line.of.item
     else:
         about = line.of.field if line.of else None
     around = line.context, line.title, line.attributes, subject_of([line.section])

@@ -25,9 +25,14 @@ def write_json(result: Record) -> Iterator[str]:
 
 
 def write_jsonl(result: ResultRecord) -> Iterator[str]:
-    """A line for each change, fact and placeholder, then one for coverage, each with a `kind`."""
+    """A line for each change, assessment, fact and placeholder, and one for coverage."""
     yield from (change.model_dump_json() + "\n" for change in result.changes or ())
-    for kind, records in (("fact", result.facts), ("placeholder", result.placeholders)):
+    kinds: dict[str, tuple[Record, ...]] = {"assessment": result.assessments or ()}
+    for kind, records in (
+        kinds | {"fact": result.facts, "placeholder": result.placeholders}
+    ).items():
         yield from (f'{{"kind":"{kind}",{record.model_dump_json()[1:]}\n' for record in records)
-    rest = result.model_dump(mode="json", exclude={"changes", "facts", "placeholders"})
+    rest = result.model_dump(
+        mode="json", exclude={"changes", "assessments", "facts", "placeholders"}
+    )
     yield json.dumps({"kind": "coverage"} | rest.pop("coverage") | rest, ensure_ascii=False) + "\n"

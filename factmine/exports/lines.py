@@ -8,6 +8,7 @@ from itertools import takewhile
 from factmine.exports.attributes import listed
 from factmine.results import ResultRecord
 from factmine.review_records import DECISION, REJECTED, Carried, Row, Value, as_text, is_unsettled
+from factmine_facts.assessment import Assessment, Verdict
 from factmine_facts.cells import spelled
 from factmine_facts.compare.model import Change
 from factmine_facts.model import Confidence, Evidence, Fact, Placeholder
@@ -43,7 +44,7 @@ class Line:
     note: str = ""
     """What a reader must not miss."""
     evidence: tuple[Evidence, ...] = ()
-    of: Fact | Placeholder | Change | None = None
+    of: Fact | Placeholder | Change | Assessment | None = None
     carried_id: str = ""
     change: str = ""
     """Against an earlier review: unchanged, changed, new or vanished."""
@@ -73,9 +74,10 @@ class Line:
 
 
 def lines_of(result: ResultRecord) -> list[Line]:
-    """Changes, facts, placeholders, and last the rows that have vanished since a review."""
+    """Changes, assessments, facts, placeholders, and last the rows that are gone since a review."""
     lines = [
         *map(_of_change, result.changes or ()),
+        *map(_of_assessment, result.assessments or ()),
         *map(line_of_fact, result.facts),
         *map(_of_placeholder, result.placeholders),
     ]
@@ -235,6 +237,32 @@ def _of_placeholder(placeholder: Placeholder) -> Line:
         note=placeholder.why or "",
         evidence=placeholder.evidence,
         of=placeholder,
+    )
+
+
+def _of_assessment(assessed: Assessment) -> Line:
+    """A verdict rests on the passages that factmine gave, so they are its context."""
+    found = assessed.evidence[bool(assessed.is_picked) :]
+    answering = [own for own in found if own.role == "statement"]
+    is_silent = (assessed.overruled or assessed.verdict) is Verdict.NO_EVIDENCE
+    quoted = answering or ([] if is_silent else found[:1])
+    identity = "\0".join((assessed.column, assessed.label or "", assessed.requirement))
+    return Line(
+        id=sha256(identity.encode(errors="replace")).hexdigest()[:12],
+        sheet="facts",
+        text=assessed.requirement,
+        status=assessed.verdict,
+        source=assessed.offer,
+        topic=assessed.column,
+        label=assessed.label or "",
+        kind=", ".join(filter(None, (assessed.modality, assessed.confidence))),
+        context=" | ".join(" ".join(own.quote.split()) for own in quoted),
+        title=assessed.item or "",
+        where=assessed.evidence[0].evidence_path if quoted or assessed.is_picked else "",
+        why=assessed.why,
+        note=assessed.why,
+        evidence=(*assessed.evidence, assessed.required_at),
+        of=assessed,
     )
 
 

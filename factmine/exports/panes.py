@@ -7,16 +7,27 @@ from typing import Any
 from factmine.exports.contrasts import Contrast, contrasts_of
 from factmine.exports.lines import Line
 from factmine.exports.sources import Views, source_of
+from factmine_facts.assessment import Assessment
 from factmine_facts.compare.model import Change
-from factmine_facts.model import Evidence, Region
+from factmine_facts.model import Evidence, Region, Role
 from factmine_ingest.document import Span
 
 _MOST_PANES = 12
+_OFFER_SIDES = {True: "Offer", False: "Close to it"}
 Pages = dict[tuple[str, int], int]
 """By file and page number, the position of its picture."""
 
 
 def panes_of(line: Line, views: Views, pages: Pages) -> list[dict[str, Any]]:
+    if isinstance(assessed := line.of, Assessment):
+        places = _places(assessed.evidence, opening=("statement", "context"))[:_MOST_PANES]
+        return [
+            _pane([assessed.required_at], views, pages) | {"side": "Requirement"},
+            *(
+                _pane(own, views, pages) | {"side": _OFFER_SIDES[own[0].role == "statement"]}
+                for own in places
+            ),
+        ]
     if not isinstance(change := line.of, Change):
         return [_pane(place, views, pages) for place in _places(line.evidence)[:_MOST_PANES]]
     sides = (("Old", "removed", change.old), ("New", "added", change.new))
@@ -28,11 +39,13 @@ def panes_of(line: Line, views: Views, pages: Pages) -> list[dict[str, Any]]:
     ]
 
 
-def _places(evidence: tuple[Evidence, ...]) -> list[list[Evidence]]:
+def _places(
+    evidence: tuple[Evidence, ...], opening: tuple[Role, ...] = ("statement",)
+) -> list[list[Evidence]]:
     """Each statement with its lead-ins, labels and headers."""
     places: list[list[Evidence]] = []
     for item in evidence:
-        places += [[]] if item.role == "statement" or not places else []
+        places += [[]] if item.role in opening or not places else []
         places[-1].append(item)
     return places
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from factmine.exports.verdict_matrix import verdict_matrix
 from factmine.results import ResultRecord, TaskBatch, Usage
 from factmine.runtime.failures import waits_for_reply
 from factmine.settings import AGENT
@@ -92,7 +93,8 @@ def closing_lines(result: ResultRecord, *, with_doubts: bool = True) -> list[str
 
 def answer_lines(result: ResultRecord) -> list[str]:
     """Each answer that code worked out, and then the values that it rests on."""
-    lines = []
+    matrix = verdict_matrix(result)
+    lines = matrix.total_lines if matrix else []
     for answer in result.answers or ():
         lines.append(f"Answer: {answer.text}. It is {answer.confidence}: {answer.why}.")
         for fact in answer.table:

@@ -6,12 +6,19 @@ from dataclasses import dataclass
 from factmine.exports.attributes import listed
 from factmine.exports.lines import Line, lines_of, rejected_lines
 from factmine.exports.summary import change_counts
+from factmine.exports.verdict_matrix import spoken, verdict_matrix
 from factmine.exports.wide import wide_lines, wide_rows
 from factmine.results import ResultRecord
-from factmine.review_records import ANSWER_COLUMNS, REJECTED, Carried, Row, as_text
+from factmine.review_records import ANSWER_COLUMNS, OFFER_COLUMNS, REJECTED, Carried, Row, as_text
+from factmine_facts.assessment import Assessment
 from factmine_facts.compare.model import Change
 
-_JOB_TITLES = {"requirements": "Requirements", "check": "Backed claims", "conflicts": "Duplicates"}
+_JOB_TITLES = {
+    "assess": "Assessments",
+    "requirements": "Requirements",
+    "check": "Backed claims",
+    "conflicts": "Duplicates",
+}
 TITLES = (*_JOB_TITLES.values(), "Changes", "Facts")
 
 
@@ -25,6 +32,7 @@ class TextTable:
 def columns_of(line: Line) -> dict[str, str]:
     """Those that factmine fills."""
     old = line.of.old.claim if isinstance(line.of, Change) and line.of.old and line.of.new else ""
+    is_verdict = isinstance(line.of, Assessment)
     return {
         "Id": line.label,
         "Title": line.title,
@@ -36,7 +44,10 @@ def columns_of(line: Line) -> dict[str, str]:
         "Clause": line.clause,
         "Section": line.section,
         "Evidence": line.where,
-        "Reason" if line.sheet == "placeholders" else "Confidence": line.status,
+        "Reason" if line.sheet == "placeholders" else "Confidence": ""
+        if is_verdict
+        else line.status,
+        **({"Verdict": line.status, "Offer": line.source} if is_verdict else {}),
         "Remarks": line.note,
         "Change": line.change,
         "Previous text": line.previous_text,
@@ -53,15 +64,16 @@ def theirs(name: str, ours: Container[str]) -> str:
 
 
 def answer_columns(result: ResultRecord) -> list[str]:
+    standing = OFFER_COLUMNS if result.assessments else ANSWER_COLUMNS
     if (review := result.review) is None:
-        return list(ANSWER_COLUMNS)
+        return list(standing)
     answered: Iterable[Carried | Row] = (
         *review.lines.values(),
         *review.vanished,
         *(review.rejected or ()),
     )
     names = (name for own in answered for name in own.answers)
-    return list(dict.fromkeys((*ANSWER_COLUMNS, *review.columns, *names)))
+    return list(dict.fromkeys((*standing, *review.columns, *names)))
 
 
 def tables_of(result: ResultRecord) -> list[TextTable]:
@@ -75,6 +87,12 @@ def tables_of(result: ResultRecord) -> list[TextTable]:
         tables.append(
             TextTable(f"Brief: {change_counts(result)}", ("No.", "Summary", "Changes"), told)
         )
+    if matrix := verdict_matrix(result):
+        verdicts = [
+            (r[0].label or "", r[0].requirement, *(spoken(a.verdict) for a in r))
+            for r in matrix.rows
+        ]
+        tables.append(TextTable("Matrix", ("Id", "Text", *matrix.names), verdicts))
     if rows := wide_rows(result):
         wide = wide_lines(result)
         named = [{"Source": line.source, "Item": line.label} for line in wide]

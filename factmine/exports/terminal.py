@@ -20,9 +20,11 @@ from factmine.exports.summary import (
     pairing_lines,
     usage_summary,
 )
+from factmine.exports.verdict_matrix import spoken, verdict_matrix
 from factmine.exports.wide import wide_rows
 from factmine.results import Passages, ResultRecord, Size
 from factmine.wording import counted
+from factmine_facts.assessment import Assessment
 from factmine_facts.compare.model import Change
 from factmine_facts.coverage import Coverage
 from factmine_facts.model import Fact, Placeholder, Reconciliation
@@ -30,9 +32,10 @@ from factmine_ingest.characters import clean
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "magenta": 35, "cyan": 36}
 _TONES = {"verified": "green", "supported": "yellow", "not_stated": "dim"}
+_TONES |= {"met": "green", "partly": "yellow", "to_check": "cyan", "no_evidence": "dim"}
 _PIPE_WIDTH = 120
 _BRIEF_PAGE = 15
-_LONGEST_LABEL = 12
+_LONGEST_LABEL, _LONGEST_START = 12, 36
 _LONGEST_ATTRIBUTE = 300
 
 
@@ -101,6 +104,9 @@ def _result(result: ResultRecord, screen: Screen) -> Iterator[str]:
     lines = [line for line in lines_of(result) if _is_listed(line, result)]
     if result.job == "conflicts":
         lines.sort(key=lambda line: (line.sheet == "facts", line.source * (line.sheet == "facts")))
+    elif result.assessments:
+        columns = list(dict.fromkeys(line.topic for line in lines))
+        lines.sort(key=lambda line: columns.index(line.topic))
     elif result.fields:
         lines = [replace(line, value="") if isinstance(line.of, Fact) else line for line in lines]
     indent = min(max((len(line.label) for line in lines), default=0), _LONGEST_LABEL) + 2
@@ -154,6 +160,8 @@ def _heading(line: Line) -> str:
         return "Vanished since the review"
     if isinstance(line.of, Change):
         return (line.of.edits[0] if line.of.edits else line.of.kind).capitalize()
+    if isinstance(line.of, Assessment):
+        return line.topic
     return "Placeholders" if line.sheet == "placeholders" else line.source
 
 
@@ -174,6 +182,10 @@ def _line(line: Line, screen: Screen, indent: int) -> Iterator[str]:
         and not line.of.status
     ):
         yield from screen.wrapped(f"“{line.evidence[0].quote}”", indent)
+    if isinstance(line.of, Assessment) and line.where:
+        quote = line.evidence[0].quote.replace("\t", " | ")
+        lead = "" if line.evidence[0].role == "statement" else "Closest: "
+        yield from screen.wrapped(f"{lead}“{' '.join(quote.split())}”", indent)
     # Of a change, the summary names the attributes that matter.
     for detail in described(line if isinstance(line.of, Fact) else replace(line, attributes={})):
         cut = "…" if detail[_LONGEST_ATTRIBUTE:] else ""
@@ -182,7 +194,7 @@ def _line(line: Line, screen: Screen, indent: int) -> Iterator[str]:
     tags += [(line.change, "yellow")] if line.change in ("changed", "new") else []
     told = " " * indent + "  ".join(screen.styled(text, style) for text, style in tags if text)
     if indent + sum(len(text) + 2 for text, _ in tags) + len(line.where) <= screen.width:
-        yield f"{told}  {screen.styled(line.where, 'cyan')}"
+        yield f"{told}  {screen.styled(line.where, 'cyan')}".rstrip()
     else:
         yield told
         yield from screen.wrapped(line.where, indent, "cyan")
@@ -209,6 +221,18 @@ def _grid(result: ResultRecord, screen: Screen) -> Iterator[str]:
             for c in cells.values()
         )
         rows.append([" ".join(clean(text).split()) for text in (" ".join(names), *texts)])
+    if matrix := verdict_matrix(result):
+        verdicts = (
+            [
+                row[0].label or row[0].requirement[:_LONGEST_START],
+                *(spoken(own.verdict) for own in row),
+            ]
+            for row in matrix.rows
+        )
+        rows = [
+            ["", *matrix.names],
+            *([" ".join(clean(text).split()) for text in row] for row in verdicts),
+        ]
     if len(rows) == 1:
         return
     if result.job == "compare":
@@ -229,7 +253,9 @@ def _grid(result: ResultRecord, screen: Screen) -> Iterator[str]:
 
 def _totals(result: ResultRecord) -> str:
     parts = [counted(len(result.facts), "fact")]
-    if result.changes is not None:
+    if result.assessments:
+        parts = [counted(len(result.assessments), "assessment")]
+    elif result.changes is not None:
         parts = [*parts[: bool(result.fields)], change_counts(result)]
     elif result.job == "verify":
         standing = Counter(o.status for o in result.outcomes)

@@ -22,12 +22,12 @@ from factmine.exports.workbook.matrix import (
     moment_of,
     unused_title,
 )
-from factmine.exports.workbook.overview import Overview, overview_of
+from factmine.exports.workbook.overview import Overview, overviews_of
 from factmine.exports.workbook.printing import A4, MARGIN, pages_across
 from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET
 from factmine.output_marks import NAME
 from factmine.results import ResultRecord
-from factmine.review_records import STATUSES, Grid, Typed, as_text
+from factmine.review_records import DECISION, OFFER_VERDICTS, STATUSES, Grid, Typed, as_text
 from factmine.wording import some_of
 
 
@@ -41,7 +41,7 @@ def write_xlsx(result: ResultRecord, context: Context) -> bytes:
 
         return update_workbook(result, review, review.workbook, links)
     book = _Book(links)
-    if overview := overview_of(result):
+    for overview in overviews_of(result):
         book.add_overview(overview)
     for matrix in matrices_of(result, {}):
         book.add_matrix(matrix, review.above.get(matrix.role, ()) if review else ())
@@ -91,7 +91,7 @@ class _Book:
         sheet.set_row(len(rows) + 1, None, None, {"hidden": True})
         sheet.freeze_panes(1, 1)
         if not overview.folded:
-            sheet.autofilter(0, 0, len(rows) - 1, len(overview.widths) - 1)
+            sheet.autofilter(0, 0, len(rows) - 1 - overview.footer, len(overview.widths) - 1)
         _set_up_page(sheet, overview.widths)
 
     def add_matrix(self, matrix: Matrix, above: Grid) -> None:
@@ -113,9 +113,11 @@ class _Book:
         last = top + max(len(matrix.lines), 1)
         sheet.freeze_panes(top + 1, 1)
         sheet.autofilter(top, 0, last, len(columns) - 1)
-        status = [column.answer for column in columns].index("Status")
-        choices = {"validate": "list", "source": list(STATUSES), "show_error": False}
-        sheet.data_validation(top + 1, status, last, status, choices)
+        is_of_offers = any(column.name == "Verdict" for column in columns)
+        name, listed = (DECISION, OFFER_VERDICTS) if is_of_offers else ("Status", STATUSES)
+        for at in (n for n, column in enumerate(columns) if column.answer == name):
+            choices = {"validate": "list", "source": list(listed), "show_error": False}
+            sheet.data_validation(top + 1, at, last, at, choices)
         _set_up_page(sheet, [column.width for column in columns if not column.is_hidden])
         sheet.repeat_rows(top)
         sheet.repeat_columns(0)

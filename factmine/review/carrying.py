@@ -14,6 +14,7 @@ from factmine.review.anchoring import Pairs, anchored, as_written
 from factmine.review.changes import carried_from, with_doubts
 from factmine.review.deciding import apply_decisions, with_next_in_rank, with_rejected
 from factmine.review.files import FilePairs, by_source
+from factmine.review.offer_review import under_new_offers, with_chosen_evidence
 from factmine.review.reading import load_earlier
 from factmine.review.recutting import Recut, RowsOf
 from factmine.review.topics import by_topic
@@ -40,6 +41,8 @@ def carry_over(result: R, previous: PathLike | Earlier, settings: Settings | Non
     decisions applied. `settings` say how its sources are opened, where that is needed."""
     earlier = previous if isinstance(previous, Earlier) else load_earlier(Path(previous))
     settings = settings or Settings()
+    if result.assessments:
+        return with_chosen_evidence(apply_decisions(_matched(result, earlier, settings)), settings)
     result, earlier = amended(with_rejected(result), earlier, settings)
     # The next in a ranking may have been rejected too.
     result = _matched(result, earlier, settings)
@@ -52,6 +55,7 @@ def _matched(result: R, earlier: Earlier, settings: Settings) -> R:
     lines = lines_of(result.model_copy(update={"review": None}))
     language = language_of(" ".join(line.text for line in lines))
     written = as_written([row for row in earlier.rows if row.sheet != "table"], lines)
+    written = under_new_offers(written, lines) if result.assessments else written
     # The sheet may have been sorted, so rows go by the order of their ids' lines.
     order = {line.id: position for position, line in enumerate(lines)}
     rows = sorted(written, key=lambda row: order.get(row.id, len(order)))
@@ -60,7 +64,10 @@ def _matched(result: R, earlier: Earlier, settings: Settings) -> R:
     taken: set[int] = set()
     for olds, news in by_topic(rows, lines):
         news = [line for line in news if line.id not in carried]
-        rows_of, judged = _placed(olds, news, files, language, settings)
+        if result.assessments:
+            rows_of, judged = _of_one_offer(olds, news, language)
+        else:
+            rows_of, judged = _placed(olds, news, files, language, settings)
         carried |= judged
         taken |= {id(row) for own in rows_of.values() for row in own}
     # A placeholder that is gone has been answered, and is kept only for what was written on it.
@@ -100,6 +107,19 @@ def _placed(
         for line in lines
         if line.id in rows_of
     }
+
+
+def _of_one_offer(
+    rows: list[Row], lines: list[Line], language: Language
+) -> tuple[RowsOf, dict[str, Carried]]:
+    """Every offer has the same requirements, so no row may go by its words to another offer."""
+    pairs: dict[str, Row] = {}
+    for source in dict.fromkeys((line.sheet, line.source, line.title) for line in lines):
+        olds = [row for row in rows if (row.sheet, row.source, row.title or "") == source]
+        news = [line for line in lines if (line.sheet, line.source, line.title) == source]
+        pairs |= _aligned(olds, news, FilePairs(olds, news), [], language)
+    judged = {n.id: carried_from(pairs[n.id], n, language) for n in lines if n.id in pairs}
+    return {own: [row] for own, row in pairs.items()}, judged
 
 
 def _with_table_rows(result: R, earlier: Earlier) -> R:

@@ -6,6 +6,7 @@ from typing import TypeVar, cast
 
 from factmine.exports.lines import NEW, Line, lines_of
 from factmine.results import NestedValue, ResultRecord
+from factmine.review.offer_review import with_verdicts
 from factmine.review.recounting import FactKey, answered_again, counted_again, in_place_of, key_of
 from factmine.review.redrafting import without_claims
 from factmine.review_records import (
@@ -34,6 +35,8 @@ def apply_decisions(result: R) -> R:
     if (review := result.review) is None:
         return result
     lines = lines_of(result)
+    if result.assessments:
+        return _with_notices(with_verdicts(result), lines, [])
     if not (rejected := _rejected_among(lines)):
         return _with_notices(result, lines, [])
     gone = {key_of(line.of) for line in rejected if isinstance(line.of, Fact)}

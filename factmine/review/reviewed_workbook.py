@@ -56,6 +56,7 @@ _SHAPES = {
     SEAL: re.compile(r"[a-z]+( [@~?]?[0-9a-f]{12,16})+"),
     ROW_ID: re.compile(r"[0-9a-f]{12}(-\w+)*"),
 }
+_OFFER_SHEET = re.compile(r"\d+ ")
 _HEADER_WITHIN = 200
 _SAMPLED_ROWS = 200
 
@@ -72,7 +73,8 @@ def read_workbook(path: Path) -> Earlier:
     columns = [name for table in (*live.values(), *parts) for name in table.own_columns]
     ours = {table.sheet.title for table in live.values()}
     ours |= {s.title for s in sheets if s.title == COVERAGE_SHEET and not _is_annotated(s)}
-    ours |= {s.title for s in sheets if s.title in OVERVIEW_SHEETS and _is_untouched_overview(s)}
+    named = (s for s in sheets if s.title in OVERVIEW_SHEETS or _OFFER_SHEET.match(s.title))
+    ours |= (overviews := {s.title for s in named if _is_untouched_overview(s)})
     own = [sheet for sheet in sheets if sheet.title not in ours]
     return Earlier(
         rows=tuple(rows),
@@ -81,7 +83,9 @@ def read_workbook(path: Path) -> Earlier:
         sheets={sheet.title: _grid(sheet) for sheet in own},
         hidden=tuple(sheet.title for sheet in own if sheet.is_hidden) or None,
         left_behind=tuple(left_behind(content, sheets)),
-        workbook=KeptBook(path, content, {role: table.kept() for role, table in live.items()}),
+        workbook=KeptBook(
+            path, content, {role: table.kept() for role, table in live.items()}, overviews
+        ),
     )
 
 

@@ -59,6 +59,6 @@ def _shown(file: Examination, number: int, pick: Pick) -> dict[str, object]:
     from factmine_extract.llm.showing import in_context, show
 
     shown = show(file.document, file.source, in_context(file.gate.outline, pick.evidence))
-    ids = {span: name for name, span in shown.places.items()}
+    ids = {span: name for name, span in reversed(list(shown.places.items()))}
     cited = [ids.get(span) or shown.id_of(span) for span in pick.evidence]
     return {"number": number, "statement": pick.statement, "cites": cited, **shown.data}

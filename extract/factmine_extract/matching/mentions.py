@@ -1,18 +1,17 @@
 """Find the passages that speak of a matter, to tell "not stated" from "not found"."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from factmine_extract.matching.glossary import glossary
 from factmine_extract.query.asked import Query
-from factmine_extract.statements.sections import sections
+from factmine_extract.statements.chunks import sentences_and_rows
 from factmine_extract.text.languages import language_of
-from factmine_extract.text.sentences import split_sentences
 from factmine_extract.values.field import Type
 from factmine_extract.values.label_words import Name, measure_of, name_of
 from factmine_extract.values.typed_reading import ValueReader, fits_measure
-from factmine_ingest.document import Document, Kind, Span
+from factmine_ingest.document import Document, Span
 
 _LEAST_SHARE = 0.5
 """Of a name's words. A needless "not found" costs a look; a false "not stated" costs the fact."""
@@ -78,13 +77,6 @@ class Mentions:
     @cached_property
     def _passages(self) -> list[tuple[Span, str | None, tuple[str, ...]]]:
         return [
-            (span, title, name_of(self._document[span]).senses) for span, title in self._spans()
+            (span, section.title, name_of(self._document[span]).senses)
+            for span, _, section in sentences_and_rows(self._document, self._set_aside)
         ]
-
-    def _spans(self) -> Iterator[tuple[Span, str | None]]:
-        for section in sections(self._document):
-            for block in section.blocks:
-                if block.kind is not Kind.CONTENTS and block.span not in self._set_aside:
-                    text = self._document.text
-                    spans = [block.span] if block.cells else split_sentences(text, block.span)
-                    yield from ((span, section.title) for span in spans if span.start < span.end)

@@ -1,9 +1,9 @@
 """Cut a document into passages by section, never inside a sentence or a table row."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 
-from factmine_extract.statements.sections import sections
+from factmine_extract.statements.sections import Section, sections
 from factmine_extract.text.sentences import split_sentences
 from factmine_ingest.document import ROWS, Block, Document, Kind, Span
 
@@ -37,6 +37,17 @@ def split_chunks(
                 # In a file of code, each function is a passage.
                 is_open = block.kind is not Kind.CODE or bool(section.headings)
     return chunks
+
+
+def sentences_and_rows(
+    document: Document, without: Container[Span] = ()
+) -> Iterator[tuple[Span, Block, Section]]:
+    """Headings count as sentences, and lists of contents not at all."""
+    for section in sections(document):
+        for block in section.blocks:
+            if block.kind is not Kind.CONTENTS and block.span not in without:
+                spans = [block.span] if block.cells else split_sentences(document.text, block.span)
+                yield from ((span, block, section) for span in spans if span.start < span.end)
 
 
 def searchable(chunk: Chunk, document: Document) -> str:

@@ -64,7 +64,7 @@ _MEASURES = {
     "information": "bit byte",
     "angle": "radian degree",
     "calendar": "month year",
-    "temperature": "kelvin degree_Celsius degree_Fahrenheit",
+    "temperature": "kelvin degree_Celsius degree_Fahrenheit delta_degree_Celsius",
 }
 """The units that have one size, by what they measure beyond Pint's dimensions. Any other is never
 converted: a ton, a gallon, a horsepower and a month each have several sizes."""

@@ -18,7 +18,9 @@ NAMES = (
     rf"|{WORDS.pattern('quantities.units')}"
 )
 # The longest spelling first, so that "bar (g)" is not read as "bar", nor "V DC" as "V".
-_QUALIFIED = r"[mµμk]?V ?(?:p-?p|rms)|m?bar ?\([ag]\)|k?V\s?(?i:[AD]C)|m?A [AD]C|[mkMG] Ω"
+_QUALIFIED = (
+    r"[mµμk]?V ?(?:p-?p|rms)|m?bar ?\([ag]\)|k?V\s?(?i:[AD]C)|m?A [AD]C|[mkMG] Ω|dB\([AC]\)"
+)
 UNIT = (
     rf"(?:(?:{_QUALIFIED}|(?i:(?:{WORDS.pattern('quantities.powers')} )?(?:{NAMES}))|{SYMBOLS})"
     rf"[²³23]?(?:(?:/(?:(?:10{{1,3}}|24) ?(?=min|h\b|km|g\b))?"

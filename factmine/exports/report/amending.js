@@ -3,7 +3,8 @@
 const MODALITIES = ["mandatory", "recommended", "optional", "prohibited"];
 const LONGEST_SELECTION = 20000;
 const isOfCells = data.job === "table";
-const isAmendable = isOfCells || data.job === "requirements";
+const isBySelection = isOfCells || isOfOffers;
+const isAmendable = isBySelection || data.job === "requirements";
 const shownAs = new Map();
 let draft = null;
 
@@ -11,6 +12,9 @@ const oneLine = (text) => text.replace(/\s+/g, " ");
 const modalityOf = (line) => line.kinds.find((kind) => MODALITIES.includes(kind)) ?? "";
 const isCorrectable = (line) => isAmendable && (line?.sheet === "facts" || (isOfCells && Boolean(line?.topic))) && line.change !== "vanished";
 const kindFor = (line) => (!line || line.id.startsWith(ADDED) ? "add" : "correct");
+
+const isOfOffer = (line, source) => Boolean(line) && data.offers[line.source].includes(source);
+const fileToCorrect = (line) => (isOfOffers ? [line.panes[1]?.source, ...data.offers[line.source]].find((source) => openable.includes(source)) : line.source);
 
 // For --previous. Where reviewers differ, each side goes in.
 function amendments() {
@@ -72,22 +76,23 @@ function showDraft() {
   const { line, selection } = draft;
   const isTooLong = selection?.quote.length > LONGEST_SELECTION;
   $("selection").textContent = isTooLong ? "That is too long. Select less."
+    : isOfOffers && !selection ? "Select the words that answer the requirement."
     : isOfCells && !selection ? (line ? `Select the value for “${line.topic}”, or its label.` : "")
     : selection ? oneLine(selection.quote) : line?.text ?? "Select the words of a requirement that was missed. Those in yellow are listed.";
-  $("amend").disabled = isTooLong || !(isOfCells ? selection && line : selection || line);
+  $("amend").disabled = isTooLong || !(isBySelection ? selection && line : selection || line);
 }
 
 function beginDraft(line) {
   draft = { line, selection: null };
   $("amend-label").value = line?.label ?? "";
   $("amend-modality").value = line ? modalityOf(line) : "";
-  $("amend").textContent = line ? "Save correction" : "Add requirement";
-  $("amending").hidden = !isAmendable || (isOfCells && !line);
-  $("bounds").hidden = $("teaching").hidden = !line || isOfCells;
-  $("amend-label").hidden = $("amend-modality").hidden = isOfCells;
+  $("amend").textContent = isOfOffers ? "Use as evidence" : line ? "Save correction" : "Add requirement";
+  $("amending").hidden = !isAmendable || (isBySelection && !line);
+  $("bounds").hidden = $("teaching").hidden = !line || isBySelection;
+  $("amend-label").hidden = $("amend-modality").hidden = isBySelection;
   $("teach").checked = Boolean(line && sidesOn(line.id).at(-1)?.at(-1).value.example);
   $("withdraw").hidden = !line || !standingOn(line.id, kindFor(line)).some(isMine);
-  $("opened").disabled = Boolean(line);
+  $("opened").disabled = Boolean(line) && !isOfOffers;
   showDraft();
 }
 
@@ -112,8 +117,9 @@ function nearestOf(line) {
 
 function amend() {
   const { line, selection } = draft;
-  if (isOfCells) {
-    correctCell(line, selection);
+  if (isBySelection) {
+    if (isOfOffers) chooseEvidence(line, selection.quote);
+    else correctCell(line, selection);
     return $("browser").close();
   }
   const kind = kindFor(line);
@@ -152,11 +158,11 @@ function startAmending() {
     showProgress();
   });
   showProgress();
-  $("correct").hidden = !isAmendable;
+  $("correct").hidden = !isAmendable || (isOfOffers && !openable.length);
   $("amend-modality").append(new Option("Modality as worded", ""), ...MODALITIES.map((name) => new Option(name, name)));
   $("browse").onclick = () => browse(openable.includes(chosen?.source) ? chosen.source : openable[0]);
-  $("correct").onclick = () => (isCorrectable(chosen) ? browse(chosen.source, undefined, chosen) : $("browse").click());
-  $("opened").addEventListener("change", () => beginDraft());
+  $("correct").onclick = () => (isCorrectable(chosen) && fileToCorrect(chosen) ? browse(fileToCorrect(chosen), undefined, chosen) : $("browse").click());
+  $("opened").addEventListener("change", () => beginDraft(isOfOffers && isOfOffer(draft.line, $("opened").value) ? draft.line : undefined));
   // A click in the form ends the selection, which must not end the draft.
   document.addEventListener("selectionchange", () => {
     const selection = $("browser").open && selected();

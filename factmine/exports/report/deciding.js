@@ -1,8 +1,9 @@
 // The controls by which a reviewer decides, and what the page says of the state of the review.
-const KINDS_TOLD = { comment: "commented", correct: "corrected it", add: "added it", clear: "cleared the mark" };
+const KINDS_TOLD = { comment: "commented", pick: "chose evidence", correct: "corrected it", add: "added it", clear: "cleared the mark" };
 const EFFECTS = {
   compare: "Accept: it is a real change. Reject: it is none, and the export leaves it out. To object to a change, accept it and comment.",
   check: "Reject takes the claim's citation away in the export, and leaves a placeholder. A comment is kept.",
+  assess: "Your verdict takes the place of factmine's in the export.",
   table: "Reject empties the cell in the export. A comment is kept.",
   ask: "Reject leaves it out of the export, where the answer is worked out again. A comment is kept.",
 };
@@ -12,7 +13,7 @@ let typing = null;
 function toldEntry(entry, id) {
   const { kind, value } = entry;
   const deed = value === "" ? "withdrew" : kind === "decide" ? answer(value) : KINDS_TOLD[kind];
-  const what = value === "" ? "" : kind === "comment" ? answer(value) : AMENDING.includes(kind) ? [value.label, value.modality, value.quote].filter(Boolean).join(" · ") : "";
+  const what = value === "" ? "" : ["comment", "pick"].includes(kind) ? answer(value) : AMENDING.includes(kind) ? [value.label, value.modality, value.quote].filter(Boolean).join(" · ") : "";
   const when = entry.when && new Date(entry.when).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
   const other = isOnThisWording(entry, id) ? ", before the wording was corrected" : entry.text === written.get(id)?.text ? ", with other context" : `, on “${entry.text}”`;
   const isSide = AMENDING.includes(kind) && isStanding(entry) && !isStray(id) && current(id).isDisputed;
@@ -53,6 +54,7 @@ function showDecision() {
   }
   $("effect").textContent = $("reject").title = chosen?.sheet === "placeholders" ? "A placeholder stays in the export, with what you say of it."
     : EFFECTS[data.job] ?? "Reject leaves it out of the export. A comment is kept.";
+  showVerdictButtons();
   const comment = answer(together(standingOn(chosen?.id, "comment").filter(isMine).map((entry) => entry.value)) ?? "");
   if ($("comment").value !== comment) $("comment").value = comment;
   $("history").replaceChildren(...(chosen ? historyOf(chosen.id) : []));

@@ -25,14 +25,14 @@ function passageOf(pane) {
     const text = piece.replaceAll("\t", "  |  ");
     return index % 2 ? element(pane.side === "Old" ? "del" : "ins", {}, text) : text;
   }));
-  return element("div", { className: "passage" }, ...before, element("mark", { className: pane.side ? "side" : "" }, ...quote), ...after);
+  return element("div", { className: "passage" }, ...before, element("mark", { className: pane.side && !isOfOffers ? "side" : "" }, ...quote), ...after);
 }
 
-function paneOf(pane) {
+function paneOf(pane, line) {
   const note = "The page is not shown: its file had changed or gone, or the report has too many pages.";
   return element(
     "div", { className: "pane", tabIndex: 0 },
-    element("h2", {}, pane.side && element("strong", {}, `${pane.side} `), pane.path),
+    element("h2", {}, pane.side && element("strong", {}, `${pane.side} `), pane.path, evidenceButton(line, pane)),
     ...(pane.pages.length ? pane.pages.map((drawn) => sheetOf(drawn, pane)) : [passageOf(pane)]),
     pane.undrawn && element("p", { className: "meta" }, note),
   );
@@ -65,7 +65,7 @@ function sidesOf(line) {
 function showEvidence(line) {
   $("detail").replaceChildren(...(line ? [detailOf(line)] : []));
   const nothing = element("div", { className: "pane" }, element("h2", {}, "There is no evidence to show."));
-  $("panes").replaceChildren(...(line?.panes.length ? line.panes.map(paneOf) : [nothing]));
+  $("panes").replaceChildren(...(line?.panes.length ? line.panes.map((pane) => paneOf(pane, line)) : [nothing]));
 }
 
 function fitPanes() {

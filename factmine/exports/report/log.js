@@ -1,6 +1,6 @@
 // The review as a log that only grows, so that logs merge in any order. An entry `replaces` its own
 // reviewer's earlier ones for good. It `overrules` those of others only for as long as it stands.
-const COLUMNS = { decide: "Decision", comment: "Comment" };
+const COLUMNS = { decide: "Decision", comment: "Comment", pick: "Chosen evidence" };
 const [MARK, CHANGED_MARK] = ["Earlier answer", "Changed, look again."];
 const AMENDING = ["correct", "add"];
 const log = new Map();
@@ -49,7 +49,7 @@ function holds(entry, id) {
 }
 
 // Each change is { kind, line, value }, and all of one call are one step to undo.
-// The kind is "decide", "comment", "correct", "add" or "clear". The value is any JSON; "" withdraws.
+// The kind is "decide", "comment", "pick", "correct", "add" or "clear". The value is any JSON; "" withdraws.
 // The line of an addition is a new one, with an id, a source and a text of its own.
 function record(...changes) {
   const entries = changes.map(({ kind, line, value }) => {
@@ -147,6 +147,7 @@ function current(id) {
   return {
     decide: isDisputed ? undefined : sole(verdicts),
     comment: together(comments.map(({ who, value }) => (isShared && who ? `${who}: ${answer(value)}` : value))),
+    pick: standingOn(id, "pick").at(-1)?.value,
     isStale: !isDisputed && !verdicts.length && ["decide", "correct"].some((kind) => standingOn(id, kind).some((entry) => !holds(entry, id))),
     isClash: isDisputed || verdicts.length > 1,
     isSplit: verdicts.length > 1,

@@ -42,7 +42,7 @@ function totals() {
   const count = (test) => lines.filter(test).length;
   const chip = (className, text, onclick) => element("button", { className: `badge ${className}`, onclick }, text);
   const [open, clashes] = [count((line) => line.sheet === "placeholders"), count((line) => line.status === "conflict")];
-  const noun = { Changes: "change", Conflicts: "duplicate", "Claim check": "backed claim" }[data.title] ?? "fact";
+  const noun = { Changes: "change", Conflicts: "duplicate", "Claim check": "backed claim", Assessments: "assessment" }[data.title] ?? "fact";
   const unbacked = data.job === "check" ? `${open.toLocaleString("en")} not backed` : counted(open, "placeholder");
   const [verdictTone, verdict] = data.verdict;
   return [
@@ -73,7 +73,9 @@ function onKey(event) {
     ArrowDown: step(1), j: step(1), ArrowUp: step(-1), k: step(-1), ArrowRight: step(0, 1), ArrowLeft: step(0, -1),
     "/": () => { showView("list"); $("search").focus(); },
     "+": () => stepZoom(1), "=": () => stepZoom(1), "-": () => stepZoom(-1), 0: () => setZoom(1),
-    a: () => chosen && !event.repeat && decide("accepted"), r: () => chosen && !event.repeat && decide("rejected"), c: () => $("comment").focus(),
+    c: () => $("comment").focus(),
+    ...Object.fromEntries(Object.entries(isOfOffers ? VERDICT_KEYS : { a: "accepted", r: "rejected" })
+      .map(([key, verdict]) => [key, () => chosen && !event.repeat && decide(verdict)])),
   }[event.key];
   if (action) {
     event.preventDefault();
@@ -124,7 +126,9 @@ function start() {
   numberLines();
   startDeciding();
   startAmending();
+  startVerdicts();
   onChange((changed) => changed.forEach(redraw));
+  document.body.dataset.job = data.job;
   document.title = $("title").textContent = data.title;
   $("nothing").textContent = data.nothing;
   startList();

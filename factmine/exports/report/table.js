@@ -1,10 +1,17 @@
 // The fact table: a row to each document or item, and a column to each field.
 const cellButton = (line) => line && $(`cell-${line.index}`);
+const columnsOfTables = [];
 
 // The button stays, for it may hold the focus.
 function fillCell(button, line) {
   button.ariaCurrent = line === chosen;
   button.classList.toggle("picked", picked.has(line));
+  if (isAssessment(line)) {
+    button.className = `${tone(verdictOf(line))} verdict${picked.has(line) ? " picked" : ""}`;
+    const flags = flagsOn(line).map((flag) => (flag === line.answers.Decision ? element("small", {}, "✓ reviewed") : badge(flag)));
+    button.replaceChildren(verdictOf(line), ...flags);
+    return button;
+  }
   button.replaceChildren(...[
     line.value || `[${spoken(line.status)}]`,
     line.condition && element("small", {}, line.condition),
@@ -30,13 +37,16 @@ function drawTable(mostColumns = Infinity) {
   const { fields, rows } = data.table;
   const names = shortNames([...new Set(rows.map((row) => row.source))]);
   $("table").replaceChildren();
+  columnsOfTables.length = 0;
   for (let first = 0; first < fields.length; first += mostColumns) {
     const own = (all) => all.slice(first, first + mostColumns);
     const row = ({ source, item, cells }) => element(
-      "tr", {}, element("th", { scope: "row", title: source }, [names.get(source), item].filter(Boolean).join(" · ")), ...own(cells).map(cellOf),
+      "tr", {}, element("th", { scope: "row", title: source }, [isOfOffers ? source : names.get(source), item].filter(Boolean).join(" · ")), ...own(cells).map(cellOf),
     );
-    const head = element("tr", {}, ...["Source", ...own(fields)].map((name) => element("th", { scope: "col" }, name)));
+    const head = element("tr", {}, ...[isOfOffers ? "Requirement" : "Source", ...own(fields)].map((name) => element("th", { scope: "col" }, name)));
     const body = element("tbody", {});
+    columnsOfTables.push(own([...fields.keys()]));
+    if (isOfOffers) body.append(verdictTotals(columnsOfTables.at(-1)));
     for (const own of rows) body.append(row(own));
     $("table").append(element("table", {}, element("thead", {}, head), body));
   }

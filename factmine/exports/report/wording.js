@@ -1,5 +1,6 @@
 // How a line is put into words and colours, in every view.
 const TONES = {
+  met: "good", partly: "fair", to_check: "open", no_evidence: "",
   verified: "good", accepted: "good", added: "good", examined: "good", supported: "fair", corrected: "fair", changed: "fair", look_again: "fair", not_stated: "fair",
   modified: "fair", moved: "", new: "", unchanged: "", vanished: "", filtered_out: "",
 };
@@ -15,7 +16,7 @@ const REASONS = {
 };
 
 const spoken = (name) => name.replaceAll("_", " ");
-const tone = (name) => TONES[name] ?? "bad";
+const tone = (name) => TONES[name.replace(" ", "_")] ?? "bad";
 const badge = (name) => name && element("span", { className: `badge ${tone(name)}` }, spoken(name));
 const reason = (line) => line.why || REASONS[line.status];
 const kindOfChange = (line) => data.job === "compare" && ["added", "removed", "modified", "moved"].find((kind) => line.kinds[0] === kind);

@@ -49,6 +49,8 @@ _WIDTHS |= {CONTEXT: 30, "Title": 28, EARLIER_ANSWER: 40}
 _FITTED_WIDTHS = 12, 50
 TINTS = {"changed": "#FFE699", "new": "#DDEBF7", "vanished": "#D9D9D9", "uncertain": "#FCE4D6"}
 TINTS |= dict.fromkeys(("conflict", "contradicted", "unreadable", "stale"), "#F8CBAD")
+TINTS |= {"met": "#C6E0B4", "partly": "#FFE699", "not_met": "#F8CBAD", "to_check": "#DDEBF7"}
+TINTS |= {"no_evidence": "#D9D9D9"}
 _RESERVED = {
     n.casefold() for n in (*ANSWER_COLUMNS, ROW_ID, SEAL, "Id", "Text", "Source", "Change", "Notes")
 }
@@ -155,13 +157,20 @@ class Matrix:
             width,
             is_hidden=self.role == "table" and name == "Text",
             is_linked=name.lower().endswith("evidence"),
-            is_tinted=name in ("Change", "Kind", "Reason") or name.lower().endswith("confidence"),
+            is_tinted=name in ("Change", "Kind", "Reason", "Verdict")
+            or name.lower().endswith("confidence"),
         )
 
     def _cells(self) -> Iterator[dict[str, object]]:
         for position, line in enumerate(self.lines):
             if self.role != "table":
-                yield {**columns_of(line), CONTEXT: line.context, "Source": line.source}
+                # The offer is the row's source.
+                yield {
+                    **columns_of(line),
+                    "Offer": "",
+                    CONTEXT: line.context,
+                    "Source": line.source,
+                }
                 continue
             yield {
                 "Source": line.source,

@@ -1,5 +1,6 @@
-"""The sheet that a workbook opens on: products side by side, or the brief of a comparison."""
+"""The sheets that a workbook opens on: products or offers side by side, or a brief."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -8,17 +9,26 @@ from datetime import date
 from factmine.exports.lines import lines_of
 from factmine.exports.names import short_names
 from factmine.exports.summary import change_counts
+from factmine.exports.verdict_matrix import VerdictMatrix, question_for, spoken, verdict_matrix
 from factmine.exports.wide import WideCell, wide_rows
 from factmine.exports.workbook.matrix import TINTS, typed_value
-from factmine.exports.workbook.seals import BRIEF_SHEET, COMPARISON_SHEET, as_in_cell, overview_mark
+from factmine.exports.workbook.seals import (
+    BRIEF_SHEET,
+    COMPARISON_SHEET,
+    MATRIX_SHEET,
+    as_in_cell,
+    overview_mark,
+)
 from factmine.results import ResultRecord
 from factmine_extract.values.label_parts import which_in
+from factmine_facts.assessment import Assessment, Verdict
 from factmine_facts.model import Confidence, Fact
 from factmine_facts.ordering import in_unit
 from factmine_ingest.characters import clean
 
 _NAME_WIDTH, _VALUE_WIDTH = 34, 18
 _LONGEST_NOTE = 1000
+_LONGEST_TITLE = 31
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +49,8 @@ class Overview:
     """The first is the header."""
     folded: Container[int] = ()
     """The rows, counted from 0, that unfold from the one above them."""
+    footer: int = 0
+    """How many of the last rows are totals, which no filter takes in."""
 
     @property
     def seal(self) -> str:
@@ -46,11 +58,63 @@ class Overview:
         return overview_mark([cell.value for cell in cells], [cell.note for cell in cells])
 
 
-def overview_of(result: ResultRecord) -> Overview | None:
+def overviews_of(result: ResultRecord) -> list[Overview]:
     if result.brief:
-        return _of_brief(result)
-    if not (rows := wide_rows(result)):
-        return None
+        return [_of_brief(result)]
+    if matrix := verdict_matrix(result):
+        return list(_of_offers(matrix))
+    return [_of_products(result)] if wide_rows(result) else []
+
+
+def _of_offers(matrix: VerdictMatrix) -> Iterator[Overview]:
+    """The matrix, and a sheet for each offer that says nothing of the others."""
+
+    def named(own: Assessment) -> list[OverviewCell]:
+        texts = own.label or "", own.requirement, own.modality or ""
+        return [OverviewCell(_fitted(text)) for text in texts]
+
+    def verdict(own: Assessment, note: str = "") -> OverviewCell:
+        return OverviewCell(
+            spoken(own.verdict), tint=TINTS[own.verdict], note=clean(note)[:_LONGEST_NOTE]
+        )
+
+    header = ["Id", "Requirement", "Modality"]
+    rows = [[OverviewCell(_fitted(name)) for name in (*header, *matrix.names)]]
+    rows += ([*named(row[0]), *(verdict(own, own.why) for own in row)] for row in matrix.rows)
+    totals = [
+        [
+            OverviewCell(),
+            OverviewCell(f"Mandatory: {spoken(own)}"),
+            OverviewCell(),
+            *(OverviewCell(c[own]) for c in matrix.totals),
+        ]
+        for own in Verdict
+    ]
+    yield Overview(
+        MATRIX_SHEET,
+        [12, 70, 14, *[_VALUE_WIDTH] * len(matrix.names)],
+        rows + totals,
+        footer=len(totals),
+    )
+    header += ["Verdict", "Quote", "Page", "Reason", "Question to the bidder"]
+    for position, name in enumerate(matrix.names):
+        rows = [list(map(OverviewCell, header))]
+        for own in matrix.column(position):
+            first = next((piece for piece in own.evidence if piece.role == "statement"), None)
+            quote, where = (
+                (first.quote.replace("\t", " | "), first.evidence_path) if first else ("", "")
+            )
+            place = OverviewCell(_fitted(where.rpartition("/")[2]), where=where)
+            told = (OverviewCell(_fitted(text)) for text in (own.why, question_for(own)))
+            rows.append([*named(own), verdict(own), OverviewCell(_fitted(quote)), place, *told])
+        title = re.sub(r"[][:*?/\\'\x00-\x1f]", " ", f"{position + 1} {name}")[
+            :_LONGEST_TITLE
+        ].strip()
+        yield Overview(title, [12, 45, 14, 12, 45, 24, 36, 45], rows)
+
+
+def _of_products(result: ResultRecord) -> Overview:
+    rows = wide_rows(result)
     names = short_names(list(dict.fromkeys(source for source, _ in rows)))
     products = (" · ".join(filter(None, (names[source], item))) for source, item in rows)
     columns = [[OverviewCell("Product"), *(OverviewCell(_fitted(own)) for own in products)]]

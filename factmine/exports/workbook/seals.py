@@ -13,12 +13,21 @@ from factmine.review_records import REJECTED
 
 ROW_ID, SEAL, NOTES, CONTEXT = "Row id", "Seal", "Notes", "Context"
 OUR_COLUMNS = frozenset(
-    (*columns_of(Line("", "facts", "", "")), "Reason", "Source", CONTEXT, ROW_ID, SEAL)
+    (
+        *columns_of(Line("", "facts", "", "")),
+        "Reason",
+        "Verdict",
+        "Offer",
+        "Source",
+        CONTEXT,
+        ROW_ID,
+        SEAL,
+    )
 )
 """Any other column that factmine fills holds an attribute."""
 COVERAGE_SHEET, LEFT_BEHIND_SHEET = "Coverage", "Not carried over"
 SHEET_TITLES = {"table": "Table", "placeholders": "Placeholders", REJECTED: "Rejected"}
-OVERVIEW_SHEETS = COMPARISON_SHEET, BRIEF_SHEET = "Comparison", "Brief"
+OVERVIEW_SHEETS = COMPARISON_SHEET, BRIEF_SHEET, MATRIX_SHEET = "Comparison", "Brief", "Matrix"
 LONGEST_CELL = 32_767
 DIGEST, PICTURES, TOPIC = "@", "~", "?"
 """In a seal, each opens the digest of the row's file, of its pictures, and of its topic."""

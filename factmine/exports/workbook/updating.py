@@ -44,7 +44,7 @@ from factmine.exports.workbook.matrix import (
     moment_of,
     unused_title,
 )
-from factmine.exports.workbook.overview import Overview, overview_of
+from factmine.exports.workbook.overview import Overview, overviews_of
 from factmine.exports.workbook.printing import pages_across
 from factmine.exports.workbook.references import Repointer, RowMoves
 from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET, OVERVIEW_SHEETS
@@ -81,7 +81,11 @@ def update_workbook(result: ResultRecord, review: Review, kept: KeptBook, links:
         moves[sheet.title], updates[sheet.title] = update.lay_out(), update
     follow_rows(book, moves)
     _renew_coverage(book, result, is_theirs=COVERAGE_SHEET in (*review.sheets, *moves))
-    if overview := overview_of(result):
+    overviews = overviews_of(result)
+    # The sheet of an offer that is gone, or has another name now.
+    for title in kept.overviews - {overview.title for overview in overviews}:
+        book.remove(book[title])
+    for overview in overviews:
         _renew_overview(book, overview, links, is_theirs=overview.title in (*review.sheets, *moves))
     _list_left_behind(book, left_behind_rows(review))
     if NAME not in (book.properties.keywords or ""):
@@ -161,7 +165,9 @@ def _renew_overview(book: Any, overview: Overview, links: Links, *, is_theirs: b
     sheet.row_dimensions[len(rows) + 2].hidden = True
     sheet.freeze_panes = "B2"
     if not overview.folded:
-        sheet.auto_filter = AutoFilter(f"A1:{get_column_letter(len(widths))}{len(rows)}")
+        sheet.auto_filter = AutoFilter(
+            f"A1:{get_column_letter(len(widths))}{len(rows) - overview.footer}"
+        )
 
 
 def _renew_coverage(book: Any, result: ResultRecord, *, is_theirs: bool) -> None:

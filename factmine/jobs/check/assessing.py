@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice
 
-from factmine.jobs.check.verdicts import Verdict
+from factmine.jobs.check.verdicts import ClaimVerdict
 from factmine.runtime.examination import Examination
 from factmine_extract.claims.draft import Claim
 from factmine_extract.claims.paraphrase import Paraphrases, Uses, agrees
@@ -15,7 +15,7 @@ from factmine_extract.proposal import Basis
 from factmine_extract.query.from_claim import figure_claim
 from factmine_extract.values.products import name_words
 from factmine_facts.coverage import PLANTED
-from factmine_facts.gate.claims import Assessment, ClaimProposal, Standing, assess, may_oppose
+from factmine_facts.gate.claims import ClaimAssessment, ClaimProposal, Standing, assess, may_oppose
 from factmine_facts.gate.departures import Departure
 from factmine_facts.gate.figure_verdicts import FigureProposal
 from factmine_facts.model import Placeholder, Reason
@@ -30,7 +30,7 @@ class ByWording:
     claims: tuple[tuple[int, Claim], ...]
     """Each with its position in the draft."""
 
-    def examine(self, file: Examination) -> tuple[Verdict, ...]:
+    def examine(self, file: Examination) -> tuple[ClaimVerdict, ...]:
         file.entry.leave_out(PLANTED, len(file.gate.passages.planted))
         return tuple(
             v for position, claim in self.claims for v in _by_wording(file, position, claim)
@@ -50,7 +50,7 @@ class UnsettledClaim:
 class ByMeaning:
     claims: tuple[UnsettledClaim, ...]
 
-    def examine(self, file: Examination) -> tuple[tuple[Verdict, ...], str | None]:
+    def examine(self, file: Examination) -> tuple[tuple[ClaimVerdict, ...], str | None]:
         """With why a model could not judge them, unless the user has switched the models off."""
         file.entry.leave_out(PLANTED, len(file.gate.passages.planted))
         try:
@@ -60,7 +60,7 @@ class ByMeaning:
             return (), None if file.models.origin == NONE else str(error)
 
 
-def _by_wording(file: Examination, position: int, claim: Claim) -> Iterator[Verdict]:
+def _by_wording(file: Examination, position: int, claim: Claim) -> Iterator[ClaimVerdict]:
     passages = file.gate.passages
     closest = passages.closest(claim.sentence, _COMPARED, under=claim.wording.subject)
     assessed = {passage: assess(claim, passage, passages) for passage, _ in closest}
@@ -76,7 +76,7 @@ def _by_wording(file: Examination, position: int, claim: Claim) -> Iterator[Verd
         yield replace(verdict, is_exhaustive=len(closest) < _COMPARED and not is_open)
 
 
-def _by_meaning(file: Examination, unsettled: UnsettledClaim) -> Iterator[Verdict]:
+def _by_meaning(file: Examination, unsettled: UnsettledClaim) -> Iterator[ClaimVerdict]:
     """Nothing, and no model is loaded, if the rules leave it no passage to decide."""
     position, claim, passages = unsettled.position, unsettled.claim, file.gate.passages
     assessed = cache(partial(assess, claim, passages=passages))
@@ -107,28 +107,30 @@ def _by_meaning(file: Examination, unsettled: UnsettledClaim) -> Iterator[Verdic
 
 
 def _verdict(
-    file: Examination, position: int, proposal: ClaimProposal, found: Assessment
-) -> Verdict:
+    file: Examination, position: int, proposal: ClaimProposal, found: ClaimAssessment
+) -> ClaimVerdict:
     is_twin = found.standing is Standing.OPPOSED and found.overlap.distance == 0
     outcome = file.gate.admit(proposal)
     departure = found.objection.departure if found.objection else None
     is_figure = found.standing is Standing.OPPOSED and departure in _OF_FIGURES
-    verdict = Verdict(position, outcome, found.standing, found.overlap.share, is_twin, is_figure)
+    verdict = ClaimVerdict(
+        position, outcome, found.standing, found.overlap.share, is_twin, is_figure
+    )
     return _with_names(replace(verdict, is_value=proposal.passage.is_value), file, proposal.claim)
 
 
-def _by_parameters(file: Examination, position: int, claim: Claim) -> Iterator[Verdict]:
+def _by_parameters(file: Examination, position: int, claim: Claim) -> Iterator[ClaimVerdict]:
     if found := file.figure_judge.judge(claim):
         outcome = file.gate.admit(FigureProposal(claim, found))
         is_opposed = isinstance(outcome, Placeholder) and outcome.reason is Reason.CONTRADICTED
         standing = Standing.OPPOSED if is_opposed else Standing.OPEN
-        verdict = Verdict(
+        verdict = ClaimVerdict(
             position, outcome, standing, found.share, is_opposed, is_parameter=True, is_value=True
         )
         yield _with_names(verdict, file, claim)
 
 
-def _with_names(verdict: Verdict, file: Examination, claim: Claim) -> Verdict:
+def _with_names(verdict: ClaimVerdict, file: Examination, claim: Claim) -> ClaimVerdict:
     if figure_claim(claim.sentence) is None:
         return verdict
     said = frozenset(name_words(" ".join((*claim.wording.subject, claim.sentence))))

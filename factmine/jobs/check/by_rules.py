@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from factmine.jobs.check.assessing import ByMeaning, ByWording, UnsettledClaim
 from factmine.jobs.check.keys import ToKeys
-from factmine.jobs.check.verdicts import JUDGED_SOURCES, Verdict, best_of, conflict
+from factmine.jobs.check.verdicts import JUDGED_SOURCES, ClaimVerdict, best_of, conflict
 from factmine.runtime.pipeline import examine_all, examine_each
 from factmine.runtime.run import Run
 from factmine_extract.claims.draft import Claim
@@ -28,7 +28,7 @@ class RuleVerdicts:
 
     def __init__(self, run: Run, claims: tuple[Claim, ...]) -> None:
         self._run, self._claims = run, claims
-        self._found: defaultdict[int, list[Verdict]] = defaultdict(list)
+        self._found: defaultdict[int, list[ClaimVerdict]] = defaultdict(list)
         self._shares: defaultdict[int, dict[str | None, float]] = defaultdict(dict)
         self._leads: list[Leads] = []
         self._unjudged: dict[int, str] = {}
@@ -96,7 +96,7 @@ class RuleVerdicts:
     def _settles(self, position: int) -> bool:
         return any(verdict.settles for verdict in self._found[position])
 
-    def _keep(self, files: Iterable[Iterable[Verdict]]) -> None:
+    def _keep(self, files: Iterable[Iterable[ClaimVerdict]]) -> None:
         for verdict in (verdict for verdicts in files for verdict in verdicts):
             self._found[verdict.position] = best_of([*self._found[verdict.position], verdict])
             if self._run.asker:

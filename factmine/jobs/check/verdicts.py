@@ -10,7 +10,7 @@ JUDGED_SOURCES = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ClaimVerdict:
     """What one passage shows of one claim."""
 
     position: int
@@ -39,7 +39,7 @@ class Verdict:
         is_backed = self.is_parameter and isinstance(self.outcome, Fact)
         return self.standing is Standing.SAME or is_backed
 
-    def displaces(self, other: "Verdict") -> bool:
+    def displaces(self, other: "ClaimVerdict") -> bool:
         """A product's own sheet speaks before another's, and a parameter before its bare words."""
         is_firm = isinstance(other.outcome, Fact) or other.is_twin
         if other.outcome.source == self.outcome.source:
@@ -54,12 +54,12 @@ class Verdict:
             return 0, self.outcome.confidence.doubt, self.standing.value, -self.share
         return 1 + (self.outcome.reason is not Reason.CONTRADICTED), -self.is_twin, -self.share
 
-    def disputes(self, backing: "Verdict") -> bool:
+    def disputes(self, backing: "ClaimVerdict") -> bool:
         """It opposes the claim, and is at least as close to it as the passage that backs it."""
         is_closer = backing.standing is Standing.OPEN and self.share > backing.share
         return self.is_twin or (self.standing is Standing.OPPOSED and is_closer)
 
-    def overrules(self, earlier: "Verdict") -> bool:
+    def overrules(self, earlier: "ClaimVerdict") -> bool:
         is_decided = earlier.standing is Standing.OPPOSED or earlier.is_parameter
         return earlier.outcome.source == self.outcome.source and not is_decided
 
@@ -76,7 +76,7 @@ def conflict(backed: Fact, rival: Fact | Placeholder) -> Placeholder:
     )
 
 
-def best_of(known: Sequence[Verdict]) -> list[Verdict]:
+def best_of(known: Sequence[ClaimVerdict]) -> list[ClaimVerdict]:
     """Of one claim, the best of the closest files and of the one it names, and a rival."""
     standing = (v for v in known if not any(other.displaces(v) for other in known))
     ranked = sorted(standing, key=lambda v: v.rank)

@@ -34,7 +34,7 @@ class Standing(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Assessment:
+class ClaimAssessment:
     standing: Standing
     overlap: Overlap
     objection: Objection | None = None
@@ -52,23 +52,23 @@ class ClaimProposal:
     """False if it found them at odds, and None if it found neither."""
 
 
-def assess(claim: Claim, passage: SourcePassage, passages: SourcePassages) -> Assessment:
+def assess(claim: Claim, passage: SourcePassage, passages: SourcePassages) -> ClaimAssessment:
     language, setting = passages.reading.language, Setting(claim, passage, passages)
     overlap = Overlap(claim.sentence, passage.text, passage.context, language, passage.is_value)
     if misplaced := next(setting.objections(), None):
-        return Assessment(Standing.BARRED, overlap, misplaced)
+        return ClaimAssessment(Standing.BARRED, overlap, misplaced)
     is_whole = passage.is_whole and setting.has_same_introduction()
     if is_whole and is_same_wording(
         _bare(claim.wording, claim.introduction), _theirs(claim, passage), language
     ):
-        return Assessment(Standing.SAME, overlap)
+        return ClaimAssessment(Standing.SAME, overlap)
     found, limits = objections(overlap), (*dropped_limits(overlap), *setting.dropped_introduction())
     if not found:
-        return Assessment(Standing.OPEN, overlap, limits=limits)
+        return ClaimAssessment(Standing.OPEN, overlap, limits=limits)
     opposition = next((objection for objection in found if objection.opposes), None)
     if opposition and not limits and _is_of_one_subject(overlap, found):
-        return Assessment(Standing.OPPOSED, overlap, opposition)
-    return Assessment(Standing.BARRED, overlap, opposition or found[0], limits)
+        return ClaimAssessment(Standing.OPPOSED, overlap, opposition)
+    return ClaimAssessment(Standing.BARRED, overlap, opposition or found[0], limits)
 
 
 def hold_claim(proposal: ClaimProposal, passages: SourcePassages) -> Backing | Refusal:
@@ -124,7 +124,7 @@ def _is_of_one_subject(overlap: Overlap, found: list[Objection]) -> bool:
     return not is_renamed and not overlap.added_words and len(overlap.kept) > 0
 
 
-def _basis(proposal: ClaimProposal, found: Assessment) -> Basis | None:
+def _basis(proposal: ClaimProposal, found: ClaimAssessment) -> Basis | None:
     if found.standing is Standing.SAME:
         return Basis.VERBATIM
     if found.standing is not Standing.OPEN:
@@ -134,7 +134,7 @@ def _basis(proposal: ClaimProposal, found: Assessment) -> Basis | None:
     return None if found.overlap.added or not found.overlap.kept else Basis.UNJUDGED
 
 
-def _refusal(proposal: ClaimProposal, found: Assessment) -> tuple[Reason, str]:
+def _refusal(proposal: ClaimProposal, found: ClaimAssessment) -> tuple[Reason, str]:
     objection = found.objection
     if objection and found.standing is Standing.OPPOSED:
         return Reason.CONTRADICTED, f"differs in {objection.text}"
@@ -147,7 +147,7 @@ def _refusal(proposal: ClaimProposal, found: Assessment) -> tuple[Reason, str]:
     return Reason.UNSUPPORTED, "the closest passage is cited"
 
 
-def may_oppose(found: Assessment) -> bool:
+def may_oppose(found: ClaimAssessment) -> bool:
     """Whether the two are enough alike for a model's contradiction to count."""
     is_elsewhere = found.objection and found.objection.departure in (
         Departure.SUBJECT,

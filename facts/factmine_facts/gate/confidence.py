@@ -44,6 +44,8 @@ _GUESSES: dict[Basis, Rating] = {
         Confidence.UNCERTAIN,
         "code is named for it; what that code does is not checked",
     ),
+    Basis.DECLARED: (Confidence.SUPPORTED, "the offer's own word, under the requirement's id"),
+    Basis.RANKED: (Confidence.UNCERTAIN, "its passage was found by likeness"),
     Basis.SAVED: (Confidence.SUPPORTED, "the source's text, chosen in an earlier run"),
     Basis.UNREPEATED: (
         Confidence.UNCERTAIN,

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, assert_never
 
+from factmine_extract.proposal import PassageProposal
 from factmine_facts.gate.backing import Backing, Refusal
 from factmine_facts.gate.claims import ClaimProposal, hold_claim
 from factmine_facts.gate.excerpts import LinesProposal, hold_lines
@@ -21,6 +22,7 @@ OtherProposal = (
     | FigureProposal
     | FeatureProposal
     | LinesProposal
+    | PassageProposal
     | ReviewerProposal
 )
 
@@ -39,6 +41,9 @@ def hold_other(proposal: OtherProposal, gate: "Gate") -> Backing | Refusal:
             return hold_feature(proposal, gate.converted.document)
         case LinesProposal():
             return hold_lines(proposal, gate.converted.document)
+        case PassageProposal(spans=spans):
+            claim, headings = gate.converted.document[spans[0]], gate.outline.headings_at(spans[0])
+            return Backing(claim, [(span, "statement") for span in spans], proposal.basis, headings)
         case ReviewerProposal():
             return hold_amendment(proposal, gate.converted, gate.reading, gate.outline)
         case _:

@@ -15,7 +15,7 @@ from factmine_extract.proposal import Basis
 from factmine_extract.statements.wording import one_line
 from factmine_extract.values.products import is_code, name_words
 from factmine_facts.gate.backing import Backing, Cited, Refusal
-from factmine_facts.gate.claims import Assessment, Standing, assess, cited_for
+from factmine_facts.gate.claims import ClaimAssessment, Standing, assess, cited_for
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.gate.departures import Departure
 from factmine_facts.gate.figure_verdicts import Agreement, FigureVerdict
@@ -153,7 +153,7 @@ class HeldOpinion:
         return self._own[0].statement.section.headings if self._own else ()
 
     @cached_property
-    def _assessment(self) -> Assessment | None:
+    def _assessment(self) -> ClaimAssessment | None:
         """The rules read one passage at a time."""
         is_single = len(self._own) == 1
         return assess(self.proposal.claim, self._own[0], self.passages) if is_single else None

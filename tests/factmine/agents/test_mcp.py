@@ -27,6 +27,7 @@ CALLS = {
     "requirements": ({"path": "spec.pdf"}, "spec.pdf#page=1 | verified"),
     "table": ({"fields": ["mass:quantity"], "path": "spec.pdf"}, "42 kg"),
     "ask": ({"question": "What is the mass?", "path": "spec.pdf"}, "42 kg"),
+    "assess": ({"requirements": "new.pdf", "offers": ["a.txt"]}, "needs ≥ 50 bar; offers 44 bar"),
     "compare": ({"old": "spec.pdf", "new": "new.pdf"}, "40 bar → 50 bar"),
     "conflicts": ({}, "50 bar against 40 bar"),
     "anomalies": ({"path": "a.jsonl"}, "a.jsonl:3001"),
@@ -55,6 +56,7 @@ def root():
         "root/src/a.py", "def run():\n    try:\n        go()\n    except OSError:\n        pass\n"
     )
     write_transcript(Path("root/t.jsonl"), 300, "anthropic")
+    write("root/a.txt", "Pump pressure: 44 bar")
     write("outside/secret.txt", "The vault shall open at dawn.")
     Path("root/link.txt").symlink_to(Path("outside/secret.txt").resolve())
     Path("root/folder").symlink_to(Path("outside").resolve())

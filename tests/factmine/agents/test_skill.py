@@ -8,6 +8,7 @@ import yaml
 
 from factmine.agents.server import build_server
 from factmine.settings import Settings
+from factmine_facts.assessment import Verdict
 from factmine_facts.model import Reason
 
 ROOT = Path(__file__).parents[3]
@@ -25,7 +26,7 @@ def test_skill_names_every_tool_and_only_what_the_server_has(tmp_path):
     arguments = {argument for tool in tools for argument in tool.input_schema["properties"]}
     named = set(re.findall(r"`(\w+)`", TEXT))
 
-    assert named - arguments - set(Reason) - {"factmine"} == names - arguments
+    assert named - arguments - {*Reason, *Verdict, "factmine"} == names - arguments
     assert names <= named
 
 

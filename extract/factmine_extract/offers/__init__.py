@@ -1,0 +1,1 @@
+"""Read an offer for what it says to a requirement."""

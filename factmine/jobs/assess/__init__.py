@@ -1,0 +1,1 @@
+"""Set requirements against offers."""

@@ -1,0 +1,349 @@
+"""Find the value that an offer gives for a limit, and compare the two."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import islice
+
+from factmine_extract.local.store import LocalModels
+from factmine_extract.matching.by_label import LabelSearch
+from factmine_extract.matching.label_features import IDLE
+from factmine_extract.matching.selection import Lookup
+from factmine_extract.offers.limit_sums import could_be, keeps, sum_of
+from factmine_extract.offers.offer_text import OfferText, RankedPassage
+from factmine_extract.offers.reservations import has_condition, reservation_in
+from factmine_extract.proposal import LOOSE, Basis, ValueProposal
+from factmine_extract.query.asked import Query
+from factmine_extract.query.from_requirement import Demand, Fit, RequiredLimit, demands_of
+from factmine_extract.text.assertion import is_asserted
+from factmine_extract.text.conversion import is_comparable
+from factmine_extract.text.languages import WORDS
+from factmine_extract.text.quantities import find_values
+from factmine_extract.text.value import Value
+from factmine_extract.values.conditions import holds, settings_in
+from factmine_extract.values.field import Field
+from factmine_extract.values.label_words import name_of
+from factmine_extract.values.products import codes_in
+from factmine_extract.values.sheet import ValueSheet
+from factmine_extract.values.stated import Which
+from factmine_facts.gate.admit import Gate
+from factmine_facts.gate.values import CellProposal, read_cell
+from factmine_facts.judge.offer_findings import DemandState, OfferFinding
+from factmine_facts.model import Confidence, Fact
+from factmine_ingest.document import Span
+
+_RIVALS = 8
+_SHEET_VALUES, _FIGURE_WITHIN = 15, 8
+_LIKELY, _ALIKE, _ALIKE_ALONE = 0.33, 0.37, 0.3
+"""A passage's figure is the one asked for from this closeness, or from this likeness of meaning,
+which may be less if no other figure could be it."""
+_SURE = 0.5
+_LEAD = 0.1
+"""Over the next passage whose figure would give another verdict."""
+_OUTSHONE = 0.25
+"""By so much, a passage with no figure shows that the matter is dealt with there."""
+
+
+@dataclass(frozen=True, slots=True)
+class OfferedValue:
+    value: Value
+    place: ValueProposal
+    field: Field
+    is_kept: bool | None
+
+
+_Figured = tuple[RankedPassage, list[OfferedValue]]
+
+
+class FigureFinder:
+    """Of one file: by a value's label or, failing that, in the closest passage that has one."""
+
+    def __init__(
+        self, gate: Gate, offer: OfferText, requirements: Sequence[str], models: LocalModels | None
+    ) -> None:
+        self._gate, self._offer, self._models = gate, offer, models
+        self._requirements = requirements
+        self._ranked = cache(self._ranked_figures)
+        self._document = offer.document
+        self.sheet = ValueSheet(offer.document)
+        self._labels = LabelSearch(self.sheet, gate.values, [])
+        self._holding = cache(self._passages_holding)
+
+    @cached_property
+    def is_datasheet(self) -> bool:
+        """It has many rows of one dimension, in much the same words, and says little in prose."""
+        cells = (self._document[own.cell] for own in self.sheet.values if own.name.names)
+        figures = sum(any(map(str.isdigit, text[:_FIGURE_WITHIN])) for text in cells)
+        return figures >= max(_SHEET_VALUES, len(self._offer.passages) / 10)
+
+    def look_up(self, query: Query, *, by_item: bool = False) -> Lookup:
+        return self._labels.select(query, self._models, by_item=by_item).lookup({})
+
+    def findings(
+        self, position: int, demand: Demand, requirement: str, *, by_item: bool
+    ) -> list[OfferFinding]:
+        """Empty if no figure speaks to it."""
+        assert demand.limit is not None
+        labelled, found = self._by_label(demand.limit, requirement, by_item=by_item)
+        if found.is_declined and not labelled:
+            cited = self._gate.evidence([(span, "context") for span in found.blanks[:1]])
+            return [OfferFinding(position, DemandState.SILENT, "its label has no value", cited)]
+        is_distant = any(own.place.basis is Basis.DISTANT_LABEL for own in labelled)
+        close = self._closest_figures(demand, requirement) if is_distant or not labelled else []
+        best = [own for own, _ in close] or self._offer.closest(demand.matter, _RIVALS)
+        is_plausible = all(could_be(demand.limit, own.value) for own in labelled)
+        if is_distant and is_plausible and _are_among_best(labelled, best):
+            labelled = [_with_basis(own, Basis.RANKED) for own in labelled]
+        if labelled:
+            models = {own: _model_of(own.place) if by_item else None for own in labelled}
+            groups = {m: [own for own in labelled if models[own] == m] for m in models.values()}
+            return [
+                self._finding(position, demand, requirement, own, m) for m, own in groups.items()
+            ]
+        if close:
+            finding = self._of_closest(position, demand, requirement, close)
+            is_other_row = self.is_datasheet and not self._may_be_labelled(
+                close[0][0], demand, found
+            )
+            return [_as_guess(finding, is_harmless=False) if is_other_row else finding]
+        is_near = found.is_near or found.is_settled or found.undecided or found.misfits
+        return [OfferFinding(position, DemandState.OPEN)] if is_near else []
+
+    def in_answer(
+        self, position: int, demand: Demand, requirement: str, spans: Sequence[Span]
+    ) -> list[OfferFinding]:
+        """Of passages that are known to be about it."""
+        offered = [own for span in spans for own in self.values_in(span, demand, requirement)]
+        offered = [_with_basis(own, Basis.DECLARED) for own in offered]
+        return [self._finding(position, demand, requirement, offered)] if offered else []
+
+    def _by_label(
+        self, limit: RequiredLimit, requirement: str, *, by_item: bool
+    ) -> tuple[list[OfferedValue], Lookup]:
+        for which in _ends_to_ask(limit):
+            field = limit.query.field.model_copy(update={"which": which})
+            found = self.look_up(Query(field), by_item=by_item)
+            places = (p for p in found.proposals if self._offer.own_words(p.holder, requirement))
+            if offered := [own for place in places for own in self._read(limit, field, place)]:
+                break
+        return [own for own in offered if self._has_its_form(limit, own.value)], found
+
+    def _has_its_form(self, limit: RequiredLimit, value: Value) -> bool:
+        """A rating that holds either way is printed so."""
+        before = self._document.text[max(value.span.start - 4, 0) : value.span.start + 1]
+        is_signed = value.upper is not None or "±" in before or "+/-" in before
+        return is_signed or not (limit.is_either_way and limit.is_rating)
+
+    def _read(
+        self, limit: RequiredLimit, field: Field, place: ValueProposal
+    ) -> Iterator[OfferedValue]:
+        """In the unit in which it is printed, for the sum to show."""
+        printed = field.model_copy(update={"unit": None})
+        for own in (printed, field):
+            value = read_cell(CellProposal(own, place), self._gate.values, self._document)
+            if value is not None:
+                yield OfferedValue(value, place, own, keeps(limit, value))
+                return
+
+    def _may_be_labelled(self, best: RankedPassage, demand: Demand, found: Lookup) -> bool:
+        """Flexural and tensile modulus are close in meaning, and their labels tell them apart."""
+        assert demand.limit is not None
+        printed = set(name_of(self._document[best.span]).senses)
+        is_named = any(
+            printed.issuperset(set(n.senses) - IDLE) for n in demand.limit.query.label.names
+        )
+        return is_named or (
+            found.is_near and found.nearest[0].place.overlaps(best.span) and best.score >= _SURE
+        )
+
+    def _closest_figures(self, demand: Demand, requirement: str) -> list[_Figured]:
+        """The limits compete, so that one figure does not answer two of them."""
+        free = (
+            (own, [v for v in values if self._taken.get(v.value.span, 0) < own.score + _LEAD])
+            for own, values in self._ranked(demand, requirement)
+        )
+        return [(own, values) for own, values in free if values]
+
+    @cached_property
+    def _taken(self) -> dict[Span, float]:
+        """For a figure that is the closest to some limit, how close."""
+        limits = ((d, text) for text in self._requirements for d in demands_of(text) if d.limit)
+        best = [own for pair in limits for own in self._ranked(*pair)[:1] if not own[1][1:]]
+        rising = sorted(best, key=lambda own: own[0].score)
+        return {values[0].value.span: own.score for own, values in rising}
+
+    def _ranked_figures(self, demand: Demand, requirement: str) -> list[_Figured]:
+        assert demand.limit is not None
+        unit = demand.limit.values[0].unit
+        close = self._offer.closest(demand.matter, 4 * _RIVALS, self._holding(unit)) if unit else []
+        read = ((own, self.values_in(own.span, demand, requirement)) for own in close)
+        return list(islice(((own, values) for own, values in read if values), _RIVALS))
+
+    def _of_closest(
+        self, position: int, demand: Demand, requirement: str, close: list[_Figured]
+    ) -> OfferFinding:
+        assert demand.limit is not None
+        (best, values), *others = close
+        verdicts = {own.is_kept for own in values}
+        rivals = [c for c, own in others if {value.is_kept for value in own} != verdicts]
+        finding = self._finding(position, demand, requirement, values)
+        is_leading = all(rival.score <= best.score - _LEAD for rival in rivals)
+        is_likely = best.score >= _LIKELY or best.meaning >= (_ALIKE if others else _ALIKE_ALONE)
+        if is_leading and is_likely and self._is_about(best, demand, requirement):
+            return finding
+        return _as_guess(finding, is_harmless=verdicts == {True} and is_leading)
+
+    def _is_about(self, best: RankedPassage, demand: Demand, requirement: str) -> bool:
+        assert demand.limit is not None
+        stated = [value for _, value in settings_in(self._document[best.span])]
+        asked = (value for _, value in settings_in(demand.limit.query.conditions))
+        margin = 0 if self.sheet.is_charted(best.span) else _OUTSHONE
+        return all(any(holds(own, other) for other in stated) for own in asked) and not any(
+            own.score > best.score + margin and own.passage.block.kind is best.passage.block.kind
+            for own in self._offer.closest(demand.matter, _RIVALS)
+            if self._offer.own_words(own.span, requirement) == self._offer.own_words(own.span, "")
+        )
+
+    def values_in(self, span: Span, demand: Demand, requirement: str) -> list[OfferedValue]:
+        """Those that could be the limit's, by their dimension, their size and their column."""
+        limit = demand.limit
+        assert limit is not None
+        field = limit.query.field.model_copy(update={"unit": None})
+        asked = [value for _, value in settings_in(limit.query.conditions)]
+        cells = self._offer.own_words(span, requirement)
+        if roles := {self._stated[cell][0] for cell in cells if cell in self._stated} - {None}:
+            wanted = (*_ends_to_ask(limit), *(() if limit.query.which else ("typ", "max")))
+            role = next((own for own in wanted if own in roles), "")
+            cells = [
+                cell for cell in cells if cell in self._stated and self._stated[cell][0] == role
+            ]
+        found = []
+        for cell in cells:
+            unit = self._stated.get(cell, (None, None))[1]
+            for value in self._gate.values.read(field, cell, unit, in_prose=unit is None):
+                is_condition = any(holds(own, value) for own in asked)
+                if could_be(limit, value) and self._has_its_form(limit, value) and not is_condition:
+                    place = ValueProposal(value.span, cell, Basis.RANKED, unit=unit)
+                    found.append(OfferedValue(value, place, field, keeps(limit, value)))
+        return self._named(found, demand) or found
+
+    def _named(self, found: list[OfferedValue], demand: Demand) -> list[OfferedValue]:
+        """As in "900 mm wide by 2,000 mm high", for a width."""
+        extents = WORDS.table("assessing.extents").items()
+        wanted = [f" {word}" for noun, word in extents if noun in demand.matter.lower().split()]
+        return [
+            own
+            for own in found
+            if self._document.text.startswith(tuple(wanted), own.value.span.end)
+        ]
+
+    def _finding(
+        self,
+        position: int,
+        demand: Demand,
+        requirement: str,
+        offered: Sequence[OfferedValue],
+        item: str | None = None,
+    ) -> OfferFinding:
+        assert demand.limit is not None
+        first = min(offered, key=lambda own: own.is_kept is not False)
+        place, document = first.place, self._document
+        around = self._offer.whole_row(place.holder)
+        fact = self._gate.admit(CellProposal(first.field, place, item))
+        if not isinstance(fact, Fact):
+            return OfferFinding(
+                position, DemandState.OPEN, fact.why or "", fact.evidence, item=item
+            )
+        sums = list(dict.fromkeys(sum_of(demand.limit, own.value) for own in (first, *offered)))
+        why = ", or ".join([sums[0], *(own.partition("; offers ")[2] for own in sums[1:4])])
+        said = " ".join(document[own] for own in self._offer.own_words(around, requirement))
+        verdicts = {own.is_kept for own in offered}
+        standing = DemandState.KEPT if first.is_kept else DemandState.SHORT
+        is_unsure = fact.confidence is Confidence.UNCERTAIN and (
+            place.basis is not Basis.RANKED or self._is_misread(first)
+        )
+        is_far_off = place.basis in LOOSE and not could_be(demand.limit, first.value)
+        if verdicts not in ({True}, {False}) or is_unsure or is_far_off:
+            standing = DemandState.DOUBTED
+        elif (held_back := reservation_in(said, requirement)) and not held_back.is_exclusion:
+            standing, why = DemandState.RESERVED, f"{why}, but {held_back}"
+        elif standing is DemandState.KEPT and (held_back or has_condition(said, requirement)):
+            standing, why = DemandState.DOUBTED, f"{why}, but with a reservation"
+        elif standing is DemandState.KEPT and _is_only_typical(fact, requirement):
+            standing, why = DemandState.RESERVED, f"{why}, but only as a typical value"
+        cited = self._gate.evidence([(around, "statement")], fact.headings or ())
+        labels = tuple(own for own in fact.evidence[1:] if own.quote not in cited[0].quote)
+        is_firm = place.basis in (Basis.LABEL, Basis.NEAR_LABEL, Basis.PART) and not is_unsure
+        finding = OfferFinding.of(position, standing, why, fact)
+        return replace(finding, evidence=cited + labels, is_firm=is_firm)
+
+    def _is_misread(self, offered: OfferedValue) -> bool:
+        """For any other reason than that its passage is only the closest."""
+        place = replace(offered.place, basis=Basis.SENTENCE)
+        fact = self._gate.admit(CellProposal(offered.field, place))
+        at = place.value.start - place.holder.start
+        is_said = is_asserted(self._document[place.holder], at, self._offer.language)
+        return not (isinstance(fact, Fact) and is_said) or fact.confidence is Confidence.UNCERTAIN
+
+    @cached_property
+    def _stated(self) -> dict[Span, tuple[Which | None, Span | None]]:
+        """For each cell of a value, the role of its column and its unit, if that stands apart."""
+        values = reversed(self.sheet.values)
+        return {
+            cell: (role if own.is_charted else None, own.unit)
+            for own in values
+            for role, cell in own.values.items()
+        }
+
+    @cached_property
+    def _by_unit(self) -> dict[str, list[int]]:
+        found: defaultdict[str, list[int]] = defaultdict(list)
+        for position, own in enumerate(self._offer.passages):
+            values = find_values(self._document[own.span], self._offer.language)
+            apart = (self._stated[cell][1] for cell in own.block.cells if cell in self._stated)
+            for unit in {*(v.unit for v in values), *(self._document[u] for u in apart if u)}:
+                found[unit or ""].append(position)
+        return found
+
+    def _passages_holding(self, unit: str) -> list[int]:
+        alike = (
+            own for other, own in self._by_unit.items() if other and is_comparable(other, unit)
+        )
+        return sorted({position for own in alike for position in own})
+
+
+def _ends_to_ask(limit: RequiredLimit) -> list[Which | None]:
+    """The worst case first, where a sheet gives one."""
+    bound = limit.values[0].bound
+    if limit.query.which or limit.fit is not Fit.INSIDE or not bound or limit.is_either_way:
+        return [limit.query.which]
+    if limit.is_rating:
+        return ["max" if bound in "≥>" else "min", None]
+    return ["max" if bound in "≤<" else "min", None]
+
+
+def _with_basis(offered: OfferedValue, basis: Basis) -> OfferedValue:
+    return replace(offered, place=replace(offered.place, basis=basis))
+
+
+def _as_guess(finding: OfferFinding, *, is_harmless: bool) -> OfferFinding:
+    if finding.is_guess:
+        return finding
+    standing = DemandState.OPEN if is_harmless else DemandState.DOUBTED
+    return replace(finding, standing=standing, why=f"perhaps: {finding.why}", is_guess=True)
+
+
+def _are_among_best(labelled: list[OfferedValue], close: list[RankedPassage]) -> bool:
+    """Then two ways of looking agree."""
+    best = [own.span for own in close if own.score >= close[0].score - _LEAD / 2]
+    return all(any(span.overlaps(own.place.holder) for span in best) for own in labelled)
+
+
+def _model_of(place: ValueProposal) -> str | None:
+    return place.item if codes_in(place.item or "") else None
+
+
+def _is_only_typical(fact: Fact, requirement: str) -> bool:
+    is_typical = WORDS.phrases("assessing.typical").search(fact.claim)
+    return bool(is_typical and WORDS.phrases("assessing.guaranteed").search(requirement))

@@ -17,7 +17,7 @@ _BATCH = 16
 
 class Embedder:
     def __init__(self, tokenizer: Any, summed: Callable[[list[list[int]]], Array]) -> None:
-        """`summed` adds up the vectors of each text's tokens. The last text is the longest."""
+        """`summed` adds up the vectors of each text's tokens."""
         self._tokenizer, self._summed = tokenizer, summed
         self._words: dict[str, Array] = {}
 
@@ -25,10 +25,8 @@ class Embedder:
         encode = self._tokenizer.encode
         rows = [encode(text, padding=None, truncation=None).ids[:_MOST_TOKENS] for text in texts]
         vectors = numpy.zeros((len(texts), 384), numpy.float32)
-        by_length = sorted(range(len(rows)), key=lambda index: len(rows[index]))
         for start in range(0, len(rows), _BATCH):
-            batch = by_length[start : start + _BATCH]
-            vectors[batch] = self._summed([rows[index] for index in batch])
+            vectors[start : start + _BATCH] = self._summed(rows[start : start + _BATCH])
         vectors /= numpy.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
@@ -55,16 +53,15 @@ def load(folder: Path) -> Embedder:
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(str(folder / "onnx/model.onnx"), options)
+    session = onnxruntime.InferenceSession(str(folder / "onnx/model_quantized.onnx"), options)
 
     def summed(rows: list[list[int]]) -> Array:
-        ids = numpy.zeros((len(rows), len(rows[-1])), numpy.int64)
-        for line, row in zip(ids, rows, strict=True):
-            line[: len(row)] = row
-        mask = (ids > 0).astype(numpy.int64)
-        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
-        vectors: Array = (session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
-        return vectors
+        """Text by text: 8-bit weights are scaled to a batch, whose other texts would matter."""
+        inputs = (
+            {"input_ids": ids, "attention_mask": 0 * ids + 1, "token_type_ids": 0 * ids}
+            for ids in (numpy.array([row], numpy.int64) for row in rows)
+        )
+        return numpy.array([session.run(None, own)[0][0].sum(axis=0) for own in inputs])
 
     return Embedder(Tokenizer.from_file(str(folder / "tokenizer.json")).compile(), summed)
 

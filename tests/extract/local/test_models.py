@@ -54,7 +54,7 @@ def copy(here):
 
 
 def test_wrong_bytes_in_a_model_are_named_by_doctor_and_by_a_job(copy, cli):
-    with (copy / "onnx/model.onnx").open("r+b") as file:
+    with (copy / "onnx/model_quantized.onnx").open("r+b") as file:
         file.seek(50_000_000)
         file.write(bytes(64))
     document = write("a.md", "Heft: 42 kg\n\nSpeed: 900 rpm")
@@ -63,10 +63,10 @@ def test_wrong_bytes_in_a_model_are_named_by_doctor_and_by_a_job(copy, cli):
     settings = factmine.Settings(local_models="models")
     (cell,) = factmine.table(document, fields=["tare:quantity"], settings=settings).outcomes
 
-    assert "model.onnx is damaged" in told
+    assert "model_quantized.onnx is damaged" in told
     assert MODELS["embedder"].revision in told
     assert cell.reason == "not_examined"
-    assert "model.onnx is damaged" in cell.why
+    assert "model_quantized.onnx is damaged" in cell.why
 
 
 def test_windows_line_ends_are_no_damage_but_a_short_file_is(copy):

@@ -1,7 +1,6 @@
 """What `factmine doctor` looks at. It changes nothing and downloads nothing."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Iterator
 
@@ -11,10 +10,11 @@ from factmine.runtime.cache import Cache, cache_folder
 from factmine.settings import Settings
 from factmine.wording import counted
 from factmine_extract.local.store import HUB, MODELS, damage, on_disk
+from factmine_ingest.programs import find_program
 
 
 def findings(settings: Settings) -> Iterator[tuple[bool, str, str]]:
-    if program := shutil.which("tesseract"):
+    if program := find_program("tesseract"):
         version, listed = (_output(program, flag) for flag in ("--version", "--list-langs"))
         languages = [name for name in listed[1:] if name != "osd"]
         missing = [
@@ -29,7 +29,7 @@ def findings(settings: Settings) -> Iterator[tuple[bool, str, str]]:
         yield bool(languages) and not missing, "languages", (", ".join(languages) or "none") + lack
     else:
         yield False, "Tesseract", "not installed; the slower built-in OCR reads scans"
-    office = shutil.which("soffice")
+    office = find_program("soffice")
     yield bool(office), "LibreOffice", office or "not installed; DOC, XLS, PPT, RTF and ODF need it"
     for role, model in MODELS.items():
         folder = on_disk(role, settings.local_models)

@@ -100,7 +100,7 @@ def test_epub_is_read():
 
 def test_old_format_without_libreoffice_is_a_gap_with_a_remedy(here, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr("factmine_ingest.readers.legacy._USUAL_PLACES", ())
+    monkeypatch.setattr("factmine_ingest.programs._ON_MACOS", ())
     (here / "a.rtf").write_text(r"{\rtf1 The door shall close.}")
 
     assert read("a.rtf").gaps[0].remedy == "install LibreOffice, or save it as .docx"

@@ -1,9 +1,10 @@
 """Tell that Tesseract or its languages have changed, without running it."""
 
 import os
-import shutil
 from functools import cache
 from pathlib import Path
+
+from factmine_ingest.programs import find_program
 
 _SYSTEM_PREFIXES = ("/usr", "/usr/local")
 _DATA_FOLDERS = ("share/tessdata", "share/tesseract*/**/tessdata")
@@ -12,7 +13,7 @@ _DATA_FOLDERS = ("share/tessdata", "share/tesseract*/**/tessdata")
 @cache
 def tesseract_fingerprint() -> str:
     """The program, and the language files in every place where its builds look for them."""
-    found = shutil.which("tesseract")
+    found = find_program("tesseract")
     if found is None:
         return ""
     programs = Path(found), Path(found).resolve()

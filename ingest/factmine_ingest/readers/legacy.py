@@ -4,7 +4,6 @@ Lighter converters keep tracked deletions and hidden text, which would become wr
 """
 
 import os
-import shutil
 import subprocess
 import tempfile
 import zipfile
@@ -15,14 +14,11 @@ from factmine_ingest.document import Document
 from factmine_ingest.formats import suffix_of, whole_reader
 from factmine_ingest.gaps import DamagedError, Gap, UnreadableError
 from factmine_ingest.options import ReadOptions
+from factmine_ingest.programs import find_program
 from factmine_ingest.readers.packages import check_unpacked_size, unlocked
 from factmine_ingest.readers.stored_values import with_stored_values
 
 _SUCCESSORS = {".xls": "xlsx", ".ods": "xlsx", ".ppt": "pptx", ".odp": "pptx"}
-_USUAL_PLACES = (
-    "/Applications/LibreOffice.app/Contents/MacOS",
-    r"C:\Program Files\LibreOffice\program",
-)
 # A document must not run macros, or make LibreOffice fetch what it links to.
 _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
@@ -33,8 +29,7 @@ _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 
 def read(path: Path, options: ReadOptions) -> Document:
     successor = _SUCCESSORS.get(suffix_of(path), "docx")
-    search = os.pathsep.join([os.environ.get("PATH", ""), *_USUAL_PLACES])
-    program = shutil.which("soffice", path=search)
+    program = find_program("soffice")
     if program is None:
         remedy = f"install LibreOffice, or save it as .{successor}"
         raise UnreadableError(Gap(f"needs LibreOffice to be read as {path.suffix}", remedy))

@@ -1,6 +1,5 @@
 """Vectors whose dot product says how alike two texts are in meaning."""
 
-import os
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 import numpy
 from tokenizers import Tokenizer
 
-from factmine_extract.local.encoder import Array, Encoder
+from factmine_extract.local.encoder import Array, Encoder, open_session
 
 _MOST_TOKENS = 160
 _BATCH = 16
@@ -48,12 +47,7 @@ class Embedder:
 
 @cache
 def load(folder: Path) -> Embedder:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(str(folder / "onnx/model_quantized.onnx"), options)
+    session = open_session(str(folder / "onnx/model_quantized.onnx"))
 
     def summed(rows: list[list[int]]) -> Array:
         """Text by text: 8-bit weights are scaled to a batch, whose other texts would matter."""

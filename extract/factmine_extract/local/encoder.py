@@ -1,7 +1,8 @@
 """The forward passes of BERT and its kin in numpy, for models that publish no ONNX file."""
 
 import json
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,17 @@ def _opened(path: Path) -> Any:
     return safe_open(path, "numpy")
 
 
+def open_session(model: str | bytes, *, keeps_memory: bool = True) -> Any:
+    """Of ONNX Runtime, on one thread: the workers are what runs in parallel."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = keeps_memory
+    return onnxruntime.InferenceSession(model, options)
+
+
 class Encoder:
     """BERT and RoBERTa."""
 
@@ -47,6 +59,14 @@ class Encoder:
             name: _opened(path).get_tensor(stored).astype("f", copy=False)
             for name, stored in names.items()
         }
+        self._layers: dict[str, Callable[[Array], Array]] = {}
+
+    def convert_layers(self, layer_of: Callable[[Array, Array], Callable[[Array], Array]]) -> None:
+        """`layer_of` makes a function of a weight and a bias, to take their place."""
+        for name in [own.removesuffix(".weight") for own in self._weights if ".layer." in own]:
+            if name.endswith(("dense", *self._PROJECTIONS)):
+                parts = (self._weights.pop(f"{name}.{part}") for part in ("weight", "bias"))
+                self._layers[name] = layer_of(*parts)
 
     def encode(self, texts: Sequence[Sequence[int]]) -> list[Array]:
         """For each text, a vector for each token. Together they pass through the weights once."""
@@ -63,6 +83,8 @@ class Encoder:
         return numpy.split(x, cuts)
 
     def linear(self, x: Array, name: str) -> Array:
+        if name in self._layers:
+            return self._layers[name](x)
         return x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
 
     def _words(self, ids: Sequence[int]) -> Array:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from factmine_extract.local.eight_bits import linear_layer
 from factmine_extract.local.encoder import RelativeEncoder, gelu, softmax
 
 _MOST_TOKENS = 400
@@ -17,8 +18,8 @@ class Odds:
 
 
 class Entailment:
-    def __init__(self, folder: Path) -> None:
-        self._encoder = RelativeEncoder(folder)
+    def __init__(self, encoder: RelativeEncoder) -> None:
+        self._encoder = encoder
 
     def judge(self, passage: str, claim: str) -> Odds:
         encoder = self._encoder
@@ -30,4 +31,8 @@ class Entailment:
         return Odds(**{name: odds[int(i)] for i, name in encoder.config["id2label"].items()})
 
 
-load = cache(Entailment)
+@cache
+def load(folder: Path) -> Entailment:
+    encoder = RelativeEncoder(folder)
+    encoder.convert_layers(linear_layer)
+    return Entailment(encoder)

@@ -49,24 +49,24 @@ class LocalModels:
     def embedder(self) -> "Embedder":
         from factmine_extract.local.embedder import load
 
-        return load(self._folder("embedder"))
+        return load(self.folder("embedder"))
 
     def multilingual(self) -> "Embedder":
         from factmine_extract.local.embedder import load_multilingual
 
-        return load_multilingual(self._folder("multilingual"))
+        return load_multilingual(self.folder("multilingual"))
 
     def reader(self) -> "Reader":
         from factmine_extract.local.reader import load
 
-        return load(self._folder("reader"))
+        return load(self.folder("reader"))
 
     def entailment(self) -> "Entailment":
         from factmine_extract.local.entailment import load
 
-        return load(self._folder("entailment"))
+        return load(self.folder("entailment"))
 
-    def _folder(self, role: str) -> Path:
+    def folder(self, role: str) -> Path:
         folder = on_disk(role, self.origin)
         if folder is None and self.origin == HUB:
             folder = _download(role)

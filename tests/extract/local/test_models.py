@@ -7,6 +7,8 @@ import pytest
 
 import factmine
 from documents import write
+from factmine_extract.local.encoder import RelativeEncoder
+from factmine_extract.local.entailment import Entailment
 from factmine_extract.local.store import HUB, MODELS, LocalModels, damage, on_disk
 from loopback import Quiet, serving
 
@@ -33,13 +35,26 @@ def test_passages_read_together_do_not_affect_one_another():
         assert asdict(pointer) == pytest.approx(asdict(reader.read(question, passage)), abs=1e-3)
 
 
-@pytest.mark.parametrize("case", REFERENCES["entailment"], ids=lambda case: case["claim"])
-def test_entailment_agrees_with_the_reference(case):
-    odds = asdict(LocalModels().entailment().judge(case["passage"], case["claim"]))
+def test_entailment_agrees_with_the_reference_and_nearly_so_in_8_bits():
+    rounded = LocalModels().entailment()
+    exact = Entailment(RelativeEncoder(LocalModels().folder("entailment")))
 
-    assert {k: math.log(p) for k, p in odds.items()} == pytest.approx(
-        case["log_odds"], abs=TOLERANCE
+    for case in REFERENCES["entailment"]:
+        for model, tolerance in ((exact, TOLERANCE), (rounded, 5 * TOLERANCE)):
+            odds = asdict(model.judge(case["passage"], case["claim"]))
+            logs = {name: math.log(own) for name, own in odds.items()}
+            assert logs == pytest.approx(case["log_odds"], abs=tolerance)
+
+
+def test_a_text_has_the_same_vector_in_any_company():
+    embedder = LocalModels().embedder()
+
+    alone, among = (
+        embedder.embed(["rated flow"]),
+        embedder.embed(["a much longer text", "rated flow"]),
     )
+
+    assert (alone[0] == among[1]).all()
 
 
 @pytest.fixture

@@ -1,15 +1,17 @@
 """Convert one file: from the cache or in the workers, range by range if it is long."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from factmine.runtime.cache import Cache, code_version
 from factmine.runtime.fetching import Fetcher, Stamp, has_changed, stamp_of
@@ -19,9 +21,9 @@ from factmine_ingest import formats
 from factmine_ingest.debug_log import log, logging_about
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Document, decode_document, unread
-from factmine_ingest.gaps import CHANGED, Gap, inaccessible
+from factmine_ingest.gaps import CHANGED, PUT_OFF, SHARED, Gap, inaccessible
 from factmine_ingest.ocr.installation import tesseract_fingerprint
-from factmine_ingest.options import Ocr, ReadOptions
+from factmine_ingest.options import Ocr, Reach, ReadOptions
 
 if TYPE_CHECKING:
     from factmine_ingest.layout.model import LaidPage
@@ -32,6 +34,7 @@ T = TypeVar("T")
 _MOST_LOST_PAGES = 3
 """In one range. After that its other pages are given up too, or a bad file could take hours."""
 _LIBRARIES = ("pymupdf", "rapidocr", "openpyxl")
+_PICTURED = (".pdf", ".docx", ".pptx", ".xlsx")
 _HELD: ContextVar[dict[tuple[str, ...], Document] | None] = ContextVar("held", default=None)
 
 
@@ -83,39 +86,98 @@ class Converter:
         reading = reading_key(self._options)
         return Identity(digest, stamp, (digest, source.path.suffix.lower(), *reading))
 
-    def convert(self, source: Source, identity: Identity | Gap | None = None) -> Converted:
+    @property
+    def reach_key(self) -> str:
+        """What the findings of a job depend on, beside the file's identity."""
+        return _reach_key(self._options)
+
+    def pass_over_shared(self, old: Sequence[Source], new: Sequence[Source]) -> None:
+        """From now on, a picture that both sets have is not read, unless all have been already."""
+        identities = {source: self.identify(source) for source in (*old, *new)}
+        known = {s: own for s, own in identities.items() if isinstance(own, Identity)}
+        pictured = {s: own for s, own in known.items() if s.path.suffix.lower() in _PICTURED}
+        is_read = all(self._cache.get(("document", *own.key)) for own in pictured.values())
+        if self._options.ocr is Ocr.AUTO and not is_read:
+            with ThreadPoolExecutor(self._workers.size) as threads:
+                found = dict(
+                    zip(pictured, threads.map(self._digests, pictured.items()), strict=True)
+                )
+            sides = ({digest for s in side for digest in found.get(s, ())} for side in (old, new))
+            self._options = replace(self._options, shared=frozenset(set.intersection(*sides)))
+
+    def _digests(self, pair: tuple[Source, Identity]) -> list[str]:
+        source, key = pair[0], ("pictures", *pair[1].key)
+        if stored := self._cache.get(key):
+            return stored.decode().split()
+        try:
+            found = self._workers.run(
+                formats.picture_digests, self.fetcher.local(source), self._options
+            )
+        except OSError:
+            return []  # Converting it will report the gap.
+        digests = found if isinstance(found, list) else []
+        self._cache.put(key, " ".join(["", *digests, ""]).encode())
+        return digests
+
+    def convert(
+        self, source: Source, identity: Identity | Gap | None = None, reach: Reach | None = None
+    ) -> Converted:
+        """`reach` goes further than the run's own."""
+        options = self._options if reach is None else replace(self._options, reach=reach)
         with logging_about(source.name):
-            return self._convert(source, identity or self.identify(source))
+            identity = identity or self.identify(source)
+            converted = self._convert(source, identity, options)
+            # A file of nothing but pictures is a scan.
+            if _is_partial(converted.document) and not converted.document.text.strip():
+                return self._convert(
+                    source, identity, replace(options, reach=Reach.ALL, shared=frozenset())
+                )
+            return converted
 
     def as_last_read(self, source: Source) -> Document:
-        """For showing it. A file with gaps is not tried again, as it is for a job."""
+        """For showing it. Its gaps and its unread pictures are not tried, as they are for a job."""
         identity = self.identify(source)
         if isinstance(identity, Gap):
             return unread(identity)
-        known = self._cached(("document", *identity.key)) or self._cached(("part", *identity.key))
+        known = self._known(("document", *identity.key)) or self._known(("part", *identity.key))
         return known or self.convert(source, identity).document
 
-    def _convert(self, source: Source, identity: Identity | Gap) -> Converted:
+    def _convert(self, source: Source, identity: Identity | Gap, options: ReadOptions) -> Converted:
         if isinstance(identity, Gap):
             return Converted(source.name, "", unread(identity))
-        key = "document", *identity.key
-        if (document := (self._held or {}).get(key) or self._cached(key)) is None:
+        whole = "document", *identity.key
+        document = self._known(whole)
+        if document and any(graphic.digest in options.shared for graphic in document.graphics):
+            document = None  # The other side would lack what these pictures say.
+        further = (replace(options, reach=own) for own in reversed(Reach) if own >= options.reach)
+        known = (self._known((*whole, _reach_key(own))) for own in further)
+        if (document := document or next(filter(None, known), None)) is None:
             log("converting")
             try:
                 path = self.fetcher.local(source)
-                document = (
-                    unread(gap) if (gap := formats.refusal(path)) else self._read(source, path)
-                )
+                gap = formats.refusal(path)
+                document = unread(gap) if gap else self._read(source, path, options)
             except OSError as error:
                 document = unread(inaccessible(error))
             if has_changed(source, identity.stamp):
                 document = unread(CHANGED)
-            is_kept = not document.gaps and self._cache.put(key, msgspec.msgpack.encode(document))
-            if document.gaps and document.text:
-                self._cache.put(("part", *identity.key), msgspec.msgpack.encode(document))
-            if not is_kept and self._held is not None:
-                self._held[key] = document
+            is_partial = _is_partial(document)
+            self._keep(
+                (*whole, _reach_key(options)) if is_partial else whole,
+                document,
+                lasts=not document.gaps,
+            )
+            if document.text and (document.gaps or is_partial):
+                self._keep(("part", *identity.key), document, lasts=True)
         return Converted(source.name, identity.sha256, document)
+
+    def _keep(self, key: tuple[str, ...], document: Document, *, lasts: bool) -> None:
+        is_kept = lasts and self._cache.put(key, msgspec.msgpack.encode(document))
+        if not is_kept and self._held is not None:
+            self._held[key] = document
+
+    def _known(self, key: tuple[str, ...]) -> Document | None:
+        return (self._held or {}).get(key) or self._cached(key)
 
     def _cached(self, key: tuple[str, ...]) -> Document | None:
         try:
@@ -123,33 +185,37 @@ class Converter:
         except msgspec.DecodeError:
             return None
 
-    def _read(self, source: Source, path: Path) -> Document:
-        outcome = self._sparing_pages(formats.read_file, {}, path, self._options)
+    def _read(self, source: Source, path: Path, options: ReadOptions) -> Document:
+        outcome = self._sparing_pages(formats.read_file, {}, path, options)
         if isinstance(outcome, Gap | Document):
             return unread(outcome) if isinstance(outcome, Gap) else outcome
         self._on_ranges(len(outcome.ahead) + len(outcome.ranges), 0)
         with ThreadPoolExecutor(self._workers.size) as threads:
-            batches = threads.map(partial(self._read_ahead, source, path), outcome.ahead)
+            batches = threads.map(partial(self._read_ahead, source, path, options), outcome.ahead)
             ahead = {number: page for batch in batches for number, page in batch.items()}
-            parts = threads.map(partial(self._read_range, source, path, ahead), outcome.ranges)
+            parts = threads.map(
+                partial(self._read_range, source, path, options, ahead), outcome.ranges
+            )
             return outcome.document([page for part in parts for page in part])
 
-    def _read_ahead(self, source: Source, path: Path, numbers: list[int]) -> "Settled":
+    def _read_ahead(
+        self, source: Source, path: Path, options: ReadOptions, numbers: list[int]
+    ) -> "Settled":
         with logging_about(source.name):
-            pages = self._sparing_pages(formats.read_ahead, {}, path, self._options, numbers)
+            pages = self._sparing_pages(formats.read_ahead, {}, path, options, numbers)
         self._on_ranges(0, 1)
         if isinstance(pages, Gap):
             return dict.fromkeys(numbers, pages)
         return {page.number: page for page in pages}
 
     def _read_range(
-        self, source: Source, path: Path, ahead: "Settled", numbers: list[int]
+        self, source: Source, path: Path, options: ReadOptions, ahead: "Settled", numbers: list[int]
     ) -> list["LaidPage"]:
         from factmine_ingest.layout.model import LaidPage
 
         own = {number: ahead[number] for number in numbers if number in ahead}
         with logging_about(source.name):
-            pages = self._sparing_pages(formats.read_range, own, path, self._options, numbers)
+            pages = self._sparing_pages(formats.read_range, own, path, options, numbers)
         self._on_ranges(0, 1)
         return [LaidPage(n, [], pages) for n in numbers] if isinstance(pages, Gap) else pages
 
@@ -170,3 +236,11 @@ def reading_key(options: ReadOptions) -> tuple[str, ...]:
     choices = repr((options.ocr, options.language, options.pages))
     ocr = "" if options.ocr is Ocr.NEVER else tesseract_fingerprint()
     return code_version("factmine_ingest", _LIBRARIES), ocr, choices
+
+
+def _reach_key(options: ReadOptions) -> str:
+    return f"{options.reach} {sha256(' '.join(sorted(options.shared)).encode()).hexdigest()}"
+
+
+def _is_partial(document: Document) -> bool:
+    return any(what in (SHARED, *PUT_OFF.values()) for what, _ in document.left_out)

@@ -17,8 +17,8 @@ from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
 from factmine_ingest.document import Document
 from factmine_ingest.formats import read_line_again
-from factmine_ingest.gaps import Gap
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.gaps import PUT_OFF, Gap
+from factmine_ingest.options import Reach, ReadOptions
 
 if TYPE_CHECKING:
     from factmine.runtime.model_calls import Asker
@@ -36,6 +36,16 @@ class Examination:
     asker: "Asker | None" = None
     is_provisional: bool = False
     """A local model was lacking, so the findings must not be cached."""
+    wanted: Reach = Reach.NONE
+
+    def want_pictures(self, *, is_absent: bool) -> None:
+        """Something is still open, so pictures of text that were put off are to be read. If it
+        `is_absent` from all else, so are charts and drawings, unless more is unread anyway."""
+        unread = self.entry.close().coverage.unread_parts.keys()
+        is_last = is_absent and not self.document.gaps and unread <= set(PUT_OFF.values())
+        reach = Reach.ALL if is_last else Reach.TEXT
+        needed = (own for own, what in PUT_OFF.items() if what in unread and own <= reach)
+        self.wanted = max(self.wanted, *needed, Reach.NONE)
 
     @property
     def source(self) -> str:
@@ -63,7 +73,7 @@ class Examination:
         payload = job.examine(self)
         hints = self.gate.hints
         met = hints_met(hints, self.reading) if hints != NO_HINTS and self.document.text else {}
-        return Report(payload, self.entry.close(), self.is_provisional, met)
+        return Report(payload, self.entry.close(), self.is_provisional, met, self.wanted)
 
 
 class Job(Protocol[T_co]):

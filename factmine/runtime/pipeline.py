@@ -13,7 +13,7 @@ from factmine.runtime.failures import as_gap
 from factmine.runtime.fetching import has_changed, stamp_of
 from factmine.runtime.hinting import hints_for
 from factmine.runtime.measuring import extents_of
-from factmine.runtime.reports import Report, ReportCodec, codec_of
+from factmine.runtime.reports import Report, ReportCodec, codec_of, wanted_by
 from factmine.runtime.run import Run
 from factmine.runtime.scanning import ScanJob, lines_entry, scan_in_worker
 from factmine.runtime.workers import Lost
@@ -31,6 +31,7 @@ from factmine_ingest.formats import explained, read_line_again
 from factmine_ingest.gaps import CHANGED, Gap, UnreadableError, inaccessible
 from factmine_ingest.locators import PageBox, Unit
 from factmine_ingest.measuring import Extent
+from factmine_ingest.options import Reach
 from factmine_ingest.readers.log import lines_document
 
 _PACKAGES = ("factmine", "factmine_facts", "factmine_extract")
@@ -209,7 +210,8 @@ def _recall(run: Run, source: Source, job: Job[T], store: Cache) -> Report[T] | 
 
 def _key(run: Run, source: Source, identity: Identity, job: Job[T]) -> tuple[str, ...]:
     hints = hints_for(source.name, run.settings)
-    return _versioned(*identity.key, source.name, repr(job), repr(hints), run.settings.local_models)
+    reading = *identity.key, run.converter.reach_key, repr(hints), run.settings.local_models
+    return _versioned(*reading, source.name, repr(job))
 
 
 def _versioned(*key: str) -> tuple[str, ...]:
@@ -228,12 +230,14 @@ def _examine(run: Run, source: Source, job: Job[T], store: Cache) -> Report[T]:
         return _examine_here(run, source, run.converter.convert(source, identity), job)
     models = LocalModels(run.settings.local_models)
 
-    def work() -> bytes | Lost | Gap:
-        converted = run.converter.convert(source, identity)
+    def work(reach: Reach | None = None) -> bytes | Lost | Gap:
+        converted = run.converter.convert(source, identity, reach)
         scan = run.converter.fetcher.local(source) if converted.document.has_ocr else None
         options, hints = run.settings.read_options(), hints_for(source.name, run.settings)
         with logging_about(source.name):
-            return run.workers.run(examine_in_worker, job, converted, scan, options, models, hints)
+            done = run.workers.run(examine_in_worker, job, converted, scan, options, models, hints)
+        wanted = Reach(wanted_by(done)) if isinstance(done, bytes) else Reach.NONE
+        return work(wanted) if wanted > (reach or Reach.NONE) else done
 
     report = _cached(store, _key(run, source, identity, job), codec_of(type(job).examine), work)
     return _examine_unread(run, source, report, job) if isinstance(report, Gap) else report

@@ -20,6 +20,8 @@ class Report(Generic[T]):
     account: Account
     is_provisional: bool = False
     hints_met: dict[str, bool] = field(default_factory=dict)
+    wanted: int = 0
+    """The reach with which the file is to be examined again, if any."""
 
 
 class ReportCodec(Generic[T]):
@@ -38,13 +40,18 @@ class ReportCodec(Generic[T]):
             self._load = decoder.decode
 
     def encode(self, report: Report[T]) -> bytes:
-        notes = json.dumps([report.is_provisional, report.hints_met]).encode()
+        notes = json.dumps([report.is_provisional, report.hints_met, report.wanted]).encode()
         account = report.account.model_dump_json().encode()
         return b"%b\n%b\n%b" % (notes, account, self._dump(report.payload))
 
     def decode(self, encoded: bytes) -> Report[T]:
         notes, account, payload = encoded.split(b"\n", 2)
         return Report(self._load(payload), Account.model_validate_json(account), *json.loads(notes))
+
+
+def wanted_by(encoded: bytes) -> int:
+    """With nothing else decoded."""
+    return int(json.loads(encoded[: encoded.index(b"\n")])[-1])
 
 
 @cache

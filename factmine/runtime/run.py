@@ -10,6 +10,8 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, NoReturn, Self, TypeVar
 
+from msgspec.structs import replace
+
 from factmine.errors import FactmineError, UsageError
 from factmine.runtime.cache import Cache, cache_folder
 from factmine.runtime.conversion import Converter
@@ -25,6 +27,7 @@ from factmine.settings import ModelSettings, Settings
 from factmine_facts.coverage import OUTPUTS, Account, Coverage, Ledger, passed_over
 from factmine_ingest.discovery import Discovery, Source, is_passed_over
 from factmine_ingest.locators import INSIDE
+from factmine_ingest.options import Reach
 from factmine_ingest.remote import StoreError, is_url, list_url
 
 if TYPE_CHECKING:
@@ -44,18 +47,21 @@ class Run:
         excluding: Path | None = None,
         apart: bool = False,
         alone: bool = False,
+        reach: Reach = Reach.ALL,
     ) -> None:
         """`excluding` is a draft or a schema, which may lie inside the input. With `apart`,
         each path is one of `sets`, and may share files with the others. With `alone`, a file
-        that is named comes without its attachments."""
+        that is named comes without its attachments. `reach` is how far pictures are read at first;
+        a model's calls cost too much to be made twice, so with one they all are."""
         self.settings = settings = settings or Settings()
         self.watcher = WATCHER.get() or Watcher()
         # Text that a password protects must not lie in the cache without one.
         self.cache = Cache(cache_folder() if settings.cache and not settings.password else None)
         self.asker = _asker(model, self.cache, self._picture_of) if model else None
         self.workers = _executor(settings)
+        options = replace(settings.read_options(), reach=Reach.ALL if model else reach)
         self.converter = Converter(
-            settings.read_options(), self.workers, self.cache, partial(self._count, "Reading")
+            options, self.workers, self.cache, partial(self._count, "Reading")
         )
         # Members are written to this machine's disk, which a cluster does not share.
         self._unpackers = Workers(settings.workers) if settings.scheduler else self.workers

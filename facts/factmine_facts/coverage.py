@@ -10,7 +10,7 @@ from pydantic import computed_field
 
 from factmine_facts.model import Omissible, Reason, Record
 from factmine_ingest.document import Document, Span, unread
-from factmine_ingest.gaps import ATTACHMENTS, WORDLESS, Gap
+from factmine_ingest.gaps import ATTACHMENTS, SHARED, WORDLESS, Gap
 from factmine_ingest.locators import INSIDE, PageBox, Unit
 
 
@@ -34,7 +34,7 @@ _OVER_PASSES = (
 """Of two passes over one unit, the state that comes later here is kept."""
 PLANTED = "paragraphs addressed to a model"
 OUTPUTS = "outputs of factmine"
-_HOLDS_NO_ANSWER = frozenset({"watermarks", WORDLESS, OUTPUTS})
+_HOLDS_NO_ANSWER = frozenset({"watermarks", WORDLESS, SHARED, OUTPUTS})
 """The keys of `left_out` that are harmless. Any other kind may hold what was asked for."""
 
 

@@ -7,9 +7,12 @@ import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from hashlib import sha256
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
+from zipfile import ZipFile
 
 from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
@@ -68,6 +71,7 @@ _STANDS_FOR = {
 """Suffixes under which programs also save these other formats."""
 _ROTATED_LOG = re.compile(r"(?:[._]log|^syslog|^messages)(?:[.-][\d-]+)?$")
 _ARCHIVE = re.compile(r"\.(?:tar|pdf|docx|xlsx)\.gz$")
+_LARGEST_PICTURE, _MOST_PICTURES = 10 * limits.MEGABYTE, 1000
 _PAGED = ("pdf.reader", "image")
 _READER_OF = {suffix: name for name, suffixes in _READERS.items() for suffix in suffixes.split()}
 
@@ -208,6 +212,25 @@ def read_ahead(
             return reader.read_ahead(path, options, numbers, settled)
     except UnreadableError as error:
         return error.gap
+
+
+def picture_digests(path: Path, options: ReadOptions) -> list[str]:
+    """As its `graphics` would have them, with nothing converted. None if that cannot be told."""
+    watchdog.allow(limits.FILE_SECONDS)
+    try:
+        with explained(path):
+            if is_paged(path) and path.suffix.lower() == ".pdf":
+                from factmine_ingest.readers.pdf import reader
+
+                return sorted(reader.picture_digests(path, options))
+            with ZipFile(path) as package:
+                media = (own for own in package.infolist() if "/media/" in own.filename)
+                small = (own for own in media if own.file_size <= _LARGEST_PICTURE)
+                return sorted(
+                    sha256(package.read(own)).hexdigest() for own in islice(small, _MOST_PICTURES)
+                )
+    except UnreadableError:
+        return []
 
 
 def read_line_again(path: Path, options: ReadOptions, line: PageBox) -> str | None:

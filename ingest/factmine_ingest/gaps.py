@@ -4,6 +4,8 @@ from traceback import walk_tb
 
 from msgspec import Struct
 
+from factmine_ingest.options import Reach
+
 RESAVE = "open it in the program that made it and save a new copy"
 _OF_FILES = (OSError, EOFError, UnicodeError, MemoryError)
 _NO_NUMBER = ("invalid literal for int", "could not convert string to float")
@@ -13,6 +15,12 @@ ATTACHMENTS = "attached files"
 
 WORDLESS = "logos and pictures with no text"
 """Left out, and unlike other pictures known to hold no answer."""
+SHARED = "pictures that both sides share"
+PUT_OFF = {
+    Reach.TEXT: "pictures of text that the job did not need",
+    Reach.ALL: "charts and drawings that the job did not need",
+}
+"""By the reach that would read them."""
 
 
 class Gap(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """The user's choices that affect how a file is read."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from msgspec import Struct
 
@@ -11,6 +11,15 @@ class Ocr(StrEnum):
     NEVER = "never"
 
 
+class Reach(IntEnum):
+    """Which pictures among digital text are read. A scan always is."""
+
+    NONE = 0
+    TEXT = 1
+    """Those that may hold sentences or a table."""
+    ALL = 2
+
+
 class ReadOptions(Struct, frozen=True):
     ocr: Ocr = Ocr.AUTO
     language: str | None = None
@@ -18,6 +27,9 @@ class ReadOptions(Struct, frozen=True):
     pages: tuple[tuple[int, int], ...] = ()
     """Inclusive ranges; none means every page."""
     password: str | None = None
+    reach: Reach = Reach.ALL
+    shared: frozenset[str] = frozenset()
+    """The digests of pictures that are passed over, since both sides of a comparison have them."""
 
     def selects(self, page: int) -> bool:
         return not self.pages or any(first <= page <= last for first, last in self.pages)

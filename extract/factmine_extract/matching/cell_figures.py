@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.query.asked import Query
@@ -42,8 +43,9 @@ def is_in_condition(lead: str) -> bool:
 class Figures:
     def __init__(self, document: Document, reader: ValueReader) -> None:
         self._document, self._reader = document, reader
+        self.of = lru_cache(maxsize=4096)(self._of)
 
-    def of(self, stated: StatedValue, query: Query, which: Which | None) -> list[ValueProposal]:
+    def _of(self, stated: StatedValue, query: Query, which: Which | None) -> list[ValueProposal]:
         """None if it has no figure of the field's kind, or not the one that is asked for."""
         read = {role: self._in_cell(cell, stated, query) for role, cell in stated.values.items()}
         read = {role: found for role, found in read.items() if found}

@@ -86,7 +86,15 @@ class Glossary:
 
     def _entries_like(self, senses: Senses) -> dict[str, dict[int, float]]:
         found: defaultdict[str, dict[int, float]] = defaultdict(dict)
-        for label in {label for sense in senses for label in self._labels_with.get(sense, ())}:
+        shared: defaultdict[Senses, float] = defaultdict(float)
+        for sense in sorted(senses):
+            for label in self._labels_with.get(sense, ()):
+                shared[label] += self._weights[sense]
+        whole = self._sum(senses)
+        # What a label shares is at least its likeness times the whole, which spares most sums.
+        for label in (
+            own for own, part in shared.items() if part >= _LEAST_LIKENESS * whole * 0.999
+        ):
             if (likeness := self.likeness(senses, label)) >= _LEAST_LIKENESS:
                 for kind, line in self._holders[label]:
                     found[kind][line] = max(found[kind].get(line, 0), likeness)

@@ -21,6 +21,7 @@ from factmine_extract.text.languages import WORDS
 from factmine_facts.model import Confidence, Findings, Placeholder, Reason
 from factmine_ingest.discovery import Source
 from factmine_ingest.formats import is_bulk
+from factmine_ingest.options import Reach
 
 
 def ask(
@@ -38,7 +39,7 @@ def ask(
     require_words(question)
     if (audit or explore) and model is None:
         raise UsageError("--audit and --explore need --model PROVIDER/NAME")
-    with Run(paths, settings, model) as run:
+    with Run(paths, settings, model, reach=Reach.TEXT) as run:
         if explore:
             from factmine.jobs.ask.exploring import explore as explored
 

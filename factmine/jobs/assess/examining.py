@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from factmine.runtime.examination import Examination
 from factmine_extract.local.store import LocalModels, ModelUnavailableError
 from factmine_facts.coverage import PLANTED
-from factmine_facts.judge.offer_findings import OfferFinding
+from factmine_facts.judge.offer_findings import DemandState, OfferFinding
 from factmine_facts.judge.offer_rules import AskedRequirement, OfferRules
 from factmine_facts.model import Evidence
 from factmine_ingest import limits, watchdog
@@ -62,6 +62,8 @@ class Offered:
                 for position, own in judged_by_model(file, rules, self.asked, found).items():
                     answers[position] = FileAnswer(own, answers[position].close, is_judged=True)
                 skipped = None
+        if any(own.standing is DemandState.SILENT for answer in answers for own in answer.findings):
+            file.want_pictures(is_absent=True)
         coverage = file.entry.close().coverage
         parts = ", ".join(f"{what} ({count:,})" for what, count in coverage.unread_parts.items())
         unread = f"{file.source} was not all read" + (f": {parts}" if parts else "")

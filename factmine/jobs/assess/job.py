@@ -17,6 +17,7 @@ from factmine_facts.assessment import Assessment, Verdict
 from factmine_facts.judge.offer_findings import DemandState, rule
 from factmine_facts.judge.offer_rules import MOST_CLOSE, AskedRequirement
 from factmine_facts.model import Evidence, Findings
+from factmine_ingest.options import Reach
 
 
 def assess(
@@ -35,7 +36,8 @@ def assess(
     if not names:
         raise UsageError("assess takes REQUIREMENTS, and then one OFFER or more")
     saved = stored(requirements, settings or Settings())
-    with Run(names if saved else [*names, requirements], settings, model, apart=True) as run:
+    paths = names if saved else [*names, requirements]
+    with Run(paths, settings, model, apart=True, reach=Reach.TEXT) as run:
         tender = [] if saved else run.sets[-1]
         found = mined(run, tender)
         required = saved[0] if saved else [Required.of(f) for own in found for f in own.facts]

@@ -52,6 +52,7 @@ def compare(
             from factmine.jobs.compare.side_by_side import side_by_side
 
             return side_by_side(run, [str(path) for path in sets], columns)
+        run.converter.pass_over_shared(*run.sets)
         old, new = sides = open_sides(run)
         for path, sources, side in zip(sets, run.sets, sides, strict=True):
             _require_text(run, path, sources, side)

@@ -22,6 +22,7 @@ from factmine_facts.merge import with_attachments_merged
 from factmine_facts.model import Findings
 from factmine_facts.reconciling import reconciled
 from factmine_ingest.formats import reader_name
+from factmine_ingest.options import Reach
 
 
 def requirements(
@@ -37,7 +38,7 @@ def requirements(
     if about is not None:
         require_words(about)
     job = Requirements(about)
-    with Run(paths, settings, model) as run:
+    with Run(paths, settings, model, reach=Reach.TEXT) as run:
         if run.sources[1:]:
             mined = list(examine_all(run, _WithAmendingPassages(job)))
             passages = [passage for _, own in mined for passage in own]
@@ -75,6 +76,8 @@ class Requirements:
             _, proposals = self._proposed(file)
             findings, dropped = file.gate.admit_statements(proposals), []
             listed = [proposal.statement for proposal in proposals]
+        if not findings.facts:
+            file.want_pictures(is_absent=True)
         return reconciled(findings, listed, file.gate, dropped, is_whole=not self.topic)
 
     def _proposed(self, file: Examination) -> tuple[list[Chunk], list[StatementProposal]]:

@@ -121,12 +121,15 @@ class CellFiller:
             self._gate.converted.cite(span, self._gate.outline.title_at(span), "label")
             for span in undecided or misfits or blanks
         ]
+        closest = clues.closest(item, MOST_CITED) if not labels else []
+        if not (found.is_declined or undecided):
+            file.want_pictures(is_absent=not closest and not misfits)
         if search.skipped and not file.asker and not blanks:
             self.skipped[query] = f"no label has its name, and {search.skipped}"
         placeholder = absent(
             question,
             self._coverage,
-            evidence=labels or cite_closest(file, clues.closest(item, MOST_CITED)),
+            evidence=labels or cite_closest(file, closest),
             skipped=self.skipped.get(query),
             source=file.source,
             field=field.name,

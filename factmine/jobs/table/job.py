@@ -20,6 +20,7 @@ from factmine_extract.matching.starter_fields import labelled_fields
 from factmine_extract.values.field import Field
 from factmine_extract.values.label_words import name_of
 from factmine_facts.packing import unpack
+from factmine_ingest.options import Reach
 
 _MOST_PROPOSED = 40
 
@@ -47,7 +48,7 @@ def table(
     )
     job = SchemaCells(columns, by_item=rows or loaded.is_list)
     definitions = tuple(own.field.model_copy(update={"name": own.name}) for own in columns)
-    with Run(paths, settings, model, excluding=schema_file(schema)) as run:
+    with Run(paths, settings, model, excluding=schema_file(schema), reach=Reach.NONE) as run:
         findings = map(unpack, examine_all(run, job))
         result = conclude(run, "table", findings, fields=loaded.names, definitions=definitions)
     if not loaded.is_shaped:

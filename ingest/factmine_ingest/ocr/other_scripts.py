@@ -1,6 +1,7 @@
 """Read with rapidocr the scripts that it knows and Tesseract has no data for."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from factmine_ingest.ocr import rapid
 from factmine_ingest.ocr.picture import Pixels, Word
@@ -19,18 +20,24 @@ def is_rapids_script(text: str) -> bool:
 
 def holds_rapids_script(pixels: Pixels, unread: list[Line]) -> bool:
     """A few lines tell, at a fiftieth of the page's cost."""
-    for x, y, width, height in unread[:_SAMPLES]:
-        pad, width = height // 4, min(width, _SAMPLE_LENGTH * height)
+    samples = [(x, y, min(w, _SAMPLE_LENGTH * h), h) for x, y, w, h in unread[:_SAMPLES]]
+    return any(
+        own.confidence >= _SURE and len(own.text) > 2 and is_rapids_script(own.text)
+        for own in rapids_lines(pixels, samples)
+    )
+
+
+def rapids_lines(pixels: Pixels, lines: list[Line]) -> Iterator[Word]:
+    for x, y, width, height in lines:
+        pad = height // 4
         strip = pixels[max(y - pad, 0) : y + height + pad, max(x - pad, 0) : x + width + pad]
         text, confidence = rapid.rate_line(strip)
-        if confidence >= _SURE and len(text) > 2 and is_rapids_script(text):
-            return True
-    return False
+        yield Word(text.strip(), x, y, x + width, y + height, confidence)
 
 
-def with_rapids_phrases(pixels: Pixels, words: list[Word]) -> list[Word]:
+def with_rapids_phrases(read: Iterable[Word], words: list[Word]) -> list[Word]:
     """Latin lines stay Tesseract's, so that their numbers still get a second reading."""
-    phrases = [word for word in rapid.read_words(pixels) if is_rapids_script(word.text)]
+    phrases = [word for word in read if is_rapids_script(word.text)]
     return phrases + [word for word in words if not any(_overlap(word, p) for p in phrases)]
 
 

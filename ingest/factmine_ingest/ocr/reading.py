@@ -1,20 +1,22 @@
 """Read a picture into a layer, or say why it cannot be read."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy
 from msgspec import Struct
 from msgspec.structs import replace
 
-from factmine_ingest.gaps import WORDLESS, Gap, UnreadableError
+from factmine_ingest.gaps import PUT_OFF, WORDLESS, Gap, UnreadableError
 from factmine_ingest.layout.model import Layer, Rule, TextRun, transform
 from factmine_ingest.locators import Box
 from factmine_ingest.ocr import languages, rapid, tesseract
 from factmine_ingest.ocr.cleaning import Cleaned, Survey, clean, clean_figure, survey
+from factmine_ingest.ocr.glance import reach_needed
 from factmine_ingest.ocr.other_scripts import (
     holds_rapids_script,
     is_rapids_script,
+    rapids_lines,
     with_rapids_phrases,
 )
 from factmine_ingest.ocr.picture import Picture, Word
@@ -23,6 +25,7 @@ from factmine_ingest.ocr.strips import Strip, cut_strips
 from factmine_ingest.ocr.tesseract import Segmentation
 from factmine_ingest.ocr.unread import count_letters, unread_lines
 from factmine_ingest.ocr.words import as_runs, is_scrap, legibility
+from factmine_ingest.options import Reach
 
 _LEAST_LETTERS = 3
 _LEAST_INSET_LETTERS = 15
@@ -68,10 +71,16 @@ class _OcrPass(Struct, frozen=True):
 class OcrReader:
     """Reads the pictures of one document, expecting each in the language of the last."""
 
-    def __init__(self, language: str | None) -> None:
-        self._installed = tesseract.installed_languages()
-        self._chosen = language
-        self._expected = language or languages.first_language(self._installed)
+    def __init__(self, language: str | None, reach: Reach = Reach.ALL) -> None:
+        self._chosen, self._reach = language, reach
+
+    @cached_property
+    def _installed(self) -> tuple[str, ...]:
+        return tesseract.installed_languages()
+
+    @cached_property
+    def _expected(self) -> str:
+        return self._chosen or languages.first_language(self._installed)
 
     def read(
         self, picture: Picture, *, skip: Sequence[Box] = (), inset: bool = False
@@ -81,8 +90,8 @@ class OcrReader:
             if (area := picture.pixels[window]).size:
                 area[:] = area.max()
         found = survey(picture.pixels)
-        if inset and found.letters < _LEAST_INSET_LETTERS:
-            return OcrOutcome(left_out={WORDLESS: 1})
+        if inset and (unread := self._left_out_as(picture, found)):
+            return OcrOutcome(left_out={unread: 1})
         if found.letters < _LEAST_LETTERS:
             return OcrOutcome(gap=_UNREAD if _is_handwritten(picture, found) else None)
         picture, found, back = squared(picture, found) or (picture, found, None)
@@ -107,6 +116,12 @@ class OcrReader:
             return OcrOutcome(layer, _UNREAD)
         is_partial = layer is not None and best.unread >= _FEW_WORDS
         return OcrOutcome(layer, None, {"handwriting or unclear print": 1} if is_partial else {})
+
+    def _left_out_as(self, inset: Picture, found: Survey) -> str | None:
+        if found.letters < _LEAST_INSET_LETTERS:
+            return WORDLESS
+        needed = reach_needed(found, inset.pixels.size)
+        return PUT_OFF[needed] if needed > self._reach else None
 
     def read_lettering(self, picture: Picture, lines: Sequence[Box]) -> list[TextRun]:
         """Only these level lines, as words in the page's own frame."""
@@ -135,12 +150,18 @@ class OcrReader:
         if best.legibility < _LEGIBLE and self._legibility_upside_down(strips) > best.legibility:
             found = replace(found, angle=found.angle + 180)
             best, _ = self._attempt_in_strips(picture, found)
-        return self._attempt(picture, found) if 0 < best.legibility < _LEGIBLE else best
+        return (
+            self._attempt(picture, found, is_figure=True)
+            if 0 < best.legibility < _LEGIBLE
+            else best
+        )
 
     def _attempt_in_strips(self, picture: Picture, found: Survey) -> tuple[_OcrPass, list[Strip]]:
         cleaned = clean_figure(picture, found)
         strips = cut_strips(cleaned.picture.pixels, cleaned.letter)
-        return _completed(cleaned, self._recognise(strips, Segmentation.BLOCK)), strips
+        return _completed(
+            cleaned, self._recognise(strips, Segmentation.BLOCK), is_figure=True
+        ), strips
 
     def _legibility_upside_down(self, strips: list[Strip]) -> float:
         longest = sorted(strips, key=lambda strip: -strip.pixels.shape[1])[:_SAMPLE_STRIPS]
@@ -154,12 +175,13 @@ class OcrReader:
         flipped = self._attempt(picture, replace(found, angle=found.angle + 180))
         return flipped if flipped.legibility > max(first.legibility, _LEGIBLE) else first
 
-    def _attempt(self, picture: Picture, found: Survey) -> _OcrPass:
+    def _attempt(self, picture: Picture, found: Survey, *, is_figure: bool = False) -> _OcrPass:
         cleaned = clean(picture, found)
         pixels = cleaned.picture.pixels
         if not self._installed:
             return _counted(cleaned, rapid.read_words(pixels))
-        return _completed(cleaned, self._recognise([Strip(pixels)], Segmentation.SPARSE))
+        words = self._recognise([Strip(pixels)], Segmentation.SPARSE)
+        return _completed(cleaned, words, is_figure=is_figure)
 
     def _recognise(self, strips: list[Strip], mode: Segmentation) -> list[Word]:
         if missing := set(self._expected.split("+")) - set(self._installed):
@@ -204,12 +226,14 @@ def _read_strips(strips: list[Strip], language: str, mode: Segmentation) -> list
     ]
 
 
-def _completed(cleaned: Cleaned, words: list[Word]) -> _OcrPass:
+def _completed(cleaned: Cleaned, words: list[Word], *, is_figure: bool) -> _OcrPass:
     """With what Tesseract left, if the other engine knows its script."""
     pixels = cleaned.picture.pixels
     unread = unread_lines(pixels, words, cleaned.letter)
     if count_letters(unread) >= _FEW_WORDS and holds_rapids_script(pixels, unread):
-        return _counted(cleaned, with_rapids_phrases(pixels, words))
+        # Its search for lines takes a gigabyte, and a figure's lines are known.
+        phrases = rapids_lines(pixels, unread) if is_figure else rapid.read_words(pixels)
+        return _counted(cleaned, with_rapids_phrases(phrases, words))
     return _OcrPass(cleaned, words, count_letters(unread))
 
 

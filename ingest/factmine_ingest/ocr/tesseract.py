@@ -6,10 +6,10 @@ from enum import StrEnum
 from functools import cache
 
 from factmine_ingest.ocr.picture import Pixels, Word
-from factmine_ingest.ocr.tesseract_process import Table, output_of, tables_of
+from factmine_ingest.ocr.tesseract_process import Table, output_of, program, tables_of
 
 _OPTIONS = ("--dpi", "200", "-c", "invert_threshold=0")
-_LANGUAGE = re.compile(r"^(?!osd$|equ$)[a-z_]+$", re.MULTILINE)
+_NO_LANGUAGES = {"osd", "equ"}
 
 
 class Segmentation(StrEnum):
@@ -21,7 +21,13 @@ class Segmentation(StrEnum):
 @cache
 def installed_languages() -> tuple[str, ...]:
     """None at all means that Tesseract is not to be had."""
-    return tuple(sorted(_LANGUAGE.findall(output_of("--list-langs").replace("\r", ""))))
+    import pytesseract
+
+    pytesseract.pytesseract.tesseract_cmd = program()
+    try:
+        return tuple(sorted(set(pytesseract.get_languages()) - _NO_LANGUAGES))
+    except pytesseract.TesseractNotFoundError:
+        return ()
 
 
 def read_words(images: Sequence[Pixels], language: str, mode: Segmentation) -> list[list[Word]]:

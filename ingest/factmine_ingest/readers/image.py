@@ -12,7 +12,7 @@ from factmine_ingest.gaps import ocr_is_off
 from factmine_ingest.layout.model import LaidPage, Page
 from factmine_ingest.layout.pages import lay_out
 from factmine_ingest.locators import Box
-from factmine_ingest.ocr.picture import Picture, check_pixels
+from factmine_ingest.ocr.picture import Picture, Pixels, check_pixels
 from factmine_ingest.ocr.reading import OcrReader
 from factmine_ingest.options import Ocr, ReadOptions
 from factmine_ingest.paging import PagePlan, Settled, read_each, split_pages
@@ -67,6 +67,10 @@ def _open(path: Path) -> Image.Image:
 
     register_heif_opener()
     return Image.open(path, formats=("HEIF", *_FORMATS))
+
+
+def grey_pixels(image: Image.Image) -> Pixels:
+    return numpy.array(_grey(image))
 
 
 def _grey(image: Image.Image) -> Image.Image:

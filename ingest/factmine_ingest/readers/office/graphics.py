@@ -6,13 +6,13 @@ from time import monotonic
 from factmine_ingest import limits
 from factmine_ingest.builder import Builder
 from factmine_ingest.document import Graphic, Kind
-from factmine_ingest.gaps import WORDLESS, Gap, ocr_is_off
+from factmine_ingest.gaps import PUT_OFF, SHARED, WORDLESS, Gap, ocr_is_off
 from factmine_ingest.locators import Locator
-from factmine_ingest.options import Ocr, ReadOptions
+from factmine_ingest.options import Ocr, Reach, ReadOptions
 from factmine_ingest.readers.office.charts import add_chart
 from factmine_ingest.readers.office.markup import A, Element, R, chosen_branch, fraction, local_name
 from factmine_ingest.readers.office.parts import Part
-from factmine_ingest.readers.office.picture_text import Crop, PictureText, read_picture
+from factmine_ingest.readers.office.picture_text import Crop, PictureText, reach_for, read_picture
 from factmine_ingest.readers.office.smart_art import add_smart_art
 
 GRAPHICS = {
@@ -36,6 +36,7 @@ class GraphicsReader:
         self._options = options
         self._digests: dict[Part, str] = {}
         self._read: dict[tuple[str, Crop], PictureText | None] = {}
+        self._needed: dict[tuple[str, Crop], Reach] = {}
         self._seconds = 0.0
 
     def add_within(self, shape: Element, part: Part, place: Locator) -> None:
@@ -74,6 +75,10 @@ class GraphicsReader:
 
     def _add_picture(self, picture: Part, crop: Crop, place: Locator, apart: Kind | None) -> bool:
         key = self._digest(picture), crop
+        if unread := SHARED if key[0] in self._options.shared else self._put_off(picture, key):
+            self._builder.graphics.append(Graphic(key[0], "", place))
+            self._builder.left_out[unread] += 1
+            return True
         has_time = self._seconds < limits.OFFICE_PICTURE_SECONDS
         if key not in self._read and self._options.ocr is not Ocr.NEVER and has_time:
             start = monotonic()
@@ -87,6 +92,14 @@ class GraphicsReader:
         is_read = not found.document.gaps if found else is_logo
         self._builder.left_out[WORDLESS] += is_read and not (found and found.document.text)
         return is_read
+
+    def _put_off(self, picture: Part, key: tuple[str, Crop]) -> str:
+        """What it is counted as, if it lies beyond the job's reach."""
+        if self._options.reach is Reach.ALL or self._options.ocr is Ocr.NEVER:
+            return ""
+        if key not in self._needed:
+            self._needed[key] = reach_for(picture.content, key[1])
+        return PUT_OFF[self._needed[key]] if self._needed[key] > self._options.reach else ""
 
     def _digest(self, part: Part) -> str:
         if part not in self._digests:

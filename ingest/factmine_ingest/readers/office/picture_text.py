@@ -4,7 +4,7 @@ import io
 import re
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
@@ -13,7 +13,10 @@ from factmine_ingest.builder import Builder, Doubt
 from factmine_ingest.document import ROWS, Block, Document, Kind
 from factmine_ingest.formats import read_file, read_line_again
 from factmine_ingest.locators import Locator, PageBox
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.options import Reach, ReadOptions
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Crop = tuple[float, ...]
 """The shares that are cut off at the left, top, right and bottom."""
@@ -21,6 +24,8 @@ Crop = tuple[float, ...]
 _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP")
 _LEAST_WIDTH, _LEAST_HEIGHT, _LEAST_PIXELS = 130, 14, 4000
 """A smaller picture is an icon, a rule or a logo."""
+_PAGE_OF_TEXT = 600
+"""In letters."""
 _FIGURES = re.compile(r"[$€£¥<>≤≥±%]|(?<![\w)])[-−](?=\d)|\d(?:[\d.,]*\d)?")
 # OCR reads 5 as S and 10 as lO, so a line with no digit may still hold a number.
 _MAY_HOLD_FIGURE = re.compile(r"\d|\b[OIlSB|§]{1,3}\b")
@@ -61,8 +66,9 @@ def read_picture(content: bytes, crop: Crop, options: ReadOptions) -> PictureTex
     options = replace(options, pages=(), password=None)
     with tempfile.TemporaryDirectory(prefix="factmine-") as folder:
         path = Path(folder, "picture.png")
-        if not _save_shown_part(content, crop, path):
+        if (shown := _shown_part(content, crop)) is None:
             return None
+        shown.save(path, compress_level=1)
         document = read_file(path, options, {})
         if not isinstance(document, Document) or (document.gaps and not document.text):
             return None
@@ -70,12 +76,25 @@ def read_picture(content: bytes, crop: Crop, options: ReadOptions) -> PictureTex
         return PictureText(document, frozenset(doubted))
 
 
-def _save_shown_part(content: bytes, crop: Crop, path: Path) -> bool:
-    from PIL import Image
+def reach_for(content: bytes, crop: Crop) -> Reach:
+    """None is needed for a scanned page, nor where there is nothing to read."""
+    from factmine_ingest.ocr.cleaning import survey
+    from factmine_ingest.ocr.glance import reach_needed
+    from factmine_ingest.readers.image import grey_pixels
 
-    Image.MAX_IMAGE_PIXELS = None  # Our own limit applies.
+    if (shown := _shown_part(content, crop)) is None:
+        return Reach.NONE
+    found = survey(pixels := grey_pixels(shown))
+    needed = reach_needed(found, pixels.size) if found.letters > 2 else Reach.NONE
+    return Reach.NONE if needed is Reach.TEXT and found.letters > _PAGE_OF_TEXT else needed
+
+
+def _shown_part(content: bytes, crop: Crop) -> "Image | None":
+    import PIL.Image
+
+    PIL.Image.MAX_IMAGE_PIXELS = None  # Our own limit applies.
     try:
-        with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
+        with PIL.Image.open(io.BytesIO(content), formats=_FORMATS) as image:
             width, height = image.size
             left, top, right, bottom = (max(share, 0) for share in crop)
             box = left * width, top * height, (1 - right) * width, (1 - bottom) * height
@@ -84,12 +103,11 @@ def _save_shown_part(content: bytes, crop: Crop, path: Path) -> bool:
                 across < _LEAST_WIDTH or down < _LEAST_HEIGHT or across * down < _LEAST_PIXELS
             )
             if is_small or width * height > limits.IMAGE_PIXELS:
-                return False
+                return None
             shown = image.crop(box)
-            (shown.convert("RGB") if shown.mode == "CMYK" else shown).save(path, compress_level=1)
+            return shown.convert("RGB") if shown.mode == "CMYK" else shown
     except (OSError, SyntaxError, ValueError):
-        return False  # A vector drawing, or damaged. The caller counts it as left out.
-    return True
+        return None  # A vector drawing, or damaged. The caller counts it as left out.
 
 
 def _is_confirmed(block: Block, document: Document, path: Path, options: ReadOptions) -> bool:

@@ -29,11 +29,15 @@ def graphics_on(marks: Marks, pictures: Pictures, digests: dict[int, str]) -> It
     for xref, _, width, height, *_ in marks.images:
         if min(width, height) >= _LEAST_PIXELS:
             if xref not in digests:
-                digests[xref] = sha256(page.parent.xref_stream_raw(xref) or b"").hexdigest()
+                digests[xref] = digest_of(page.parent, xref)
             yield Graphic(digests[xref], "", PageBox(page.number + 1, area))
     if marks.has_wide_strokes and (drawing := _drawing(marks.paths)):
         digest, bounds = drawing
         yield Graphic(digest, "", PageBox(page.number + 1, tuple(bounds * page.rotation_matrix)))
+
+
+def digest_of(pdf: pymupdf.Document, image: int) -> str:
+    return sha256(pdf.xref_stream_raw(image) or b"").hexdigest()
 
 
 def _drawing(paths: list[dict[str, Any]]) -> tuple[str, pymupdf.Rect] | None:

@@ -11,6 +11,7 @@ from factmine_ingest.debug_log import log
 from factmine_ingest.gaps import (
     ATTACHMENTS,
     RESAVE,
+    SHARED,
     WORDLESS,
     Gap,
     is_our_fault,
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
 _NONSENSE = "has text that decodes to nonsense"
 _PICTURED = "is a scan or a picture"
 _LETTERING_MARGIN = 12
+_COVERED = 0.95
 
 
 class PageReader:
@@ -104,7 +106,7 @@ class PageReader:
         from factmine_ingest.ocr.reading import OcrReader
 
         self.has_used_ocr = True
-        return OcrReader(self._options.language)
+        return OcrReader(self._options.language, self._options.reach)
 
     def _read_whole(self, page: Page, source: pymupdf.Page, pictures: Pictures, why: str) -> None:
         if self._options.ocr is Ocr.NEVER:
@@ -162,11 +164,14 @@ class PageReader:
         read: list[Layer] = []
         unclear = 0
         for region in [source.rect] if pictures.is_scan else pictures.large:
+            if not pictures.is_scan and self._is_shared(page, source, region):
+                page.left_out[SHARED] = page.left_out.get(SHARED, 0) + 1
+                continue
             watchdog.allow(limits.OCR_PAGE_SECONDS, page.number)
             picture = render(source, region, native=True)
             outcome = self._ocr.read(picture, skip=digital, inset=not pictures.is_scan)
             read += _noted(outcome, page)
-            unclear += not (outcome.layer or WORDLESS in outcome.left_out)
+            unclear += not (outcome.layer or outcome.left_out)
         if not (pictures.is_scan and read):
             page.layers += read
             return unclear + pictures.lines
@@ -174,6 +179,19 @@ class PageReader:
             stamp.aside = len(stamp.runs) < 6
         page.layers = read + page.layers
         return 0
+
+    def _is_shared(self, page: Page, source: pymupdf.Page, region: pymupdf.Rect) -> bool:
+        """Whether it is made of images alone, and the other side has them all."""
+        shared = self._options.shared
+        if not any(graphic.digest in shared for graphic in page.graphics):
+            return False
+        images = [
+            (self._image_digests.get(image["xref"]), box)
+            for image in source.get_image_info(xrefs=True)
+            if (box := pymupdf.Rect(image["bbox"]) * source.rotation_matrix).intersects(region)
+        ]
+        is_covered = sum(abs(box & region) for _, box in images) > _COVERED * abs(region)
+        return is_covered and all(digest in shared for digest, _ in images)
 
 
 def _plain_text(source: pymupdf.Page) -> Layer:

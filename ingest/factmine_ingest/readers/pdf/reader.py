@@ -10,8 +10,9 @@ import pymupdf
 from factmine_ingest.layout.model import LaidPage, Page
 from factmine_ingest.layout.pages import lay_out
 from factmine_ingest.locators import Box
-from factmine_ingest.options import Ocr, ReadOptions
+from factmine_ingest.options import Ocr, Reach, ReadOptions
 from factmine_ingest.paging import PagePlan, Settled, read_each, split_figures, split_pages
+from factmine_ingest.readers.pdf.graphics import digest_of
 from factmine_ingest.readers.pdf.layout_model import offer_model
 from factmine_ingest.readers.pdf.opening import MUPDF_ERRORS, file_gaps, open_pdf
 from factmine_ingest.readers.pdf.page import PageReader
@@ -37,7 +38,9 @@ def plan(path: Path, options: ReadOptions) -> PagePlan:
             _outline(pdf),
             file_gaps(pdf, path),
             _attachments(pdf),
-            split_figures(figured) if options.ocr is Ocr.AUTO else [],
+            split_figures(figured)
+            if options.ocr is Ocr.AUTO and options.reach > Reach.NONE
+            else [],
         )
 
 
@@ -73,6 +76,13 @@ def render_area(path: Path, options: ReadOptions, number: int, box: Box) -> "Pic
     with open_pdf(path, options.password) as pdf:
         page = pdf[number - 1]
         return render(page, pymupdf.Rect(box) & page.rect, native=True)
+
+
+def picture_digests(path: Path, options: ReadOptions) -> set[str]:
+    with open_pdf(path, options.password) as pdf:
+        pages = (n for n in range(pdf.page_count) if options.selects(n + 1))
+        images = {image[0] for n in pages for image in pdf.get_page_images(n)}
+        return {digest_of(pdf, image) for image in images}
 
 
 def _pictured(pdf: pymupdf.Document, numbers: list[int]) -> tuple[list[int], list[int]]:

@@ -16,7 +16,7 @@ _BATCH = 16
 
 class Embedder:
     def __init__(self, tokenizer: Any, summed: Callable[[list[list[int]]], Array]) -> None:
-        """`summed` adds up the vectors of each text's tokens."""
+        """`summed` adds up the vectors of each text's tokens. The last text is the longest."""
         self._tokenizer, self._summed = tokenizer, summed
         self._words: dict[str, Array] = {}
 
@@ -24,8 +24,10 @@ class Embedder:
         encode = self._tokenizer.encode
         rows = [encode(text, padding=None, truncation=None).ids[:_MOST_TOKENS] for text in texts]
         vectors = numpy.zeros((len(texts), 384), numpy.float32)
+        by_length = sorted(range(len(rows)), key=lambda index: len(rows[index]))
         for start in range(0, len(rows), _BATCH):
-            vectors[start : start + _BATCH] = self._summed(rows[start : start + _BATCH])
+            batch = by_length[start : start + _BATCH]
+            vectors[batch] = self._summed([rows[index] for index in batch])
         vectors /= numpy.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
@@ -47,15 +49,16 @@ class Embedder:
 
 @cache
 def load(folder: Path) -> Embedder:
-    session = open_session(str(folder / "onnx/model_quantized.onnx"))
+    session = open_session(str(folder / "onnx/model.onnx"))
 
     def summed(rows: list[list[int]]) -> Array:
-        """Text by text: 8-bit weights are scaled to a batch, whose other texts would matter."""
-        inputs = (
-            {"input_ids": ids, "attention_mask": 0 * ids + 1, "token_type_ids": 0 * ids}
-            for ids in (numpy.array([row], numpy.int64) for row in rows)
-        )
-        return numpy.array([session.run(None, own)[0][0].sum(axis=0) for own in inputs])
+        ids = numpy.zeros((len(rows), len(rows[-1])), numpy.int64)
+        for line, row in zip(ids, rows, strict=True):
+            line[: len(row)] = row
+        mask = (ids > 0).astype(numpy.int64)
+        inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        vectors: Array = (session.run(None, inputs)[0] * mask[..., None]).sum(axis=1)
+        return vectors
 
     return Embedder(Tokenizer.from_file(str(folder / "tokenizer.json")).compile(), summed)
 

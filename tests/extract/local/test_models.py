@@ -54,7 +54,7 @@ def test_a_text_has_the_same_vector_in_any_company():
         embedder.embed(["a much longer text", "rated flow"]),
     )
 
-    assert (alone[0] == among[1]).all()
+    assert alone[0] == pytest.approx(among[1], abs=1e-6)
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def copy(here):
 
 
 def test_wrong_bytes_in_a_model_are_named_by_doctor_and_by_a_job(copy, cli):
-    with (copy / "onnx/model_quantized.onnx").open("r+b") as file:
+    with (copy / "onnx/model.onnx").open("r+b") as file:
         file.seek(50_000_000)
         file.write(bytes(64))
     document = write("a.md", "Heft: 42 kg\n\nSpeed: 900 rpm")
@@ -78,10 +78,10 @@ def test_wrong_bytes_in_a_model_are_named_by_doctor_and_by_a_job(copy, cli):
     settings = factmine.Settings(local_models="models")
     (cell,) = factmine.table(document, fields=["tare:quantity"], settings=settings).outcomes
 
-    assert "model_quantized.onnx is damaged" in told
+    assert "model.onnx is damaged" in told
     assert MODELS["embedder"].revision in told
     assert cell.reason == "not_examined"
-    assert "model_quantized.onnx is damaged" in cell.why
+    assert "model.onnx is damaged" in cell.why
 
 
 def test_windows_line_ends_are_no_damage_but_a_short_file_is(copy):

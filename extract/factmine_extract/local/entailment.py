@@ -32,7 +32,8 @@ class Entailment:
 
 
 @cache
-def load(folder: Path) -> Entailment:
+def load(folder: Path, is_exact: bool) -> Entailment:
     encoder = RelativeEncoder(folder)
-    encoder.convert_layers(linear_layer)
+    if not is_exact:
+        encoder.convert_layers(linear_layer)
     return Entailment(encoder)

@@ -49,24 +49,25 @@ class LocalModels:
     def embedder(self) -> "Embedder":
         from factmine_extract.local.embedder import load
 
-        return load(self.folder("embedder"))
+        return load(self._folder("embedder"))
 
     def multilingual(self) -> "Embedder":
         from factmine_extract.local.embedder import load_multilingual
 
-        return load_multilingual(self.folder("multilingual"))
+        return load_multilingual(self._folder("multilingual"))
 
     def reader(self) -> "Reader":
         from factmine_extract.local.reader import load
 
-        return load(self.folder("reader"))
+        return load(self._folder("reader"))
 
-    def entailment(self) -> "Entailment":
+    def entailment(self, *, is_exact: bool = False) -> "Entailment":
+        """Unless it `is_exact`, it has 8-bit weights, and takes half the time."""
         from factmine_extract.local.entailment import load
 
-        return load(self.folder("entailment"))
+        return load(self._folder("entailment"), is_exact)
 
-    def folder(self, role: str) -> Path:
+    def _folder(self, role: str) -> Path:
         folder = on_disk(role, self.origin)
         if folder is None and self.origin == HUB:
             folder = _download(role)

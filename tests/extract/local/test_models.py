@@ -2,14 +2,16 @@ import json
 import math
 from dataclasses import asdict
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import factmine
 from documents import write
-from factmine_extract.local.encoder import RelativeEncoder
-from factmine_extract.local.entailment import Entailment
+from factmine_extract.claims.paraphrase import agrees
+from factmine_extract.local.entailment import Odds
 from factmine_extract.local.store import HUB, MODELS, LocalModels, damage, on_disk
+from factmine_extract.text.languages import languages
 from loopback import Quiet, serving
 
 # Made with `transformers` and torch, by scripts/model_references.py.
@@ -37,13 +39,25 @@ def test_passages_read_together_do_not_affect_one_another():
 
 def test_entailment_agrees_with_the_reference_and_nearly_so_in_8_bits():
     rounded = LocalModels().entailment()
-    exact = Entailment(RelativeEncoder(LocalModels().folder("entailment")))
+    exact = LocalModels().entailment(is_exact=True)
 
     for case in REFERENCES["entailment"]:
         for model, tolerance in ((exact, TOLERANCE), (rounded, 5 * TOLERANCE)):
             odds = asdict(model.judge(case["passage"], case["claim"]))
             logs = {name: math.log(own) for name, own in odds.items()}
             assert logs == pytest.approx(case["log_odds"], abs=tolerance)
+
+
+@pytest.mark.parametrize(("rounded", "verdict"), [(0.895, True), (0.905, True), (0.5, None)])
+def test_a_close_call_of_the_8_bit_weights_is_made_again_in_full(rounded, verdict):
+    def entailment(is_exact=False):
+        odds = Odds(0.91 if is_exact else rounded, 0, 0)
+        return SimpleNamespace(judge=lambda passage, claim: odds)
+
+    passage = SimpleNamespace(premise="It runs.", text="It runs.")
+    models = SimpleNamespace(entailment=entailment)
+
+    assert agrees(passage, "It works.", languages()[0], models) is verdict
 
 
 def test_a_text_has_the_same_vector_in_any_company():
@@ -66,6 +80,14 @@ def copy(here):
     for file in MODELS["embedder"].files:
         (folder / file).write_bytes((on_disk("embedder", HUB) / file).read_bytes())
     return folder
+
+
+def test_the_reader_takes_no_neighbouring_label_of_a_blank_form_for_a_value(here):
+    form = write("a.md", "| APPLICANTS | LOAN TYPE LOAN ID # |\n|---|---|\n| PROPERTY | |")
+
+    (cell,) = factmine.table(form, fields=["loan id"]).outcomes
+
+    assert isinstance(cell, factmine.Placeholder)
 
 
 def test_wrong_bytes_in_a_model_are_named_by_doctor_and_by_a_job(copy, cli):

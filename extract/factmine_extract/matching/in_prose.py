@@ -151,8 +151,8 @@ class ProseFinder:
         echoes = [
             i for i, word in enumerate(words) if asked.intersection(name_of(word.text).senses)
         ]
-        if _holds_name(self._document[answer], query):
-            return []  # The field's own name, as in a heading.
+        if _holds_name(self._document[answer], query) or self._is_run_of_labels(sentence):
+            return []  # The field's own name, as in a heading, or its neighbour's in a form.
         if echoes and echoes[-1] == len(words) - 1:
             words.pop()
         elif echoes and words[echoes[-1] + 1].text.lower() in _links_after(echoes[-1]):
@@ -163,6 +163,10 @@ class ProseFinder:
             return []
         kept = Span(answer.start + words[0].start, answer.start + words[-1].end)
         return [value.span for value in self._values.read(query.field, kept)]
+
+    def _is_run_of_labels(self, sentence: Span) -> bool:
+        """Running text has function words."""
+        return self._language.stop_words.isdisjoint(self._document[sentence].lower().split())
 
 
 def _holds_name(text: str, query: Query) -> bool:

@@ -6,8 +6,11 @@ from pathlib import Path
 
 
 def least_reply(task):
-    schema = json.loads(re.findall(r"^```json\n(.*?)\n```$", task, re.DOTALL | re.MULTILINE)[-1])
+    schema = re.findall(r"^```json\n(.*?)\n```$", task, re.DOTALL | re.MULTILINE)[-1]
+    return least_of(json.loads(schema))
 
+
+def least_of(schema):
     def least(node):
         if "$ref" in node:
             return least(schema["$defs"][node["$ref"].rpartition("/")[2]])

@@ -10,7 +10,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from factmine import ModelSettings
 from factmine_extract.llm.confirming import CONFIRMING
-from factmine_extract.llm.listing import MOST_FINDINGS
 from support.processes import free_port, wait_for
 from tiny_model import write_gguf
 
@@ -43,6 +42,8 @@ class Reply:
     headers: dict = field(default_factory=dict)
     window: int | None = None
     """The server reads no more tokens than this, and says so only in its usage."""
+    text: str | None = None
+    """Written in place of the content, and never as the call of a tool."""
 
 
 def findings(*texts, via=None, wrong=None, holds=True):
@@ -55,7 +56,7 @@ def findings(*texts, via=None, wrong=None, holds=True):
             return second_looks(request, holds)
         cited = [{"id": name, "via": ids_in(request, via)} for name in ids_in(request, *texts)]
         disputed = [{"id": name, "reason": "only an example"} for name in ids_in(request, wrong)]
-        content = {"findings": cited[:MOST_FINDINGS]}
+        content = {"findings": cited}
         return Reply(content | ({"wrong": disputed} if disputed else {}))
 
     return reply
@@ -177,6 +178,8 @@ def _openai(reply, request):
     message = {"role": "assistant", "content": json.dumps(reply.content)}
     if reply.refuses:
         message |= {"content": None, "refusal": "I cannot help with that."}
+    elif reply.text:
+        message["content"] = reply.text
     elif "tools" in request:
         function = {
             "name": request["tools"][0]["function"]["name"],
@@ -197,8 +200,8 @@ def _openai(reply, request):
 
 
 def _anthropic(reply, request):
-    block = {"type": "text", "text": json.dumps(reply.content)}
-    if "tools" in request:
+    block = {"type": "text", "text": reply.text or json.dumps(reply.content)}
+    if "tools" in request and not reply.text:
         name = request["tools"][0]["name"]
         block = {"type": "tool_use", "id": "1", "name": name, "input": reply.content}
     stop = "refusal" if reply.refuses else "max_tokens" if reply.cut_off else "tool_use"
@@ -214,8 +217,8 @@ def _anthropic(reply, request):
 
 
 def _bedrock(reply, request):
-    block = {"text": json.dumps(reply.content)}
-    if "toolConfig" in request and not reply.refuses:
+    block = {"text": reply.text or json.dumps(reply.content)}
+    if "toolConfig" in request and not (reply.refuses or reply.text):
         name = request["toolConfig"]["tools"][0]["toolSpec"]["name"]
         block = {"toolUse": {"toolUseId": "1", "name": name, "input": reply.content}}
     stop = "content_filtered" if reply.refuses else "max_tokens" if reply.cut_off else "end_turn"

@@ -1,22 +1,48 @@
 """The commands that look after an installation."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from factmine.cli.options import ReadingOptions
-from factmine.settings import Settings
+from factmine.cli.options import ModelOptions, ReadingOptions
+from factmine.errors import UsageError
+from factmine.settings import AGENT, Settings
 
 
-def doctor(reading: ReadingOptions) -> None:
-    """Check Tesseract, its languages, the models and the cache.
+def doctor(
+    reading: ReadingOptions,
+    model: Annotated[
+        str | None,
+        Option(metavar="PROVIDER/NAME", help="Also make one small call of each kind to it."),
+    ] = None,
+    base_url: Annotated[str | None, Option(help="The model server's address.")] = None,
+    timeout: Annotated[float, Option(help="Seconds for one call.")] = ModelOptions.timeout,
+) -> None:
+    """Check Tesseract, its languages, the local models, the cache and any --model.
 
-    Example: factmine doctor
+    Example: factmine doctor --model ollama/qwen3
     """
     from factmine.cli.health import findings
 
-    for is_well, subject, told in findings(reading.settings()):
-        print(f"{'ok  ' if is_well else 'note'}  {subject:<12} {told}")
+    if model and model.lower() == AGENT:
+        raise UsageError("--model agent has no server to check; name PROVIDER/NAME")
+    asked = ModelOptions(model, base_url=base_url, timeout=timeout).settings()
+    _print_findings(findings(reading.settings()), "note")
+    if asked:
+        from factmine.cli.model_check import call_findings
+
+        if not _print_findings(call_findings(asked), "FAIL"):
+            raise SystemExit(1)
+
+
+def _print_findings(findings: Iterable[tuple[bool, str, str]], fault: str) -> bool:
+    """Whether all was well."""
+    is_all_well = True
+    for is_well, subject, told in findings:
+        print(f"{'ok' if is_well else fault:<4}  {subject:<12} {told}")
+        is_all_well &= is_well
+    return is_all_well
 
 
 def cache(

@@ -12,8 +12,9 @@ from factmine.runtime.failures import as_gap
 from factmine.runtime.task_folder import TaskFolder
 from factmine.settings import ModelSettings
 from factmine_extract.llm.engine import LlmEngine
+from factmine_extract.llm.forms import F
 from factmine_extract.llm.model import Model, ModelSettingError
-from factmine_extract.llm.prompts import F, Form, Prompt, Task
+from factmine_extract.llm.prompts import Prompt, Task
 from factmine_extract.llm.replies import Failure, Fault
 from factmine_extract.llm.showing import Shown, show
 from factmine_extract.statements.chunks import Chunk
@@ -99,13 +100,10 @@ class Asker:
     ) -> list[tuple[F | Failure | None, Shown]]:
         shown = show_batch(batch)
         outcome = self._reply(task.prompt(shown.data | (beside(shown) if beside else {})))
-        is_full = isinstance(outcome, Form) and outcome.is_full
         is_long = isinstance(outcome, Failure) and outcome.fault is Fault.TOO_LONG
-        if (is_full or is_long) and len(batch) > 1:
+        if is_long and len(batch) > 1:
             halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
             return [p for half in halves for p in self._in_halves(task, show_batch, beside, half)]
-        if is_full:
-            return [(outcome, shown), (Failure(Fault.TOO_LONG, "its list was full"), shown)]
         return [(outcome, shown)]
 
 

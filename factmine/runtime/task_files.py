@@ -6,15 +6,12 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from factmine_extract.llm.prompts import F, Prompt
+from factmine_extract.llm.forms import F, read_reply
+from factmine_extract.llm.prompts import Prompt
 
 LONGEST_REPLY = 1_000_000
 """In bytes."""
 WHERE_TO_REPLY = "## Where to put the reply"
-_MOST_ERRORS = 3
-_FENCED = re.compile(r"^ *```[^\n`]*\n(.*?)\n *``` *\r?$", re.DOTALL | re.MULTILINE)
 # JSON leaves these as they are, and some viewers start a new line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -94,18 +91,4 @@ def parse_reply(content: bytes, form: type[F]) -> F | str:
         text = content.decode("utf-8-sig").strip()
     except UnicodeDecodeError:
         return "it is not UTF-8; save it as that"
-    fenced = [] if text.startswith("{") else _FENCED.findall(text)
-    if len(fenced) > 1:
-        return "it has several code blocks; keep one JSON object"
-    try:
-        return form.model_validate_json(fenced[0] if fenced else text)
-    except ValidationError as invalid:
-        # The place may be a key that the reply made up, so it is quoted and kept short.
-        errors = [
-            f"at {json.dumps('.'.join(map(str, error['loc']))[:80])}: {error['msg']}"
-            if error["loc"]
-            else error["msg"]
-            for error in invalid.errors()
-        ]
-        more = [f"and {len(errors) - _MOST_ERRORS} more"] if errors[_MOST_ERRORS:] else []
-        return ", ".join([*errors[:_MOST_ERRORS], *more])
+    return read_reply(text, form)

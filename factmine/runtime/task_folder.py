@@ -20,7 +20,8 @@ from factmine.runtime.task_files import (
     task_text,
 )
 from factmine.settings import AGENT
-from factmine_extract.llm.prompts import F, Prompt
+from factmine_extract.llm.forms import F
+from factmine_extract.llm.prompts import Prompt
 from factmine_extract.llm.replies import Failure, Fault
 from factmine_ingest.discovery import TASK_FILE
 

@@ -1,10 +1,9 @@
 """The question that `assess` puts to a model: what does this offer say to each requirement?"""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field as Bounded
-
-from factmine_extract.llm.prompts import Form, Task
+from factmine_extract.llm.forms import Form, Remark
+from factmine_extract.llm.prompts import Task
 from factmine_extract.llm.showing import HOW_TO_CITE
 
 REQUIREMENTS_PER_CALL = 25
@@ -13,15 +12,15 @@ _TOKENS_PER_REQUIREMENT = 140
 
 class OfferReply(Form):
     number: int
-    cites: list[Annotated[str, Bounded(max_length=20)]] = Bounded(max_length=8)
-    note: str = Bounded(max_length=300)
+    cites: list[str]
+    note: Remark
     verdict: Literal["met", "partly", "not_met", "no_evidence"]
 
 
 class OfferReplies(Form):
     """One for each requirement."""
 
-    verdicts: list[OfferReply] = Bounded(max_length=2 * REQUIREMENTS_PER_CALL)
+    verdicts: list[OfferReply]
 
 
 def assessing(count: int) -> Task[OfferReplies]:

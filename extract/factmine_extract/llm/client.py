@@ -10,8 +10,9 @@ from instructor import Mode
 from instructor.core import IncompleteOutputException, InstructorError
 
 from factmine_extract.llm.connection import connect
+from factmine_extract.llm.forms import F, read_reply, with_short_id_lists
 from factmine_extract.llm.model import Model
-from factmine_extract.llm.prompts import F, Prompt
+from factmine_extract.llm.prompts import Prompt
 from factmine_extract.llm.replies import CUT_OFF, Attempt, Failure, Fault
 from factmine_extract.llm.responses import Response
 from factmine_extract.llm.server_errors import ServerError, safe_reason
@@ -19,6 +20,7 @@ from factmine_extract.llm.server_errors import ServerError, safe_reason
 # Its log of a failed call holds the prompt, and every failure is reported as a gap anyway.
 logging.getLogger("instructor").addHandler(logging.NullHandler())
 logging.getLogger("instructor").propagate = False
+_OWN_SERVERS = ("openai/", "ollama/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,15 +65,15 @@ class Client:
         parameters, protocol = self._parameters, self._model.provider.protocol
         while True:
             responses: list[Any] = []
-            reply: F | Failure
+            is_cut_off = False
             try:
-                reply = self._create(prompt, cap, parameters, responses)
+                self._create(prompt, cap, parameters, responses)
             except IncompleteOutputException:
-                reply = CUT_OFF
+                is_cut_off = True
             except InstructorError as error:
                 cause = error.__cause__ or error
                 if responses:
-                    reply = Failure(Fault.MALFORMED, "the model's reply did not fit the schema")
+                    pass  # Its reply may yet be mended.
                 elif (answer := ServerError.of(cause)) is None:
                     return Attempt(self._unanswered(cause))
                 elif (mended := parameters.after(answer, protocol)) != parameters:
@@ -82,6 +84,7 @@ class Client:
                     return Attempt(failure, was_too_large=failure.fault is Fault.TOO_LONG)
             self._parameters = parameters
             response = Response(responses[0] if responses else None)
+            reply = CUT_OFF if is_cut_off else _reply_in(response, prompt.form)
             # A server that reports no usage is charged in full, or no budget would hold.
             return Attempt(
                 self._objection(response, prompt) or reply,
@@ -91,14 +94,16 @@ class Client:
 
     def _create(
         self, prompt: Prompt[F], cap: int, parameters: _Parameters, responses: list[Any]
-    ) -> F:
+    ) -> None:
+        """What instructor parses is not used: it may take JSON from the model's thinking."""
         wrap = getattr(instructor, f"from_{self._model.provider.protocol}")
         client = wrap(self._sdk, mode=parameters.mode)
+        is_own_server = not self._model.is_hosted and str(self._model).startswith(_OWN_SERVERS)
         client.on("completion:response", responses.append)
         # With no `context`, instructor does not treat the messages as templates.
-        reply: F = client.create(
+        client.create(
             model=self._model.name,
-            response_model=prompt.form,
+            response_model=with_short_id_lists(prompt.form) if is_own_server else prompt.form,
             max_retries=0,
             messages=[
                 {"role": "system", "content": prompt.system},
@@ -107,8 +112,6 @@ class Client:
             **{parameters.cap_name: cap},
             **({"temperature": 0} if parameters.sets_temperature else {}),
         )
-        # instructor's reply is of a subclass, and holds on to the whole response.
-        return prompt.form.model_construct(reply.model_fields_set, **dict(reply))
 
     def _objection(self, response: Response, prompt: Prompt[F]) -> Failure | None:
         """Why the reply is not to be used, however well it is formed."""
@@ -132,3 +135,10 @@ class Client:
             return Failure(Fault.UNAVAILABLE, "the model server could not be reached")
         # The SDK's own complaint, such as that it found no credentials.
         return Failure(Fault.REJECTED, f"the call failed: {safe_reason(str(error), self._secrets)}")
+
+
+def _reply_in(response: Response, form: type[F]) -> F | Failure:
+    reply = read_reply(response.text, form)
+    if isinstance(reply, str):
+        return Failure(Fault.MALFORMED, "the model's reply did not fit the schema")
+    return reply

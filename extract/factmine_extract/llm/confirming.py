@@ -1,21 +1,20 @@
 """A second, narrow question: does this evidence, and nothing else, bear a statement out?"""
 
-from pydantic import Field as Bounded
-
-from factmine_extract.llm.prompts import Form, Task
+from factmine_extract.llm.forms import Form, Remark
+from factmine_extract.llm.prompts import Task
 from factmine_extract.llm.showing import HOW_TO_CITE
 
 
 class SecondLook(Form):
     number: int
-    objection: str = Bounded(max_length=300)
+    objection: Remark
     holds: bool
 
 
 class SecondLooks(Form):
     """One for each statement."""
 
-    looks: list[SecondLook] = Bounded(max_length=40)
+    looks: list[SecondLook]
 
 
 CONFIRMING = Task(

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Protocol
 from pydantic import ValidationError
 
 from factmine_extract.llm.budget import Budget
+from factmine_extract.llm.forms import F
 from factmine_extract.llm.model import Model, ModelSettingError
-from factmine_extract.llm.prompts import F, Prompt
+from factmine_extract.llm.prompts import Prompt
 from factmine_extract.llm.replies import CUT_OFF, Attempt, Failure, Fault
 
 if TYPE_CHECKING:

@@ -2,41 +2,33 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field as Bounded
-
-from factmine_extract.llm.prompts import Form, Task
+from factmine_extract.llm.forms import Form
+from factmine_extract.llm.prompts import Task
 from factmine_extract.llm.showing import HOW_TO_CITE
 from factmine_extract.query.asked import Query
 
-_MOST_VALUES = 40
-_Id = Annotated[str, Bounded(max_length=20)]
-
 
 class PointedValue(Form):
-    at: _Id
-    value: str = Bounded(max_length=300)
-    upper_at: _Id | None = None
-    context: list[_Id] = Bounded([], max_length=6)
-    item: str | None = Bounded(None, max_length=100)
+    at: str
+    value: str
+    upper_at: str | None = None
+    context: list[str] = []
+    item: str | None = None
 
 
 class Filled(Form):
-    field: str = Bounded(max_length=300)
+    field: str
     status: Literal["stated", "partly", "absent", "needs_more_text"]
-    values: list[PointedValue] = Bounded([], max_length=_MOST_VALUES)
-    wrong: list[_Id] = Bounded([], max_length=_MOST_VALUES)
+    values: list[PointedValue] = []
+    wrong: list[str] = []
 
 
 class Filling(Form):
     """What the passages state for each field."""
 
-    answers: list[Filled] = Bounded(max_length=200)
-
-    @property
-    def is_full(self) -> bool:
-        return any(len(answer.values) == _MOST_VALUES for answer in self.answers)
+    answers: list[Filled]
 
 
 def filling(queries: Sequence[Query], *, by_item: bool) -> Task[Filling]:

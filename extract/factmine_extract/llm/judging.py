@@ -1,12 +1,11 @@
 """The question that `check` puts to a model: what do these passages make of each claim?"""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
-
-from pydantic import Field as Bounded
+from typing import Literal
 
 from factmine_extract.claims.draft import Claim
-from factmine_extract.llm.prompts import Form, Task
+from factmine_extract.llm.forms import Form, Remark
+from factmine_extract.llm.prompts import Task
 from factmine_extract.llm.showing import HOW_TO_CITE, Shown
 from factmine_extract.statements.wording import one_line
 from factmine_ingest.document import Span
@@ -17,15 +16,15 @@ _TOKENS_PER_CLAIM = 120
 
 class ClaimReply(Form):
     number: int
-    cites: list[Annotated[str, Bounded(max_length=20)]] = Bounded(max_length=6)
-    note: str = Bounded(max_length=200)
+    cites: list[str]
+    note: Remark
     verdict: Literal["backed", "contradicted", "partly", "absent", "more_text"]
 
 
 class ClaimReplies(Form):
     """One for each claim."""
 
-    verdicts: list[ClaimReply] = Bounded(max_length=2 * CLAIMS_PER_CALL)
+    verdicts: list[ClaimReply]
 
 
 def judging(count: int) -> Task[ClaimReplies]:

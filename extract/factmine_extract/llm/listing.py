@@ -1,16 +1,11 @@
 """The questions whose answer is a list. A reply cites ids, and code copies the text."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field as Bounded
-
-from factmine_extract.llm.prompts import Form, Task
+from factmine_extract.llm.forms import Form, Remark
+from factmine_extract.llm.prompts import Task
 from factmine_extract.llm.showing import HOW_TO_CITE
 
-Id = Annotated[str, Bounded(max_length=40)]
-MOST_FINDINGS = 100
-_MOST_SENTENCES = 40
-"""In a list whose entries the model words itself."""
 _MOST_OUTPUT = 2000
 _ITEMS = (
     " Cite each item of a list by itself: its lead-in, and a row's headers, are copied with it."
@@ -24,18 +19,14 @@ _FINDINGS = (
 
 
 class Finding(Form):
-    id: Id
-    via: list[Id] = Bounded([], max_length=6)
+    id: str
+    via: list[str] = []
 
 
 class Listing(Form):
     """The passages that answer the question."""
 
-    findings: list[Finding] = Bounded(max_length=MOST_FINDINGS)
-
-    @property
-    def is_full(self) -> bool:
-        return len(self.findings) == MOST_FINDINGS
+    findings: list[Finding]
 
 
 def listing(question: str) -> Task[Listing]:
@@ -43,27 +34,23 @@ def listing(question: str) -> Task[Listing]:
 
 
 class WrongEntry(Form):
-    id: Id
-    reason: str = Bounded(max_length=200)
+    id: str
+    reason: Remark
 
 
 class RowEdit(Form):
-    label: str = Bounded("", max_length=80)
-    first: Id
-    last: Id
-    from_words: str = Bounded("", max_length=120)
-    to_words: str = Bounded("", max_length=120)
+    label: str = ""
+    first: str
+    last: str
+    from_words: str = ""
+    to_words: str = ""
 
 
 class Amendment(Listing):
     """What a list of requirements lacks, what it has wrong, and what does not belong in it."""
 
-    rows: list[RowEdit] = Bounded([], max_length=_MOST_SENTENCES)
-    wrong: list[WrongEntry] = Bounded([], max_length=_MOST_SENTENCES)
-
-    @property
-    def is_full(self) -> bool:
-        return super().is_full or _MOST_SENTENCES in (len(self.wrong), len(self.rows))
+    rows: list[RowEdit] = []
+    wrong: list[WrongEntry] = []
 
 
 def amending(question: str, *, is_sample: bool) -> Task[Amendment]:
@@ -96,7 +83,7 @@ def amending(question: str, *, is_sample: bool) -> Task[Amendment]:
 class Gathering(Listing):
     """The passages that answer the question, and narrower questions if they are needed."""
 
-    delegate: list[Annotated[str, Bounded(max_length=300)]] = Bounded([], max_length=2)
+    delegate: list[str] = []
 
 
 def gathering(question: str) -> Task[Gathering]:
@@ -118,7 +105,7 @@ def for_candidates(question: str) -> str:
 class Selection(Form):
     """The numbers of the findings that the answer needs."""
 
-    keep: list[int] = Bounded(max_length=200)
+    keep: list[int]
 
 
 def folding(question: str) -> Task[Selection]:
@@ -139,8 +126,8 @@ class Step(Form):
     """The next tool to use or, with the tool `answer`, the findings."""
 
     tool: Literal["size", "outline", "search", "read", "count", "unsearched_ranges", "answer"]
-    argument: str = Bounded("", max_length=300)
-    findings: list[Finding] = Bounded([], max_length=MOST_FINDINGS)
+    argument: str = ""
+    findings: list[Finding] = []
 
 
 def exploring(question: str) -> Task[Step]:
@@ -156,19 +143,15 @@ def exploring(question: str) -> Task[Step]:
 
 
 class Behaviour(Form):
-    first: Id
-    last: Id
-    claim: str = Bounded(max_length=300)
+    first: str
+    last: str
+    claim: str
 
 
 class Description(Form):
     """What the code does."""
 
-    behaviours: list[Behaviour] = Bounded(max_length=_MOST_SENTENCES)
-
-    @property
-    def is_full(self) -> bool:
-        return len(self.behaviours) == _MOST_SENTENCES
+    behaviours: list[Behaviour]
 
 
 DESCRIBING = Task(

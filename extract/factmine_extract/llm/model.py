@@ -1,6 +1,7 @@
 """Which model to ask, where, and with which key."""
 
 import os
+import re
 from dataclasses import dataclass
 from importlib.util import find_spec
 from ipaddress import ip_address
@@ -86,6 +87,10 @@ def _completed(address: str, provider: Provider, setting: str) -> str:
         raise ModelSettingError(
             f"{setting} {address!r} must start with http:// or https://, and name a host"
         )
-    if provider.protocol == "anthropic":
-        return url.removesuffix("/v1")  # Its SDK adds this itself.
-    return url if parts.path else url + provider.path
+    # People paste the address of one endpoint, or of their workspace's page, with its query.
+    path = re.sub("/(chat/completions|responses|messages)$", "", parts.path.rstrip("/"))
+    if provider.url_variable and provider.path:
+        path = re.sub(f"/{provider.path.split('/')[1]}(/.*)?$", provider.path, path)
+    # Anthropic's SDK adds its version itself.
+    path = path.removesuffix("/v1") if provider.protocol == "anthropic" else path or provider.path
+    return f"{parts.scheme}://{parts.netloc}{path}"

@@ -1,5 +1,6 @@
 """What a server's response says about the call, in any of the three protocols."""
 
+import json
 import re
 from typing import Any
 
@@ -27,6 +28,21 @@ class Response:
         self._fields = _mapping(fields)
         self._usage = _mapping(self._fields.get("usage"))
         self._choice = _mapping(next(iter(self._fields.get("choices") or ()), None))
+
+    @property
+    def text(self) -> str:
+        """The arguments of its call of a tool, or else what it wrote. Two calls make no JSON."""
+        output = _mapping(self._fields.get("output")).get("message")
+        message = _mapping(self._choice.get("message") or output or self._fields)
+        content = message.get("content")
+        blocks = list(map(_mapping, content)) if isinstance(content, list) else [{"text": content}]
+        calls = [
+            *(_mapping(call).get("function") for call in message.get("tool_calls") or ()),
+            *(block.get("toolUse", block) for block in blocks),
+        ]
+        given = [own.get("arguments", own.get("input")) for own in map(_mapping, calls)]
+        texts = [own if isinstance(own, str) else json.dumps(own) for own in given if own]
+        return "".join(texts or (str(block.get("text") or "") for block in blocks))
 
     @property
     def input_tokens(self) -> int:

@@ -16,10 +16,10 @@ _SECRET = re.compile(r"\bsk-[\w*.-]+|(?=[\w+/=-]{0,40}\d)[\w+/=-]{40,}", re.ASCI
 # Servers share no codes for these, so their words are all there is to go by.
 _UNKNOWN = re.compile(r"unsupported|not supported|unrecognized|unknown|not permitted")
 _TOO_LARGE = re.compile(
-    r"context|too long|too large|too many (?:input )?tokens|reduce the length"
+    r"context(?!=)|too long|too large|too many (?:input )?tokens|reduce the length"
     r"|max(?:imum)?[ _]?(?:completion|new|output|number of)?[ _]?tokens|maximum prompt length"
 )
-_SCHEMA = re.compile(r"response_format|schema|structured output|tool|function.call")
+_NO_ROUTE = re.compile(r"tool|parameter|response_format")
 _FILTERED = re.compile(r"content_filter|content management policy")
 _NO_CREDIT = re.compile(r"insufficient_quota")
 _NEVER_FITS = re.compile(r"request too large")
@@ -50,7 +50,9 @@ class ServerError:
 
     @property
     def refuses_schema(self) -> bool:
-        return self._is_bad_request and self._says(_SCHEMA) and self._fault is Fault.REJECTED
+        """It may: Gemini gives no reason, and OpenRouter answers that it has no such route."""
+        has_no_route = self.status == 404 and self._says(_NO_ROUTE)
+        return (self._is_bad_request or has_no_route) and self._fault is Fault.REJECTED
 
     def failure(self, secrets: Iterable[str | None]) -> Failure:
         cause = f"the model server answered HTTP {self.status}"

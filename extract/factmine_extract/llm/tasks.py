@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from pydantic import Field as Bounded
-
-from factmine_extract.llm.prompts import Form, Task
+from factmine_extract.llm.forms import Form, Remark
+from factmine_extract.llm.prompts import Task
 
 
 class Ruling(Form):
@@ -25,7 +24,7 @@ CLASHING = Task(
 class Explanation(Form):
     """Why the agent went wrong."""
 
-    explanation: str = Bounded(max_length=400)
+    explanation: Remark
 
 
 def explaining(mode: str) -> Task[Explanation]:

@@ -32,7 +32,7 @@ _ANGLES = (
     "Look for numbers, dates and names.",
     "Look for whatever a first reading would pass over.",
 )
-_QUIET_ROUNDS = 2
+_QUIET_ROUNDS, _MOST_NARROWER = 2, 2
 _MENDED_BY_BATCHES = (Fault.TOO_LONG, Fault.MALFORMED, Fault.REFUSED)
 
 
@@ -73,7 +73,7 @@ def in_one_call(run: Run, question: str) -> Findings | None:
             numbers = units_of(view.converted.document, view.shown.seen)
             report_failure(run, view.source.name, reply, numbers)
         return Findings()
-    if reply and (reply.is_full or (reply.delegate and not reply.findings)):
+    if reply and reply.delegate and not reply.findings:
         return None
     list(examine_all(run, _MarkRead()))
     found = admit_across(run, question, reply.findings if reply else (), views)
@@ -135,7 +135,7 @@ def _ask(
             picker.add(finding, shown)
         if depth < cap:
             batch = [chunk for own in batches for chunk in own if chunk.span in shown.seen]
-            for narrower in reply.delegate:
+            for narrower in reply.delegate[:_MOST_NARROWER]:
                 _ask(file, picker, narrower, [batch], depth + 1)
         elif reply.delegate and not reply.findings:
             cause = f"the model only delegated, which is refused at depth {cap}"

@@ -142,6 +142,8 @@ def test_real_model_answers_through_the_gate(llama_url):
     result = mine(factmine.ModelSettings("openai/smol", llama_url), text)
 
     assert result.usage.output_tokens > 0
-    assert RULE in claims(result)
+    # So small a model may reject the rule twice, and the result must then name it.
+    rejected = [row.quote for count in result.reconciliation or () for row in count.unlisted or ()]
+    assert RULE in [*claims(result), *rejected]
     assert all(fact.quote in text for fact in result.facts)
     assert all("cut off" in gap.cause for gap in result.coverage.gaps)

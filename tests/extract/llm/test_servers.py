@@ -9,8 +9,9 @@ import factmine
 from documents import write
 from factmine.runtime.cache import Cache
 from factmine_extract.llm.engine import FIRST_ROOM, LlmEngine
+from factmine_extract.llm.forms import Form
 from factmine_extract.llm.model import Model, ModelSettingError
-from factmine_extract.llm.prompts import Form, Prompt
+from factmine_extract.llm.prompts import Prompt
 from factmine_extract.llm.providers import all_providers
 from factmine_extract.llm.replies import Fault
 from factmine_extract.llm.responses import Response

@@ -31,27 +31,29 @@ def size(*paths: PathLike, settings: Settings | None = None) -> Size:
             )
         coverage = run.coverage
     unsupported = sum(reader_name(source.path) is None for source in run.sources)
+    pages = sum(file.pages for file in files)
     scans = sum(file.scanned_pages for file in files)
     types = Counter(source.path.suffix.lower().lstrip(".") or "none" for source in run.sources)
     return Size(
         files=len(files),
         bytes=sum(file.bytes for file in files),
-        pages=sum(file.pages for file in files),
+        pages=pages,
         lines=sum(file.lines for file in files),
         scanned_pages=scans,
         by_type=dict(types.most_common()),
         largest=tuple(sorted(files, key=lambda file: -file.bytes)[:_LARGEST]),
-        plan=_plan(run, unsupported, scans),
+        plan=_plan(run, unsupported, pages, scans),
         coverage=coverage,
     )
 
 
-def _plan(run: Run, unsupported: int, scans: int) -> str:
-    question, everything = (choose_plan(run, dense=dense) for dense in (False, True))
+def _plan(run: Run, unsupported: int, pages: int, scans: int) -> str:
+    question, everything = (choose_plan(run, dense=dense, pages=pages) for dense in (False, True))
     plan = question.text
     if everything != question:
         plan = f"for a question, {plan}; to list everything, {everything.text}"
-    plan += f"; OCR for about {counted(scans, 'page')}" * bool(scans)
-    return plan + f"; {counted(unsupported, 'file')} of other types will not be read" * bool(
-        unsupported
-    )
+    if scans:
+        plan += f"; OCR for about {counted(scans, 'page')}"
+    if unsupported:
+        plan += f"; {counted(unsupported, 'file')} of other types will not be read"
+    return plan

@@ -5,8 +5,10 @@ from enum import StrEnum
 
 from factmine.runtime.run import Run
 from factmine.wording import counted
-from factmine_ingest.bulk.lines import LineFile
-from factmine_ingest.formats import is_lined
+from factmine_ingest.locators import Unit
+from factmine_ingest.measuring import text_extent
+
+_BYTES_ON_A_PAGE = 2500
 
 
 class Way(StrEnum):
@@ -26,10 +28,14 @@ class Plan:
         return f"{self.way}: {self.why}"
 
 
-def choose_plan(run: Run, *, dense: bool) -> Plan:
-    """Dense work lists everything or sets things side by side, and so must read it all."""
+def choose_plan(run: Run, *, dense: bool, pages: int | None = None) -> Plan:
+    """Dense work lists everything or sets things side by side, and so must read it all.
+
+    `pages` is for a run that has measured its files, and read none."""
+    if pages is None:
+        pages = sum(file.total for file in run.coverage.files if file.unit is Unit.PAGE)
     settings, files = run.settings, counted(len(run.sources), "file")
-    is_small = _is_small(run)
+    is_small = _is_small(run, pages)
     if dense and run.asker:
         return Plan(Way.FAN_OUT, "batches, even of small input, since models miss items of a list")
     if is_small and run.asker and 1 < len(run.sources) <= settings.one_call_files:
@@ -42,15 +48,17 @@ def choose_plan(run: Run, *, dense: bool) -> Plan:
     return Plan(Way.SEARCH_FIRST, f"only what matches in {files} is read")
 
 
-def _is_small(run: Run) -> bool:
-    size = lines = 0
+def _is_small(run: Run, pages: int) -> bool:
+    settings = run.settings
+    size, lines, text = 0, 0, pages * _BYTES_ON_A_PAGE
     for source in (source for source in run.sources if not source.gap):
         try:
-            size += run.settings.direct_bytes + 1 if source.remote else source.path.stat().st_size
-            if size <= run.settings.direct_bytes and is_lined(source.path):
-                lines += LineFile(source.path).count()
+            size += settings.direct_bytes + 1 if source.remote else source.path.stat().st_size
+            if size <= settings.direct_bytes:
+                extent = text_extent(source.path, settings.direct_bytes)
+                lines, text = lines + extent.lines, text + extent.size
         except (OSError, ValueError):
             continue  # Reading it will report the gap.
-        if size > run.settings.direct_bytes or lines > run.settings.direct_lines:
+        if max(size, text) > settings.direct_bytes or lines > settings.direct_lines:
             return False
     return True

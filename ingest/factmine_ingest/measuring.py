@@ -1,6 +1,9 @@
 """Count a file's pages or lines without converting it."""
 
+import re
+import zlib
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from msgspec import Struct
 
@@ -16,6 +19,11 @@ from factmine_ingest.formats import (
 from factmine_ingest.gaps import Gap, UnreadableError
 from factmine_ingest.options import ReadOptions
 
+_TEXT_PARTS = re.compile(r"word/document|xl/(worksheets/|shared)|ppt/slides/s|content\.xml|.*html$")
+_LINE_ENDS = re.compile(rb"</(?:\w+:)?(?:p|row)>")
+_MOST_MARKUP = 100
+"""Bytes of a part for each byte of its text."""
+
 
 class Extent(Struct, frozen=True):
     """Office files have neither pages nor lines until a program lays them out."""
@@ -29,6 +37,25 @@ class Extent(Struct, frozen=True):
 
 def measure_all(options: ReadOptions, *paths: Path) -> list[Extent]:
     return [_measure(path, options) for path in paths]
+
+
+def text_extent(path: Path, enough: int) -> Extent:
+    """Count the bytes and lines of text in a small file. Past `enough` bytes, counting may stop.
+
+    An Office file is packed, so its size on disk says little. Its rows and paragraphs are lines."""
+    if is_lined(path):
+        return Extent(path.stat().st_size, lines=LineFile(path).count())
+    if is_paged(path) or not path.is_file() or not is_zipfile(path):
+        return Extent()
+    try:
+        with ZipFile(path) as package:
+            parts = [part for part in package.infolist() if _TEXT_PARTS.match(part.filename)]
+            if (unpacked := sum(part.file_size for part in parts)) > _MOST_MARKUP * enough:
+                return Extent(unpacked)
+            markup = b"".join(map(package.read, parts))
+    except (BadZipFile, EOFError, RuntimeError, zlib.error):
+        return Extent()  # Reading it will report the gap.
+    return Extent(len(re.sub(rb"<[^<>]*>", b"", markup)), lines=len(_LINE_ENDS.findall(markup)))
 
 
 def _measure(path: Path, options: ReadOptions) -> Extent:

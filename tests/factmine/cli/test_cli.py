@@ -8,10 +8,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
+import pymupdf
 import pytest
 from typer.main import get_command
 
-from documents import SAMPLES, pdf_of, write
+from documents import SAMPLES, docx_of, pdf_of, write
 from factmine.cli.app import app
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -89,6 +91,29 @@ def test_size_counts_without_converting(cli, private_cache):
         p.stat().st_size for p in (SAMPLES / "rev-b").iterdir()
     )
     assert list(private_cache.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["bays.docx", "bays.xlsx", "bays.pdf"])
+def test_size_does_not_call_a_long_office_file_small_enough_to_read_directly(name, cli):
+    def plan(count):
+        lines = [f"Bay {n} shall be swept and kept clear." for n in range(count)]
+        if name.endswith("xlsx"):
+            book = openpyxl.Workbook()
+            for line in lines:
+                book.active.append([line])
+            book.save(name)
+        elif name.endswith("pdf"):
+            pdf = pymupdf.open()
+            for start in range(0, count, 50):
+                pdf.new_page().insert_text((72, 72), lines[start : start + 50])
+            pdf.save(name, deflate=True)
+        else:
+            docx_of(name, *lines)
+        assert Path(name).stat().st_size < 256 * 1024
+        return json.loads(cli("size", name, "-f", "json").stdout)["plan"]
+
+    assert "read directly" in plan(50)
+    assert "read directly" not in plan(6000)
 
 
 def test_every_command_has_an_example_and_a_place_in_the_manual():

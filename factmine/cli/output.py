@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import TextIO
 
 from factmine.cli.options import OutputOptions, ReadingOptions, ResultOptions
 from factmine.cli.progress import progress_bar
@@ -54,6 +55,9 @@ def deliver(
         settings = replace(reading.settings(progress), exclude=tuple(own))
         settings = _taught(settings, earlier) if earlier else settings
         result = _decided(job(settings), earlier, settings)
+        if not target and result.usage and result.usage.waiting:
+            _tell_what_waits(result, format)
+            return
         context = Context(settings=settings, all_pages=output.all_pages)
         if target:
             context.told.extend(target.write(result, settings, all_pages=output.all_pages))
@@ -85,6 +89,16 @@ def deliver(
         print_message(notice, "red")
     counts = result.reconciliation or ()
     finish(result.coverage, counts, told=is_told, changed=has_changed(result))
+
+
+def _tell_what_waits(result: Result, format: str) -> None:
+    """The next round replaces this one's facts, and printing them would fill an agent's context."""
+    if format == "json":
+        kept = {name: getattr(result, name) for name in ("job", "notices", "usage", "coverage")}
+        print_output(render(format, Result(facts=(), placeholders=(), **kept), Context()), format)
+    for notice in result.notices or ():
+        print_message(notice, stream=sys.stdout if format == "table" else sys.stderr)
+    finish(result.coverage, told=False)
 
 
 def deliver_plain(
@@ -170,10 +184,11 @@ def _decided(result: Result, earlier: Earlier | None, settings: Settings) -> Res
     return carry_over(result, earlier, settings) if earlier else apply_decisions(result)
 
 
-def print_message(message: str, style: str = "") -> None:
+def print_message(message: str, style: str = "", stream: TextIO | None = None) -> None:
     from factmine.exports.terminal import Screen
 
-    print(Screen(sys.stderr).styled(message, style), file=sys.stderr)
+    stream = stream or sys.stderr
+    print(Screen(stream).styled(message, style), file=stream)
 
 
 def _for_terminal(result: Result | Passages | Size, *, plain: bool = False) -> str:

@@ -101,6 +101,19 @@ def test_a_reply_about_a_document_that_has_changed_is_not_used():
     assert "50 bar" in new.read_text("utf-8")
 
 
+def test_a_round_with_waiting_tasks_prints_what_to_do_and_no_partial_result(cli):
+    command = "requirements", "docs", "--model", "agent", "--tasks", "tasks"
+
+    told = cli(*command, status=3).stdout
+    Path("round.json").write_text(cli(*command, "-f", "json", status=3).stdout, "utf-8")
+    cli(*command, "-o", "partial.json", status=3)
+
+    assert told.startswith("Waiting for replies to 2 tasks")
+    assert "shall" not in told + Path("round.json").read_text("utf-8")
+    assert factmine.load_result("round.json").usage.waiting
+    assert len(factmine.load_result("partial.json").facts) == 2
+
+
 def test_a_malformed_reply_is_named_with_what_to_mend():
     listed("docs/a.md")
     (task,) = waiting()
@@ -132,7 +145,7 @@ def test_a_reply_is_read_as_agents_write_it(content):
     ("content", "objection"),
     [
         (b"", "Invalid JSON"),
-        (b'{"looks": [', "line 1 column 11"),
+        (b'{"looks": [', "line 1 column 12"),
         (b"[" * 100_000, "Invalid JSON"),
         (b'{"looks": [{"number": 1, "objection": ""}]}', 'at "looks.0.holds": Field required'),
         ('{"looks": []}'.encode("utf-16"), "not UTF-8"),

@@ -2,7 +2,7 @@ DOCS ?= corpora/pump-station/rev-b
 CORPORA ?= $(firstword $(wildcard benchmarks/corpora ../shared/corpora) benchmarks/corpora)
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: run test lint scores bench check-install setup
+.PHONY: run test lint scores bench check-install check-windows setup
 
 # A result with gaps (status 3) is still a result.
 run: setup
@@ -27,6 +27,9 @@ bench: setup
 
 check-install: setup
 	sh scripts/check-install.sh
+
+check-windows: setup
+	sh scripts/check-windows.sh $(TESTS)
 
 setup:
 	@sh scripts/setup.sh

@@ -18,6 +18,7 @@ from factmine.runtime.paths import local_path
 from factmine.settings import Settings
 from factmine.wording import some_of
 from factmine_facts.coverage import OUTPUTS
+from factmine_ingest.file_names import fit_for_disk
 from factmine_ingest.formats import named_reader
 
 
@@ -53,7 +54,8 @@ class Target:
         context = Context(folder, settings, all_pages)
         content = render(self.format, result, context)
         # Without the byte order mark, Excel reads a CSV file in the local code page.
-        self.writer.save(self.path, chain([codecs.BOM_UTF8 * (self.format == "csv")], content))
+        mark = [codecs.BOM_UTF8] if self.format == "csv" else []
+        self.writer.save(self.path, chain(mark, content))
         return context.told
 
     def _check_answers(self, result: ResultRecord) -> None:
@@ -108,7 +110,8 @@ def save_highlights(
         for source, copy in highlighted_copies(notes, settings or Settings()):
             path = PurePosixPath(source)
             folders = [p for p in path.parts[:-1] if p.strip("./") and not p.endswith(":")]
-            target = Path(folder, *folders * (names[path.name] > 1), path.name)
+            parts = [*folders, path.name] if names[path.name] > 1 else [path.name]
+            target = Path(folder, *map(fit_for_disk, parts))
             if copy is None or target.with_suffix(HIGHLIGHTED).resolve() in inputs:
                 missed.append(source)
             else:

@@ -2,6 +2,7 @@
 
 import inspect
 from dataclasses import replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
@@ -162,7 +163,9 @@ def build_server(root: Path, settings: Settings) -> MCPServer:
     if not root.is_dir():
         raise FactmineError(f"{root}: is no folder; name the folder that the agent may read")
     confined = replace(settings, root=root.resolve(), progress=None)
-    server = StrictServer("factmine", instructions=_INSTRUCTIONS, log_level="WARNING")
+    server = StrictServer(
+        "factmine", version=version("factmine"), instructions=_INSTRUCTIONS, log_level="WARNING"
+    )
     tools, tasks = Toolbox(confined), TaskTools()
     notebook = Notebook(tools, tasks)
     for holder in (tools, _Jobs(confined, tasks, notebook), tasks, notebook):

@@ -63,7 +63,8 @@ def main() -> None:
 def execute(arguments: list[str]) -> None:
     """Ends in `SystemExit`, with the exit status."""
     try:
-        app(arguments, prog_name="factmine")
+        # Typer would expand `[B]` and `%NAME%` on Windows, in passwords too.
+        app(arguments, prog_name="factmine", windows_expand_args=False)
     except FactmineError as error:
         _fail(str(error), error.exit_status)
     except OSError as error:

@@ -19,6 +19,7 @@ from factmine.runtime.pipeline import pass_over
 from factmine.runtime.run import Run
 from factmine_facts.coverage import OUTPUTS
 from factmine_ingest.discovery import Source
+from factmine_ingest.file_names import fit_for_disk
 from factmine_ingest.locators import INSIDE
 
 
@@ -102,15 +103,12 @@ def _paths_in(folder: Path, sources: list[Source]) -> dict[str, Path]:
     targets = {}
     for source in sources:
         depth = source.relative.count("/") + 1 + (uses[source.relative] > 1)
-        is_elsewhere = source.remote or INSIDE in source.name
-        relative = Path(
-            *[
-                p
-                for p in Path(source.name if is_elsewhere else source.path).absolute().parts[1:]
-                if p != ".."
-            ][-depth:]
-        )
-        targets[source.name] = folder / relative.with_name(relative.name + ".md")
+        if source.remote or INSIDE in source.name:
+            named = [part for part in source.name.split("/") if part.strip(".")]
+            parts = [*Path.cwd().parts[1:], *map(fit_for_disk, named)]
+        else:
+            parts = [part for part in source.path.absolute().parts[1:] if part != ".."]
+        targets[source.name] = folder.joinpath(*parts[-depth:-1], parts[-1] + ".md")
     return targets
 
 

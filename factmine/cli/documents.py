@@ -17,6 +17,7 @@ from factmine.cli.options import (
     RequirementOptions,
     ResultOptions,
     Schema,
+    expanded,
 )
 from factmine.errors import UsageError
 
@@ -125,7 +126,13 @@ def assess(
         str, Argument(help="Documents, a saved result or a reviewed workbook.", show_default=False)
     ],
     offers: Annotated[
-        list[str], Argument(metavar="OFFER...", help="A file or a folder each.", show_default=False)
+        list[str],
+        Argument(
+            metavar="OFFER...",
+            help="A file or a folder each.",
+            show_default=False,
+            callback=expanded,
+        ),
     ],
     output: ResultOptions,
     reading: RequirementOptions,
@@ -151,7 +158,12 @@ def assess(
 def compare(
     sets: Annotated[
         list[str],
-        Argument(metavar="OLD NEW", help="With fields, two or more sets.", show_default=False),
+        Argument(
+            metavar="OLD NEW",
+            help="With fields, two or more sets.",
+            show_default=False,
+            callback=expanded,
+        ),
     ],
     output: ResultOptions,
     reading: RequirementOptions,

@@ -94,7 +94,7 @@ def skill() -> None:
     """
     from importlib.resources import files
 
-    print((files("factmine.agents") / "SKILL.md").read_text("utf-8"), end="")
+    print((files("factmine_skill") / "SKILL.md").read_text("utf-8"), end="")
 
 
 COMMANDS = (mine, anomalies, diagnose, mcp, skill)

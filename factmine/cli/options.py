@@ -1,7 +1,9 @@
 """Groups of options that several commands share."""
 
+import glob
 import inspect
 import logging
+import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from functools import wraps
@@ -16,7 +18,24 @@ from factmine.settings import AGENT, ModelSettings, Progress, Settings
 from factmine_ingest.debug_log import LOGGER
 from factmine_ingest.options import Ocr
 
-Paths = Annotated[list[str], Argument(help="Files, folders or URLs.", show_default=False)]
+
+def expanded(names: list[str]) -> list[str]:
+    """Fill in `*` and `?`, which the shells of Windows leave to the program.
+
+    A file of exactly that name comes first, and brackets are only ever part of a name."""
+    paths = []
+    for name in names:
+        is_pattern = (
+            ("*" in name or "?" in name) and "://" not in name and not os.path.lexists(name)
+        )
+        pattern = os.path.expanduser(name).replace("[", "[[]")  # noqa: PTH111
+        paths += (is_pattern and sorted(glob.glob(pattern))) or [name]  # noqa: PTH207
+    return paths
+
+
+Paths = Annotated[
+    list[str], Argument(help="Files, folders or URLs.", show_default=False, callback=expanded)
+]
 Fields = Annotated[
     list[str] | None,
     Option("--field", metavar="NAME[:TYPE[:UNIT]]", help="A column; repeat it for more."),

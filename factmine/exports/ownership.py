@@ -6,7 +6,7 @@ from pathlib import Path
 
 from factmine.errors import FactmineError, UsageError
 from factmine.output_marks import Output, is_untouched, marked
-from factmine.runtime.files import write_whole
+from factmine.runtime.files import InUseError, write_whole
 from factmine.wording import some_of
 
 
@@ -29,7 +29,11 @@ class OutputWriter:
         self.check(path)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(path, marked(pieces, self._format, self._kind))
+            write_whole(path, marked(pieces, self._format, self._kind), spare=True)
+        except InUseError as error:
+            raise FactmineError(
+                f"{error}, so the result is in {error.spare}; close it, and move that file over it"
+            ) from error
         except OSError as error:
             raise FactmineError(
                 f"{path}: cannot be written ({error.strerror}); choose another -o"
@@ -37,23 +41,28 @@ class OutputWriter:
 
     def save_each(self, files: Iterable[tuple[Path, bytes]]) -> int:
         """How many were written. One that may not be replaced does not stop the others."""
-        kept, written = [], 0
+        kept, failures, written = [], [], 0
         for path, content in files:
-            if self.may_replace(path):
+            if not self.may_replace(path):
+                kept.append(path)
+                continue
+            try:
                 self.save(path, [content])
                 written += 1
-            else:
-                kept.append(path)
+            except FactmineError as error:
+                if not isinstance(error.__cause__, InUseError):
+                    raise
+                failures.append(str(error))
+        if failures:
+            raise FactmineError("\n".join([*failures, *([str(_refusal(kept))] if kept else [])]))
         if kept:
             raise _refusal(kept)
         return written
 
 
 def _refusal(paths: list[Path]) -> UsageError:
-    is_workbook = paths[0].suffix.lower() == ".xlsx"
+    carrying = " and pass it as --previous" if paths[0].suffix.lower() == ".xlsx" else ""
     return UsageError(
         f"{some_of(list(map(str, paths)))}: not replaced, as factmine did not"
-        " write it or it has changed since; choose another -o"
-        + " and pass it as --previous" * is_workbook
-        + ", or add --force"
+        f" write it or it has changed since; choose another -o{carrying}, or add --force"
     )

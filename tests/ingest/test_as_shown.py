@@ -29,7 +29,7 @@ def doubts(path):
     return {document[caveat.span]: caveat.why for caveat in document.caveats}
 
 
-def test_two_columns_of_chinese_are_read_one_after_the_other():
+def test_two_columns_of_chinese_are_read_one_after_the_other_in_another_form():
     left = (
         "仓库的大门应在二十秒内完全打开，并且在停电时能够用手推动。"
         "每扇门的两侧都应安装警示灯，警示灯应在门开始移动之前点亮。"
@@ -78,7 +78,7 @@ def test_words_under_a_black_bar_are_not_given_out():
     assert [fact["claim"] for fact in facts if "41873" in fact["claim"]] == []
 
 
-def test_a_list_in_another_code_page_is_read_right():
+def test_a_list_in_another_code_page_is_read_right_or_is_a_gap_in_another_form():
     rows = [
         "Номер;Требование",
         "1;Ворота должны открываться не дольше чем за двадцать секунд.",

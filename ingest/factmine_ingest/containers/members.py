@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from factmine_ingest import limits
 from factmine_ingest.debug_log import log
+from factmine_ingest.file_names import fit_for_disk
 from factmine_ingest.gaps import Gap, UnreadableError, damaged, too_large
 
 _UNFIT = r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]|!$"
-_UNFIT_ON_DISK = r'[<>:"|?*]' if os.name == "nt" else "/"
 _NAME_BYTES = 200
 """Disks allow 255, and an export adds its own suffix."""
 _MOST_FOLDERS = 16
@@ -71,7 +71,7 @@ class Unpacker:
         name = self._unique(_fit(name))
         # The container has no say in the folder, and so cannot name a place outside it.
         folder = self._folder / str(len(self.members))
-        path = folder / re.sub(_UNFIT_ON_DISK, "_", name.rpartition("/")[2])
+        path = folder / fit_for_disk(name.rpartition("/")[2])
         gap = content if isinstance(content, Gap) else self._write(path, content)
         self.members.append(Member(name, path, gap))
 

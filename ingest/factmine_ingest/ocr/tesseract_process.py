@@ -98,19 +98,26 @@ def _answers_at_once() -> bool:
 
 def _environment() -> dict[str, str]:
     # Its threads double the CPU and save little; the workers are what runs in parallel.
-    return {"OMP_THREAD_LIMIT": "1", **os.environ}
+    environment = {"OMP_THREAD_LIMIT": "1", **os.environ}
+    if languages := environment.get("TESSDATA_PREFIX"):
+        environment["TESSDATA_PREFIX"] = str(Path(languages).absolute())
+    return environment
 
 
 class _Process:
-    """It is told the name of each image, and ends when its input does."""
+    """It is told the name of each image, and ends when its input does.
+
+    It runs in the images' folder, because on Windows it opens no path beyond ASCII."""
 
     def __init__(self, options: tuple[str, ...]) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._folder = tempfile.TemporaryDirectory(prefix="factmine-", ignore_cleanup_errors=True)
         self._program = subprocess.Popen(
             [program(), *_STREAMING, *options],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
+            cwd=self._folder.name,
             env=_environment(),
         )
         assert self._program.stdin is not None
@@ -119,17 +126,19 @@ class _Process:
         Thread(target=self._listen, args=[self._program.stdout], daemon=True).start()
 
     def read(self, images: list[bytes], *, is_last: bool) -> list[Table]:
-        with tempfile.TemporaryDirectory(prefix="factmine-") as folder:
-            # If it has died, its rows run out below.
-            with suppress(BrokenPipeError):
-                for number, image in enumerate([*images, _BLANK]):
-                    (path := Path(folder, str(number))).write_bytes(image)
-                    self._names.write(os.fsencode(path) + b"\n")
+        with tempfile.TemporaryDirectory(dir=self._folder.name, ignore_cleanup_errors=True) as name:
+            folder = Path(name)
+            for number, image in enumerate([*images, _BLANK]):
+                (folder / str(number)).write_bytes(image)
+                # If it has died, its rows run out below.
+                with suppress(OSError):
+                    self._names.write(f"{folder.name}/{number}\n".encode())
+            with suppress(OSError):
                 (self._names.close if is_last else self._names.flush)()
             return self._collect(len(images))
 
     def close(self) -> None:
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             self._names.close()
         try:
             self._program.wait(timeout=1)
@@ -137,6 +146,7 @@ class _Process:
             self._program.kill()
             self._program.wait()
         self._errors.close()
+        self._folder.cleanup()
 
     def _listen(self, output: IO[bytes]) -> None:
         with output:

@@ -63,7 +63,7 @@ def render_area(path: Path, options: ReadOptions, number: int, box: Box | None) 
 def _open(path: Path) -> Image.Image:
     if suffix_of(path) not in (".heic", ".heif"):
         return Image.open(path, formats=_FORMATS)
-    from pillow_heif import register_heif_opener
+    from pi_heif import register_heif_opener
 
     register_heif_opener()
     return Image.open(path, formats=("HEIF", *_FORMATS))

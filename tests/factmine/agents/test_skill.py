@@ -2,14 +2,17 @@ import asyncio
 import json
 import re
 import tomllib
+from importlib.metadata import version
 from pathlib import Path
 
+import pytest
 import yaml
 
 from factmine.agents.server import build_server
 from factmine.settings import Settings
 from factmine_facts.assessment import Verdict
 from factmine_facts.model import Reason
+from mcp_client import talk
 
 ROOT = Path(__file__).parents[3]
 SKILL = ROOT / "skills/factmine/SKILL.md"
@@ -33,7 +36,6 @@ def test_skill_names_every_tool_and_only_what_the_server_has(tmp_path):
 def test_command_prints_the_one_copy_and_has_what_it_names(cli):
     usage = cli("requirements", "--help").stdout
 
-    assert (ROOT / "factmine/agents/SKILL.md").resolve() == SKILL.resolve()
     assert cli("skill").stdout == TEXT
     assert all(option in usage for option in re.findall(r"--[a-z]+", TEXT))
     for command in re.findall(r"`factmine (\w+)", TEXT):
@@ -59,3 +61,11 @@ def test_trigger_cases_are_distinct_and_of_both_kinds():
 
     assert len({case["query"] for case in cases}) == len(cases)
     assert {case["should_trigger"] for case in cases} == {True, False}
+
+
+@pytest.mark.processes
+def test_the_server_gives_its_version(here):
+    async def conversation(client, call):
+        assert client.server_info.version == version("factmine")
+
+    talk(here, conversation)

@@ -1,0 +1,31 @@
+#!/bin/sh
+# Install the wheel into Python for Windows under Wine, and run the jobs and the tests with it.
+# Needs wine, wine64, gcc-mingw-w64-x86-64-win32 and micromamba. Arguments go to pytest.
+set -eu
+checkout="$(cd "$(dirname "$0")/.." && pwd)"
+home="$checkout/.tools/windows"
+python="$home/python"
+export WINEPREFIX="$home/prefix" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=;ucrtbase=n,b"
+export LC_ALL=C.UTF-8
+work="$WINEPREFIX/drive_c/work"
+
+if [ ! -e "$python/bcryptprimitives.dll" ]; then
+    micromamba create -y -q -p "$python" --platform win-64 -c conda-forge python=3.11
+    x86_64-w64-mingw32-gcc -shared -o "$python/bcryptprimitives.dll" \
+        "$checkout/scripts/wine_random.c" -ladvapi32
+fi
+wineboot --init
+trap 'wineserver --kill || true' EXIT
+
+rm -rf "$work"
+mkdir -p "$work"
+cd "$checkout"
+uv build --quiet --wheel --out-dir "$work"
+uv export --quiet --locked --no-hashes --no-emit-project --output-file "$work/packages.txt"
+uv pip install --quiet --python-platform windows --python-version 3.11 --reinstall-package factmine \
+    --target "$python/Lib/site-packages" --requirement "$work/packages.txt" "$work"/factmine-*.whl
+
+# Not the source, so that the wheel is what runs.
+cp -R tests support corpora docs skills README.md pyproject.toml "$work"
+cd "$work"
+wine "$python/python.exe" -m pytest "$@" </dev/null

@@ -5,14 +5,14 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.matching.field_search import FieldEngine
 from factmine_extract.query.asked import Query
 from factmine_extract.statements.chunks import split_chunks
 from factmine_extract.values.field import Field
 from factmine_extract.values.label_words import name_of
 from factmine_ingest.formats import read_file
-from factmine_ingest.options import Ocr, ReadOptions
+from factmine_ingest.read_options import Ocr, ReadOptions
 from mining import tally_confidence
 from product import CORPORA, ROOT, Row, key, result
 from text import squash

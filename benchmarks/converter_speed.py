@@ -19,7 +19,7 @@ from converters import (
     with_ocr_off,
     with_pymupdf4llm,
 )
-from factmine.runtime.tasks import prepare_process
+from factmine.runtime.worker_side import prepare_process
 from product import Row
 from timing import children_cpu
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pymupdf
 
 import conversion
-from factmine_ingest.options import Ocr, ReadOptions
+from factmine_ingest.read_options import Ocr, ReadOptions
 from product import CORPORA, Row, markdown, without_markers
 from support.hard_cases import CASES
 from text import f1, mean, words
@@ -34,7 +34,7 @@ def bare_pass(path: Path) -> str:
 def with_factmine(path: Path, ocr: Ocr = Ocr.AUTO) -> str:
     """What a worker does for one file, and the markdown made of it."""
     from factmine_ingest.formats import read_ahead, read_file, read_range
-    from factmine_ingest.markdown import to_markdown
+    from factmine_ingest.markdown_writer import to_markdown
     from factmine_ingest.paging import PagePlan
 
     options = ReadOptions(ocr)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.matching import label_scores
 from factmine_extract.matching.glossary import GLOSSARY_FILE, Glossary
 from factmine_extract.matching.label_features import (
@@ -28,7 +28,7 @@ from factmine_extract.matching.label_features import (
     word_features,
 )
 from factmine_extract.matching.matches import LIKELY, PROBABLE
-from factmine_extract.text.conversion import is_comparable
+from factmine_extract.text.unit_conversion import is_comparable
 from factmine_extract.values.label_parts import which_in, without_which
 from factmine_extract.values.label_words import name_of
 

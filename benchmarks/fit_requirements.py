@@ -22,7 +22,7 @@ from factmine.runtime.run import Run
 from factmine.settings import Settings
 from factmine_extract.proposal import Basis
 from factmine_extract.requirements import certainty
-from factmine_extract.requirements.engine import propose_requirements
+from factmine_extract.requirements.requirement_engine import propose_requirements
 from factmine_extract.statements.conventions import declared_convention
 from factmine_extract.statements.labels import Style
 from factmine_extract.statements.records import competition
@@ -36,7 +36,7 @@ from factmine_facts.evidence import Converted
 from factmine_facts.gate.admit import Gate
 from factmine_ingest.document import Document
 from factmine_ingest.formats import read_file
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from product import Row, key
 from support.layouts import drawn
 from text import mean, share, trigrams

@@ -5,7 +5,7 @@ import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 from factmine_ingest.bulk.matching import Pattern
 from product import Row, result
 from support.planted import write_log, write_transcript

@@ -10,7 +10,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from factmine_extract.text.conversion import convert
+from factmine_extract.text.unit_conversion import convert
 from product import CORPORA, ROOT, Row, key, result
 from text import squash
 

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-from factmine.runtime.tasks import prepare_process
+from factmine.runtime.worker_side import prepare_process
 from factmine.settings import Settings
 from product import CORPORA, ROOT, Row
 from quality import SETS, WITHOUT_CORPORA

@@ -7,9 +7,9 @@ from typing_extensions import TypeAliasType
 from factmine.review_records import Review
 from factmine_extract.values.field import Field
 from factmine_facts.assessment import Assessment
-from factmine_facts.compare.model import BriefEntry, Change
+from factmine_facts.compare.change import BriefEntry, Change
 from factmine_facts.coverage import Coverage
-from factmine_facts.model import Confidence, Fact, Omissible, Placeholder, Reconciliation, Record
+from factmine_facts.outcomes import Confidence, Fact, Omissible, Placeholder, Reconciliation, Record
 
 
 class TaskBatch(Record):

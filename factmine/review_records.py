@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, InstanceOf, JsonValue, field_serializer,
 from pydantic.json_schema import SkipJsonSchema
 
 from factmine_extract.text.languages import Modality
-from factmine_facts.model import Omissible, Record
+from factmine_facts.outcomes import Omissible, Record
 
 ANSWER_COLUMNS = ("Owner", "Status", "Response")
 DECISION, ACCEPTED, REJECTED = "Decision", "accepted", "rejected"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from factmine.errors import UsageError
 from factmine_extract.statements.records.hints import ColumnRole, Example, Hints
-from factmine_ingest.options import Ocr, ReadOptions
+from factmine_ingest.read_options import Ocr, ReadOptions
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

@@ -9,12 +9,12 @@ from factmine_extract.query.from_survey import Aim, FieldSurvey
 from factmine_extract.text.comparing import Comparator, Interval, all_hold
 from factmine_extract.values.label_parts import which_in
 from factmine_extract.values.products import is_spelled_in
-from factmine_facts.cells import spelled
+from factmine_facts.comparable_figures import in_unit, interval_of
 from factmine_facts.gate.admit import doubted
 from factmine_facts.gate.confidence import Rating, weakest
 from factmine_facts.merge import resting_on
-from factmine_facts.model import Confidence, Fact, Findings, Placeholder, Reason
-from factmine_facts.ordering import in_unit, interval_of
+from factmine_facts.outcomes import Confidence, Fact, Findings, Placeholder, Reason
+from factmine_facts.settling import spelled
 from factmine_facts.survey_rows import SurveyRow, commonest_unit
 
 _MOST_NAMED = 10

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import pytest
 from hypothesis import HealthCheck, settings
 
-from factmine.runtime.tasks import prepare_process
+from factmine.runtime.worker_side import prepare_process
 from servers import MockModel, llama_server
 from support.command import attempt, attempt_apart, without_workers
 
@@ -64,7 +64,7 @@ def cli(has_processes):
 
 @pytest.fixture
 def mock_model(monkeypatch):
-    monkeypatch.setattr("factmine_extract.llm.engine.FIRST_WAIT", 0.01)
+    monkeypatch.setattr("factmine_extract.llm.llm_engine.FIRST_WAIT", 0.01)
     with MockModel() as server:
         yield server
 

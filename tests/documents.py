@@ -13,8 +13,8 @@ import pymupdf
 from PIL import Image
 
 from factmine_ingest.formats import read_file
-from factmine_ingest.markdown import to_markdown
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.markdown_writer import to_markdown
+from factmine_ingest.read_options import ReadOptions
 from support.typesetting import lay_out
 
 TESTS = Path(__file__).parent

@@ -17,12 +17,12 @@ from hypothesis import strategies as st
 import factmine
 from documents import SAMPLES, read, write
 from factmine.exports.drafts import as_markdown, claims_of
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.matching.field_search import FieldEngine
 from factmine_extract.matching.starter_fields import labelled_fields
 from factmine_extract.query.asked import Query
 from factmine_extract.query.from_question import queries_of
-from factmine_extract.statements.wording import Wording
+from factmine_extract.statements.statement_text import Wording
 from factmine_extract.text.languages import languages
 from factmine_extract.values.field import Type
 from factmine_facts.gate.differences import differences, is_same_text

@@ -82,6 +82,15 @@ def test_each_class_has_a_name_that_no_other_has():
     assert shared == {}
 
 
+def test_each_module_has_a_name_that_no_other_has():
+    homes = defaultdict(list)
+    for path in (path for folder in PACKAGES.values() for path in (ROOT / folder).rglob("*.py")):
+        homes[path.stem].append(path.relative_to(ROOT).as_posix())
+    del homes["__init__"]
+
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
+
+
 def test_only_the_gate_makes_a_fact_and_nothing_rewrites_what_it_says():
     nodes = [found for folder in PACKAGES.values() for found in nodes_in(folder)]
     calls = [(path, node) for path, node in nodes if isinstance(node, ast.Call)]

@@ -29,14 +29,14 @@ PACKAGES = (
 )
 
 FORMATS = {
-    "extract/factmine_extract/code/conditions.py": "programming languages",
+    "extract/factmine_extract/code/guards.py": "programming languages",
     "extract/factmine_extract/code/entry_points.py": "programming languages",
     "extract/factmine_extract/values/label_units.py": "symbols of units",
     "extract/factmine_extract/llm/server_errors.py": "the errors of model servers",
     "extract/factmine_extract/logs/levels.py": "the levels and keys of log formats",
-    "extract/factmine_extract/logs/records.py": "stack traces",
+    "extract/factmine_extract/logs/log_records.py": "stack traces",
     "extract/factmine_extract/logs/stamps.py": "the keys of log formats",
-    "extract/factmine_extract/text/conversion.py": "symbols of units",
+    "extract/factmine_extract/text/unit_conversion.py": "symbols of units",
     "extract/factmine_extract/text/units.py": "symbols of units",
     "extract/factmine_extract/transcripts/actions.py": "patches",
     "extract/factmine_extract/transcripts/formats/chat.py": "the headers of a command's output",
@@ -54,10 +54,10 @@ FORMATS = {
     "ingest/factmine_ingest/locators.py": "our own addresses",
     "ingest/factmine_ingest/ocr/tesseract.py": "Tesseract's reports",
     "ingest/factmine_ingest/readers/html/parsing.py": "HTML",
-    "ingest/factmine_ingest/readers/html/styles.py": "CSS",
+    "ingest/factmine_ingest/readers/html/html_styles.py": "CSS",
     "ingest/factmine_ingest/readers/mail/message.py": "mail headers",
     "ingest/factmine_ingest/readers/mail/outlook.py": "mail headers",
-    "ingest/factmine_ingest/readers/mail/reader.py": "CSS",
+    "ingest/factmine_ingest/readers/mail/mail_reader.py": "CSS",
     "ingest/factmine_ingest/readers/markup/asciidoc.py": "AsciiDoc",
     "ingest/factmine_ingest/readers/markup/latex_conditions.py": "LaTeX",
     "ingest/factmine_ingest/readers/markup/rst.py": "Sphinx",
@@ -65,9 +65,9 @@ FORMATS = {
     "ingest/factmine_ingest/readers/pdf/damage.py": "MuPDF's warnings",
     "ingest/factmine_ingest/readers/pdf/pictures.py": "font names",
     "ingest/factmine_ingest/readers/pdf/symbols.py": "font names",
-    "ingest/factmine_ingest/readers/word/reader.py": "Word's built-in styles",
+    "ingest/factmine_ingest/readers/word/word_reader.py": "Word's built-in styles",
     "ingest/factmine_ingest/readers/office/number_formats.py": "Excel's format codes",
-    "ingest/factmine_ingest/readers/office/parts.py": "XML namespaces",
+    "ingest/factmine_ingest/readers/office/package_parts.py": "XML namespaces",
     "ingest/factmine_ingest/sniffing.py": "the signatures of files",
 }
 """Files whose expressions spell the keywords of a format, with that format."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from factmine.agents.tasks import TaskTools, waiting_lines
+from factmine.agents.task_tools import TaskTools, waiting_lines
 from factmine.errors import UsageError, require_words
 from factmine.exports import FORMATS
 from factmine.exports.summary import coverage_lines
@@ -17,7 +17,7 @@ from factmine.runtime.run import Run
 from factmine.saving import Target
 from factmine.wording import counted
 from factmine_extract.claims.draft import Claim
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_ingest.discovery import is_passed_over
 from factmine_ingest.locators import parse_evidence_path
 

@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 import factmine
 from factmine.agents.calls import StrictServer, served
 from factmine.agents.notebook import Notebook
-from factmine.agents.tasks import TaskTools, waiting_lines
+from factmine.agents.task_tools import TaskTools, waiting_lines
 from factmine.errors import FactmineError
 from factmine.exports.lines import described, lines_of
 from factmine.exports.summary import (
@@ -29,7 +29,7 @@ from factmine.jobs.tools import Toolbox
 from factmine.runtime.run import Run
 from factmine.settings import Settings
 from factmine_extract.claims.draft import Claim
-from factmine_facts.model import Findings
+from factmine_facts.outcomes import Findings
 
 _INSTRUCTIONS = (
     "For files too big to read whole. Call size first, then search or count, then read the hits."

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from typer import Context, Exit, Option, Typer
 
-from factmine.cli import documents, large_inputs, upkeep
+from factmine.cli import document_commands, large_input_commands, upkeep
 from factmine.cli.config import load_defaults
 from factmine.cli.options import with_groups
 from factmine.errors import FactmineError
@@ -24,7 +24,7 @@ app = Typer(
     epilog="Exit status: 0 all was read; 3 a result with gaps; 1 no result; 2 wrong usage;"
     " 4 changes under --fail-on-change.",
 )
-for _command in (*documents.COMMANDS, *large_inputs.COMMANDS, *upkeep.COMMANDS):
+for _command in (*document_commands.COMMANDS, *large_input_commands.COMMANDS, *upkeep.COMMANDS):
     app.command()(with_groups(_command))
 
 

@@ -9,7 +9,7 @@ from factmine.exports.terminal import in_bytes
 from factmine.runtime.cache import Cache, cache_folder
 from factmine.settings import Settings
 from factmine.wording import counted
-from factmine_extract.local.store import HUB, MODELS, damage, on_disk
+from factmine_extract.local.model_store import HUB, MODELS, damage, on_disk
 from factmine_ingest.programs import find_program
 
 

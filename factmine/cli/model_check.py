@@ -7,7 +7,7 @@ from factmine.exports.summary import usage_summary
 from factmine.runtime.cache import Cache
 from factmine.runtime.model_calls import Asker
 from factmine.settings import ModelSettings
-from factmine_extract.llm import listing, tasks
+from factmine_extract.llm import listing, small_questions
 from factmine_extract.llm.assessing import assessing
 from factmine_extract.llm.confirming import CONFIRMING
 from factmine_extract.llm.filling import filling
@@ -39,7 +39,7 @@ def _prompts() -> dict[str, Prompt[Any]]:
     first = {"number": 1, "candidates": ["s1"]}
     return {
         "requirements": listing.amending(_QUESTION, is_sample=False).prompt(text | {"listed": []}),
-        "addenda": tasks.AMENDING.prompt(
+        "addenda": small_questions.AMENDING.prompt(
             [{"number": 1, "requirement": _SENTENCE, "passage": "The pump is not needed."}]
         ),
         "table": filling([Query(Field(name="flow"))], by_item=False).prompt(text),
@@ -48,9 +48,9 @@ def _prompts() -> dict[str, Prompt[Any]]:
         "ask, explore": listing.exploring(_QUESTION).prompt([{"tool": "read", "reply": text}]),
         "check": judging(1).prompt(text | {"claims": [first | {"claim": _SENTENCE}]}),
         "assess": assessing(1).prompt(text | {"requirements": [first | {"text": _SENTENCE}]}),
-        "compare": tasks.BRIEFING.prompt([{"id": 1, "summary": "Flow: 40 L/s → 45 L/s"}]),
-        "conflicts": tasks.CLASHING.prompt([_SENTENCE, _SENTENCE.replace("45", "40")]),
-        "diagnose": tasks.explaining("a loop").prompt(["ls", "ls", "ls"]),
+        "compare": small_questions.BRIEFING.prompt([{"id": 1, "summary": "Flow: 40 L/s → 45 L/s"}]),
+        "conflicts": small_questions.CLASHING.prompt([_SENTENCE, _SENTENCE.replace("45", "40")]),
+        "diagnose": small_questions.explaining("a loop").prompt(["ls", "ls", "ls"]),
         "mine": listing.listing(_QUESTION).prompt(text),
         "mine code": listing.DESCRIBING.prompt({"s1": "def flow(): return 45"}),
         "second look": CONFIRMING.prompt([{"number": 1, "statement": _SENTENCE, "evidence": text}]),

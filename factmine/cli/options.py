@@ -16,7 +16,7 @@ from factmine.cli.config import load_file_settings, load_task_folder
 from factmine.errors import UsageError
 from factmine.settings import AGENT, ModelSettings, Progress, Settings
 from factmine_ingest.debug_log import LOGGER
-from factmine_ingest.options import Ocr
+from factmine_ingest.read_options import Ocr
 
 
 def expanded(names: list[str]) -> list[str]:

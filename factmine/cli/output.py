@@ -28,7 +28,7 @@ from factmine.saving import Target, format_named, save_highlights
 from factmine.settings import FileSettings, Settings
 from factmine_extract.statements.records.hints import Example
 from factmine_facts.coverage import Coverage
-from factmine_facts.model import Reconciliation
+from factmine_facts.outcomes import Reconciliation
 
 PARTLY_READ, CHANGED = 3, 4
 
@@ -153,7 +153,7 @@ def print_output(pieces: Iterable[bytes], format: str, kind: Output = Output.RES
 
 
 def _load_earlier(path: Path) -> Earlier:
-    from factmine.review.reading import load_earlier
+    from factmine.review.earlier_review import load_earlier
 
     return load_earlier(path)
 

@@ -7,7 +7,7 @@ from factmine.exports.contrasts import Contrast
 from factmine.runtime.run import Run
 from factmine.runtime.workers import Lost
 from factmine_facts.evidence import region_of
-from factmine_facts.model import Evidence, Region
+from factmine_facts.outcomes import Evidence, Region
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Document, Span
 from factmine_ingest.locators import PageBox

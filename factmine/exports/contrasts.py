@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from factmine_extract.text.tokens import tokens
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
 from factmine_facts.gate.edits import changed_spans
-from factmine_facts.model import Evidence, Fact
+from factmine_facts.outcomes import Evidence, Fact
 from factmine_ingest.document import Span
 
 _LONGEST_RECORD = 3000

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 
-from factmine.exports.attributes import attribute_columns
+from factmine.exports.attribute_columns import attribute_columns
 from factmine.exports.lines import Line, amendment_notes, lines_of, rejected_lines
 from factmine.exports.summary import coverage_summary, doubt_lines, id_lines
 from factmine.exports.tabular import answer_columns, answers_of
@@ -12,8 +12,8 @@ from factmine.exports.wide import answers_by_cell, cell_of, wide_lines, wide_row
 from factmine.results import ResultRecord
 from factmine.review_records import REJECTED
 from factmine_facts.assessment import Assessment
-from factmine_facts.compare.model import Change
-from factmine_facts.model import Fact, Placeholder
+from factmine_facts.compare.change import Change
+from factmine_facts.outcomes import Fact, Placeholder
 from factmine_ingest.characters import clean
 
 _ALWAYS = (

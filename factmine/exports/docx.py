@@ -14,9 +14,9 @@ from docx.shared import Cm, Pt
 
 from factmine.errors import FactmineError
 from factmine.exports.context import Context
+from factmine.exports.document_order import places_in_documents
 from factmine.exports.drafts import mark_docx
 from factmine.exports.lines import lines_of, remark_lines
-from factmine.exports.ordering import places_in_documents
 from factmine.exports.redline import add_redline
 from factmine.exports.summary import closing_lines, doubt_lines
 from factmine.exports.tabular import TextTable, tables_of
@@ -24,7 +24,7 @@ from factmine.output_marks import NAME
 from factmine.results import ResultRecord
 from factmine.runtime.pipeline import read_aside
 from factmine.runtime.run import Run
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
 from factmine_ingest.characters import clean
 
 _MOST_COLUMNS = 8

@@ -12,10 +12,10 @@ from rapidfuzz.distance import Indel
 
 from factmine_extract.claims.draft import Claim, placed_claims
 from factmine_extract.text.tokens import placed_words
-from factmine_facts.model import Confidence, Fact, Placeholder
+from factmine_facts.outcomes import Confidence, Fact, Placeholder
 from factmine_ingest.document import Document, Span
 from factmine_ingest.locators import parse_evidence_path
-from factmine_ingest.markdown import escape, to_markdown
+from factmine_ingest.markdown_writer import escape, to_markdown
 from factmine_ingest.readers.decoding import read_text
 
 Outcomes = Sequence[Fact | Placeholder]

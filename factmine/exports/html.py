@@ -11,9 +11,9 @@ from typing import Any, cast
 
 from factmine.exports.context import Context
 from factmine.exports.contrasts import contrasts_in
+from factmine.exports.document_order import places_in_documents
 from factmine.exports.identity import project_of, wording_of
 from factmine.exports.lines import Line, lines_of, rejected_lines
-from factmine.exports.ordering import places_in_documents
 from factmine.exports.panes import Pages, panes_of
 from factmine.exports.sources import Views, open_views, source_of
 from factmine.exports.summary import change_counts, closing_lines, doubt_lines, id_summary
@@ -25,10 +25,10 @@ from factmine.wording import counted, some_of
 from factmine_extract.text.languages import language_of
 from factmine_extract.text.ranking import stem
 from factmine_extract.text.tokens import words
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
 from factmine_facts.coverage import Coverage, CoverageGap, FileCoverage, State, as_ranges
 from factmine_facts.gate.selections import REVIEWER_MARKS
-from factmine_facts.model import Evidence, Fact, Placeholder, Unlisted
+from factmine_facts.outcomes import Evidence, Fact, Placeholder, Unlisted
 from factmine_ingest.locators import Unit, parse_evidence_path
 
 # They share one scope, and the last starts the page.

@@ -7,9 +7,9 @@ from pathlib import Path
 from factmine.exports.lines import Line
 from factmine.results import ResultRecord
 from factmine.settings import Settings
-from factmine_extract.statements.wording import subject_of
+from factmine_extract.statements.statement_text import subject_of
 from factmine_facts.assessment import Assessment
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
 
 
 def project_of(result: ResultRecord, settings: Settings) -> str:

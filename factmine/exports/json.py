@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from factmine.results import ResultRecord
-from factmine_facts.model import Findings, Record
+from factmine_facts.outcomes import Findings, Record
 
 _BATCH = 1000
 _OPENING, _CLOSING = '\n  "facts": [', "\n  ]"

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from itertools import takewhile
 
-from factmine.exports.attributes import listed
+from factmine.exports.attribute_columns import listed
 from factmine.results import ResultRecord
 from factmine.review_records import DECISION, REJECTED, Carried, Row, Value, as_text, is_unsettled
 from factmine_facts.assessment import Assessment, Verdict
-from factmine_facts.cells import spelled
-from factmine_facts.compare.model import Change
-from factmine_facts.model import Confidence, Evidence, Fact, Placeholder
+from factmine_facts.compare.change import Change
+from factmine_facts.outcomes import Confidence, Evidence, Fact, Placeholder
+from factmine_facts.settling import spelled
 
 _UNTOLD = ("name", "rows", "lines", "module")
 _LISTED_LINES = 5

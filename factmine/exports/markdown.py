@@ -5,7 +5,7 @@ from factmine.exports.summary import closing_lines, doubt_lines
 from factmine.exports.tabular import TextTable, tables_of
 from factmine.results import ResultRecord
 from factmine_ingest.characters import clean
-from factmine_ingest.markdown import escape, table_cell
+from factmine_ingest.markdown_writer import escape, table_cell
 
 
 def write_markdown(result: ResultRecord) -> str:

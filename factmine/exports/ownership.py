@@ -6,7 +6,7 @@ from pathlib import Path
 
 from factmine.errors import FactmineError, UsageError
 from factmine.output_marks import Output, is_untouched, marked
-from factmine.runtime.files import InUseError, write_whole
+from factmine.runtime.whole_files import InUseError, write_whole
 from factmine.wording import some_of
 
 

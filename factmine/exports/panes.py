@@ -8,8 +8,8 @@ from factmine.exports.contrasts import Contrast, contrasts_of
 from factmine.exports.lines import Line
 from factmine.exports.sources import Views, source_of
 from factmine_facts.assessment import Assessment
-from factmine_facts.compare.model import Change
-from factmine_facts.model import Evidence, Region, Role
+from factmine_facts.compare.change import Change
+from factmine_facts.outcomes import Evidence, Region, Role
 from factmine_ingest.document import Span
 
 _MOST_PANES = 12

@@ -10,8 +10,8 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 from factmine.output_marks import NAME
-from factmine_extract.statements.wording import one_line
-from factmine_facts.compare.model import Change
+from factmine_extract.statements.statement_text import one_line
+from factmine_facts.compare.change import Change
 from factmine_ingest.characters import clean
 
 _PIECE = re.compile(r"\w+(?:[.,]\d+)*|\W")

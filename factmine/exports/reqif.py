@@ -9,16 +9,16 @@ from typing import Any
 from lxml.builder import ElementMaker
 from lxml.etree import tostring
 
-from factmine.exports.attributes import attribute_columns
+from factmine.exports.attribute_columns import attribute_columns
 from factmine.exports.context import Context
+from factmine.exports.file_labels import short_names
 from factmine.exports.lines import Line, lines_of, rejected_lines
-from factmine.exports.names import short_names
 from factmine.exports.summary import closing_lines
 from factmine.exports.tabular import answer_columns, answers_of, columns_of
 from factmine.results import ResultRecord
 from factmine.review_records import REJECTED
-from factmine_facts.compare.model import Change
-from factmine_facts.model import Fact
+from factmine_facts.compare.change import Change
+from factmine_facts.outcomes import Fact
 from factmine_ingest.characters import clean
 
 _NAMESPACE = "http://www.omg.org/spec/ReqIF/20110401/reqif.xsd"

@@ -6,7 +6,7 @@ from base64 import b64encode
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 
-from factmine_facts.model import Evidence
+from factmine_facts.outcomes import Evidence
 from factmine_ingest.document import Block, Document, Kind, Span
 from factmine_ingest.locators import Locator, PageBox, Unit, parse_evidence_path
 

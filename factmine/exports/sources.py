@@ -17,7 +17,7 @@ from factmine.runtime.run import Run
 from factmine.runtime.workers import Lost
 from factmine.settings import Settings
 from factmine_facts.coverage import FileCoverage, State
-from factmine_facts.model import Evidence
+from factmine_facts.outcomes import Evidence
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Document
 from factmine_ingest.formats import is_bulk, is_paged, named_reader
@@ -155,7 +155,7 @@ def highlighted_copies(
     left = dict.fromkeys(
         source_of(item)
         for item in notes
-        if item.regions and named_reader(Path(source_of(item))) in ("pdf.reader", None)
+        if item.regions and named_reader(Path(source_of(item))) in ("pdf.pdf_reader", None)
     )
     for run, unchanged in _reopened((item for item in notes if source_of(item) in left), settings):
         boxes = exact_boxes(run, unchanged, {})

@@ -9,9 +9,9 @@ from factmine.results import ResultRecord, TaskBatch, Usage
 from factmine.runtime.failures import waits_for_reply
 from factmine.settings import AGENT
 from factmine.wording import counted
-from factmine_facts.cells import spelled
 from factmine_facts.coverage import Coverage, State
-from factmine_facts.model import Reconciliation
+from factmine_facts.outcomes import Reconciliation
+from factmine_facts.settling import spelled
 from factmine_ingest.locators import Unit
 
 _FEW_IDS, _FEW_FILES = 20, 10

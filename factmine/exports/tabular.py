@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 
-from factmine.exports.attributes import listed
+from factmine.exports.attribute_columns import listed
 from factmine.exports.lines import Line, lines_of, rejected_lines
 from factmine.exports.summary import change_counts
 from factmine.exports.verdict_matrix import spoken, verdict_matrix
@@ -11,7 +11,7 @@ from factmine.exports.wide import wide_lines, wide_rows
 from factmine.results import ResultRecord
 from factmine.review_records import ANSWER_COLUMNS, OFFER_COLUMNS, REJECTED, Carried, Row, as_text
 from factmine_facts.assessment import Assessment
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
 
 _JOB_TITLES = {
     "assess": "Assessments",

@@ -25,9 +25,9 @@ from factmine.exports.wide import wide_rows
 from factmine.results import Passages, ResultRecord, Size
 from factmine.wording import counted
 from factmine_facts.assessment import Assessment
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
 from factmine_facts.coverage import Coverage
-from factmine_facts.model import Fact, Placeholder, Reconciliation
+from factmine_facts.outcomes import Fact, Placeholder, Reconciliation
 from factmine_ingest.characters import clean
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "magenta": 35, "cyan": 36}

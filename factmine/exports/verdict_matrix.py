@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from factmine.exports.names import short_names
+from factmine.exports.file_labels import short_names
 from factmine.results import ResultRecord
 from factmine_facts.assessment import Assessment, Verdict
 

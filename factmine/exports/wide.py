@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 from factmine.exports.lines import Line, lines_of, rejected_lines, reviewed
 from factmine.results import ResultRecord
 from factmine.review_records import as_text
-from factmine_facts.cells import spelled
-from factmine_facts.model import Fact, Placeholder
+from factmine_facts.outcomes import Fact, Placeholder
+from factmine_facts.settling import spelled
 
 
 @dataclass(frozen=True, slots=True)

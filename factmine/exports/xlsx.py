@@ -204,6 +204,6 @@ def _set_up_page(sheet: Any, widths: Sequence[int]) -> None:
 
 
 def _reads_only(formula: str, home: str, sheets: Container[str]) -> bool:
-    from factmine.exports.workbook.references import sheets_used
+    from factmine.exports.workbook.formula_references import sheets_used
 
     return all(name in sheets for name in sheets_used(formula, home))

@@ -11,7 +11,7 @@ from factmine.runtime.run import Run
 from factmine.wording import counted
 from factmine_extract.statements.planted import planted_blocks
 from factmine_facts.coverage import OUTPUTS, Coverage, State
-from factmine_facts.model import Evidence, Placeholder, Reason
+from factmine_facts.outcomes import Evidence, Placeholder, Reason
 from factmine_ingest.formats import is_bulk
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from factmine.settings import Settings
 from factmine_extract.logs.oddities import Oddity
 from factmine_extract.logs.stamps import stamp_of
 from factmine_facts.merge import noted
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_ingest.formats import reader_name
 
 _LOOKED_FOR = (
@@ -47,7 +47,7 @@ class _Anomalies:
     limit: int
 
     def scan(self, file: Scan) -> Findings:
-        from factmine_extract.logs.anomalies import odd_records
+        from factmine_extract.logs.log_findings import odd_records
 
         excerpts, total = odd_records(file.lines, self.limit)
         outcomes = file.admit(excerpts)

@@ -1,6 +1,6 @@
 """Statements within one set that clash, and duplicates."""
 
-from factmine.jobs.compare.opening import facts_of, open_sides
+from factmine.jobs.compare.set_passes import facts_of, open_sides
 from factmine.jobs.result import Result, conclude
 from factmine.runtime.pipeline import report_failure
 from factmine.runtime.run import PathLike, Run
@@ -14,7 +14,7 @@ from factmine_facts.compare.clashes import (
 )
 from factmine_facts.compare.sides import Side
 from factmine_facts.merge import as_one, noted
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 
 
 def conflicts(
@@ -54,7 +54,7 @@ def _placeholder(first: Fact, second: Fact, why: str) -> Placeholder:
 
 def _judged(run: Run, side: Side, possible: list[Clash]) -> list[Clash]:
     from factmine_extract.llm.replies import Failure
-    from factmine_extract.llm.tasks import CLASHING
+    from factmine_extract.llm.small_questions import CLASHING
 
     assert run.asker is not None
     shown = [

@@ -10,7 +10,7 @@ from factmine.runtime.workers import Lost
 from factmine.settings import Settings
 from factmine_ingest.discovery import Source
 from factmine_ingest.locators import Unit
-from factmine_ingest.markdown import to_markdown
+from factmine_ingest.markdown_writer import to_markdown
 
 _PAGES_AT_ONCE = 20
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import msgspec
 
-from factmine.jobs.search.lines import is_searched_by_line
+from factmine.jobs.search.line_search import is_searched_by_line
 from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_each, look_through
 from factmine.runtime.run import Run
 from factmine.wording import counted
-from factmine_ingest.bulk.lines import LineFile, decode
+from factmine_ingest.bulk.line_file import LineFile, decode
 from factmine_ingest.bulk.matching import Pattern, compile_regex
 from factmine_ingest.gaps import Gap
 

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from factmine.data_files import describe, read_data
 from factmine.errors import UsageError
 from factmine.jobs.result import Result, conclude
-from factmine.jobs.search.lines import check_regex
+from factmine.jobs.search.line_search import check_regex
 from factmine.runtime.pipeline import scan_all
 from factmine.runtime.run import PathLike, Run
 from factmine.runtime.scanning import Scan
@@ -17,7 +17,7 @@ from factmine_extract.text.languages import WORDS
 from factmine_extract.text.sentences import split_sentences
 from factmine_extract.transcripts.diagnosis import Diagnosis
 from factmine_extract.transcripts.modes import Mode, built_in_modes
-from factmine_facts.model import Fact, Findings
+from factmine_facts.outcomes import Fact, Findings
 from factmine_ingest.document import Span
 from factmine_ingest.gaps import Gap
 
@@ -79,7 +79,7 @@ def _own_modes(path: PathLike | None) -> list[Mode]:
 
 def _explained(run: Run, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
     from factmine_extract.llm.replies import Failure
-    from factmine_extract.llm.tasks import explaining
+    from factmine_extract.llm.small_questions import explaining
 
     assert run.asker is not None
     prompts = [explaining(f.mode or "").prompt([e.quote for e in f.evidence[:3]]) for f in facts]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from factmine.runtime.confirming import Confirmation, Pick, confirm
 from factmine.runtime.examination import Examination
+from factmine.runtime.second_looks import Confirmation, Pick, confirm
 from factmine_extract.llm.listing import Finding, listing
 from factmine_extract.llm.prompts import split_batches
 from factmine_extract.llm.showing import Shown
@@ -12,11 +12,11 @@ from factmine_extract.proposal import StatementProposal
 from factmine_extract.statements.chunks import Chunk
 from factmine_extract.statements.cited import CitedStatements, pieces_of
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_facts.gate.backing import Refusal
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.merge import noted
-from factmine_facts.model import Confidence, Evidence, Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Confidence, Evidence, Fact, Findings, Placeholder, Reason
 from factmine_ingest.characters import clean
 from factmine_ingest.document import Span
 

@@ -8,7 +8,7 @@ from factmine.runtime.pipeline import examine_each, examine_lines
 from factmine.runtime.run import Run
 from factmine_extract.claims.draft import Claim
 from factmine_facts.gate.claims import ClaimProposal
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_ingest.formats import is_bulk
 from factmine_ingest.locators import Citation, parse_evidence_path
 

@@ -13,7 +13,7 @@ from factmine.runtime.plan import choose_plan
 from factmine.runtime.run import Run
 from factmine_extract.llm.replies import Failure, Fault
 from factmine_facts.merge import link_twins
-from factmine_facts.model import Findings
+from factmine_facts.outcomes import Findings
 from factmine_ingest.debug_log import log, logging_about
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from factmine.errors import FactmineError, UsageError
-from factmine.jobs.search.lines import is_searched_by_line
+from factmine.jobs.search.line_search import is_searched_by_line
 from factmine.results import Passage, Passages
 from factmine.runtime.paths import local_path
 from factmine.runtime.pipeline import convert_each, look_through
@@ -13,7 +13,7 @@ from factmine.settings import Settings
 from factmine_extract.statements.sections import sections
 from factmine_facts.coverage import units_of
 from factmine_facts.evidence import Converted
-from factmine_ingest.bulk.lines import LineFile, decode
+from factmine_ingest.bulk.line_file import LineFile, decode
 from factmine_ingest.characters import clean
 from factmine_ingest.document import Span
 from factmine_ingest.gaps import Gap

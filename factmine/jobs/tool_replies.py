@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from factmine.errors import UsageError
-from factmine.jobs.search.lines import check_regex
+from factmine.jobs.search.line_search import check_regex
 from factmine_ingest.bulk.matching import compile_regex
 
 REPLY_BYTES = 6144

@@ -10,8 +10,8 @@ from typing import Literal
 from factmine.errors import UsageError
 from factmine.exports.summary import coverage_lines
 from factmine.jobs.counting import count_in
-from factmine.jobs.search.job import search
-from factmine.jobs.search.lines import check_regex
+from factmine.jobs.search.line_search import check_regex
+from factmine.jobs.search.search_job import search
 from factmine.jobs.show import MOST_LINES, ShownLine, show_by_line
 from factmine.jobs.size import size
 from factmine.jobs.tool_replies import Piece, ToolReply, starts_of
@@ -21,7 +21,7 @@ from factmine.runtime.run import Run
 from factmine.settings import Settings
 from factmine.wording import counted
 from factmine_facts.coverage import Account, Coverage, CoverageGap, Entry, FileCoverage, as_ranges
-from factmine_ingest.bulk.lines import LineFile, decode
+from factmine_ingest.bulk.line_file import LineFile, decode
 from factmine_ingest.characters import clean
 from factmine_ingest.document import Document, Kind
 from factmine_ingest.formats import is_bulk

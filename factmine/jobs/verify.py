@@ -24,7 +24,7 @@ from factmine_extract.transcripts.modes import built_in_modes
 from factmine_facts.gate.fingerprint import fingerprint
 from factmine_facts.judge.readmission import Readmission, earlier_doubts
 from factmine_facts.merge import as_successor
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_ingest.bulk.matching import Pattern
 from factmine_ingest.discovery import Source
 from factmine_ingest.formats import is_bulk, reader_name

@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from rapidfuzz.distance import Postfix
 
+from factmine.exports.document_order import place_of
 from factmine.exports.lines import line_of_fact
-from factmine.exports.ordering import place_of
 from factmine.results import NestedValue, ResultRecord
 from factmine.review.cell_lessons import SelectedCell, admit_selected, label_taught
 from factmine.review_records import (
@@ -26,10 +26,10 @@ from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
 from factmine.settings import Settings
 from factmine.wording import some_of
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_facts.gate.selections import REVIEWER_MARKS, ReviewerProposal, SelectedWords
 from factmine_facts.merge import noted, under_id
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 
 R = TypeVar("R", bound=ResultRecord)
 T = TypeVar("T")

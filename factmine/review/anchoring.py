@@ -7,9 +7,9 @@ from rapidfuzz.distance import Indel
 
 from factmine.exports.lines import Line
 from factmine.exports.workbook.seals import as_in_cell, sealed_mark, value_mark
-from factmine.review.files import sole_pairs
+from factmine.review.file_matching import sole_pairs
 from factmine.review_records import Row
-from factmine_extract.statements.wording import subject_of
+from factmine_extract.statements.statement_text import subject_of
 
 Pairs = list[tuple[Row, Line]]
 _SEALED_FIELDS = {"source": "Source", "label": "Id", "section": "Section", "value": "Value"}

@@ -5,26 +5,26 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
-from factmine.exports.attributes import distinctly_named
+from factmine.exports.attribute_columns import distinctly_named
 from factmine.exports.lines import NEW, Line, lines_of
 from factmine.exports.wide import wide_lines
 from factmine.results import ResultRecord
 from factmine.review.amending import amended
 from factmine.review.anchoring import Pairs, anchored, as_written
-from factmine.review.changes import carried_from, with_doubts
+from factmine.review.answer_topics import by_topic
+from factmine.review.changed_rows import carried_from, with_doubts
 from factmine.review.deciding import apply_decisions, with_next_in_rank, with_rejected
-from factmine.review.files import FilePairs, by_source
+from factmine.review.earlier_review import load_earlier
+from factmine.review.file_matching import FilePairs, by_source
 from factmine.review.offer_review import under_new_offers, with_chosen_evidence
-from factmine.review.reading import load_earlier
 from factmine.review.recutting import Recut, RowsOf
-from factmine.review.topics import by_topic
 from factmine.review_records import REJECTED, Carried, Earlier, Review, Row, verdict_in
 from factmine.runtime.run import PathLike
 from factmine.settings import Settings
-from factmine_extract.statements.wording import Wording, subject_of
+from factmine_extract.statements.statement_text import Wording, subject_of
 from factmine_extract.text.languages import Language, language_of
 from factmine_facts.compare.alignment import Alignment
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
 from factmine_facts.compare.segments import Segment, in_one_set
 
 R = TypeVar("R", bound=ResultRecord)

@@ -12,8 +12,8 @@ from factmine_extract.values.from_forms import FormValues
 from factmine_extract.values.sheet import ValueSheet
 from factmine_extract.values.stated import StatedValue
 from factmine_facts.gate.selections import SelectedWords, find_selection
-from factmine_facts.gate.values import CellProposal
-from factmine_facts.model import Fact, Placeholder, Reason
+from factmine_facts.gate.value_gate import CellProposal
+from factmine_facts.outcomes import Fact, Placeholder, Reason
 from factmine_ingest.document import Span
 
 _LABEL_REACH = 300

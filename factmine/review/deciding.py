@@ -20,8 +20,8 @@ from factmine.review_records import (
 )
 from factmine.wording import counted
 from factmine_facts.compare.brief import without_changes
-from factmine_facts.compare.model import Change
-from factmine_facts.model import Fact, Placeholder, Reconciliation
+from factmine_facts.compare.change import Change
+from factmine_facts.outcomes import Fact, Placeholder, Reconciliation
 
 R = TypeVar("R", bound=ResultRecord)
 _ITEM_MARKS = re.compile(r"(?:\s?\(\w+\))+$")

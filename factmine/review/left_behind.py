@@ -9,7 +9,7 @@ from lxml import etree
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
 
 from factmine.review.stored import StoredSheet
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 
 _CARRIED = re.compile(
     r".*\.rels|.*/|\[Content_Types\]\.xml|docProps/.*|customXml/.*|docMetadata/.*"

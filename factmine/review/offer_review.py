@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from factmine.exports.lines import Line, lines_of
 from factmine.results import ResultRecord
-from factmine.review.files import by_source, sole_pairs
+from factmine.review.file_matching import by_source, sole_pairs
 from factmine.review_records import CHOSEN, REJECTED, Row, as_text, verdict_in
 from factmine.runtime.examination import Examination
 from factmine.runtime.paths import is_present
@@ -17,7 +17,7 @@ from factmine.settings import Settings
 from factmine_extract.proposal import Basis, PassageProposal
 from factmine_facts.assessment import Assessment, Verdict
 from factmine_facts.gate.selections import SelectedWords, find_selection
-from factmine_facts.model import Evidence, Fact
+from factmine_facts.outcomes import Evidence, Fact
 
 R = TypeVar("R", bound=ResultRecord)
 _LEAST_SHARED = 0.5

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from factmine.results import ComputedAnswer, ResultRecord
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 
 R = TypeVar("R", bound=ResultRecord)
 FactKey = tuple[str | None, ...]

@@ -10,8 +10,8 @@ from functools import cached_property
 from factmine.exports.lines import Line
 from factmine.exports.sources import open_documents
 from factmine.review.anchoring import Pairs
-from factmine.review.changes import carried_from, carried_whole
-from factmine.review.files import sole_pairs
+from factmine.review.changed_rows import carried_from, carried_whole
+from factmine.review.file_matching import sole_pairs
 from factmine.review.migrations.workbook_0_1 import SourceNow, is_reworded_piece, may_be_cut_short
 from factmine.review.pieces import (
     Spot,
@@ -23,7 +23,7 @@ from factmine.review.pieces import (
 )
 from factmine.review_records import Carried, Row
 from factmine.settings import Settings
-from factmine_extract.statements.wording import Wording, subject_of
+from factmine_extract.statements.statement_text import Wording, subject_of
 from factmine_extract.text.languages import Language
 from factmine_facts.gate.differences import differences
 from factmine_ingest.document import Document

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from factmine.exports.drafts import as_placeholder, cited_claims
 from factmine.review.recounting import in_place_of
-from factmine_facts.model import Fact
+from factmine_facts.outcomes import Fact
 
 
 def without_claims(markdown: str, facts: Sequence[Fact], rejected: Sequence[Fact]) -> str:

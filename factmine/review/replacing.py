@@ -4,7 +4,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from factmine.exports.workbook.seals import LEFT_BEHIND_SHEET
-from factmine.review.reading import load_earlier
+from factmine.review.earlier_review import load_earlier
 from factmine.review_records import (
     DECISION,
     EARLIER_ANSWER,

@@ -12,7 +12,7 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 
 from factmine.errors import FactmineError
-from factmine.exports.attributes import FROM_DOCUMENT, OTHERS
+from factmine.exports.attribute_columns import FROM_DOCUMENT, OTHERS
 from factmine.exports.tabular import TITLES
 from factmine.exports.workbook.seals import (
     CONTEXT,

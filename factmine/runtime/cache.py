@@ -13,7 +13,7 @@ from pathlib import Path
 
 import platformdirs
 
-from factmine.runtime.files import write_whole
+from factmine.runtime.whole_files import write_whole
 
 INDEX_NAME = "factmine-index.sqlite"
 _OURS = re.compile(rf"[0-9a-f]{{64}}\.factmine|{INDEX_NAME}(?:-journal)?|\.factmine-[0-9a-f]{{16}}")

@@ -11,7 +11,7 @@ from typing import TypeVar, cast
 
 from factmine.errors import FactmineError
 from factmine.runtime.cache import code_version
-from factmine.runtime.tasks import prepare_process, run_watched
+from factmine.runtime.worker_side import prepare_process, run_watched
 from factmine.runtime.workers import Lost
 from factmine_ingest.debug_log import emit
 from factmine_ingest.gaps import RESAVE, Gap

@@ -23,10 +23,10 @@ from factmine_ingest.discovery import Source
 from factmine_ingest.document import Document, decode_document, unread
 from factmine_ingest.gaps import CHANGED, PUT_OFF, SHARED, Gap, inaccessible
 from factmine_ingest.ocr.installation import tesseract_fingerprint
-from factmine_ingest.options import Ocr, Reach, ReadOptions
+from factmine_ingest.read_options import Ocr, Reach, ReadOptions
 
 if TYPE_CHECKING:
-    from factmine_ingest.layout.model import LaidPage
+    from factmine_ingest.layout.page_model import LaidPage
     from factmine_ingest.paging import Settled
 
 T = TypeVar("T")
@@ -211,7 +211,7 @@ class Converter:
     def _read_range(
         self, source: Source, path: Path, options: ReadOptions, ahead: "Settled", numbers: list[int]
     ) -> list["LaidPage"]:
-        from factmine_ingest.layout.model import LaidPage
+        from factmine_ingest.layout.page_model import LaidPage
 
         own = {number: ahead[number] for number in numbers if number in ahead}
         with logging_about(source.name):

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from factmine.runtime.hinting import hints_met
 from factmine.runtime.reports import Report, codec_of
-from factmine_extract.local.store import LocalModels
-from factmine_extract.statements.reading import Reading
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.statements.records.hints import NO_HINTS, Hints
+from factmine_extract.statements.segmenting import Reading
 from factmine_facts.coverage import Entry
 from factmine_facts.evidence import Converted
 from factmine_facts.gate.admit import Gate
@@ -18,7 +18,7 @@ from factmine_ingest.debug_log import log
 from factmine_ingest.document import Document
 from factmine_ingest.formats import read_line_again
 from factmine_ingest.gaps import PUT_OFF, Gap
-from factmine_ingest.options import Reach, ReadOptions
+from factmine_ingest.read_options import Reach, ReadOptions
 
 if TYPE_CHECKING:
     from factmine.runtime.model_calls import Asker

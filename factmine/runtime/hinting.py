@@ -5,9 +5,9 @@ from os.path import normpath
 from pathlib import Path
 
 from factmine.settings import FileSettings, Settings, compile_glob, parse_hints
-from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.records.examples import lesson_of
 from factmine_extract.statements.records.hints import NO_HINTS, Hints
+from factmine_extract.statements.segmenting import Reading
 from factmine_ingest.bulk.matching import compile_regex
 
 

@@ -11,9 +11,9 @@ from factmine.runtime.cache import Cache
 from factmine.runtime.failures import as_gap
 from factmine.runtime.task_folder import TaskFolder
 from factmine.settings import ModelSettings
-from factmine_extract.llm.engine import LlmEngine
+from factmine_extract.llm.chosen_model import Model, ModelSettingError
 from factmine_extract.llm.forms import F
-from factmine_extract.llm.model import Model, ModelSettingError
+from factmine_extract.llm.llm_engine import LlmEngine
 from factmine_extract.llm.prompts import Prompt, Task
 from factmine_extract.llm.replies import Failure, Fault
 from factmine_extract.llm.showing import Shown, show

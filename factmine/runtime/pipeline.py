@@ -9,21 +9,21 @@ from factmine.errors import FactmineError
 from factmine.runtime.cache import Cache, code_version
 from factmine.runtime.conversion import Identity
 from factmine.runtime.examination import Examination, Job, T, engine_crash, examine_in_worker
+from factmine.runtime.extents import extents_of
 from factmine.runtime.failures import as_gap
 from factmine.runtime.fetching import has_changed, stamp_of
 from factmine.runtime.hinting import hints_for
-from factmine.runtime.measuring import extents_of
 from factmine.runtime.reports import Report, ReportCodec, codec_of, wanted_by
 from factmine.runtime.run import Run
 from factmine.runtime.scanning import ScanJob, lines_entry, scan_in_worker
 from factmine.runtime.workers import Lost
 from factmine_extract.llm.replies import Failure
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_facts.coverage import Account, Entry, passed_over
 from factmine_facts.evidence import Converted
 from factmine_facts.gate.admit import Gate
 from factmine_ingest import limits
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 from factmine_ingest.debug_log import is_logging, log, logging_about
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Document, unread
@@ -31,7 +31,7 @@ from factmine_ingest.formats import explained, read_line_again
 from factmine_ingest.gaps import CHANGED, Gap, UnreadableError, inaccessible
 from factmine_ingest.locators import PageBox, Unit
 from factmine_ingest.measuring import Extent
-from factmine_ingest.options import Reach
+from factmine_ingest.read_options import Reach
 from factmine_ingest.readers.log import lines_document
 
 _PACKAGES = ("factmine", "factmine_facts", "factmine_extract")

@@ -87,7 +87,7 @@ class Pools:
         from loky.backend import get_context, resource_tracker
         from pebble import CONSTS, ProcessPool
 
-        from factmine.runtime.tasks import start_worker
+        from factmine.runtime.worker_side import start_worker
 
         CONSTS.sleep_unit = _POLL_SECONDS
         # Starting a tracker unblocks Ctrl-C, so it must not be left to the first worker's launch.

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from factmine.errors import FactmineError, UsageError
 from factmine.runtime.cache import Cache, cache_folder
 from factmine.runtime.conversion import Converter
-from factmine.runtime.members import Members, chosen
+from factmine.runtime.member_sources import Members, chosen
 from factmine.runtime.own_outputs import OwnOutputs
 from factmine.runtime.paths import PathLike as PathLike
 from factmine.runtime.paths import local_path, outermost
@@ -27,7 +27,7 @@ from factmine.settings import ModelSettings, Settings
 from factmine_facts.coverage import OUTPUTS, Account, Coverage, Ledger, passed_over
 from factmine_ingest.discovery import Discovery, Source, is_passed_over
 from factmine_ingest.locators import INSIDE
-from factmine_ingest.options import Reach
+from factmine_ingest.read_options import Reach
 from factmine_ingest.remote import StoreError, is_url, list_url
 
 if TYPE_CHECKING:

@@ -15,9 +15,9 @@ from factmine_facts.evidence import Converted
 from factmine_facts.gate.admit import Gate
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.gate.excerpts import MOST_EXAMPLES, LinesProposal, excerpted
-from factmine_facts.model import Fact, Placeholder
+from factmine_facts.outcomes import Fact, Placeholder
 from factmine_ingest import limits, watchdog
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 from factmine_ingest.document import Document
 from factmine_ingest.formats import explained
 from factmine_ingest.gaps import Gap, UnreadableError

@@ -9,7 +9,6 @@ from threading import Lock
 
 from factmine.errors import FactmineError
 from factmine.results import TaskBatch, Usage
-from factmine.runtime.files import write_whole
 from factmine.runtime.task_files import (
     LONGEST_REPLY,
     batch_text,
@@ -19,6 +18,7 @@ from factmine.runtime.task_files import (
     task_path,
     task_text,
 )
+from factmine.runtime.whole_files import write_whole
 from factmine.settings import AGENT
 from factmine_extract.llm.forms import F
 from factmine_extract.llm.prompts import Prompt

@@ -10,7 +10,7 @@ from threading import Event, Lock
 from typing import Any, Protocol, TypeVar, cast
 
 from factmine.runtime.pools import POOLS, Pool
-from factmine.runtime.tasks import run_watched
+from factmine.runtime.worker_side import run_watched
 from factmine_ingest import watchdog
 from factmine_ingest.debug_log import emit, log
 from factmine_ingest.gaps import RESAVE, Gap

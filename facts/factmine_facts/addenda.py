@@ -10,7 +10,7 @@ from factmine_extract.statements.sections import sections
 from factmine_extract.text.languages import WORDS, languages
 from factmine_extract.text.ranking import content_stems, weight
 from factmine_facts.evidence import Converted
-from factmine_facts.model import AmendedBy, AmendingAction, Confidence, Evidence, Fact, Record
+from factmine_facts.outcomes import AmendedBy, AmendingAction, Confidence, Evidence, Fact, Record
 from factmine_ingest.document import Kind, Span
 
 _TITLE_REACH = 400

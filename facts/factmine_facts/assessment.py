@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from factmine_extract.text.languages import Modality
-from factmine_facts.model import Confidence, Evidence, Omissible, Record
+from factmine_facts.outcomes import Confidence, Evidence, Omissible, Record
 
 
 class Verdict(StrEnum):

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from pydantic import computed_field
 
-from factmine_facts.model import Omissible, Reason, Record
+from factmine_facts.outcomes import Omissible, Reason, Record
 from factmine_ingest.document import Document, Span, unread
 from factmine_ingest.gaps import ATTACHMENTS, SHARED, WORDLESS, Gap
 from factmine_ingest.locators import INSIDE, PageBox, Unit

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from factmine_facts.model import Evidence, Region, Role
+from factmine_facts.outcomes import Evidence, Region, Role
 from factmine_ingest.document import Document, Span
 from factmine_ingest.locators import PageBox, evidence_path
 

@@ -12,7 +12,7 @@ from typing import Literal
 
 from factmine_extract.excerpt import Detail
 from factmine_facts.gate.fingerprint import fingerprint
-from factmine_facts.model import Evidence, Fact, Findings
+from factmine_facts.outcomes import Evidence, Fact, Findings
 from factmine_ingest.locators import INSIDE
 
 MOST_TWINS = 20

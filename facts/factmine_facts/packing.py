@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from factmine_facts.model import Evidence, Fact, Findings, Placeholder, Record, Scalar
+from factmine_facts.outcomes import Evidence, Fact, Findings, Placeholder, Record, Scalar
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)

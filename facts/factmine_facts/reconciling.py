@@ -6,7 +6,7 @@ from factmine_extract.requirements.unlisted import PassedOver, passed_over
 from factmine_extract.statements.statement import Statement
 from factmine_facts.gate.admit import Gate
 from factmine_facts.gate.backing import Refusal
-from factmine_facts.model import Findings, Reason, Reconciliation, Unlisted
+from factmine_facts.outcomes import Findings, Reason, Reconciliation, Unlisted
 
 
 def reconciled(

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from factmine_extract.text.conversion import convert
 from factmine_extract.text.languages import languages
 from factmine_extract.text.quantities import find_values
+from factmine_extract.text.unit_conversion import convert
 from factmine_extract.values.products import codes_in
-from factmine_facts.cells import EITHER, spelled
-from factmine_facts.model import Fact
+from factmine_facts.outcomes import Fact
+from factmine_facts.settling import EITHER, spelled
 
 _ROOM = (20, 25)
 """In °C."""

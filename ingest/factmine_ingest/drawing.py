@@ -10,8 +10,8 @@ from PIL import ImageDraw
 
 from factmine_ingest.document import Block, Document, Kind, Span
 from factmine_ingest.locators import Box, PageBox
-from factmine_ingest.options import ReadOptions
 from factmine_ingest.page_images import page_pictures
+from factmine_ingest.read_options import ReadOptions
 
 _COLORS = {
     Kind.HEADING: "#8e24aa",

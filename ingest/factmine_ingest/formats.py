@@ -19,30 +19,30 @@ from factmine_ingest.debug_log import log
 from factmine_ingest.document import Document, unread
 from factmine_ingest.gaps import Gap, UnreadableError, failed, inaccessible, too_large
 from factmine_ingest.locators import Box, PageBox
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.syntax import GRAMMAR_OF
 
 if TYPE_CHECKING:
-    from factmine_ingest.layout.model import LaidPage, Page
+    from factmine_ingest.layout.page_model import LaidPage, Page
     from factmine_ingest.ocr.picture import Picture
     from factmine_ingest.paging import PagePlan, Settled
 
-ARCHIVE, MAIL = "archive", "mail.reader"
+ARCHIVE, MAIL = "archive", "mail.mail_reader"
 # Readers are imported on first use, so a folder of PDFs never loads the Office libraries.
 _READERS = {
-    "pdf.reader": ".pdf",
+    "pdf.pdf_reader": ".pdf",
     "image": ".png .jpg .jpeg .tif .tiff .webp .heic .heif .gif .bmp",
-    "word.reader": ".docx .docm .dotx",
-    "excel.reader": ".xlsx .xlsm .xltx",
-    "slides.reader": ".pptx .pptm",
+    "word.word_reader": ".docx .docm .dotx",
+    "excel.excel_reader": ".xlsx .xlsm .xltx",
+    "slides.slides_reader": ".pptx .pptm",
     "legacy": ".doc .rtf .odt .xls .ods .ppt .odp",
     "delimited": ".csv .tsv",
-    "html.reader": ".html .htm .xhtml",
-    "markdown": ".md .markdown",
+    "html.html_reader": ".html .htm .xhtml",
+    "markdown_reader": ".md .markdown",
     "text": ".txt .text",
     "epub": ".epub",
     "markup.xml": ".xml .dita .dbk",
-    "markup.reqif": ".reqif",
+    "markup.reqif_reader": ".reqif",
     "markup.rst": ".rst .rest",
     "markup.asciidoc": ".adoc .asciidoc",
     "markup.latex": ".tex .ltx .latex",
@@ -72,7 +72,7 @@ _STANDS_FOR = {
 _ROTATED_LOG = re.compile(r"(?:[._]log|^syslog|^messages)(?:[.-][\d-]+)?$")
 _ARCHIVE = re.compile(r"\.(?:tar|pdf|docx|xlsx)\.gz$")
 _LARGEST_PICTURE, _MOST_PICTURES = 10 * limits.MEGABYTE, 1000
-_PAGED = ("pdf.reader", "image")
+_PAGED = ("pdf.pdf_reader", "image")
 _READER_OF = {suffix: name for name, suffixes in _READERS.items() for suffix in suffixes.split()}
 
 
@@ -139,7 +139,7 @@ def _size(path: Path) -> int:
 
 def is_lined(path: Path) -> bool:
     reader = (reader_name(path) or "").partition(".")[0]
-    return reader in ("delimited", "html", "markdown", "markup", "text", "log", "code")
+    return reader in ("delimited", "html", "markdown_reader", "markup", "text", "log", "code")
 
 
 def is_paged(path: Path) -> bool:
@@ -204,12 +204,12 @@ def read_ahead(
     path: Path, options: ReadOptions, numbers: Sequence[int], settled: Settled
 ) -> list[Page] | Gap:
     """Some pages of a PDF, for `read_range` to lay out among the others."""
-    from factmine_ingest.readers.pdf import reader
+    from factmine_ingest.readers.pdf import pdf_reader
 
     watchdog.allow(limits.FILE_SECONDS)
     try:
         with _reading(path):
-            return reader.read_ahead(path, options, numbers, settled)
+            return pdf_reader.read_ahead(path, options, numbers, settled)
     except UnreadableError as error:
         return error.gap
 
@@ -220,9 +220,9 @@ def picture_digests(path: Path, options: ReadOptions) -> list[str]:
     try:
         with explained(path):
             if is_paged(path) and path.suffix.lower() == ".pdf":
-                from factmine_ingest.readers.pdf import reader
+                from factmine_ingest.readers.pdf import pdf_reader
 
-                return sorted(reader.picture_digests(path, options))
+                return sorted(pdf_reader.picture_digests(path, options))
             with ZipFile(path) as package:
                 media = (own for own in package.infolist() if "/media/" in own.filename)
                 small = (own for own in media if own.file_size <= _LARGEST_PICTURE)

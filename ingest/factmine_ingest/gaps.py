@@ -4,7 +4,7 @@ from traceback import walk_tb
 
 from msgspec import Struct
 
-from factmine_ingest.options import Reach
+from factmine_ingest.read_options import Reach
 
 RESAVE = "open it in the program that made it and save a new copy"
 _OF_FILES = (OSError, EOFError, UnicodeError, MemoryError)

@@ -8,7 +8,7 @@ from zipfile import BadZipFile, ZipFile, is_zipfile
 from msgspec import Struct
 
 from factmine_ingest import limits, watchdog
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 from factmine_ingest.formats import (
     explained,
     is_lined,
@@ -17,7 +17,7 @@ from factmine_ingest.formats import (
     refusal,
 )
 from factmine_ingest.gaps import Gap, UnreadableError
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 
 _TEXT_PARTS = re.compile(r"word/document|xl/(worksheets/|shared)|ppt/slides/s|content\.xml|.*html$")
 _LINE_ENDS = re.compile(rb"</(?:\w+:)?(?:p|row)>")

@@ -15,8 +15,8 @@ from factmine_ingest import limits, watchdog
 from factmine_ingest.formats import explained, reader_name
 from factmine_ingest.gaps import Gap, UnreadableError
 from factmine_ingest.locators import Box
-from factmine_ingest.options import ReadOptions
 from factmine_ingest.page_packing import packed
+from factmine_ingest.read_options import ReadOptions
 
 if TYPE_CHECKING:
     import pymupdf
@@ -38,9 +38,9 @@ def page_images(
     path: Path, options: ReadOptions, numbers: Sequence[int], quotes: Sequence[str]
 ) -> dict[int, PageImage]:
     """Those that can be drawn. Of a PDF's comments, only those that are quoted show."""
-    if reader_name(path) != "pdf.reader":
+    if reader_name(path) != "pdf.pdf_reader":
         return {n: _webp(own, w, h) for n, own, w, h in page_pictures(path, options, numbers)}
-    from factmine_ingest.readers.pdf.comments import hide_comments
+    from factmine_ingest.readers.pdf.annotations import hide_comments
     from factmine_ingest.readers.pdf.opening import open_pdf
 
     images = {}
@@ -62,7 +62,7 @@ def page_pictures(
         watchdog.allow(limits.PAGE_SECONDS, number)
         try:
             with explained(path):
-                draw = _pdf_page if reader_name(path) == "pdf.reader" else _image_page
+                draw = _pdf_page if reader_name(path) == "pdf.pdf_reader" else _image_page
                 drawn = draw(path, options, number)
         except UnreadableError:
             continue

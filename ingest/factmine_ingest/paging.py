@@ -14,7 +14,7 @@ from factmine_ingest.document import Document
 from factmine_ingest.gaps import ATTACHMENTS, Gap, UnreadableError, failed
 from factmine_ingest.layout.assembly import assemble
 from factmine_ingest.layout.headings import OutlineEntry
-from factmine_ingest.layout.model import LaidPage, Page
+from factmine_ingest.layout.page_model import LaidPage, Page
 
 _PAGES_PER_RANGE = 250
 _SCAN_WEIGHT = 25

@@ -17,11 +17,11 @@ from PIL import Image
 from factmine_ingest import limits, watchdog
 from factmine_ingest.formats import explained
 from factmine_ingest.gaps import UnreadableError
-from factmine_ingest.layout.model import transform
+from factmine_ingest.layout.page_model import transform
 from factmine_ingest.layout.right_to_left import is_mostly_right_to_left
 from factmine_ingest.locators import Box, PageBox
-from factmine_ingest.options import ReadOptions
 from factmine_ingest.page_images import page_pictures
+from factmine_ingest.read_options import ReadOptions
 
 if TYPE_CHECKING:
     import pymupdf

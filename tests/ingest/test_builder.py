@@ -1,9 +1,9 @@
-from factmine_extract.requirements.engine import propose_requirements
-from factmine_extract.statements.reading import read_statements
+from factmine_extract.requirements.requirement_engine import propose_requirements
+from factmine_extract.statements.segmenting import read_statements
 from factmine_ingest.builder import Builder, Merged
 from factmine_ingest.document import Kind
 from factmine_ingest.locators import Paragraph, Unit
-from factmine_ingest.markdown import to_markdown
+from factmine_ingest.markdown_writer import to_markdown
 
 
 def cell(text):

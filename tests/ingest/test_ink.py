@@ -11,7 +11,7 @@ from PIL import Image
 import factmine
 from documents import add_scan, claims, lay_out, pdf_of, picture_of, read, save, scan_of
 from factmine_ingest.ocr.tesseract import installed_languages
-from factmine_ingest.options import Ocr
+from factmine_ingest.read_options import Ocr
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.needs("tesseract")]
 RULE = "The crane shall not lift more than 80 tonnes."

@@ -10,10 +10,10 @@ from PIL import Image, ImageOps
 import factmine
 from documents import add_scan, claims, markdown_of, pdf_of, picture_of, read, save, scan_of
 from factmine_ingest import limits
-from factmine_ingest.markdown import to_markdown
+from factmine_ingest.markdown_writer import to_markdown
 from factmine_ingest.ocr.installation import tesseract_fingerprint
-from factmine_ingest.options import Ocr, ReadOptions
-from factmine_ingest.readers.pdf.reader import plan, read_pages
+from factmine_ingest.read_options import Ocr, ReadOptions
+from factmine_ingest.readers.pdf.pdf_reader import plan, read_pages
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.needs("tesseract")]
 SENTENCES = [

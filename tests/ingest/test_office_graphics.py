@@ -14,7 +14,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 import factmine
 from documents import picture_of, read, tables_of
 from factmine_ingest import limits
-from factmine_ingest.options import Ocr
+from factmine_ingest.read_options import Ocr
 
 pytestmark = pytest.mark.usefixtures("here")
 

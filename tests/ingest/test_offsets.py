@@ -11,7 +11,7 @@ from factmine_ingest.builder import Builder
 from factmine_ingest.characters import clean
 from factmine_ingest.document import Kind, Span
 from factmine_ingest.locators import Lines, Unit, evidence_path, parse_evidence_path
-from factmine_ingest.markdown import to_markdown
+from factmine_ingest.markdown_writer import to_markdown
 
 TEXT = st.text(" \t\nab1é\u00adﬁ\x1b|*_`#<>[]()~&;\\-+!:", max_size=14)
 PIECES = st.lists(TEXT, min_size=1, max_size=4)

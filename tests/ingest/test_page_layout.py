@@ -9,7 +9,7 @@ from PIL import Image
 from documents import lay_out, read, save, tables_of
 from factmine_ingest.document import Kind
 from factmine_ingest.layout import pages
-from factmine_ingest.layout.model import Role
+from factmine_ingest.layout.page_model import Role
 from factmine_ingest.readers.pdf.layout_model import regions_in
 
 pytestmark = pytest.mark.usefixtures("here")

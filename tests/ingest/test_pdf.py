@@ -7,7 +7,7 @@ from PIL import Image
 import factmine
 from documents import add_scan, lay_out, markdown_of, pdf_of, picture_of, read, save, write
 from factmine_ingest.document import Span
-from factmine_ingest.options import Ocr
+from factmine_ingest.read_options import Ocr
 
 pytestmark = pytest.mark.usefixtures("here")
 SEEN = "The valve shall close within 5 s."

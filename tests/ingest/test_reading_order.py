@@ -5,7 +5,7 @@ import pytest
 
 from documents import read
 from factmine_ingest.document import Kind
-from factmine_ingest.layout.model import LaidPassage, Layer, Role, SeenRegion, TextRun
+from factmine_ingest.layout.page_model import LaidPassage, Layer, Role, SeenRegion, TextRun
 from factmine_ingest.layout.reading_order import best_order
 
 CUT = LaidPassage(

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from factmine_extract.claims.cells import TableWords, table_words
+from factmine_extract.claims.cell_sentences import TableWords, table_words
 from factmine_extract.statements.labels import Style
-from factmine_extract.statements.reading import Reading, read_statements
+from factmine_extract.statements.segmenting import Reading, read_statements
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import Wording, one_line
+from factmine_extract.statements.statement_text import Wording, one_line
 from factmine_extract.text.sentences import split_sentences
 from factmine_extract.text.tokens import words
 from factmine_ingest.document import Block, Document, Kind, Span

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from factmine_extract.claims.passages import SourcePassage, SourcePassages
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.text.languages import Language, languages
 from factmine_extract.text.ranking import content_stems
 from factmine_extract.text.terms import terms_of

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from factmine_extract.claims.cells import Choice, TableWords, table_words
+from factmine_extract.claims.cell_sentences import Choice, TableWords, table_words
 from factmine_extract.statements.planted import planted_blocks
-from factmine_extract.statements.reading import Reading
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import Wording, one_line, subject_of
+from factmine_extract.statements.statement_text import Wording, one_line, subject_of
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.ranking import content_stems, weight
 from factmine_extract.text.sentences import split_sentences

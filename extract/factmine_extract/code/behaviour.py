@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from factmine_extract.code.conditions import CASES, IFS, Condition, conditions_of, in_words
 from factmine_extract.code.exits import Exit, exits
+from factmine_extract.code.guards import CASES, IFS, Condition, conditions_of, in_words
 from factmine_extract.code.nodes import (
     BLOCKS,
     CALLS,

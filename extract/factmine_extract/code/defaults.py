@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from factmine_extract.code.conditions import IFS
+from factmine_extract.code.guards import IFS
 from factmine_extract.code.nodes import (
     CALLS,
     SCOPES,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from factmine_extract.code.conditions import HANDLERS, IFS, conditions_of
 from factmine_extract.code.exits import exit_at
+from factmine_extract.code.guards import HANDLERS, IFS, conditions_of
 from factmine_extract.code.nodes import (
     BLOCKS,
     CLOSURES,

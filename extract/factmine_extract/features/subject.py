@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from factmine_extract.features.attributes import ATTRIBUTE_LINE, MANY, attributes_in
+from factmine_extract.features.feature_attributes import ATTRIBUTE_LINE, MANY, attributes_in
 from factmine_extract.statements.sections import Section
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.document import Block, Document, Kind, Span

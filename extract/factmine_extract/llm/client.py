@@ -9,9 +9,9 @@ import instructor
 from instructor import Mode
 from instructor.core import IncompleteOutputException, InstructorError
 
+from factmine_extract.llm.chosen_model import Model
 from factmine_extract.llm.connection import connect
 from factmine_extract.llm.forms import F, read_reply, with_short_id_lists
-from factmine_extract.llm.model import Model
 from factmine_extract.llm.prompts import Prompt
 from factmine_extract.llm.replies import CUT_OFF, Attempt, Failure, Fault
 from factmine_extract.llm.responses import Response

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
-from factmine_extract.llm.model import Model, ModelSettingError
+from factmine_extract.llm.chosen_model import Model, ModelSettingError
 
 _PLAIN_HEADERS = frozenset(
     (

@@ -7,7 +7,7 @@ from factmine_extract.claims.draft import Claim
 from factmine_extract.llm.forms import Form, Remark
 from factmine_extract.llm.prompts import Task
 from factmine_extract.llm.showing import HOW_TO_CITE, Shown
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_ingest.document import Span
 
 CLAIMS_PER_CALL = 25

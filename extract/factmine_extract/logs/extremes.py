@@ -8,10 +8,10 @@ from string import ascii_letters, digits
 import numpy
 from numpy.typing import NDArray
 
-from factmine_extract.logs.kinds import LineKinds
+from factmine_extract.logs.line_kinds import LineKinds
 from factmine_extract.logs.oddities import Oddity, OddLines
 from factmine_extract.logs.routine import Ids
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 
 
 def _one_of(characters: str) -> NDArray[numpy.bool_]:

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy
 
-from factmine_extract.logs.kinds import LineKinds, picked
+from factmine_extract.logs.line_kinds import LineKinds, picked
 from factmine_extract.logs.oddities import Oddity, OddLines
 from factmine_extract.logs.stamps import stamp_of
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 
 _SAMPLES, _FEWEST_SAMPLES = 10_000, 50
 _MOST_SILENCES, _SHORTEST_SILENCE = 5, 5.0

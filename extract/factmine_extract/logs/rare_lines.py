@@ -4,8 +4,8 @@ import re
 from collections.abc import Container, Iterator, Mapping
 
 from factmine_extract.logs.levels import TROUBLE
+from factmine_extract.logs.log_records import LogRecords
 from factmine_extract.logs.oddities import Oddity, OddLines
-from factmine_extract.logs.records import LogRecords
 from factmine_extract.logs.routine import words_of
 from factmine_extract.logs.stamps import stamp_of
 from factmine_extract.text.languages import WORDS

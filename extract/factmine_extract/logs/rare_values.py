@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from factmine_extract.logs.levels import row_of
 from factmine_extract.logs.oddities import Oddity, OddLines
 from factmine_extract.logs.stamps import TIME_KEY
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 
 _MOST_FIELDS, _MOST_VALUES, _MOST_RARE = 1000, 20, 3
 _LONGEST_VALUE = 200

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from factmine_extract.logs.levels import alarm_words, spelled_out
 from factmine_extract.text.languages import WORDS
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 
 Ids = NDArray[numpy.int64]
 _BITS = 22

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from factmine_extract.local.store import LocalModels, ModelUnavailableError
+from factmine_extract.local.model_store import LocalModels, ModelUnavailableError
 from factmine_extract.matching.cell_figures import Figures
 from factmine_extract.matching.glossary import glossary
 from factmine_extract.matching.label_features import Worded

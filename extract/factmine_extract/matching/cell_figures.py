@@ -8,8 +8,8 @@ from functools import lru_cache
 from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.query.asked import Query
 from factmine_extract.text.comparing import is_restated
-from factmine_extract.text.conversion import convert, is_comparable
 from factmine_extract.text.languages import WORDS
+from factmine_extract.text.unit_conversion import convert, is_comparable
 from factmine_extract.text.value import Value
 from factmine_extract.values.cell_reading import ratings_in
 from factmine_extract.values.conditions import condition_of

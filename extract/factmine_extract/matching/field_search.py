@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from factmine_extract.local.store import LocalModels, ModelUnavailableError
+from factmine_extract.local.model_store import LocalModels, ModelUnavailableError
 from factmine_extract.matching.agreements.search import AgreementSearch
 from factmine_extract.matching.at_front import from_front
 from factmine_extract.matching.by_label import LabelSearch

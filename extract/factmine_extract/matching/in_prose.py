@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.query.asked import Query
 from factmine_extract.text.languages import WORDS, Language

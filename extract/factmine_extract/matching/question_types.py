@@ -4,14 +4,14 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from factmine_extract.local.store import LocalModels, ModelUnavailableError
+from factmine_extract.local.model_store import LocalModels, ModelUnavailableError
 from factmine_extract.matching.by_label import LabelSearch
 from factmine_extract.matching.label_features import IDLE
 from factmine_extract.matching.selection import Lookup
 from factmine_extract.proposal import ValueProposal
 from factmine_extract.query.asked import Query
-from factmine_extract.text.conversion import is_unit
 from factmine_extract.text.languages import WORDS
+from factmine_extract.text.unit_conversion import is_unit
 from factmine_extract.values.field import Type
 from factmine_extract.values.label_words import name_of
 from factmine_extract.values.sheet import ValueSheet

@@ -1,6 +1,6 @@
 """The labels of a document, with the type of value that each has."""
 
-from factmine_extract.local.store import NONE, LocalModels
+from factmine_extract.local.model_store import NONE, LocalModels
 from factmine_extract.matching.field_search import FieldEngine
 from factmine_extract.values.field import Field, Type
 from factmine_ingest.document import Document, Span

@@ -5,7 +5,7 @@ from datetime import date
 
 from factmine_extract.query.from_requirement import Fit, RequiredLimit
 from factmine_extract.text.comparing import Interval, Relation, compare_values
-from factmine_extract.text.conversion import convert, converted, is_comparable
+from factmine_extract.text.unit_conversion import convert, converted, is_comparable
 from factmine_extract.text.value import Value
 
 _DAYS_IN_MONTH = 28, 31

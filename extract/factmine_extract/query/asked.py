@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from factmine_extract.text.conversion import implied_nouns, is_unit
 from factmine_extract.text.languages import WORDS, languages
+from factmine_extract.text.unit_conversion import implied_nouns, is_unit
 from factmine_extract.text.units import UNIT
 from factmine_extract.values.field import Field, Type
 from factmine_extract.values.label_parts import bare_symbol, which_in, without_which

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from factmine_extract.text.bounds import find_bound, loose_bound
-from factmine_extract.text.conversion import is_comparable
 from factmine_extract.text.dates import Dates
 from factmine_extract.text.languages import WORDS, languages
 from factmine_extract.text.quantities import QuantityReader
+from factmine_extract.text.unit_conversion import is_comparable
 from factmine_extract.text.value import Value
 from factmine_extract.values.conditions import months_in
 from factmine_extract.values.label_parts import bare_symbol, which_in, without_which

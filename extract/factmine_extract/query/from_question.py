@@ -13,9 +13,9 @@ from factmine_extract.query.question_conditions import (
     cut_front,
     cut_unit,
 )
-from factmine_extract.text.conversion import is_unit
 from factmine_extract.text.languages import WORDS, languages
 from factmine_extract.text.ranking import stem
+from factmine_extract.text.unit_conversion import is_unit
 from factmine_extract.values.field import Field, Type
 from factmine_extract.values.label_parts import which_in
 from factmine_extract.values.products import codes_in, is_part_code

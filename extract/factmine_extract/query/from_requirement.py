@@ -9,13 +9,13 @@ from itertools import pairwise
 
 from factmine_extract.query.asked import Query
 from factmine_extract.text.bounds import find_bound, reversed_bound
-from factmine_extract.text.conversion import implied_nouns, is_comparable, is_unit
 from factmine_extract.text.dates import Dates
 from factmine_extract.text.grades import Grade, grades_in
 from factmine_extract.text.languages import WORDS, Language, language_of
 from factmine_extract.text.negation import is_negated
 from factmine_extract.text.quantities import QuantityReader
 from factmine_extract.text.sentences import split_sentences
+from factmine_extract.text.unit_conversion import implied_nouns, is_comparable, is_unit
 from factmine_extract.text.units import CURRENCY
 from factmine_extract.text.value import Bound, Value
 from factmine_extract.values.field import Field, Type

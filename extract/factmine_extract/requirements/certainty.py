@@ -8,8 +8,8 @@ from importlib.resources import files
 
 from factmine_extract.statements.cues import normative_modals
 from factmine_extract.statements.labels import Style
-from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.records.record import IdSide
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
 from factmine_ingest.document import Span
 

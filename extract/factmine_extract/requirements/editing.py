@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from factmine_extract.statements.cited import pieces_of
 from factmine_extract.statements.labels import Label
-from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.records.examples import label_of, printings, worded
 from factmine_extract.statements.records.hints import Example
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
 from factmine_ingest.document import Document, Span
 

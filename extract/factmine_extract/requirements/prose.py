@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from functools import cached_property, lru_cache
 
 from factmine_extract.proposal import Basis
-from factmine_extract.requirements.attributes import sentences_of
 from factmine_extract.requirements.exclusions import says_nothing, why_excluded
+from factmine_extract.requirements.requirement_attributes import sentences_of
 from factmine_extract.statements.cues import (
     is_imperative,
     is_named_value,
@@ -17,10 +17,10 @@ from factmine_extract.statements.cues import (
     undertakes,
 )
 from factmine_extract.statements.labels import Style, names_requirement
-from factmine_extract.statements.reading import Reading
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.tables import REQUIREMENT_COLUMN
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
+from factmine_extract.statements.table_statements import REQUIREMENT_COLUMN
 from factmine_extract.text.imperatives import Order, find_order, is_verbless
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.modality import strongest

@@ -7,10 +7,10 @@ from factmine_extract.requirements.exclusions import why_excluded
 from factmine_extract.statements.cited import pieces_of
 from factmine_extract.statements.cues import normative_modals
 from factmine_extract.statements.labels import Style
-from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.records.record import RecordIndex, RecordState
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_extract.text.modality import find_modals
 from factmine_ingest.document import APART, Kind
 from factmine_ingest.locators import Unit

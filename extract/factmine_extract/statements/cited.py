@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.records.record import RecordState
 from factmine_extract.statements.sections import Outline, Section, line_over
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
 from factmine_extract.text.imperatives import find_order
 from factmine_extract.text.modality import find_modals

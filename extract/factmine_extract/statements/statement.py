@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from factmine_extract.statements.labels import Label
 from factmine_extract.statements.records.record import PrintedRecord
 from factmine_extract.statements.sections import Section
-from factmine_extract.statements.wording import NamedCells, one_line
+from factmine_extract.statements.statement_text import NamedCells, one_line
 from factmine_ingest.document import Block, Document, Span
 
 

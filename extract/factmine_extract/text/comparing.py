@@ -6,9 +6,9 @@ from enum import Enum, auto
 from math import inf, isclose
 from typing import Literal
 
-from factmine_extract.text.conversion import convert, converted
 from factmine_extract.text.languages import languages
 from factmine_extract.text.quantities import find_values
+from factmine_extract.text.unit_conversion import convert, converted
 from factmine_extract.text.value import Value
 
 Comparator = Literal["<", "≤", ">", "≥", "="]

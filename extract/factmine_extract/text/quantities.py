@@ -10,10 +10,10 @@ from typing import Annotated
 from pydantic import Field
 
 from factmine_extract.text.bounds import bound_of
-from factmine_extract.text.conversion import convert, is_unit
 from factmine_extract.text.languages import WORDS, Language
 from factmine_extract.text.numbers import NUMBER, number_words, read_number
 from factmine_extract.text.signs import plain_signs
+from factmine_extract.text.unit_conversion import convert, is_unit
 from factmine_extract.text.units import CURRENCY, UNIT
 from factmine_extract.text.value import Bound, Value
 from factmine_ingest.document import Span

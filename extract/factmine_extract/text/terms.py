@@ -8,7 +8,6 @@ from functools import cache, lru_cache
 
 from factmine_extract.text.bounds import find_bound, loose_bound, reversed_bound
 from factmine_extract.text.comparing import has_same_figure
-from factmine_extract.text.conversion import is_comparable
 from factmine_extract.text.dates import Dates
 from factmine_extract.text.languages import Language
 from factmine_extract.text.modality import find_modals
@@ -16,6 +15,7 @@ from factmine_extract.text.negation import find_negations, is_negated
 from factmine_extract.text.quantities import find_values
 from factmine_extract.text.ranking import stem
 from factmine_extract.text.tokens import Token, tokens, words
+from factmine_extract.text.unit_conversion import is_comparable
 from factmine_extract.text.units import CURRENCY
 from factmine_extract.text.value import Value
 from factmine_ingest.document import Span

@@ -20,10 +20,14 @@ from factmine_extract.transcripts.events import (
     Tools,
 )
 from factmine_extract.transcripts.known_files import KnownFiles
+from factmine_extract.transcripts.message_cues import (
+    claim_to_be_done,
+    has_failed,
+    undefined_symbols,
+)
 from factmine_extract.transcripts.modes import Mode
-from factmine_extract.transcripts.reading import Transcript
-from factmine_extract.transcripts.wording import claim_to_be_done, has_failed, undefined_symbols
-from factmine_ingest.bulk.lines import LineFile
+from factmine_extract.transcripts.steps import Transcript
+from factmine_ingest.bulk.line_file import LineFile
 from factmine_ingest.bulk.matching import compile_regex
 
 STREAK = 3

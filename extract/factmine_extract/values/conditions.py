@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from factmine_extract.text.comparing import Relation, compare_values, is_restated
-from factmine_extract.text.conversion import is_comparable
 from factmine_extract.text.dates import Dates, date_pattern
 from factmine_extract.text.languages import WORDS, languages
 from factmine_extract.text.quantities import find_values
+from factmine_extract.text.unit_conversion import is_comparable
 from factmine_extract.text.value import Value
 from factmine_extract.values.label_parts import bare_symbol
 from factmine_extract.values.label_words import name_of

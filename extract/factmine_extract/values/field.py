@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from factmine_extract.text.conversion import is_unit
+from factmine_extract.text.unit_conversion import is_unit
 
 
 class Type(StrEnum):

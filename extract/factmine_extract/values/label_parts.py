@@ -4,8 +4,8 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from factmine_extract.text.conversion import is_unit
 from factmine_extract.text.languages import WORDS
+from factmine_extract.text.unit_conversion import is_unit
 from factmine_extract.values.label_units import unit_in
 from factmine_extract.values.label_words import Name, name_of
 from factmine_extract.values.stated import ValueLabel, Which

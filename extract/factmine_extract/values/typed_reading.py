@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from factmine_extract.text.conversion import converted, is_comparable
 from factmine_extract.text.dates import Dates, date_pattern
 from factmine_extract.text.languages import WORDS, Language
 from factmine_extract.text.negation import is_negated
 from factmine_extract.text.quantities import QuantityReader
 from factmine_extract.text.signs import plain_signs
+from factmine_extract.text.unit_conversion import converted, is_comparable
 from factmine_extract.text.units import CURRENCY, PERCENT
 from factmine_extract.text.value import Value
 from factmine_extract.values.field import Field, Type

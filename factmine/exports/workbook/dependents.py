@@ -8,7 +8,7 @@ from openpyxl.formatting.formatting import ConditionalFormattingList
 from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.worksheet.cell_range import CellRange
 
-from factmine.exports.workbook.references import Repointer, RowMoves
+from factmine.exports.workbook.formula_references import Repointer, RowMoves
 
 _BROKEN = "#REF!"
 _MISFIT = "Its rows have moved apart or are gone: "

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-from factmine.exports.attributes import attribute_columns
+from factmine.exports.attribute_columns import attribute_columns
 from factmine.exports.lines import NEW, Line, lines_of, rejected_lines
 from factmine.exports.summary import closing_lines
 from factmine.exports.tabular import answer_columns, columns_of, title_of
@@ -38,7 +38,7 @@ from factmine.review_records import (
     as_text,
 )
 from factmine_facts.coverage import State
-from factmine_facts.model import Fact
+from factmine_facts.outcomes import Fact
 from factmine_ingest.characters import clean
 from factmine_ingest.formats import named_reader
 from factmine_ingest.locators import INSIDE, parse_evidence_path

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from factmine.exports.file_labels import short_names
 from factmine.exports.lines import lines_of
-from factmine.exports.names import short_names
 from factmine.exports.summary import change_counts
 from factmine.exports.verdict_matrix import VerdictMatrix, question_for, spoken, verdict_matrix
 from factmine.exports.wide import WideCell, wide_rows
@@ -22,8 +22,8 @@ from factmine.exports.workbook.seals import (
 from factmine.results import ResultRecord
 from factmine_extract.values.label_parts import which_in
 from factmine_facts.assessment import Assessment, Verdict
-from factmine_facts.model import Confidence, Fact
-from factmine_facts.ordering import in_unit
+from factmine_facts.comparable_figures import in_unit
+from factmine_facts.outcomes import Confidence, Fact
 from factmine_ingest.characters import clean
 
 _NAME_WIDTH, _VALUE_WIDTH = 34, 18

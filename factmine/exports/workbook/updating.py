@@ -29,6 +29,7 @@ from openpyxl.worksheet.table import TableColumn
 
 from factmine.errors import FactmineError
 from factmine.exports.workbook.dependents import follow_in_cell, follow_rows
+from factmine.exports.workbook.formula_references import Repointer, RowMoves
 from factmine.exports.workbook.matrix import (
     COVERAGE_WIDTHS,
     HEADER_COLOUR,
@@ -46,7 +47,6 @@ from factmine.exports.workbook.matrix import (
 )
 from factmine.exports.workbook.overview import Overview, overviews_of
 from factmine.exports.workbook.printing import pages_across
-from factmine.exports.workbook.references import Repointer, RowMoves
 from factmine.exports.workbook.seals import COVERAGE_SHEET, LEFT_BEHIND_SHEET, OVERVIEW_SHEETS
 from factmine.exports.workbook.streaming import Body, saved
 from factmine.output_marks import NAME

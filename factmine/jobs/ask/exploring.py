@@ -17,7 +17,7 @@ from factmine_extract.llm.showing import Shown, show
 from factmine_extract.statements.chunks import Chunk
 from factmine_facts.coverage import units_of
 from factmine_facts.evidence import Converted
-from factmine_facts.model import Findings
+from factmine_facts.outcomes import Findings
 from factmine_ingest.formats import is_bulk
 from factmine_ingest.locators import Citation, parse_evidence_path
 

@@ -21,7 +21,7 @@ from factmine_facts.coverage import PLANTED, State, units_of
 from factmine_facts.evidence import Converted
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.merge import merge_repeats
-from factmine_facts.model import Fact, Findings, Placeholder
+from factmine_facts.outcomes import Fact, Findings, Placeholder
 from factmine_ingest.formats import is_bulk
 
 _ANGLES = (

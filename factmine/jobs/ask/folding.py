@@ -7,7 +7,7 @@ from factmine_extract.llm.prompts import Task
 from factmine_extract.llm.replies import Failure
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.merge import resting_on
-from factmine_facts.model import Confidence, Fact
+from factmine_facts.outcomes import Confidence, Fact
 
 FOLD_CHARACTERS = 30_000
 RANKED: Rating = Confidence.UNCERTAIN, "compared with the others by the model, and not in code"

@@ -5,7 +5,7 @@ from itertools import islice
 
 from factmine.runtime.scanning import Scan
 from factmine_extract.excerpt import Excerpt, Place
-from factmine_facts.model import Findings, Placeholder, Reason
+from factmine_facts.outcomes import Findings, Placeholder, Reason
 from factmine_ingest.bulk.matching import Pattern
 
 _MOST_LINES = 50

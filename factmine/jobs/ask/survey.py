@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from factmine.jobs.ask.fields import FillCell, answer_by_fields, holders_of
+from factmine.jobs.ask.field_answers import FillCell, answer_by_fields, holders_of
 from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
 from factmine.tallying import Surveyed, SurveyTally, only_those_that_say

@@ -10,7 +10,7 @@ from factmine.runtime.run import Run
 from factmine_extract.llm.listing import Finding
 from factmine_extract.llm.showing import Shown
 from factmine_facts.evidence import Converted
-from factmine_facts.model import Evidence, Findings
+from factmine_facts.outcomes import Evidence, Findings
 from factmine_ingest.discovery import Source
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from factmine.runtime.examination import Examination
-from factmine_extract.local.store import LocalModels, ModelUnavailableError
+from factmine_extract.local.model_store import LocalModels, ModelUnavailableError
 from factmine_facts.coverage import PLANTED
 from factmine_facts.judge.offer_findings import DemandState, OfferFinding
 from factmine_facts.judge.offer_rules import AskedRequirement, OfferRules
-from factmine_facts.model import Evidence
+from factmine_facts.outcomes import Evidence
 from factmine_ingest import limits, watchdog
 
 _LINKED, _LINKED_SHARE = 0.3, 0.75
@@ -56,7 +56,7 @@ class Offered:
                 )
             file.entry.leave_out(PLANTED, len(rules.offer.planted))
             if file.asker:
-                from factmine.jobs.assess.by_model import judged_by_model
+                from factmine.jobs.assess.offers_by_model import judged_by_model
 
                 found = [answer.findings for answer in answers]
                 for position, own in judged_by_model(file, rules, self.asked, found).items():

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from factmine.errors import FactmineError
-from factmine.jobs.requirements.job import Requirements
+from factmine.jobs.requirements.requirements_job import Requirements
 from factmine.jobs.saved import load_result
 from factmine.output_marks import output_in
 from factmine.review.deciding import apply_decisions
-from factmine.review.reading import load_earlier
+from factmine.review.earlier_review import load_earlier
 from factmine.review_records import REJECTED, Row, verdict_in
 from factmine.runtime.paths import is_present, local_path
 from factmine.runtime.pipeline import examine_each
@@ -19,7 +19,7 @@ from factmine.settings import Settings
 from factmine_extract.text.languages import Modality, language_of
 from factmine_extract.text.modality import find_modals, strongest
 from factmine_facts.merge import with_attachments_merged
-from factmine_facts.model import Evidence, Fact, Findings
+from factmine_facts.outcomes import Evidence, Fact, Findings
 from factmine_ingest.discovery import Source
 
 

@@ -11,7 +11,7 @@ from factmine.runtime.pipeline import read_aside
 from factmine.runtime.run import PathLike, Run
 from factmine.settings import ModelSettings, Settings
 from factmine_extract.claims.draft import Claim
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 
 
 def check(

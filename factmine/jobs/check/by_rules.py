@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from factmine.jobs.check.assessing import ByMeaning, ByWording, UnsettledClaim
+from factmine.jobs.check.claim_checking import ByMeaning, ByWording, UnsettledClaim
 from factmine.jobs.check.keys import ToKeys
 from factmine.jobs.check.verdicts import JUDGED_SOURCES, ClaimVerdict, best_of, conflict
 from factmine.runtime.pipeline import examine_all, examine_each
@@ -12,10 +12,10 @@ from factmine.runtime.run import Run
 from factmine_extract.claims.draft import Claim
 from factmine_extract.claims.paraphrase import DraftWords
 from factmine_facts.gate.claims import Standing
-from factmine_facts.model import Confidence, Fact, Placeholder, Reason
+from factmine_facts.outcomes import Confidence, Fact, Placeholder, Reason
 
 if TYPE_CHECKING:
-    from factmine.jobs.check.index import Leads
+    from factmine.jobs.check.claim_index import Leads
 
 MOST_SOURCES = 12
 """That a language model reads for a claim which the closest files do not settle."""
@@ -104,7 +104,7 @@ class RuleVerdicts:
 
     def _follow_leads(self) -> None:
         """A claim's likeliest files first, and then all others that could change its outcome."""
-        from factmine.jobs.check.index import ClaimIndex
+        from factmine.jobs.check.claim_index import ClaimIndex
 
         run, claims = self._run, self._claims
         index = ClaimIndex(claims, examine_all(run, ToKeys()))

@@ -6,8 +6,8 @@ from hashlib import sha256
 
 from factmine.runtime.examination import Examination
 from factmine_extract.claims.draft import Claim
-from factmine_extract.claims.names import proper_names
 from factmine_extract.claims.passages import SourcePassage
+from factmine_extract.claims.proper_names import proper_names
 from factmine_extract.query.from_claim import figure_claim
 from factmine_extract.text.languages import Language
 from factmine_extract.text.ranking import stem

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from factmine_facts.gate.claims import Standing
-from factmine_facts.model import Fact, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Placeholder, Reason
 
 JUDGED_SOURCES = 3
 

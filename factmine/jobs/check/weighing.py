@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from factmine.jobs.check.by_model import ByModel
 from factmine.jobs.check.by_rules import MOST_SOURCES, RuleVerdicts
+from factmine.jobs.check.claims_by_model import ByModel
 from factmine.jobs.check.verdicts import JUDGED_SOURCES, conflict
 from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_all, examine_each
 from factmine.runtime.run import Run
 from factmine_extract.claims.draft import Claim
-from factmine_extract.claims.names import names_borne, proper_names
+from factmine_extract.claims.proper_names import names_borne, proper_names
 from factmine_facts.gate.opinions import OVERRULED
-from factmine_facts.model import Confidence, Fact, Placeholder, Reason
+from factmine_facts.outcomes import Confidence, Fact, Placeholder, Reason
 
 Outcome = Fact | Placeholder
 

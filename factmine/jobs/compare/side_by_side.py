@@ -4,15 +4,15 @@ from collections import defaultdict
 from itertools import pairwise
 
 from factmine.jobs.result import Result, conclude
-from factmine.jobs.table.columns import SchemaCells, SchemaColumn
+from factmine.jobs.table.schema_columns import SchemaCells, SchemaColumn
 from factmine.runtime.pipeline import examine_each
 from factmine.runtime.run import Run
-from factmine_facts.cells import by_value, conflict, do_sources_agree, spelled
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
 from factmine_facts.gate.edits import Edit
 from factmine_facts.merge import noted
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_facts.packing import unpack
+from factmine_facts.settling import by_value, conflict, do_sources_agree, spelled
 
 _GRAVEST_FIRST = [
     Reason.CONFLICT,

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from factmine.jobs.picking import as_text, not_shown, objected
-from factmine.runtime.confirming import Confirmation, Pick, confirm
 from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_each, scan_all
 from factmine.runtime.run import Run
 from factmine.runtime.scanning import Scan
+from factmine.runtime.second_looks import Confirmation, Pick, confirm
 from factmine_extract.code.source import SourceFile
 from factmine_extract.excerpt import Excerpt, Place
 from factmine_extract.llm.listing import DESCRIBING, Behaviour
@@ -17,7 +17,7 @@ from factmine_extract.llm.prompts import split_batches
 from factmine_extract.llm.showing import Shown
 from factmine_extract.statements.chunks import split_chunks
 from factmine_facts.gate.backing import Refusal
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Span
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from factmine.data_files import describe, lower_keys, read_data
 from factmine.errors import UsageError
-from factmine.jobs.table.cells import Cells
+from factmine.jobs.table.cell_filler import Cells
 from factmine.jobs.table.schemas import fields_in
 from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_each, pass_over, scan_all
@@ -21,7 +21,7 @@ from factmine_extract.query.asked import Query
 from factmine_extract.statements.chunks import split_chunks
 from factmine_extract.values.field import Field, Words
 from factmine_facts.coverage import units_of
-from factmine_facts.model import Findings
+from factmine_facts.outcomes import Findings
 from factmine_ingest.bulk.matching import Pattern
 from factmine_ingest.formats import is_bulk, reader_name
 

@@ -8,7 +8,7 @@ from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_each, pass_over, scan_all
 from factmine.runtime.run import Run
 from factmine.runtime.scanning import Scan
-from factmine_extract.code.definitions import CAPABILITY, definition_terms, fit
+from factmine_extract.code.documented_code import CAPABILITY, definition_terms, fit
 from factmine_extract.code.handlers import handlers
 from factmine_extract.code.outline import outline
 from factmine_extract.code.source import SourceFile
@@ -16,7 +16,7 @@ from factmine_extract.code.todos import todos
 from factmine_extract.excerpt import Excerpt, Place
 from factmine_extract.proposal import Basis, StatementProposal
 from factmine_facts.merge import noted
-from factmine_facts.model import Fact, Findings, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_ingest.discovery import Source
 from factmine_ingest.document import Kind
 from factmine_ingest.formats import named_reader, reader_name

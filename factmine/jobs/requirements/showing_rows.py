@@ -9,7 +9,7 @@ from factmine_extract.requirements.certainty import SURE, certainty
 from factmine_extract.requirements.unlisted import passed_over
 from factmine_extract.statements.chunks import Chunk
 from factmine_extract.statements.cited import pieces_of
-from factmine_extract.statements.reading import Reading
+from factmine_extract.statements.segmenting import Reading
 from factmine_ingest.document import Span
 from factmine_ingest.markers import OBLIGATION
 

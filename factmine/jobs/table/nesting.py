@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from factmine.jobs.table.columns import SchemaCells, SchemaColumn
+from factmine.jobs.table.schema_columns import SchemaCells, SchemaColumn
 from factmine.results import NestedRow, ResultRecord
-from factmine_facts.model import Fact, Placeholder
+from factmine_facts.outcomes import Fact, Placeholder
 
 _Outcome = Fact | Placeholder
 K = TypeVar("K")

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from factmine.data_files import lower_keys, read_data
 from factmine.errors import UsageError
-from factmine.jobs.table.columns import SchemaColumn, told_apart
+from factmine.jobs.table.schema_columns import SchemaColumn, told_apart
 from factmine_extract.values.field import Field, Type
 
 Schema = str | os.PathLike[str] | type[BaseModel] | dict[str, Any]

@@ -11,9 +11,9 @@ from rapidfuzz.distance import Indel
 from factmine_extract.text.languages import Language
 from factmine_extract.text.ranking import content_stems
 from factmine_extract.text.tokens import words
+from factmine_facts.compare.change import Linked
 from factmine_facts.compare.likeness import Vectors
-from factmine_facts.compare.margins import without_edition
-from factmine_facts.compare.model import Linked
+from factmine_facts.compare.margin_changes import without_edition
 from factmine_facts.compare.rewriting import rewritten_pairs
 from factmine_facts.compare.segments import Segment
 from factmine_facts.gate.differences import is_same_text

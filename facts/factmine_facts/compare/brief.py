@@ -10,8 +10,8 @@ from factmine_extract.text.languages import language_of
 from factmine_extract.text.modality import find_modals
 from factmine_facts.compare.brief_features import entry_features, is_heading
 from factmine_facts.compare.brief_wording import summary_of
-from factmine_facts.compare.model import BriefEntry, Change, EntryKind
-from factmine_facts.model import Fact
+from factmine_facts.compare.change import BriefEntry, Change, EntryKind
+from factmine_facts.outcomes import Fact
 
 WEIGHTS_FILE = "brief_weights.json"
 """Written by benchmarks/fit_brief.py."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from math import log
 
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_extract.text.dates import date_pattern
 from factmine_extract.text.languages import WORDS, Modality, languages
 from factmine_extract.text.quantities import find_values
-from factmine_facts.compare.model import Change, EntryKind
+from factmine_facts.compare.change import Change, EntryKind
 from factmine_facts.gate.edits import Edit
-from factmine_facts.model import Confidence, Fact
+from factmine_facts.outcomes import Confidence, Fact
 
 _SHORT = 6
 """Words. Fewer are a title or a scrap."""

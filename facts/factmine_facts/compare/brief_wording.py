@@ -10,9 +10,9 @@ from factmine_extract.text.languages import Modality, language_of
 from factmine_extract.text.quantities import find_values
 from factmine_extract.text.value import Value
 from factmine_facts.compare.brief_features import most_telling
-from factmine_facts.compare.model import Change, EntryKind
+from factmine_facts.compare.change import Change, EntryKind
 from factmine_facts.gate.edits import Edit
-from factmine_facts.model import Fact
+from factmine_facts.outcomes import Fact
 
 _LONGEST_QUOTE, _LONGEST_PLACE, _AROUND = 170, 50, 7
 _FORCE = {Modality.MANDATORY: 3, Modality.PROHIBITED: 3, Modality.RECOMMENDED: 2}

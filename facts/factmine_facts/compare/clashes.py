@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from factmine_extract.text.conversion import convert
 from factmine_extract.text.languages import Language, Modality
 from factmine_extract.text.modality import find_modals, strongest
 from factmine_extract.text.ranking import stems
 from factmine_extract.text.terms import Term, TermKind, are_rivals, keys_of, terms_of
+from factmine_extract.text.unit_conversion import convert
 from factmine_extract.values.label_words import name_of
 from factmine_facts.compare.likeness import Vectors
 from factmine_facts.compare.segments import Segment

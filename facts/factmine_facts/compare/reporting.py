@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from factmine_facts.compare.changes import Changed
-from factmine_facts.compare.model import Change
+from factmine_facts.compare.change import Change
+from factmine_facts.compare.change_finder import Changed
 from factmine_facts.compare.segments import Segment
 from factmine_facts.gate.differences import Difference
 from factmine_facts.gate.edits import Edit, word_diff
-from factmine_facts.model import Confidence, Fact, Placeholder, Reason
+from factmine_facts.outcomes import Confidence, Fact, Placeholder, Reason
 
 _MOST_SUMMARISED = 2
 _LONGEST_SIDE = 60

@@ -8,17 +8,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from factmine_extract.requirements.engine import propose_requirements
-from factmine_extract.statements.reading import Reading
+from factmine_extract.requirements.requirement_engine import propose_requirements
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import (
+from factmine_extract.statements.statement_text import (
     NamedCells,
     Wording,
     column_names,
     one_line,
     unnumbered,
 )
-from factmine_facts.compare.margins import each_margin_once, without_page_number
+from factmine_facts.compare.margin_changes import each_margin_once, without_page_number
 from factmine_facts.gate.fingerprint import fingerprint
 from factmine_ingest.document import Block, Document, Kind, Span
 from factmine_ingest.lexicon import english_words

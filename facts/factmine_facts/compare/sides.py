@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from factmine_extract.statements.reading import Reading
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.text.languages import Language, language_named
-from factmine_facts.compare.references import References, references_in
+from factmine_facts.compare.renumbered_citations import References, references_in
 from factmine_facts.compare.segments import Segment, in_one_set, segments_of
 from factmine_ingest.document import Graphic
 

@@ -7,9 +7,9 @@ from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from factmine_extract.proposal import StatementProposal
-from factmine_extract.statements.reading import Reading, read_statements
 from factmine_extract.statements.records.hints import NO_HINTS, Hints
 from factmine_extract.statements.sections import Outline
+from factmine_extract.statements.segmenting import Reading, read_statements
 from factmine_extract.text.languages import language_of
 from factmine_facts.evidence import Converted
 from factmine_facts.gate.backing import Backing, Cited, Refusal
@@ -17,15 +17,15 @@ from factmine_facts.gate.confidence import Rating, SecondReader, rate, weakest
 from factmine_facts.gate.fingerprint import fingerprint
 from factmine_facts.gate.statements import hold_statement, left_undecided
 from factmine_facts.merge import merge_repeats
-from factmine_facts.model import Evidence, Fact, Findings, Placeholder, Role
+from factmine_facts.outcomes import Evidence, Fact, Findings, Placeholder, Role
 from factmine_ingest.document import Span
 
 # Imported on first use: mining requirements would take a third longer to start.
 if TYPE_CHECKING:
     from factmine_extract.claims.passages import SourcePassages
     from factmine_extract.values.typed_reading import ValueReader
-    from factmine_facts.gate.kinds import OtherProposal
     from factmine_facts.gate.opinions import HeldOpinion, OpinionProposal
+    from factmine_facts.gate.proposal_kinds import OtherProposal
 
     Admissible = StatementProposal | OtherProposal
 
@@ -135,7 +135,7 @@ def doubted(fact: Fact, doubts: Sequence[Rating]) -> Fact:
 
 @cache
 def _rules_for_others() -> Callable[["OtherProposal", Gate], Backing | Refusal]:
-    from factmine_facts.gate.kinds import hold_other
+    from factmine_facts.gate.proposal_kinds import hold_other
 
     return hold_other
 

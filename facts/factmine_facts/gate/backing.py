@@ -6,7 +6,7 @@ from typing import Any
 
 from factmine_extract.proposal import Basis
 from factmine_facts.gate.confidence import Rating
-from factmine_facts.model import Reason, Role
+from factmine_facts.outcomes import Reason, Role
 from factmine_ingest.document import Span
 
 Cited = Sequence[tuple[Span, Role]]

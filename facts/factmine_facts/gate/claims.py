@@ -6,16 +6,16 @@ from enum import Enum, auto
 from factmine_extract.claims.draft import Claim
 from factmine_extract.claims.passages import SourcePassage, SourcePassages
 from factmine_extract.proposal import Basis
-from factmine_extract.statements.wording import Wording
+from factmine_extract.statements.statement_text import Wording
 from factmine_extract.text.tokens import words
 from factmine_facts.gate.backing import Backing, Cited, Refusal
 from factmine_facts.gate.departures import Departure, Objection
 from factmine_facts.gate.differences import is_same_wording
-from factmine_facts.gate.limits import dropped_limits
 from factmine_facts.gate.objections import objections
+from factmine_facts.gate.omitted_limits import dropped_limits
 from factmine_facts.gate.overlap import Overlap
 from factmine_facts.gate.setting import Setting
-from factmine_facts.model import Confidence, Reason, Role
+from factmine_facts.outcomes import Confidence, Reason, Role
 from factmine_ingest.document import Span
 
 _SAME_SUBJECT = 0.6

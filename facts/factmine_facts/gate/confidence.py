@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from factmine_extract.proposal import Basis
 from factmine_extract.text.units import CURRENCY_SIGNS
 from factmine_facts.gate.fingerprint import plain_style
-from factmine_facts.model import Confidence
+from factmine_facts.outcomes import Confidence
 from factmine_ingest.document import Document, Span
 from factmine_ingest.locators import PageBox
 

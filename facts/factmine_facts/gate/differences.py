@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from factmine_extract.statements.wording import NamedCells, Wording
+from factmine_extract.statements.statement_text import NamedCells, Wording
 from factmine_extract.text.comparing import has_same_figure
 from factmine_extract.text.languages import Language
 from factmine_extract.text.quantities import find_values

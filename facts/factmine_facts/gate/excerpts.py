@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from factmine_extract.excerpt import Excerpt, Place
 from factmine_extract.proposal import Basis
 from factmine_facts.gate.backing import Backing, Refusal
-from factmine_facts.model import Reason
+from factmine_facts.outcomes import Reason
 from factmine_ingest.builder import Builder
-from factmine_ingest.bulk.lines import decode
+from factmine_ingest.bulk.line_file import decode
 from factmine_ingest.document import Document, Kind
 from factmine_ingest.locators import Lines, Unit
 

@@ -12,8 +12,8 @@ from factmine_extract.values.stated import StatedValue
 from factmine_extract.values.typed_reading import ValueReader
 from factmine_facts.gate.backing import Backing, Refusal
 from factmine_facts.gate.setting import Setting
-from factmine_facts.gate.values import CellProposal, hold_value
-from factmine_facts.model import Confidence, Reason, Role
+from factmine_facts.gate.value_gate import CellProposal, hold_value
+from factmine_facts.outcomes import Confidence, Reason, Role
 from factmine_ingest.document import Span
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from factmine_extract.text.languages import Modality
 from factmine_extract.text.modality import find_modals, strongest
 from factmine_extract.text.terms import TermKind
+from factmine_facts.gate.claimed_figures import figure_objections
 from factmine_facts.gate.departures import Departure, Objection
-from factmine_facts.gate.figures import figure_objections
 from factmine_facts.gate.overlap import Clause, Overlap
 
 

@@ -9,21 +9,21 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 
 from factmine_extract.claims.draft import Claim
-from factmine_extract.claims.names import names_borne, proper_names
 from factmine_extract.claims.passages import SourcePassage, SourcePassages
+from factmine_extract.claims.proper_names import names_borne, proper_names
 from factmine_extract.proposal import Basis
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_extract.values.products import is_code, name_words
 from factmine_facts.gate.backing import Backing, Cited, Refusal
+from factmine_facts.gate.claimed_figures import figure_objections
 from factmine_facts.gate.claims import ClaimAssessment, Standing, assess, cited_for
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.gate.departures import Departure
 from factmine_facts.gate.figure_verdicts import Agreement, FigureVerdict
-from factmine_facts.gate.figures import figure_objections
-from factmine_facts.gate.limits import dropped_conditions
+from factmine_facts.gate.omitted_limits import dropped_conditions
 from factmine_facts.gate.overlap import Overlap
 from factmine_facts.gate.setting import Setting
-from factmine_facts.model import Confidence, Reason
+from factmine_facts.outcomes import Confidence, Reason
 from factmine_ingest.document import Span
 
 OVERRULED = "the language model was overruled"

@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 
-from factmine_extract.statements.reading import Reading
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_facts.gate.differences import is_same_text
 from factmine_facts.gate.quotes import find_quote
-from factmine_facts.model import Evidence, Fact
+from factmine_facts.outcomes import Evidence, Fact
 from factmine_ingest.document import Block, Span
 from factmine_ingest.locators import Locator, parse_evidence_path
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from rapidfuzz.distance import Postfix, Prefix
 
 from factmine_extract.proposal import Basis, StatementProposal
-from factmine_extract.statements.reading import Reading
 from factmine_extract.statements.sections import Outline, Section
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_extract.text.languages import Modality
 from factmine_facts.evidence import Converted
 from factmine_facts.gate.backing import Backing, Refusal
 from factmine_facts.gate.recut import SameFile
 from factmine_facts.gate.statements import hold_statement
-from factmine_facts.model import Confidence, Fact, Reason
+from factmine_facts.outcomes import Confidence, Fact, Reason
 from factmine_ingest.document import Span
 
 REVIEWER_MARKS = {"add": "added_by", "correct": "corrected_by"}

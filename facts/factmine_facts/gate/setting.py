@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from factmine_extract.claims.cells import Choice
+from factmine_extract.claims.cell_sentences import Choice
 from factmine_extract.claims.draft import Claim
-from factmine_extract.claims.names import proper_names
 from factmine_extract.claims.passages import SourcePassage, SourcePassages
-from factmine_extract.statements.wording import Wording
+from factmine_extract.claims.proper_names import proper_names
+from factmine_extract.statements.statement_text import Wording
 from factmine_extract.text.languages import Language
 from factmine_extract.text.terms import TermKind, keys_of, telling_keys, terms_of
 from factmine_extract.text.tokens import words
@@ -14,7 +14,7 @@ from factmine_facts.gate.confidence import Rating
 from factmine_facts.gate.departures import Departure, Objection
 from factmine_facts.gate.differences import differences
 from factmine_facts.gate.fingerprint import fingerprint
-from factmine_facts.model import Confidence
+from factmine_facts.outcomes import Confidence
 
 _QUALIFYING = (TermKind.NEGATION, TermKind.CONDITION, TermKind.HEDGE)
 _SHORT_CELLS = 12

@@ -3,18 +3,22 @@
 from dataclasses import replace
 
 from factmine_extract.proposal import Basis, StatementProposal
-from factmine_extract.requirements.attributes import governing_modal, modality_of, wording_flags
+from factmine_extract.requirements.bound_party import party_of
 from factmine_extract.requirements.certainty import SURE, certainty
-from factmine_extract.requirements.parties import party_of
+from factmine_extract.requirements.requirement_attributes import (
+    governing_modal,
+    modality_of,
+    wording_flags,
+)
 from factmine_extract.statements.cited import pieces_of
-from factmine_extract.statements.reading import Reading
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import one_line, unnumbered
+from factmine_extract.statements.statement_text import one_line, unnumbered
 from factmine_extract.text.languages import Language, language_of
 from factmine_extract.text.negation import is_negated
 from factmine_extract.text.quantities import Quantity
 from factmine_facts.gate.backing import Backing, Cited
-from factmine_facts.model import Confidence, Fact, Placeholder, Reason, Role
+from factmine_facts.outcomes import Confidence, Fact, Placeholder, Reason, Role
 from factmine_ingest.document import Document, Span
 
 _RULED = (Basis.MODAL, Basis.RECORD, Basis.ITEM)

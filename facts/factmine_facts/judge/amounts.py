@@ -16,7 +16,7 @@ from factmine_extract.values.label_parts import which_in
 from factmine_extract.values.stated import StatedValue, Which
 from factmine_extract.values.typed_reading import ValueReader
 from factmine_facts.gate.figure_verdicts import Agreement
-from factmine_facts.gate.values import CellProposal, read_cell
+from factmine_facts.gate.value_gate import CellProposal, read_cell
 from factmine_ingest.characters import SHOWN_AS
 from factmine_ingest.document import Span
 

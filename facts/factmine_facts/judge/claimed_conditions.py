@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from factmine_extract.query.from_claim import ClaimedCondition, FigureClaim
-from factmine_extract.text.conversion import convert, is_comparable
 from factmine_extract.text.languages import WORDS
+from factmine_extract.text.unit_conversion import convert, is_comparable
 from factmine_extract.text.value import Value
 from factmine_extract.values.conditions import (
     condition_of,

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from factmine_extract.matching.symbol_spelling import loose_letters
-from factmine_extract.text.conversion import implied_nouns
 from factmine_extract.text.languages import WORDS
+from factmine_extract.text.unit_conversion import implied_nouns
 from factmine_extract.values.label_parts import NOTE_MARK, bare_symbol, without_which
 from factmine_extract.values.label_words import Name, name_of, senses_of
 from factmine_extract.values.products import is_code, name_words

@@ -7,7 +7,7 @@ from functools import cached_property
 from factmine_extract.claims.draft import Claim
 from factmine_extract.query.from_claim import FigureClaim, figure_claim
 from factmine_extract.statements.sections import Outline
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_extract.text.languages import WORDS
 from factmine_extract.values.conditions import condition_of, time_of
 from factmine_extract.values.products import is_code, name_words

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from factmine_facts.assessment import Verdict
-from factmine_facts.model import Confidence, Evidence, Fact
+from factmine_facts.outcomes import Confidence, Evidence, Fact
 
 WHOLE = -1
 """In place of a demand's position, for what concerns all of the requirement."""

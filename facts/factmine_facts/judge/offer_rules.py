@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.offers.offer_text import OfferText, RankedPassage
 from factmine_extract.offers.printed_links import PrintedLink, id_key, printed_links
 from factmine_extract.offers.reservations import has_condition, is_reserving, reservation_in
@@ -17,10 +17,10 @@ from factmine_extract.text.ranking import content_stems
 from factmine_extract.values.products import codes_in, is_spelled_in
 from factmine_facts.assessment import Verdict
 from factmine_facts.gate.admit import Gate
-from factmine_facts.gate.values import CellProposal
+from factmine_facts.gate.value_gate import CellProposal
 from factmine_facts.judge.offer_findings import STANDINGS, WHOLE, DemandState, OfferFinding
 from factmine_facts.judge.offered_figures import FigureFinder
-from factmine_facts.model import Confidence, Fact
+from factmine_facts.outcomes import Confidence, Fact
 from factmine_ingest.document import Kind, Span
 
 MOST_CLOSE = 5

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice
 
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.matching.by_label import LabelSearch
 from factmine_extract.matching.label_features import IDLE
 from factmine_extract.matching.selection import Lookup
@@ -17,9 +17,9 @@ from factmine_extract.proposal import LOOSE, Basis, ValueProposal
 from factmine_extract.query.asked import Query
 from factmine_extract.query.from_requirement import Demand, Fit, RequiredLimit, demands_of
 from factmine_extract.text.assertion import is_asserted
-from factmine_extract.text.conversion import is_comparable
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.quantities import find_values
+from factmine_extract.text.unit_conversion import is_comparable
 from factmine_extract.text.value import Value
 from factmine_extract.values.conditions import holds, settings_in
 from factmine_extract.values.field import Field
@@ -28,9 +28,9 @@ from factmine_extract.values.products import codes_in
 from factmine_extract.values.sheet import ValueSheet
 from factmine_extract.values.stated import Which
 from factmine_facts.gate.admit import Gate
-from factmine_facts.gate.values import CellProposal, read_cell
+from factmine_facts.gate.value_gate import CellProposal, read_cell
 from factmine_facts.judge.offer_findings import DemandState, OfferFinding
-from factmine_facts.model import Confidence, Fact
+from factmine_facts.outcomes import Confidence, Fact
 from factmine_ingest.document import Span
 
 _RIVALS = 8

@@ -11,7 +11,7 @@ from factmine_extract.matching.matches import LIKELY, match
 from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.query.asked import Query
 from factmine_extract.statements.sections import Outline
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_extract.text.quantities import has_scale_note
 from factmine_extract.values.conditions import condition_of, fitting
 from factmine_extract.values.label_units import UNIT_ALONE, unit_in

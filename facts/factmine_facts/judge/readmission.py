@@ -10,14 +10,14 @@ from typing import Any
 from factmine_extract.claims.draft import Claim
 from factmine_extract.claims.paraphrase import agrees
 from factmine_extract.claims.passages import SourcePassage
-from factmine_extract.features.engine import features
-from factmine_extract.local.store import LocalModels, ModelUnavailableError
+from factmine_extract.features.feature_engine import features
+from factmine_extract.local.model_store import LocalModels, ModelUnavailableError
 from factmine_extract.matching.by_label import LabelSearch
 from factmine_extract.proposal import Basis, StatementProposal, ValueProposal
 from factmine_extract.query.asked import Query
-from factmine_extract.requirements.engine import propose_requirements
+from factmine_extract.requirements.requirement_engine import propose_requirements
 from factmine_extract.statements.statement import Statement
-from factmine_extract.statements.wording import Wording, one_line, subject_of
+from factmine_extract.statements.statement_text import Wording, one_line, subject_of
 from factmine_extract.text.tokens import words
 from factmine_extract.values.field import Field, Type
 from factmine_extract.values.sheet import ValueSheet
@@ -26,17 +26,17 @@ from factmine_facts.gate.admit import Gate
 from factmine_facts.gate.claims import ClaimProposal, Standing, assess
 from factmine_facts.gate.confidence import Rating
 from factmine_facts.gate.differences import differences, is_same_text
-from factmine_facts.gate.features import FeatureProposal
+from factmine_facts.gate.feature_gate import FeatureProposal
 from factmine_facts.gate.figure_verdicts import FigureProposal
 from factmine_facts.gate.fingerprint import fingerprint
-from factmine_facts.gate.kinds import OtherProposal
 from factmine_facts.gate.opinions import BY_MODEL, OpinionProposal, Stance
+from factmine_facts.gate.proposal_kinds import OtherProposal
 from factmine_facts.gate.quotes import find_quote
 from factmine_facts.gate.recut import SameFile
 from factmine_facts.gate.selections import REVIEWER_MARKS, ReviewerProposal
-from factmine_facts.gate.values import CellProposal
+from factmine_facts.gate.value_gate import CellProposal
 from factmine_facts.judge.figure_claims import FigureJudge
-from factmine_facts.model import Confidence, Fact
+from factmine_facts.outcomes import Confidence, Fact
 from factmine_ingest.document import Span
 
 _NUMERIC = (Type.QUANTITY, Type.MONEY, Type.PERCENT, Type.NUMBER)

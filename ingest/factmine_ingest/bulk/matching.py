@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import stringzilla
 
-from factmine_ingest.bulk.lines import LineFile, count_feeds
+from factmine_ingest.bulk.line_file import LineFile, count_feeds
 
 
 class PatternError(ValueError):

@@ -13,10 +13,10 @@ _UNPACKERS: dict[str, tuple[str, tuple[bytes, ...]]] = {
     ARCHIVE: ("containers.archive", ()),
     MAIL: (f"readers.{MAIL}", ()),
     # The key that leads to an attached file stands in the open, or else in an object stream.
-    "pdf.reader": ("containers.attachments", (b"/ObjStm", b"/EF")),
-    "word.reader": _OFFICE,
-    "excel.reader": _OFFICE,
-    "slides.reader": _OFFICE,
+    "pdf.pdf_reader": ("containers.attachments", (b"/ObjStm", b"/EF")),
+    "word.word_reader": _OFFICE,
+    "excel.excel_reader": _OFFICE,
+    "slides.slides_reader": _OFFICE,
 }
 """By reader: the module that unpacks, and bytes without one of which there is nothing to unpack."""
 

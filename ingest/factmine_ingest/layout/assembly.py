@@ -14,7 +14,7 @@ from factmine_ingest.gaps import Gap
 from factmine_ingest.layout.continuation import join_broken_parts
 from factmine_ingest.layout.headings import OutlineEntry, mark_headings
 from factmine_ingest.layout.hyphens import LineJoiner
-from factmine_ingest.layout.model import (
+from factmine_ingest.layout.page_model import (
     LaidFigure,
     LaidPage,
     LaidPassage,
@@ -23,7 +23,7 @@ from factmine_ingest.layout.model import (
     lines_of,
     text_of,
 )
-from factmine_ingest.layout.records import is_unfinished
+from factmine_ingest.layout.table_rows import is_unfinished
 from factmine_ingest.layout.tolerances import ROUNDING
 from factmine_ingest.locators import Unit
 from factmine_ingest.markers import BULLET, LIST_NUMBER, ends_sentence

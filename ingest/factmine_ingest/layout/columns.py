@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from unicodedata import east_asian_width
 
-from factmine_ingest.layout.model import Boxed, Rule, TextRun, body_size
+from factmine_ingest.layout.page_model import Boxed, Rule, TextRun, body_size
 from factmine_ingest.layout.tolerances import (
     LARGER_TYPE,
     LOOSE_PITCH,

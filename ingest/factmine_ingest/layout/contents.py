@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from factmine_ingest.languages import WORDS
-from factmine_ingest.layout.model import Row, text_of
+from factmine_ingest.layout.page_model import Row, text_of
 
 _FOLIO = re.compile(r"\d{1,4}|[ivx]{1,5}")
 CONTENTS_TITLE = WORDS.regex("layout.contents_titles")

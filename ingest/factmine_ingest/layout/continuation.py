@@ -4,7 +4,8 @@ from itertools import takewhile
 
 from factmine_ingest.characters import squash
 from factmine_ingest.document import APART, Kind
-from factmine_ingest.layout.model import (
+from factmine_ingest.layout.drawn_rules import TOUCH
+from factmine_ingest.layout.page_model import (
     BOLD,
     LaidFigure,
     LaidPassage,
@@ -15,9 +16,8 @@ from factmine_ingest.layout.model import (
     lines_of,
     text_of,
 )
-from factmine_ingest.layout.records import is_figure
-from factmine_ingest.layout.rules import TOUCH
 from factmine_ingest.layout.table_headers import is_bold
+from factmine_ingest.layout.table_rows import is_figure
 from factmine_ingest.layout.tolerances import SAME_EDGE
 from factmine_ingest.markers import CAPTION, MARKER, ends_sentence
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 
-from factmine_ingest.layout.charts import as_figure
-from factmine_ingest.layout.model import (
+from factmine_ingest.layout.open_cells import build_open_table
+from factmine_ingest.layout.page_model import (
     LaidPassage,
     LaidTable,
     Layer,
@@ -17,8 +17,8 @@ from factmine_ingest.layout.model import (
     bounds,
     lines_of,
 )
-from factmine_ingest.layout.open_cells import build_open_table
 from factmine_ingest.layout.phrases import find_rows
+from factmine_ingest.layout.plot_areas import as_figure
 from factmine_ingest.layout.tolerances import GRAZE
 from factmine_ingest.markers import BULLETS
 

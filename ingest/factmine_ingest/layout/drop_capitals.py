@@ -2,7 +2,7 @@
 
 import re
 
-from factmine_ingest.layout.model import TextRun
+from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.lexicon import english_words
 
 _INITIAL = re.compile(r"[\"'“‘«„¿¡]?[^\W\d_]['’]?")

@@ -9,7 +9,7 @@ from math import ceil
 from msgspec import Struct
 
 from factmine_ingest.languages import WORDS
-from factmine_ingest.layout.model import BOLD, Row, Rule, TextRun, body_size, text_of
+from factmine_ingest.layout.page_model import BOLD, Row, Rule, TextRun, body_size, text_of
 from factmine_ingest.layout.tolerances import LARGER_TYPE, SAME_EDGE, SENTENCE_SPACES
 from factmine_ingest.markers import MARKER, NOTE_START
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from itertools import accumulate, pairwise
 
-from factmine_ingest.layout.model import Row, TextRun
+from factmine_ingest.layout.page_model import Row, TextRun
 from factmine_ingest.layout.tolerances import ROUNDING
 
 _SHORT_TABLE = 3

@@ -6,7 +6,7 @@ from itertools import pairwise
 from factmine_ingest.characters import squash
 from factmine_ingest.document import Kind
 from factmine_ingest.layout.contents import CONTENTS_TITLE
-from factmine_ingest.layout.model import BOLD, LaidPassage, TextRun, body_size, text_of
+from factmine_ingest.layout.page_model import BOLD, LaidPassage, TextRun, body_size, text_of
 from factmine_ingest.layout.tolerances import SENTENCE_SPACES
 from factmine_ingest.markers import BULLET, could_be_title, is_numbered_title, section_depth
 

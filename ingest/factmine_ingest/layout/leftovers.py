@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from factmine_ingest.document import Kind
-from factmine_ingest.layout.model import LaidPassage, Part, Row, lines_of, text_of
+from factmine_ingest.layout.page_model import LaidPassage, Part, Row, lines_of, text_of
 from factmine_ingest.layout.phrases import as_line
 
 _WORD = re.compile(r"\w+")

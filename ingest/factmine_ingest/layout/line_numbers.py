@@ -4,7 +4,7 @@ from itertools import pairwise
 from statistics import median
 
 from factmine_ingest.layout.furniture import Sheet
-from factmine_ingest.layout.model import Row, body_size
+from factmine_ingest.layout.page_model import Row, body_size
 from factmine_ingest.layout.tolerances import LARGER_TYPE
 
 _MOST_DIGITS = 5

@@ -5,24 +5,24 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from factmine_ingest.layout.drawn_rules import between
 from factmine_ingest.layout.gutters import (
     column_range,
     find_gutters,
     with_gutters_of_figures,
     with_gutters_of_titles,
 )
-from factmine_ingest.layout.model import LaidRow, LaidTable, Row, Rule, TextRun, bounds
 from factmine_ingest.layout.open_headers import HeaderColumns, header_rows
+from factmine_ingest.layout.page_model import LaidRow, LaidTable, Row, Rule, TextRun, bounds
 from factmine_ingest.layout.phrases import as_line
-from factmine_ingest.layout.records import (
+from factmine_ingest.layout.table_headers import mark_headers
+from factmine_ingest.layout.table_rows import (
     TableLine,
     body_records,
     header_length,
     is_data_row,
     is_figure,
 )
-from factmine_ingest.layout.rules import between
-from factmine_ingest.layout.table_headers import mark_headers
 from factmine_ingest.markers import CLAUSE, TAG
 
 _ID = re.compile(rf"(?:{CLAUSE}|{TAG})(?=\s|$)")

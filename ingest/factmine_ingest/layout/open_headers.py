@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from factmine_ingest.builder import Merged
 from factmine_ingest.layout.gutters import column_range
-from factmine_ingest.layout.model import LaidRow, Row, Rule, TextRun
+from factmine_ingest.layout.page_model import LaidRow, Row, Rule, TextRun
 
 _OFF_CENTRE = 0.06
 """Of the width of the columns under a title, by which it may miss their middle."""

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from factmine_ingest.layout.drawn_rules import between
 from factmine_ingest.layout.gutters import column_range, find_gutters
-from factmine_ingest.layout.model import BOLD, MONO, LaidTable, Row, Rule, TextRun, bounds
 from factmine_ingest.layout.open_cells import build_open_table
-from factmine_ingest.layout.records import is_data_row, is_figure
-from factmine_ingest.layout.rules import between
+from factmine_ingest.layout.page_model import BOLD, MONO, LaidTable, Row, Rule, TextRun, bounds
+from factmine_ingest.layout.table_rows import is_data_row, is_figure
 from factmine_ingest.layout.tolerances import (
     FULL_WIDTH,
     GRAZE,

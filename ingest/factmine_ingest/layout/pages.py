@@ -8,15 +8,14 @@ from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
 from factmine_ingest.document import Kind
 from factmine_ingest.gaps import our_fault
-from factmine_ingest.layout.charts import take_charts, take_labels
 from factmine_ingest.layout.columns import Item, split_columns
 from factmine_ingest.layout.contents import split_contents
 from factmine_ingest.layout.doubts import settled
 from factmine_ingest.layout.furniture import Sheet, strip_furniture
 from factmine_ingest.layout.leftovers import leftovers
 from factmine_ingest.layout.line_numbers import strip_line_numbers
-from factmine_ingest.layout.margins import new_margins
-from factmine_ingest.layout.model import (
+from factmine_ingest.layout.open_tables import split_open_tables
+from factmine_ingest.layout.page_model import (
     BOLD,
     IDENTITY,
     MONO,
@@ -35,11 +34,12 @@ from factmine_ingest.layout.model import (
     lines_of,
     transform,
 )
-from factmine_ingest.layout.open_tables import split_open_tables
 from factmine_ingest.layout.paragraphs import Column, find_passages
 from factmine_ingest.layout.phrases import as_line, find_phrases, find_rows
+from factmine_ingest.layout.plot_areas import take_charts, take_labels
 from factmine_ingest.layout.reading_order import best_order
 from factmine_ingest.layout.ruled_tables import take_ruled_tables
+from factmine_ingest.layout.running_margins import new_margins
 from factmine_ingest.layout.sidebars import take_sidebar
 from factmine_ingest.locators import PageBox
 from factmine_ingest.markers import NOTE_START, ends_sentence

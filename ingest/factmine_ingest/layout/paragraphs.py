@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from factmine_ingest.document import Kind
-from factmine_ingest.layout.model import BOLD, MONO, LaidPassage, Row, TextRun
+from factmine_ingest.layout.page_model import BOLD, MONO, LaidPassage, Row, TextRun
 from factmine_ingest.layout.phrases import as_line
 from factmine_ingest.layout.tolerances import SAME_EDGE
 from factmine_ingest.markers import BULLET, LIST_NUMBER, MARKER, ends_sentence, is_numbered_title

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from factmine_ingest.characters import subscript, superscript
 from factmine_ingest.layout.drop_capitals import join_drop_capitals
-from factmine_ingest.layout.model import MONO, Row, Rule, TextRun
+from factmine_ingest.layout.page_model import MONO, Row, Rule, TextRun
 from factmine_ingest.layout.right_to_left import is_mostly_right_to_left, put_in_reading_order
 from factmine_ingest.layout.tolerances import ROUNDING
 from factmine_ingest.markers import BULLETS

@@ -4,7 +4,7 @@ from itertools import combinations, pairwise
 
 from factmine_ingest.document import Kind
 from factmine_ingest.layout.doubts import nearest_region
-from factmine_ingest.layout.model import LaidPassage, Layer, Part, bounds, lines_of
+from factmine_ingest.layout.page_model import LaidPassage, Layer, Part, bounds, lines_of
 from factmine_ingest.markers import ends_sentence
 
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM)

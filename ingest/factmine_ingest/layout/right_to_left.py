@@ -6,7 +6,7 @@ Unicode's bidirectional algorithm, and so every library, goes only the other way
 import re
 import unicodedata
 
-from factmine_ingest.layout.model import TextRun, text_of
+from factmine_ingest.layout.page_model import TextRun, text_of
 
 RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _SHAPED = re.compile(r"[\ufb1d-\ufdff\ufe70-\ufefc]")

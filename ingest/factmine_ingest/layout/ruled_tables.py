@@ -6,7 +6,9 @@ from collections import Counter, defaultdict
 from itertools import groupby, pairwise, product
 
 from factmine_ingest.builder import Merged
-from factmine_ingest.layout.model import (
+from factmine_ingest.layout.drawn_rules import TOUCH, connected
+from factmine_ingest.layout.open_cells import build_open_table
+from factmine_ingest.layout.page_model import (
     BOLD,
     MIDLINE,
     LaidRow,
@@ -17,12 +19,10 @@ from factmine_ingest.layout.model import (
     bounds,
     text_of,
 )
-from factmine_ingest.layout.open_cells import build_open_table
 from factmine_ingest.layout.phrases import as_line, find_rows
-from factmine_ingest.layout.records import is_figure
-from factmine_ingest.layout.rules import TOUCH, connected
 from factmine_ingest.layout.stacked_rows import Cells, unstack
 from factmine_ingest.layout.table_headers import mark_headers
+from factmine_ingest.layout.table_rows import is_figure
 from factmine_ingest.layout.tolerances import GRAZE, MOST, ROUNDING, SAME_BASELINE
 from factmine_ingest.markers import CAPTION, MARKER
 

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 
-from factmine_ingest.layout.model import Rule, TextRun
+from factmine_ingest.layout.page_model import Rule, TextRun
 from factmine_ingest.layout.phrases import find_rows
-from factmine_ingest.layout.records import is_figure
+from factmine_ingest.layout.table_rows import is_figure
 
 _DIGIT = re.compile(r"\d")
 _LEAST_GAP = 12

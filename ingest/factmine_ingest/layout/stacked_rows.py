@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 
 from factmine_ingest.builder import Merged
-from factmine_ingest.layout.model import Row, text_of
-from factmine_ingest.layout.records import is_figure, is_unfinished
+from factmine_ingest.layout.page_model import Row, text_of
+from factmine_ingest.layout.table_rows import is_figure, is_unfinished
 from factmine_ingest.layout.tolerances import ROUNDING, SAME_BASELINE
 
 Cells = dict[int, list[Row]]

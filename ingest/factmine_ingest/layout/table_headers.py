@@ -1,7 +1,7 @@
 """The rows that a page sets as a header. `tables.py` decides which rows are one."""
 
-from factmine_ingest.layout.model import BOLD, LaidRow, text_of
-from factmine_ingest.layout.records import is_figure
+from factmine_ingest.layout.page_model import BOLD, LaidRow, text_of
+from factmine_ingest.layout.table_rows import is_figure
 
 
 def mark_headers(rows: list[LaidRow]) -> None:

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from factmine_ingest import limits
-from factmine_ingest.layout.model import Rule
+from factmine_ingest.layout.page_model import Rule
 from factmine_ingest.ocr.picture import Picture, Pixels, as_pixels, sharpened
-from factmine_ingest.ocr.rules import lift_rules
+from factmine_ingest.ocr.scanned_rules import lift_rules
 
 _SMALLEST_LETTER, _LARGEST_LETTER = 16, 24
 """In pixels. Tesseract misreads smaller letters, and only slows down on larger ones."""

@@ -3,7 +3,7 @@
 import numpy
 
 from factmine_ingest.ocr.cleaning import Survey
-from factmine_ingest.options import Reach
+from factmine_ingest.read_options import Reach
 
 _WORD_GAP = 2.0
 """In heights of a letter. The survey drops the last letter of each word."""

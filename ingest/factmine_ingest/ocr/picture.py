@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from factmine_ingest import limits
 from factmine_ingest.gaps import Gap, UnreadableError
-from factmine_ingest.layout.model import Matrix
+from factmine_ingest.layout.page_model import Matrix
 
 Pixels = NDArray[numpy.uint8]
 """Grey levels, row by row."""

@@ -8,7 +8,7 @@ import numpy
 from numpy.typing import NDArray
 
 from factmine_ingest import limits
-from factmine_ingest.layout.model import IDENTITY, Matrix
+from factmine_ingest.layout.page_model import IDENTITY, Matrix
 from factmine_ingest.locators import Box
 from factmine_ingest.ocr.cleaning import Boxes, Survey, row_sharpness, skew, survey
 from factmine_ingest.ocr.picture import Picture, Pixels, as_pixels

@@ -3,7 +3,7 @@
 import re
 from statistics import median
 
-from factmine_ingest.layout.model import TextRun
+from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.layout.right_to_left import as_drawn
 from factmine_ingest.ocr.picture import Word
 

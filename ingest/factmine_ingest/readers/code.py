@@ -6,7 +6,7 @@ from pathlib import Path
 from factmine_ingest.builder import Builder
 from factmine_ingest.document import Document, Kind
 from factmine_ingest.locators import Lines, Unit
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
 from factmine_ingest.syntax import definitions, parse
 

@@ -13,7 +13,7 @@ from factmine_ingest.builder import Builder
 from factmine_ingest.document import Document
 from factmine_ingest.gaps import Gap
 from factmine_ingest.locators import Lines, Unit
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
 from factmine_ingest.readers.sheets import Rows, SheetCells, add_sheet
 

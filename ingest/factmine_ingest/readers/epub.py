@@ -14,7 +14,7 @@ from factmine_ingest.containers.archive import content_of, open_archive
 from factmine_ingest.document import Document
 from factmine_ingest.gaps import DamagedError, Gap, UnreadableError
 from factmine_ingest.locators import Paragraph, Unit
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.readers.decoding import check_text_size, decode
 from factmine_ingest.readers.html.parsing import parse_page
 from factmine_ingest.readers.html.walking import write_tree

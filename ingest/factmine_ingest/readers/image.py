@@ -9,13 +9,13 @@ from PIL import Image, ImageOps
 from factmine_ingest import limits, watchdog
 from factmine_ingest.formats import suffix_of
 from factmine_ingest.gaps import ocr_is_off
-from factmine_ingest.layout.model import LaidPage, Page
+from factmine_ingest.layout.page_model import LaidPage, Page
 from factmine_ingest.layout.pages import lay_out
 from factmine_ingest.locators import Box
+from factmine_ingest.ocr.ocr_reader import OcrReader
 from factmine_ingest.ocr.picture import Picture, Pixels, check_pixels
-from factmine_ingest.ocr.reading import OcrReader
-from factmine_ingest.options import Ocr, ReadOptions
 from factmine_ingest.paging import PagePlan, Settled, read_each, split_pages
+from factmine_ingest.read_options import Ocr, ReadOptions
 
 Image.MAX_IMAGE_PIXELS = None  # `check_pixels` applies our own limit, with a remedy.
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "GIF", "BMP")

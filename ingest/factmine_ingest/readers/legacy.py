@@ -13,8 +13,8 @@ from factmine_ingest import limits
 from factmine_ingest.document import Document
 from factmine_ingest.formats import suffix_of, whole_reader
 from factmine_ingest.gaps import DamagedError, Gap, UnreadableError
-from factmine_ingest.options import ReadOptions
 from factmine_ingest.programs import find_program
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.readers.packages import check_unpacked_size, unlocked
 from factmine_ingest.readers.stored_values import with_stored_values
 

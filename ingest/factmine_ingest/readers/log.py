@@ -5,11 +5,11 @@ from pathlib import Path
 
 from factmine_ingest import limits
 from factmine_ingest.builder import Builder
-from factmine_ingest.bulk.lines import LineFile, decode
+from factmine_ingest.bulk.line_file import LineFile, decode
 from factmine_ingest.document import Document, Kind
 from factmine_ingest.gaps import Gap, UnreadableError
 from factmine_ingest.locators import Lines, Unit
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 
 _TOO_BIG = Gap("is too long a log for this job", "use search, ask, anomalies or diagnose on it")
 

@@ -20,7 +20,7 @@ from factmine_ingest.markers import (
     is_numbered_title,
     section_depth,
 )
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}|_{3,}|\*{3,}")

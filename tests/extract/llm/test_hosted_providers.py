@@ -10,10 +10,10 @@ from documents import write
 from factmine.cli.model_check import _prompts
 from factmine.runtime.cache import Cache
 from factmine_extract.llm.assessing import OfferReplies
-from factmine_extract.llm.engine import LlmEngine
+from factmine_extract.llm.chosen_model import Model
 from factmine_extract.llm.forms import Form, read_reply
 from factmine_extract.llm.listing import Amendment, Listing, listing
-from factmine_extract.llm.model import Model
+from factmine_extract.llm.llm_engine import LlmEngine
 from replying import least_of
 from servers import Reply, findings
 

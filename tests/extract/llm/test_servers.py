@@ -8,9 +8,9 @@ import pytest
 import factmine
 from documents import write
 from factmine.runtime.cache import Cache
-from factmine_extract.llm.engine import FIRST_ROOM, LlmEngine
+from factmine_extract.llm.chosen_model import Model, ModelSettingError
 from factmine_extract.llm.forms import Form
-from factmine_extract.llm.model import Model, ModelSettingError
+from factmine_extract.llm.llm_engine import FIRST_ROOM, LlmEngine
 from factmine_extract.llm.prompts import Prompt
 from factmine_extract.llm.providers import all_providers
 from factmine_extract.llm.replies import Fault
@@ -301,7 +301,7 @@ def test_bedrock_says_what_it_lacks_and_then_signs_its_calls(engine, mock_model,
     ],
 )
 def test_missing_setting_is_named(spelled, url, remedy, monkeypatch):
-    monkeypatch.setattr("factmine_extract.llm.model.find_spec", lambda _: None)
+    monkeypatch.setattr("factmine_extract.llm.chosen_model.find_spec", lambda _: None)
 
     with pytest.raises(ModelSettingError, match=remedy):
         Model.parse(spelled, url).api_key()

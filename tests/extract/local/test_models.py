@@ -10,7 +10,7 @@ import factmine
 from documents import write
 from factmine_extract.claims.paraphrase import agrees
 from factmine_extract.local.entailment import Odds
-from factmine_extract.local.store import HUB, MODELS, LocalModels, damage, on_disk
+from factmine_extract.local.model_store import HUB, MODELS, LocalModels, damage, on_disk
 from factmine_extract.text.languages import languages
 from loopback import Quiet, serving
 

@@ -4,7 +4,7 @@ import pytest
 
 import factmine
 from documents import read, write
-from factmine_extract.requirements.engine import propose_requirements
+from factmine_extract.requirements.requirement_engine import propose_requirements
 from factmine_extract.statements.cues import is_imperative
 from factmine_extract.text.languages import language_named
 from factmine_facts.evidence import Converted

@@ -1,7 +1,7 @@
 import pytest
 
 from documents import read, write
-from factmine_extract.requirements.engine import propose_requirements
+from factmine_extract.requirements.requirement_engine import propose_requirements
 from factmine_facts.evidence import Converted
 from factmine_facts.gate.admit import Gate
 

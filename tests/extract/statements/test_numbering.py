@@ -2,7 +2,7 @@ import pytest
 
 import factmine
 from documents import docx_of, pdf_of, read, write
-from factmine_extract.statements.numbering import clauses_of
+from factmine_extract.statements.clause_numbers import clauses_of
 
 pytestmark = pytest.mark.usefixtures("here")
 

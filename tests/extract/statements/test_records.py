@@ -4,9 +4,9 @@ import pymupdf
 import pytest
 
 from documents import markdown_table, read, save, write
-from factmine.jobs.requirements.job import Requirements
+from factmine.jobs.requirements.requirements_job import Requirements
 from factmine.runtime.examination import Examination
-from factmine_extract.local.store import NONE, LocalModels
+from factmine_extract.local.model_store import NONE, LocalModels
 from factmine_extract.statements.records.hints import NO_HINTS, ColumnRole, Hints
 from factmine_facts.evidence import Converted
 from factmine_facts.gate.admit import Gate

@@ -11,7 +11,7 @@ import yaml
 from factmine.agents.server import build_server
 from factmine.settings import Settings
 from factmine_facts.assessment import Verdict
-from factmine_facts.model import Reason
+from factmine_facts.outcomes import Reason
 from mcp_client import talk
 
 ROOT = Path(__file__).parents[3]

@@ -9,7 +9,7 @@ from reqif.parser import ReqIFParser
 
 import factmine
 from documents import read, write
-from factmine_facts.model import Reconciliation
+from factmine_facts.outcomes import Reconciliation
 
 pytestmark = pytest.mark.usefixtures("here")
 COUNT = Reconciliation(

@@ -8,7 +8,7 @@ import pytest
 import factmine
 from factmine_extract.transcripts.diagnosis import Diagnosis
 from factmine_extract.transcripts.modes import built_in_modes
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 from support.planted import Transcript
 
 pytestmark = pytest.mark.usefixtures("here")

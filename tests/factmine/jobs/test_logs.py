@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import factmine
 from documents import write
-from factmine_ingest.bulk.lines import LineFile
+from factmine_ingest.bulk.line_file import LineFile
 from factmine_ingest.bulk.matching import Pattern
 from servers import Reply
 from support.planted import write_log, write_transcript
@@ -25,7 +25,7 @@ def lines_of(result):
     st.booleans(),
 )
 def test_hits_and_reads_agree_on_line_numbers(monkeypatch, lines, packed, ends):
-    monkeypatch.setattr("factmine_ingest.bulk.lines._WINDOW", 16)
+    monkeypatch.setattr("factmine_ingest.bulk.line_file._WINDOW", 16)
     content = b"\n".join([*lines, b"end"]) + b"\n" * ends
     file = LineFile(
         write("a.log.gz", gzip.compress(content)) if packed else write("a.log", content)

@@ -6,13 +6,13 @@ import pytest
 
 import factmine
 from documents import write
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from factmine_extract.matching import long_tables
 from factmine_extract.matching.field_search import FieldEngine
 from factmine_extract.query.asked import Query
 from factmine_extract.values.field import Field
 from factmine_ingest.formats import read_file
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 
 pytestmark = pytest.mark.usefixtures("here")
 SETTINGS = factmine.Settings(local_models="none", cache=False)

@@ -10,7 +10,7 @@ from docx.shared import Cm
 import factmine
 from documents import write
 from factmine_ingest.gaps import PUT_OFF, SHARED
-from factmine_ingest.options import Reach
+from factmine_ingest.read_options import Reach
 
 pytestmark = pytest.mark.usefixtures("here")
 BODY = "The housing shall be painted grey. It stands on four feet, and has a lid on top. " * 6

@@ -15,7 +15,7 @@ import pytest
 import factmine
 from documents import TESTS, claims, pdf_of, scan_of, write
 from factmine.runtime.workers import Workers
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
 from servers import Reply, findings
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]

@@ -6,7 +6,7 @@ import pytest
 
 import factmine
 from documents import SAMPLES, TESTS, markdown_table, pdf_of, scan_of, write
-from factmine_facts.model import Confidence
+from factmine_facts.outcomes import Confidence
 
 pytestmark = pytest.mark.usefixtures("here")
 PLAIN = factmine.Settings(local_models="none", jobs=1)

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from factmine_extract.matching.agreements.clauses import HeadedClause, find_clauses
-from factmine_extract.matching.agreements.definitions import (
+from factmine_extract.matching.agreements.agreement_parts import AgreementParts
+from factmine_extract.matching.agreements.defined_terms import (
     DefinedTerm,
     Words,
     find_definitions,
     listed_words,
     words_in,
 )
-from factmine_extract.matching.agreements.figures import StatedFigures
+from factmine_extract.matching.agreements.headed_clauses import HeadedClause, find_clauses
 from factmine_extract.matching.agreements.law import governing_law
-from factmine_extract.matching.agreements.parties import (
+from factmine_extract.matching.agreements.party_roles import (
     NAME,
     PartyRole,
     find_roles,
@@ -23,7 +23,7 @@ from factmine_extract.matching.agreements.parties import (
     is_role,
     trimmed,
 )
-from factmine_extract.matching.agreements.parts import AgreementParts
+from factmine_extract.matching.agreements.stated_figures import StatedFigures
 from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.query.asked import Query
 from factmine_extract.text.languages import WORDS

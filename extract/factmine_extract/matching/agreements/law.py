@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from factmine_extract.matching.agreements.parts import ITSELF, AgreementParts
+from factmine_extract.matching.agreements.agreement_parts import ITSELF, AgreementParts
 from factmine_extract.proposal import Basis, ValueProposal
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.document import Span

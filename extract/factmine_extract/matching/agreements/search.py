@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from factmine_extract.local.store import LocalModels
+from factmine_extract.local.model_store import LocalModels
+from factmine_extract.matching.agreements.agreement_parts import AgreementParts
 from factmine_extract.matching.agreements.finder import AgreementFinder
-from factmine_extract.matching.agreements.parts import AgreementParts
 from factmine_extract.matching.at_front import from_front
 from factmine_extract.matching.in_prose import ProseFinder
 from factmine_extract.matching.selection import Lookup

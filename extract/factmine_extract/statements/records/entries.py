@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from factmine_extract.statements.labels import Label, Style, leading_label
 from factmine_extract.statements.records.record import IdPlace, PrintedRecord
-from factmine_extract.statements.wording import one_line
+from factmine_extract.statements.statement_text import one_line
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.document import APART, Block, Document, Kind, Span
 from factmine_ingest.markers import ENUMERATOR, OBLIGATION

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 
 from factmine_extract.statements.labels import Style
-from factmine_extract.statements.records.bounds import Bounds
-from factmine_extract.statements.records.columns import RecordTables
 from factmine_extract.statements.records.competition import Competition
 from factmine_extract.statements.records.entries import RecordEntry, card_above, entries_of
 from factmine_extract.statements.records.id_readings import IdReading, readings_of
 from factmine_extract.statements.records.record import IdPlace, IdSide, PrintedRecord, RecordState
+from factmine_extract.statements.records.record_bounds import Bounds
 from factmine_extract.statements.records.record_layout import Stretch, layout_of
 from factmine_extract.statements.records.repeats import settle_repeats
+from factmine_extract.statements.records.row_records import RecordTables
 from factmine_extract.statements.records.senses import Senses, state_of
 from factmine_extract.statements.records.sightings import Sightings
 from factmine_extract.statements.records.teaching import fill_as_taught

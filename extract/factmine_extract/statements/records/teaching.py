@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import product
 
-from factmine_extract.statements.records.bounds import Bounds
 from factmine_extract.statements.records.examples import Lesson
 from factmine_extract.statements.records.record import PrintedRecord
+from factmine_extract.statements.records.record_bounds import Bounds
 from factmine_extract.statements.records.record_layout import RecordLayout, Stretch, run_in_title
 from factmine_extract.statements.records.senses import Senses, leads_in
 from factmine_extract.text.sentences import split_sentences

@@ -14,7 +14,7 @@ from factmine_extract.transcripts.events import (
     Tools,
     UnknownKindError,
 )
-from factmine_extract.transcripts.formats.values import (
+from factmine_extract.transcripts.formats.loose_json import (
     integer,
     object_of,
     objects,

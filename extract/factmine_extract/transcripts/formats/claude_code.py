@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from factmine_extract.transcripts.events import Attachment, Event, Json, Message, Resumption
 from factmine_extract.transcripts.formats import chat
-from factmine_extract.transcripts.formats.values import object_of, text_of
+from factmine_extract.transcripts.formats.loose_json import object_of, text_of
 
 _BOOKKEEPING = frozenset(
     {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from factmine_extract.transcripts.events import Call, Event, Json, Reply
 from factmine_extract.transcripts.formats import chat
-from factmine_extract.transcripts.formats.values import object_of, objects, text_of
+from factmine_extract.transcripts.formats.loose_json import object_of, objects, text_of
 
 _COMMAND = re.compile(r"```(?:bash|mswea_bash_command)\s*\n(.*?)\n```", re.DOTALL)
 

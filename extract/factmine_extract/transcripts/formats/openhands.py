@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from factmine_extract.transcripts.events import Call, Event, Json, Message, Reply, UnknownKindError
 from factmine_extract.transcripts.formats import chat
-from factmine_extract.transcripts.formats.values import integer, object_of, text_of
+from factmine_extract.transcripts.formats.loose_json import integer, object_of, text_of
 
 _TOOLS = (
     "read",

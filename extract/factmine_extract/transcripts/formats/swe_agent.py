@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from factmine_extract.transcripts.events import Call, Event, Json, Message, Reply, UnknownKindError
 from factmine_extract.transcripts.formats import chat
-from factmine_extract.transcripts.formats.values import text_of
+from factmine_extract.transcripts.formats.loose_json import text_of
 
 _WITH_PATH = ("open", "create", "filemap")
 _ON_OPEN_FILE = ("edit", "insert", "append")

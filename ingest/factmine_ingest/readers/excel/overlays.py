@@ -9,9 +9,8 @@ from openpyxl.utils import get_column_letter
 from factmine_ingest.builder import Builder
 from factmine_ingest.document import Kind
 from factmine_ingest.locators import Cell
-from factmine_ingest.readers.excel.cells import S, unescaped
-from factmine_ingest.readers.office.comments import add_comment
-from factmine_ingest.readers.office.graphics import GraphicsReader
+from factmine_ingest.readers.excel.visible_cells import S, unescaped
+from factmine_ingest.readers.office.comment_text import add_comment
 from factmine_ingest.readers.office.markup import (
     Element,
     attribute,
@@ -19,7 +18,8 @@ from factmine_ingest.readers.office.markup import (
     is_on,
     local_name,
 )
-from factmine_ingest.readers.office.parts import Part
+from factmine_ingest.readers.office.office_graphics import GraphicsReader
+from factmine_ingest.readers.office.package_parts import Part
 from factmine_ingest.readers.office.text_bodies import body_paragraphs
 
 # A font, a colour, a size, or a letter that stands for a style or for what printing fills in.

@@ -8,8 +8,8 @@ from lxml import html
 
 from factmine_ingest import limits
 from factmine_ingest.gaps import too_large
-from factmine_ingest.readers.html.names import names_in
-from factmine_ingest.readers.html.styles import (
+from factmine_ingest.readers.html.html_elements import names_in
+from factmine_ingest.readers.html.html_styles import (
     AT_TIMES_SHOWN,
     UNKNOWN,
     declarations,

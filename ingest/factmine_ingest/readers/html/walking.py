@@ -9,10 +9,16 @@ from factmine_ingest.document import Kind
 from factmine_ingest.locators import Lines, Locator
 from factmine_ingest.numerals import spell_number
 from factmine_ingest.readers.grids import add_grid
-from factmine_ingest.readers.html.names import names_in
+from factmine_ingest.readers.html.html_elements import names_in
+from factmine_ingest.readers.html.html_styles import BLOCKS, Appearance, declarations, look_of
+from factmine_ingest.readers.html.html_tables import (
+    Cells,
+    as_lines,
+    grid_of,
+    lays_out_page,
+    number_in,
+)
 from factmine_ingest.readers.html.parsing import DEEPEST, Element, too_deep
-from factmine_ingest.readers.html.styles import BLOCKS, Appearance, declarations, look_of
-from factmine_ingest.readers.html.tables import Cells, as_lines, grid_of, lays_out_page, number_in
 
 _NOT_TEXT = names_in(
     """head title script style template noscript select annotation annotation-xml"""

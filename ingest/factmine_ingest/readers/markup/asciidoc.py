@@ -11,9 +11,9 @@ from factmine_ingest import limits
 from factmine_ingest.document import Document
 from factmine_ingest.gaps import too_large
 from factmine_ingest.locators import Unit
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
-from factmine_ingest.readers.html.names import names_in
+from factmine_ingest.readers.html.html_elements import names_in
 from factmine_ingest.readers.markup.rendering import (
     INCLUDED,
     NUMBERING,

@@ -15,7 +15,7 @@ from factmine_ingest import limits
 from factmine_ingest.document import Document
 from factmine_ingest.gaps import too_large
 from factmine_ingest.locators import Unit
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
 from factmine_ingest.readers.markup import latex_commands as known
 from factmine_ingest.readers.markup.latex_conditions import is_condition, with_conditions_applied

@@ -1,6 +1,6 @@
 """What the commands of LaTeX, and of its common packages, mean for the text."""
 
-from factmine_ingest.readers.html.names import names_in
+from factmine_ingest.readers.html.html_elements import names_in
 from factmine_ingest.readers.markup.rendering import INCLUDED
 
 

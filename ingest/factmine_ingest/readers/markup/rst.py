@@ -13,7 +13,7 @@ from docutils.parsers.rst import Directive, directives, languages, roles
 
 from factmine_ingest.document import Document
 from factmine_ingest.locators import Unit
-from factmine_ingest.options import ReadOptions
+from factmine_ingest.read_options import ReadOptions
 from factmine_ingest.readers.decoding import count_lines, decode_file
 from factmine_ingest.readers.markup.rendering import (
     INCLUDED,

@@ -7,9 +7,9 @@ from pathlib import Path
 from factmine_ingest.document import Document
 from factmine_ingest.locators import Unit
 from factmine_ingest.markers import ends_sentence
-from factmine_ingest.options import ReadOptions
-from factmine_ingest.readers.html.names import names_in
-from factmine_ingest.readers.html.tables import COLUMN
+from factmine_ingest.read_options import ReadOptions
+from factmine_ingest.readers.html.html_elements import names_in
+from factmine_ingest.readers.html.html_tables import COLUMN
 from factmine_ingest.readers.markup.rendering import (
     built,
     in_doubt,

@@ -1,7 +1,7 @@
 """The markup of Office text that is known to leave its meaning alone. Any other is a doubt."""
 
-from factmine_ingest.readers.html.names import names_in
-from factmine_ingest.readers.html.styles import not_known
+from factmine_ingest.readers.html.html_elements import names_in
+from factmine_ingest.readers.html.html_styles import not_known
 
 WORD = names_in(
     """r t rPr tab ptab br cr noBreakHyphen softHyphen sym drawing pict object fldChar instrText

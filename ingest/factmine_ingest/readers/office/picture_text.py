@@ -13,7 +13,7 @@ from factmine_ingest.builder import Builder, Doubt
 from factmine_ingest.document import ROWS, Block, Document, Kind
 from factmine_ingest.formats import read_file, read_line_again
 from factmine_ingest.locators import Locator, PageBox
-from factmine_ingest.options import Reach, ReadOptions
+from factmine_ingest.read_options import Reach, ReadOptions
 
 if TYPE_CHECKING:
     from PIL.Image import Image

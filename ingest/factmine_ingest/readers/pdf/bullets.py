@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 
-from factmine_ingest.layout.model import TextRun
+from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 
 _SIZES = 0.14, 0.55

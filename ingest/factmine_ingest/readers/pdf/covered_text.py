@@ -7,7 +7,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from factmine_ingest.layout.model import TextRun
+from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.readers.pdf.glyphs import Glyph
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Cover, Marks
 from factmine_ingest.readers.pdf.visibility import Pixels, lightness, page_box

@@ -1,7 +1,7 @@
 """The rules that a page's lines and shading amount to."""
 
-from factmine_ingest.layout.model import Rule, transform
-from factmine_ingest.layout.rules import merge_rules, shaded_areas
+from factmine_ingest.layout.drawn_rules import merge_rules, shaded_areas
+from factmine_ingest.layout.page_model import Rule, transform
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
 
 _WHITE = 0xFFFFFF

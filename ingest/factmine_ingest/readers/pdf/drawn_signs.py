@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 
-from factmine_ingest.layout.model import TextRun
+from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.diagrams import around
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks

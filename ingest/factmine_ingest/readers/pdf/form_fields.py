@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 import pymupdf
 from pymupdf import mupdf
 
-from factmine_ingest.layout.model import PREPRINTED, TextRun
+from factmine_ingest.layout.page_model import PREPRINTED, TextRun
 from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 

@@ -8,7 +8,7 @@ import pymupdf
 from msgspec import Struct
 from pymupdf import mupdf
 
-from factmine_ingest.layout.model import IDENTITY, Matrix, TextRun, transform
+from factmine_ingest.layout.page_model import IDENTITY, Matrix, TextRun, transform
 from factmine_ingest.locators import Box
 
 

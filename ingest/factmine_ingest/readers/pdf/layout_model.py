@@ -10,7 +10,7 @@ import pymupdf
 
 from factmine_ingest import limits, watchdog
 from factmine_ingest.debug_log import log
-from factmine_ingest.layout.model import Page, Role, SeenRegion
+from factmine_ingest.layout.page_model import Page, Role, SeenRegion
 from factmine_ingest.locators import Box
 
 _ROLES = {"table": Role.TABLE, "picture": Role.PICTURE}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pymupdf
 from pymupdf import mupdf
 
-from factmine_ingest.layout.model import BOLD, ITALIC, MONO, Matrix, TextRun, transform
+from factmine_ingest.layout.page_model import BOLD, ITALIC, MONO, Matrix, TextRun, transform
 from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.drawing_order import drawing_order
 from factmine_ingest.readers.pdf.glyphs import GlyphFinder

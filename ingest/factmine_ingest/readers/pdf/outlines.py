@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from factmine_ingest.layout.model import TextRun
+from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.diagrams import around
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks

@@ -18,16 +18,16 @@ from factmine_ingest.gaps import (
     ocr_is_off,
     our_fault,
 )
-from factmine_ingest.layout.model import Layer, Page, TextRun, text_of, transform
-from factmine_ingest.options import Ocr, ReadOptions
+from factmine_ingest.layout.page_model import Layer, Page, TextRun, text_of, transform
+from factmine_ingest.read_options import Ocr, ReadOptions
+from factmine_ingest.readers.pdf.annotations import lift_comments
 from factmine_ingest.readers.pdf.bullets import drop_icons, read_bullets
 from factmine_ingest.readers.pdf.buried_text import drop_buried
-from factmine_ingest.readers.pdf.comments import lift_comments
 from factmine_ingest.readers.pdf.covered_text import drop_covered
 from factmine_ingest.readers.pdf.damage import has_lost_text
 from factmine_ingest.readers.pdf.drawn_signs import mark_drawn_signs
 from factmine_ingest.readers.pdf.form_fields import read_form
-from factmine_ingest.readers.pdf.graphics import graphics_on
+from factmine_ingest.readers.pdf.graphic_digests import graphics_on
 from factmine_ingest.readers.pdf.legibility import is_scrambled, unmapped_runs
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 from factmine_ingest.readers.pdf.outlines import fitted, is_logo, is_read
@@ -37,7 +37,7 @@ from factmine_ingest.readers.pdf.text_layers import text_layers
 from factmine_ingest.readers.pdf.visibility import drop_unseen
 
 if TYPE_CHECKING:
-    from factmine_ingest.ocr.reading import OcrOutcome, OcrReader
+    from factmine_ingest.ocr.ocr_reader import OcrOutcome, OcrReader
 
 _NONSENSE = "has text that decodes to nonsense"
 _PICTURED = "is a scan or a picture"
@@ -103,7 +103,7 @@ class PageReader:
 
     @cached_property
     def _ocr(self) -> "OcrReader":
-        from factmine_ingest.ocr.reading import OcrReader
+        from factmine_ingest.ocr.ocr_reader import OcrReader
 
         self.has_used_ocr = True
         return OcrReader(self._options.language, self._options.reach)

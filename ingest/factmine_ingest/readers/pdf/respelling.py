@@ -8,7 +8,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from factmine_ingest.layout.model import MONO, TextRun, text_of
+from factmine_ingest.layout.page_model import MONO, TextRun, text_of
 from factmine_ingest.layout.right_to_left import RIGHT_TO_LEFT, as_drawn
 from factmine_ingest.lexicon import english_words
 from factmine_ingest.readers.pdf.glyphs import Glyph, GlyphFinder

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from msgspec.structs import replace
 
 from factmine_ingest.characters import struck
-from factmine_ingest.layout.model import MONO, Rule, TextRun, transform
+from factmine_ingest.layout.page_model import MONO, Rule, TextRun, transform
 from factmine_ingest.layout.phrases import NARROWEST_GUTTER
 from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks

@@ -2,7 +2,7 @@
 
 import pymupdf
 
-from factmine_ingest.layout.model import Layer, Rule, TextRun, transform
+from factmine_ingest.layout.page_model import Layer, Rule, TextRun, transform
 from factmine_ingest.readers.pdf.diagrams import diagrams_on
 from factmine_ingest.readers.pdf.drawings import find_rules
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks

@@ -5,7 +5,7 @@ from functools import cache
 
 import pymupdf
 
-from factmine_ingest.layout.model import TextRun, body_size, transform
+from factmine_ingest.layout.page_model import TextRun, body_size, transform
 from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
 

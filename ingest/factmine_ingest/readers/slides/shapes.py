@@ -14,7 +14,7 @@ from factmine_ingest.readers.office.markup import (
     is_on,
     local_name,
 )
-from factmine_ingest.readers.office.parts import Part
+from factmine_ingest.readers.office.package_parts import Part
 from factmine_ingest.readers.office.text_bodies import BodyParagraph, body_paragraphs
 
 P = "{http://schemas.openxmlformats.org/presentationml/2006/main}"

@@ -7,12 +7,12 @@ from itertools import groupby
 
 from factmine_ingest.characters import from_symbol_font, note_mark, struck, subscript, superscript
 from factmine_ingest.readers.office.equations import equation_text
-from factmine_ingest.readers.office.graphics import GRAPHICS
 from factmine_ingest.readers.office.harmless import WORD, doubt_about
 from factmine_ingest.readers.office.markup import Element, chosen_branch, is_on, local_name
-from factmine_ingest.readers.word.fields import UNKNOWN, FieldResults
-from factmine_ingest.readers.word.names import W, find, value
-from factmine_ingest.readers.word.styles import Format, Styles, direct_format
+from factmine_ingest.readers.office.office_graphics import GRAPHICS
+from factmine_ingest.readers.word.word_elements import W, find, value
+from factmine_ingest.readers.word.word_fields import UNKNOWN, FieldResults
+from factmine_ingest.readers.word.word_styles import Format, Styles, direct_format
 
 _NOT_CURRENT = ("del", "moveFrom", "pPr", "sdtPr", "sdtEndPr", "rt")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}

@@ -1,0 +1,26 @@
+"""Narrow a document's chunks and proposals to a topic."""
+
+from factmine_extract.proposal import StatementProposal
+from factmine_extract.statements.chunks import Chunk, searchable
+from factmine_extract.statements.segmenting import Reading
+from factmine_extract.text.ranking import Index
+
+
+def narrow(
+    topic: str, reading: Reading, chunks: list[Chunk], proposals: list[StatementProposal]
+) -> tuple[list[Chunk], list[StatementProposal]]:
+    """The chunks come best first."""
+    texts = [searchable(chunk, reading.document) for chunk in chunks]
+    index = Index(topic, texts, reading.language)
+    return (
+        [chunks[position] for position, _ in index.ranked() if index.is_about(texts[position])],
+        [proposal for proposal in proposals if index.is_about(_in_context(proposal, reading))],
+    )
+
+
+def _in_context(proposal: StatementProposal, reading: Reading) -> str:
+    """With its id and its own heading; a document's title would make all of it match."""
+    statement = proposal.statement
+    label = statement.label.text if statement.label else ""
+    headings = statement.section.headings
+    return "\n".join([*(headings[1:][-2:] or headings), label, statement.wording(reading.document)])

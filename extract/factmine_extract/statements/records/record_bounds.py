@@ -1,0 +1,372 @@
+"""Where a record ends, and which of its parts is the text, the title or an attribute."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
+
+from factmine_extract.statements.labels import Style
+from factmine_extract.statements.list_items import OpenList, item_mark
+from factmine_extract.statements.records.entries import RecordEntry
+from factmine_extract.statements.records.hints import ColumnRole
+from factmine_extract.statements.records.record import IdPlace, IdSide, PrintedRecord
+from factmine_extract.statements.records.record_layout import (
+    CLOSER,
+    RecordLayout,
+    Stretch,
+    notes_in_cell,
+    run_in_title,
+)
+from factmine_extract.statements.records.senses import ASIDE_NAME, Senses, leads_in
+from factmine_extract.text.languages import WORDS
+from factmine_ingest.document import Block, Kind, Span
+from factmine_ingest.locators import PageBox
+from factmine_ingest.markers import CAPTION, LIST_NUMBER
+
+_FARTHEST_FIELD = 25
+"""In entries, from the id."""
+_MOST_PARAMETERS = 20
+_PARAMETERS = "Parameters"
+_LONGEST_TABLE = 300
+"""In characters."""
+_WIDEST_CARD = 2
+_INDENT = 8, 150
+"""In points from the body's margin. Less is no indent, and more is another column."""
+_MARGIN_MARK = re.compile(r"[(\[/][A-Z](?:,? ?[A-Z]){,3}[)\]/]")
+"""As in "(M)" or "[A, T]", on a line of its own."""
+_CLOSED = re.compile(r"[.!?][\"'”’)\]⁰¹²³⁴-⁹]*(?: ?\([^()]{1,40}\))?$")
+
+
+@dataclass(slots=True)
+class _RecordField:
+    name: str
+    pieces: list[Span] = field(default_factory=list)
+    is_aside: bool = False
+
+
+class Bounds:
+    def __init__(self, senses: Senses, entries: Sequence[RecordEntry]) -> None:
+        self._senses, self._document, self._entries = senses, senses.document, entries
+        self._shown_fields = {
+            entry.name
+            for lesson in senses.lessons
+            for entry in entries
+            if entry.name and entry.value.start <= lesson.text.start < entry.value.end
+        }
+
+    def fill(
+        self, record: PrintedRecord, before: Stretch, after: Stretch, layout: RecordLayout
+    ) -> None:
+        """`before` is what stands above its id in the same card."""
+        layout = replace(layout, has_closer=True) if record.is_enclosed else layout
+        fields = [_RecordField(entry.name, [entry.value], entry.is_aside) for entry in before]
+        record.start = before[0].span.start if before else record.start
+        is_heading = self._entries[record.position].block.kind is Kind.HEADING
+        if layout.has_notes_in_cells:
+            self._part_cell(record)
+        elif record.title and not (record.text or is_heading or layout.is_titled_after_id):
+            # Where no other has a title, these are the few words of an item, or a cut sentence.
+            record.place, record.text, record.title = IdPlace.LEADING, [record.title], None
+        fields += self._gather(record, after, layout)
+        if record.place is not IdPlace.COLUMN:
+            self._assign(record, [own for own in fields if own.pieces])
+        if layout.has_closer and record.text:
+            self._drop_closer(record)
+        self._find_title(record, layout)
+        self._drop_own_number(record)
+
+    def _gather(
+        self, record: PrintedRecord, stretch: Stretch, layout: RecordLayout
+    ) -> list[_RecordField]:
+        """Adds to its text, and returns its named fields."""
+        stretch = self._within_reach(record, stretch)
+        last_sure = self._last_sure(record, stretch, layout)
+        fields: list[_RecordField] = []
+        current, last = record.text, self._entries[record.position]
+        items = OpenList(self._document, last.block if record.text else None)
+        for index, entry in enumerate(stretch):
+            is_mark = self._text(entry) in ("⌈", "⌜")
+            if (
+                is_mark
+                or entry.block.kind is Kind.FIGURE
+                or self._is_caption(stretch, index, record)
+            ):
+                continue
+            if _MARGIN_MARK.fullmatch(self._text(entry)) and not self._closer(entry.span):
+                record.attributes.append(("", entry.span))
+                record.end = entry.span.end
+                continue
+            is_text, is_row = current is record.text, entry.table is not None
+            is_listed = is_text and self._is_listed_row(record, last, entry)
+            is_enclosed = layout.has_closer and index <= last_sure and is_row
+            is_listed = is_listed or (is_enclosed and entry.name.lower() not in layout.usual_names)
+            is_tabled = is_row and entry.table == last.table and not is_text
+            if (is_tabled and fields[-1].name == _PARAMETERS) or (
+                is_listed
+                and record.text
+                and entry.table != last.table
+                and self._is_long_table(entry, stretch)
+            ):
+                current = _add_field(_PARAMETERS, entry, fields)
+            elif is_text and is_listed:
+                current.append(entry.span)
+            elif name := self._field_name(entry, record, stretch, layout):
+                current = _add_field(name, entry, fields)
+            elif entry.block.kind is Kind.HEADING and (
+                current or not CAPTION.match(self._text(entry))
+            ):
+                break
+            elif not is_text and self._resumes_list(entry, fields[-1], record, items):
+                current = record.text
+                current.append(entry.span)
+            elif (
+                (is_text and items.takes(entry.block))
+                or not current
+                or index <= last_sure
+                or self._completes(current[-1], last, entry, is_text=is_text)
+                or (is_text and not layout.has_closer and self._adds_to(record, entry))
+            ):
+                current.append(entry.span)
+            else:
+                break
+            record.end, last = entry.span.end, entry
+        return fields
+
+    def _part_cell(self, record: PrintedRecord) -> None:
+        """Its text ends where a note begins in its cell."""
+        if notes := notes_in_cell(record, self._entries, self._document):
+            start = record.text[0].start
+            kept = self._document[Span(start, notes[0].span.start)].rstrip()
+            record.text = [Span(start, start + len(kept))]
+            record.notes = [(line.name, line.value) for line in notes]
+
+    def _within_reach(self, record: PrintedRecord, stretch: Stretch) -> Stretch:
+        """A row ends with its table, unless layout has ended that in the middle of a cell."""
+        if record.place.side is IdSide.CLOSES and record.text:
+            own = self._entries[record.position].span
+            is_open = leads_in(self._document[own]) or leads_in(self._document[record.text[-1]])
+            return stretch if record.end == own.end and is_open else []
+        if record.place is not IdPlace.COLUMN:
+            return stretch
+        below = list(takewhile(lambda entry: entry.table is None, stretch))
+        if not (record.text and below):
+            return below
+        before, first = self._document[record.text[-1]], self._text(below[0])[0]
+        is_open = leads_in(before) or before.endswith((",", ";"))
+        return below if is_open or first.islower() or not first.isalnum() else []
+
+    def _text(self, entry: RecordEntry) -> str:
+        return self._document[entry.span]
+
+    def _last_sure(self, record: PrintedRecord, stretch: Stretch, layout: RecordLayout) -> int:
+        """Of the last entry that is the record's by its closing mark or its usual name."""
+        if record.place is IdPlace.COLUMN:
+            return -1
+        if layout.runs_to_next_id:
+            return len(stretch)
+        sure = [-1]
+        is_closed = not layout.has_closer or any(self._closer(span) for span in record.text)
+        for index, entry in enumerate(stretch[:_FARTHEST_FIELD]):
+            name = (entry.name or self._text(entry)).lower()
+            if name in layout.usual_names:
+                sure.append(index)
+            elif entry.block.kind is Kind.HEADING:
+                break
+            elif not is_closed and self._closer(entry.span):
+                sure.append(index)
+                is_closed = True
+        return sure[-1]
+
+    def _closer(self, span: Span) -> re.Match[str] | None:
+        return CLOSER.search(self._document.text, max(span.start, span.end - 200), span.end)
+
+    def _is_caption(self, stretch: Stretch, index: int, record: PrintedRecord) -> bool:
+        is_over_table = index + 1 < len(stretch) and stretch[index + 1].table is not None
+        return (
+            is_over_table and bool(record.text) and bool(CAPTION.match(self._text(stretch[index])))
+        )
+
+    def _is_listed_row(self, record: PrintedRecord, last: RecordEntry, entry: RecordEntry) -> bool:
+        """A table that the text leads in to is part of it."""
+        if entry.table in (None, self._entries[record.position].table) or not record.text:
+            return False
+        before = self._document[record.text[-1]]
+        return entry.table == last.table or leads_in(before) or bool(CAPTION.match(before))
+
+    def _is_long_table(self, entry: RecordEntry, stretch: Stretch) -> bool:
+        """On one line, nobody could read it. It stays with the fact, in rows."""
+        rows = [self._text(other) for other in stretch if other.table == entry.table]
+        return sum(map(len, rows)) > _LONGEST_TABLE and not any(map(self._senses.binds, rows))
+
+    def _field_name(
+        self, entry: RecordEntry, record: PrintedRecord, stretch: Stretch, layout: RecordLayout
+    ) -> str:
+        if record.place is IdPlace.COLUMN:
+            return ""
+        if not entry.name:
+            text = self._text(entry)
+            return text if text.lower() in layout.usual_names else ""
+        is_heading = entry.block.kind is Kind.HEADING and entry.value.end > entry.value.start
+        if is_heading:
+            return ""
+        is_known = entry.name.lower() in layout.names or self._senses.role_of(entry.name)
+        is_usual = entry.name.lower() in layout.usual_names
+        if entry.is_aside or is_usual or (is_known and len(entry.block.cells) <= _WIDEST_CARD):
+            return entry.name
+        if entry.table is None:
+            is_bare = entry.value.end == entry.value.start
+            return entry.name if record.place is IdPlace.FIELD and is_bare else ""
+        is_card = entry.table == self._entries[record.position].table or not record.text
+        rows = [self._text(other) for other in stretch if other.table == entry.table]
+        is_parameters = (
+            len(rows) <= _MOST_PARAMETERS
+            and any(map(str.isdigit, "".join(rows)))
+            and not any(map(self._senses.binds, rows))
+        )
+        return entry.name if is_card else _PARAMETERS if is_parameters else ""
+
+    def _resumes_list(
+        self, entry: RecordEntry, last: _RecordField, record: PrintedRecord, items: OpenList
+    ) -> bool:
+        """A note may stand between two items."""
+        has_list = not last.pieces or self._document[last.pieces[-1]].endswith(":")
+        is_own_list = len(last.pieces) > 1 or has_list
+        is_open = bool(record.text) and (
+            items.has_items or self._document[record.text[-1]].endswith(":")
+        )
+        return last.is_aside and is_open and not is_own_list and items.takes(entry.block)
+
+    def _completes(
+        self, piece: Span, last: RecordEntry, entry: RecordEntry, *, is_text: bool
+    ) -> bool:
+        before, text = self._document[piece], self._text(entry)
+        if entry.table is not None:
+            return entry.table == last.table
+        if item_mark(self._document, entry.block):
+            return not is_text and (before.endswith(":") or last.block.kind is Kind.ITEM)
+        if entry.block.kind is Kind.CODE:
+            return before.endswith(":")
+        is_unfinished = (
+            before.endswith((",", ";"))
+            or leads_in(before)
+            or before.count("[") > before.count("]")
+            or (last.block.kind is not Kind.ITEM and is_text and before[-1].isalpha())
+        )
+        goes_on = text[0] in ".,;)]" or (text[0].islower() and not _CLOSED.search(before))
+        is_listed = (
+            not is_text and not _CLOSED.search(before) and not self._senses.is_statement(text)
+        )
+        return is_unfinished or goes_on or is_listed
+
+    def _adds_to(self, record: PrintedRecord, entry: RecordEntry) -> bool:
+        """Whether a further paragraph stands under the id."""
+        if record.place.side in (IdSide.COLUMN, IdSide.CLOSES) or entry.table is not None:
+            return False
+        if WORDS.phrases("statements.illustrating").match(self._text(entry)):
+            return False
+        if record.place is IdPlace.HEADING:
+            return True
+        if item_mark(self._document, entry.block) or entry.block.kind is Kind.CODE:
+            return False
+        own, other = self._left(record.text[0]), self._left(entry.span)
+        is_indented = _INDENT[0] < other - self._margin < _INDENT[1] and other > own - 2
+        is_set_apart = is_indented and own - self._margin > _INDENT[0]
+        adds = self._senses.obliges if record.label.style is Style.CLAUSE else self._senses.binds
+        return is_set_apart or adds(self._text(entry))
+
+    def _left(self, span: Span) -> float:
+        """Of its last line, which no hanging number or first indent shifts."""
+        places = self._document.located(span)
+        return min((p.box[0] for _, p in places[-2:] if isinstance(p, PageBox)), default=0)
+
+    @cached_property
+    def _margin(self) -> float:
+        blocks: list[Block] = [e.block for e in self._entries if e.block.kind is Kind.PARAGRAPH]
+        counts = Counter(
+            round(self._left(block.span)) for block in blocks[:: len(blocks) // 300 + 1]
+        )
+        return counts.most_common(1)[0][0] if counts else 0
+
+    def _assign(self, record: PrintedRecord, fields: list[_RecordField]) -> None:
+        def obliges(pieces: list[Span]) -> bool:
+            return any(self._senses.obliges(self._document[piece]) for piece in pieces)
+
+        def rank(own: _RecordField) -> tuple[bool, bool, bool, int]:
+            is_named = self._senses.role_of(own.name) is ColumnRole.TEXT
+            is_told = is_named and self._senses.hints.role_of(own.name) is not None
+            is_told = is_told or own.name in self._shown_fields
+            return (
+                is_told,
+                is_named and obliges(own.pieces),
+                is_named or obliges(own.pieces),
+                -own.pieces[0].start,
+            )
+
+        roles = {id(own): self._senses.role_of(own.name) for own in fields}
+        worded = [
+            own
+            for own in fields
+            if roles[id(own)] in (None, ColumnRole.TEXT) or own.name in self._shown_fields
+        ]
+        best = max(worded, key=rank, default=None)
+        is_heading = self._entries[record.position].block.kind is Kind.HEADING
+        is_firm = any(self._senses.binds(self._document[piece]) for piece in record.text)
+        is_title = (is_heading and not is_firm) or not obliges(record.text)
+        if best and (not record.text or rank(best)[0] or (rank(best)[1] and is_title)):
+            if not record.text and not any(rank(best)[:3]):
+                best = max(worded, key=lambda own: own.pieces[-1].end - own.pieces[0].start)
+            record.title = record.title or next(iter(record.text), None)
+            record.text = [piece for own in fields if own.name == best.name for piece in own.pieces]
+            fields = [own for own in fields if own.name != best.name]
+        for own in fields:
+            span = Span(own.pieces[0].start, own.pieces[-1].end)
+            record.attributes.append((own.name, span))
+            if roles[id(own)] is ColumnRole.TITLE:
+                record.title = span
+            elif roles[id(own)] is ColumnRole.CONDITION:
+                record.condition = span
+
+    def _drop_closer(self, record: PrintedRecord) -> None:
+        first = record.text[0]
+        if self._document.text[first.start] in "⌈⌜":
+            record.text[0] = Span(first.end - len(self._document[first][1:].lstrip()), first.end)
+        last = record.text[-1]
+        if closer := self._closer(last):
+            record.text[-1] = Span(last.start, closer.start())
+            if closer[1]:
+                record.attributes.append(("", Span(*closer.span(1))))
+        record.text = [piece for piece in record.text if piece.end > piece.start]
+
+    def _find_title(self, record: PrintedRecord, layout: RecordLayout) -> None:
+        above = self._entries[record.position - 1]
+        if record.title and not record.text and self._senses.obliges(self._document[record.title]):
+            record.text, record.title = [record.title], None
+        elif record.title or not record.text:
+            return
+        elif layout.is_titled_in_line and (parts := run_in_title(record.text[0], self._senses)):
+            record.title, record.text[0] = parts
+        elif layout.is_titled_above and record.position and above.block.kind is Kind.HEADING:
+            record.title = above.span
+
+    def _drop_own_number(self, record: PrintedRecord) -> None:
+        """The letter of a lone item says where it stands, which its clause tells."""
+        marks = [LIST_NUMBER.match(self._document.text, s.start, s.end) for s in record.text]
+        if marks and marks[0] and not any(m and _is_next(marks[0][0], m[0]) for m in marks[1:]):
+            record.text[0] = Span(marks[0].end() + 1, record.text[0].end)
+
+
+def _add_field(name: str, entry: RecordEntry, fields: list[_RecordField]) -> list[Span]:
+    """Returns its pieces. The rows of a table of parameters make one field."""
+    is_parameter = name == _PARAMETERS
+    if not (is_parameter and fields and fields[-1].name == name):
+        is_aside = entry.is_aside or is_parameter or ASIDE_NAME.search(name) is not None
+        fields.append(_RecordField(name, is_aside=is_aside))
+    if is_parameter or (entry.name and entry.value.end > entry.value.start):
+        fields[-1].pieces.append(entry.span if is_parameter else entry.value)
+    return fields[-1].pieces
+
+
+def _is_next(mark: str, other: str) -> bool:
+    return len(mark) == len(other) and sum(map(ord, other)) == sum(map(ord, mark)) + 1

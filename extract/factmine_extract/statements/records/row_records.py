@@ -1,0 +1,231 @@
+"""Records that are the rows of a table: for each column that may hold ids, one reading."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from factmine_extract.statements.labels import (
+    Label,
+    Style,
+    cell_label,
+    declared_label,
+    leading_label,
+)
+from factmine_extract.statements.records.hints import ColumnRole
+from factmine_extract.statements.records.record import IdPlace, PrintedRecord
+from factmine_extract.statements.records.senses import OTHER_SCHEME, REQUIREMENT_NAME, Senses
+from factmine_extract.statements.statement_text import stacked_names
+from factmine_extract.text.languages import WORDS
+from factmine_ingest.document import Block, Span
+from factmine_ingest.markers import LIST_NUMBER, ends_sentence
+from factmine_ingest.tables import Table
+
+_SAMPLE = 60
+"""Rows, by which a column is judged."""
+_MOST = 0.6
+_USER_SAYS = 10
+_MATRIX_COLUMN = WORDS.phrases("statements.matrix_columns")
+
+
+@dataclass(frozen=True, slots=True)
+class _ColumnRoles:
+    id: int
+    text: int
+    title: int | None
+    condition: int | None
+    additions: list[int]
+
+
+class RecordTables:
+    """Is given each table in turn, since one with no header may go on from the one before."""
+
+    def __init__(self, senses: Senses) -> None:
+        self._senses, self._document = senses, senses.document
+        self._last_names: list[str] = []
+
+    def records(self, table: Table) -> list[PrintedRecord]:
+        """None if the table is a card, or has no column of ids."""
+        rows, headers, width = table.rows, table.header, table.width
+        names = stacked_names(self._document, table)
+        if not headers and len(self._last_names) == width:
+            names = self._last_names
+        names = [*names, *[""] * (width - len(names))]
+        body = [row for row in table.body if len({*filter(_is_filled, row.filled)}) > 1]
+        sample = body[:: len(body) // _SAMPLE + 1]
+        columns = [[self._cell(row, n) for row in sample] for n in range(width)]
+        is_box = not any(names) and len(body) < max(len(rows), 2)
+        found: list[PrintedRecord] = []
+        for roles in self._roles(names, columns) if body else ():
+            own = self._rows(table.body, names, roles)
+            texts = (self._document[record.text[0]] for record in own if record.text)
+            # A box has an id and a title over its text.
+            found += own if not is_box or any(map(self._senses.is_statement, texts)) else ()
+        counts = Counter(record.slot for record in found)
+        for record in found:
+            record.share_of_rows = counts[record.slot] / max(counts.values())
+        self._last_names = names if found else self._last_names
+        return found
+
+    def _roles(self, names: list[str], columns: list[list[str]]) -> Iterator[_ColumnRoles]:
+        senses, indices = self._senses, range(len(names))
+        named = [senses.role_of(name) for name in names]
+        ids = [n for n in indices if self._holds_ids(columns[n], named[n], is_first=not n)]
+        worded = [self._text_score(names[n], named[n], columns[n]) for n in indices if ids]
+        for id_ in ids:
+            others = [n for n in indices if n != id_]
+            beside = next((n for n in others[id_:] if " " in "".join(columns[n])), None)
+            text = max(others, key=lambda n: worded[n] + (n == beside) - (n < id_) / 2)
+            text = senses.shown_columns.get(len(names), text)
+            rest = [n for n in others if n != text]
+            titles = (
+                n for n in rest if named[n] is ColumnRole.TITLE and columns[n] != columns[id_]
+            )
+            conditions = (n for n in rest if self._is_condition(named[n], columns[n]))
+            additions = [
+                n
+                for n in rest
+                if named[n] in (None, ColumnRole.TEXT)
+                and REQUIREMENT_NAME.search(names[n])
+                and not OTHER_SCHEME.search(names[n])
+            ]
+            yield _ColumnRoles(id_, text, next(titles, None), next(conditions, None), additions)
+
+    def _holds_ids(self, cells: list[str], role: ColumnRole | None, *, is_first: bool) -> bool:
+        filled = [cell for cell in cells if cell]
+        labels = [own[0] for cell in filled if (own := self._id_in(cell, role))]
+        is_counted = all(label.style is Style.COUNTER for label in labels)
+        may_count = is_first or role is ColumnRole.ID
+        # The values of a card may each be a code, but of another shape.
+        alike = max(Counter(label.shape.partition("0")[0] for label in labels).values(), default=0)
+        return alike > len(filled) / 2 and (may_count or not is_counted)
+
+    def _id_in(self, cell: str, role: ColumnRole | None) -> tuple[Label, int] | None:
+        """With the place in the cell of any words after it."""
+        for label, start, end in self._senses.told_ids.within(cell):
+            if start < 2 and len(cell) - end < 2:
+                return label, len(cell)
+        if whole := (declared_label if role is ColumnRole.ID else cell_label)(cell):
+            return whole, len(cell)
+        found = leading_label(cell)
+        if found is None or found.label.style is Style.COUNTER:
+            return None
+        is_text = self._senses.is_statement(cell[found.end :]) or cell.count(" ") > 3
+        # An id may have a mark or a short title under it.
+        return (found.label, found.end if is_text else len(cell)) if is_text or role else None
+
+    def _cell(self, row: Block, index: int) -> str:
+        return self._document[row.cells[index]] if index < len(row.cells) else ""
+
+    def _text_score(self, name: str, role: ColumnRole | None, cells: list[str]) -> float:
+        senses = self._senses
+        if senses.hints.role_of(name):
+            return _USER_SAYS if role is ColumnRole.TEXT else -_USER_SAYS
+        is_named = (role is ColumnRole.TEXT) * (1 + bool(REQUIREMENT_NAME.search(name)))
+        worded = sum(
+            senses.obliges(cell) / 2
+            + senses.binds(cell) * 1.5
+            + senses.is_statement(cell)
+            + is_named
+            for cell in cells
+            if " " in cell
+        )
+        is_other = role not in (None, ColumnRole.TEXT) or OTHER_SCHEME.search(name)
+        length = min(sum(map(len, cells)) / len(cells) / 200, 0.5)
+        return worded / len(cells) + length - 1.5 * bool(is_other)
+
+    def _is_condition(self, role: ColumnRole | None, cells: list[str]) -> bool:
+        filled = [cell for cell in cells if cell]
+        opened = sum(self._senses.language.conditions.match(cell) is not None for cell in filled)
+        is_open = opened > _MOST * len(filled) and not any(map(self._senses.binds, filled))
+        return role is ColumnRole.CONDITION or (role is None and is_open)
+
+    def _rows(
+        self, rows: Sequence[Block], names: list[str], roles: _ColumnRoles
+    ) -> list[PrintedRecord]:
+        senses = self._senses
+        role = senses.role_of(names[roles.id])
+        is_named = senses.role_of(names[roles.text]) is ColumnRole.TEXT
+        is_named = is_named or len(names) in senses.shown_columns
+        is_declared = any(REQUIREMENT_NAME.search(names[n]) for n in (roles.id, roles.text))
+        is_declared = is_declared or bool(senses.hints.role_of(names[roles.text]))
+        is_declared = is_declared or any(map(_MATRIX_COLUMN.search, names))
+        last, found_rows = None, []
+        for row in rows:
+            text, printed = self._text_in(row, roles, is_named=is_named), self._cell(row, roles.id)
+            found = self._id_in(printed, role) if printed else None
+            if found is None:
+                is_new = text not in (None, *last.text[-1:]) if last else False
+                if (
+                    last
+                    and text
+                    and is_new
+                    and not printed
+                    and self._goes_on(last, row, text, roles)
+                ):
+                    last.text.append(text)
+                    last.end = row.span.end
+                elif printed or is_new:
+                    last = None
+                continue
+            (label, end), cell = found, row.cells[roles.id]
+            last = PrintedRecord(label, IdPlace.COLUMN, 0, row.span.start, row.span.end)
+            last.slot, last.columns, last.is_declared = names[roles.id], names, is_declared
+            if end < len(printed) and not self._outranks(text, printed[end:]):
+                last.text, text = [Span(cell.start + end, cell.end)], cell
+            else:
+                last.text, last.id_cell = [self._without_id(text, label)] if text else [], cell
+            last.title, last.condition = _span_at(row, roles.title), _span_at(row, roles.condition)
+            if last.condition and not any(map(str.isalnum, self._document[last.condition])):
+                last.condition = None
+            last.attributes = [
+                (names[n], own)
+                for n, own in enumerate(row.filled)
+                if _is_filled(own) and n != roles.id and own != text
+            ]
+            added = filter(None, (_span_at(row, n) for n in roles.additions))
+            last.additions = [own for own in added if self._adds(self._document[own])]
+            found_rows.append(last)
+        return found_rows
+
+    def _outranks(self, text: Span | None, after_id: str) -> bool:
+        """Then the words beside the id are its title."""
+        obliges = self._senses.obliges
+        return bool(text and obliges(self._document[text]) and not obliges(after_id))
+
+    def _text_in(self, row: Block, roles: _ColumnRoles, *, is_named: bool) -> Span | None:
+        """A list of things, such as a schedule, may lay something down in a remark."""
+        text = _span_at(row, roles.text)
+        if text is None or is_named or self._senses.is_statement(self._document[text]):
+            return text
+        return next((c for c in row.cells if self._senses.binds(self._document[c])), text)
+
+    def _adds(self, cell: str) -> bool:
+        is_named = REQUIREMENT_NAME.search(cell.partition(":")[0]) and ":" in cell
+        return self._senses.binds(cell) or bool(is_named)
+
+    def _goes_on(self, record: PrintedRecord, row: Block, text: Span, roles: _ColumnRoles) -> bool:
+        own = self._document[text]
+        is_open = not record.text or not self._document[record.text[-1]].endswith(".")
+        return (
+            roles.id in dict(row.merged)
+            or own[0].islower()
+            or LIST_NUMBER.match(own) is not None
+            or (is_open and (ends_sentence(own) or own[0] in "•-–"))
+        )
+
+    def _without_id(self, text: Span, label: Label) -> Span:
+        found = leading_label(self._document[text])
+        repeats = found and found.label == label and text.start + found.end < text.end
+        return Span(text.start + found.end, text.end) if found and repeats else text
+
+
+def _is_filled(cell: Span) -> bool:
+    return cell.end > cell.start
+
+
+def _span_at(row: Block, index: int | None) -> Span | None:
+    """A cell merged down counts in each of its rows, but one merged across is another column's."""
+    if index is None or index >= len(row.cells):
+        return None
+    cell = row.filled[index]
+    return cell if _is_filled(cell) and cell not in row.filled[:index] else None

@@ -1,0 +1,153 @@
+"""A row for each requirement, and a column for each offer."""
+
+import os
+from collections.abc import Iterator, Sequence
+from heapq import nlargest
+
+from factmine.errors import FactmineError, UsageError
+from factmine.jobs.assess.examining import ClosePassage, FileAnswer, FileAnswers, Offered
+from factmine.jobs.assess.requirement_list import Required, mined, stored
+from factmine.jobs.result import Result, conclude
+from factmine.runtime.pipeline import examine_each
+from factmine.runtime.run import PathLike, Run
+from factmine.settings import ModelSettings, Settings
+from factmine.wording import counted
+from factmine_extract.query.from_requirement import demands_of
+from factmine_facts.assessment import Assessment, Verdict
+from factmine_facts.judge.offer_findings import DemandState, rule
+from factmine_facts.judge.offer_rules import MOST_CLOSE, AskedRequirement
+from factmine_facts.outcomes import Evidence, Findings
+from factmine_ingest.read_options import Reach
+
+
+def assess(
+    requirements: PathLike,
+    *offers: PathLike,
+    rows: bool = False,
+    settings: Settings | None = None,
+    model: ModelSettings | None = None,
+) -> Result:
+    """A verdict for each requirement and offer, in `assessments`.
+
+    `requirements` is a file, a folder, a saved result or a reviewed workbook. Each offer is a file
+    or a folder. With `rows`, each model of a family gets a column.
+    """
+    names = list(dict.fromkeys(os.fspath(own) for own in offers))
+    if not names:
+        raise UsageError("assess takes REQUIREMENTS, and then one OFFER or more")
+    saved = stored(requirements, settings or Settings())
+    paths = names if saved else [*names, requirements]
+    with Run(paths, settings, model, apart=True, reach=Reach.TEXT) as run:
+        tender = [] if saved else run.sets[-1]
+        found = mined(run, tender)
+        required = saved[0] if saved else [Required.of(f) for own in found for f in own.facts]
+        if not required:
+            gaps = "".join(
+                f" ({gap})"
+                for gap in run.coverage.gaps[:1]
+                if tender and gap.source == tender[0].name
+            )
+            raise FactmineError(
+                f"{requirements}: has no requirements{gaps}; name them first, and then the offers"
+            )
+        run.notices += saved[1] if saved else []
+        job = Offered(tuple(AskedRequirement(own.label, own.text) for own in required), rows)
+        own_files = [
+            [own for own in files if own not in tender] for files in run.sets[: len(names)]
+        ]
+        columns = [_OfferColumn(name, required) for name in names]
+        sources = dict.fromkeys((source for files in own_files for source in files), job)
+        for source, answers in zip(sources, examine_each(run, sources), strict=True):
+            for column in (
+                c for c, files in zip(columns, own_files, strict=True) if source in files
+            ):
+                column.add(answers)
+        for column in (own for own in columns if not own.has_text and not own.unread):
+            raise FactmineError(f"{column.offer}: has no text of its own; name an offer's files")
+        assessments = (a for n in range(len(required)) for c in columns for a in c.assessments(n))
+        return conclude(run, "assess", _open_points(run, found), assessments=tuple(assessments))
+
+
+def _open_points(run: Run, tender: list[Findings]) -> Iterator[Findings]:
+    """What may be wrong with the list of requirements. It is mended in that job's own report."""
+    counts = [own.reconciliation for own in tender if own.reconciliation]
+    if unlisted := sum(len(count.unlisted or ()) for count in counts):
+        run.notices.append(
+            f"Among the requirements, {counted(unlisted, 'passage')} with a number or a modal gave"
+            " no row. `factmine requirements --open` shows why."
+        )
+    for own in tender:
+        count = own.reconciliation and own.reconciliation.model_copy(update={"unlisted": None})
+        yield Findings(placeholders=own.placeholders, reconciliation=count)
+
+
+class _OfferColumn:
+    """All that the files of one offer have said so far."""
+
+    def __init__(self, offer: str, required: Sequence[Required]) -> None:
+        self.offer, self._required = offer, required
+        self.has_text = False
+        self.unread: str | None = None
+        self._answers = [FileAnswer((), ())] * len(required)
+        self._items: dict[str, None] = {}
+
+    def add(self, file: FileAnswers) -> None:
+        self.has_text |= bool(file.answers)
+        self.unread = self.unread or file.unread
+        for position, new in enumerate(file.answers):
+            old = self._answers[position]
+            self._items |= {own.item: None for own in new.findings if own.item}
+            self._answers[position] = FileAnswer(
+                tuple(dict.fromkeys(old.findings + new.findings)),
+                tuple(nlargest(MOST_CLOSE, old.close + new.close, key=lambda own: own.closeness)),
+                old.is_judged or new.is_judged,
+            )
+
+    def assessments(self, position: int) -> Iterator[Assessment]:
+        required, answer = self._required[position], self._answers[position]
+        for item in self._items or [None]:
+            findings = [own for own in answer.findings if own.item in (None, item)]
+            # A figure that is given for other models only is not this model's silence.
+            is_elsewhere = len(findings) < len(answer.findings) and not any(
+                f.item for f in findings
+            )
+            is_all_read = not self.unread and not is_elsewhere
+            ruling = rule(findings, len(demands_of(required.text)), is_all_read=is_all_read)
+            whys = dict.fromkeys(own.why for own in ruling.grounds if own.why)
+            is_silent = all(own.standing is DemandState.SILENT for own in findings)
+            cited = [piece for own in ruling.grounds for piece in own.evidence]
+            is_linked = ruling.verdict is Verdict.TO_CHECK and not answer.is_judged
+            yield Assessment(
+                label=required.label,
+                offer=self.offer,
+                item=item,
+                verdict=ruling.verdict,
+                confidence=ruling.confidence,
+                why="; ".join(whys) or self._why_open(ruling.verdict, is_silent=is_silent),
+                evidence=_with_closest(cited, answer.close, is_linked=is_linked),
+                requirement=required.text,
+                modality=required.modality,
+                required_at=required.evidence,
+            )
+
+    def _why_open(self, verdict: Verdict, *, is_silent: bool) -> str:
+        if verdict is Verdict.NO_EVIDENCE:
+            return "all of the offer was read, and nothing answers it"
+        if is_silent and self.unread:
+            return f"nothing answers it in what was read, but {self.unread}"
+        return "no verdict was earned; see the closest passages"
+
+
+def _with_closest(
+    cited: list[Evidence], close: Sequence[ClosePassage], *, is_linked: bool
+) -> tuple[Evidence, ...]:
+    """With `is_linked`, those that stand out count as answers."""
+    ranked = [
+        own.evidence.model_copy(update={"role": "statement"})
+        if is_linked and own.may_answer
+        else own.evidence
+        for own in close
+    ]
+    every = sorted((*cited, *ranked), key=lambda own: own.role not in ("statement", "context"))
+    places = {(own.evidence_path, own.quote): own for own in reversed(every)}
+    return tuple(own for own in every if places[own.evidence_path, own.quote] is own)

@@ -1,0 +1,173 @@
+"""Put to a language model the requirements that code has not settled, for one file of an offer."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from factmine.runtime.examination import Examination
+from factmine.runtime.second_looks import Pick, confirm
+from factmine_extract.llm.assessing import REQUIREMENTS_PER_CALL, OfferReply, assessing
+from factmine_extract.llm.narrowing import size_of
+from factmine_extract.llm.prompts import WHOLE_CHARACTERS
+from factmine_extract.llm.showing import Shown, in_context
+from factmine_extract.proposal import Basis
+from factmine_extract.query.from_requirement import demands_of
+from factmine_extract.statements.chunks import Chunk, split_chunks
+from factmine_facts.assessment import Verdict
+from factmine_facts.judge.offer_findings import STANDINGS, WHOLE, DemandState, OfferFinding, rule
+from factmine_facts.judge.offer_rules import AskedRequirement, OfferRules
+from factmine_ingest.document import Span
+
+_CANDIDATES = 3
+_PASSAGES_EACH = 24
+"""Of an offer that is too long to show whole."""
+_WHOLE_OFFER = 2 * WHOLE_CHARACTERS
+
+
+@dataclass(frozen=True, slots=True)
+class _OfferOpinion:
+    verdict: Verdict
+    cited: tuple[Span, ...]
+    note: str
+    saw_all: bool
+
+
+def judged_by_model(
+    file: Examination,
+    rules: OfferRules,
+    asked: Sequence[AskedRequirement],
+    found: Sequence[tuple[OfferFinding, ...]],
+) -> dict[int, tuple[OfferFinding, ...]]:
+    """New findings, by the position of each requirement on which the model gave a verdict."""
+    open_ = [n for n, own in enumerate(asked) if not _is_settled(own, found[n])]
+    opinions = dict(_opinions(file, rules, asked, open_))
+    met = [n for n, own in opinions.items() if own.verdict is Verdict.MET and own.cited]
+    picks = [
+        Pick(f"The offer meets all of this requirement: {asked[n].text}", opinions[n].cited)
+        for n in met
+    ]
+    looks = dict(zip(met, confirm(file, picks), strict=True))
+    judged = {}
+    for position, opinion in opinions.items():
+        if (look := looks.get(position)) and not look.holds:
+            told = (
+                f"a second look objects: {look.objection}"
+                if look.objection
+                else "no second look confirms it"
+            )
+            opinion = replace(opinion, verdict=Verdict.TO_CHECK, note=f"{opinion.note}, but {told}")
+        judged[position] = tuple(_findings(rules, asked[position], opinion, found[position]))
+    return judged
+
+
+def _is_settled(asked: AskedRequirement, found: Sequence[OfferFinding]) -> bool:
+    """By figures under their own labels. A model's reading of prose is better than ours."""
+    ruling = rule(found, len(demands_of(asked.text)), is_all_read=False)
+    is_decided = ruling.verdict in (Verdict.MET, Verdict.NOT_MET)
+    return is_decided and all(own.is_firm for own in ruling.grounds)
+
+
+def _opinions(
+    file: Examination, rules: OfferRules, asked: Sequence[AskedRequirement], open_: list[int]
+) -> Iterator[tuple[int, _OfferOpinion]]:
+    assert file.asker is not None
+    whole = split_chunks(file.document, without=rules.offer.planted)
+    is_whole = size_of(whole) <= _WHOLE_OFFER
+    near = {n: _passages_for(rules, asked[n]) for n in open_}
+    for group, chunks in _groups(file, near, whole if is_whole else None):
+        listed = partial(_listed, [(asked[n], near[n]) for n in group], len(whole) * is_whole)
+        task = assessing(len(group))
+        replies = list(file.asker.read(task, file.document, [chunks], file.entry, listed))
+        said: dict[int, list[_OfferOpinion]] = {}
+        for reply, shown in replies:
+            for own in (own for own in reply.verdicts if 0 < own.number <= len(group)):
+                position = group[own.number - 1]
+                opinion = _opinion(rules, asked[position], own, shown)
+                said.setdefault(position, []).append(replace(opinion, saw_all=is_whole))
+        # A batch that was too long comes back in halves.
+        for position, halves in said.items():
+            worst = max(halves, key=lambda own: STANDINGS[own.verdict])
+            yield position, replace(worst, saw_all=is_whole and len(halves) >= len(replies))
+
+
+def _passages_for(rules: OfferRules, asked: AskedRequirement) -> list[Span]:
+    linked = [span for link in rules.links(asked) for span in link.spans]
+    return [*linked, *(own.span for own in rules.offer.closest(asked.text, _PASSAGES_EACH))]
+
+
+def _groups(
+    file: Examination, near: dict[int, list[Span]], whole: list[Chunk] | None
+) -> Iterator[tuple[list[int], list[Chunk]]]:
+    """As many requirements as one call holds, with the whole offer or their closest passages."""
+    group: list[int] = []
+    shown: dict[Chunk, None] = {}
+    for position, spans in near.items():
+        own = dict.fromkeys(whole or in_context(file.gate.outline, spans))
+        is_full = not whole and size_of(shown | own) > WHOLE_CHARACTERS
+        if group and (is_full or len(group) == REQUIREMENTS_PER_CALL):
+            yield group, list(shown)
+            group, shown = [], {}
+        group.append(position)
+        shown |= own
+    if group and shown:
+        yield group, list(shown)
+
+
+def _listed(
+    asked: list[tuple[AskedRequirement, list[Span]]], chunks: int, shown: Shown
+) -> dict[str, object]:
+    requirements = [
+        {
+            "number": number,
+            "id": own.label,
+            "requirement": own.text,
+            "candidates": list(dict.fromkeys(filter(None, map(shown.id_of, near[:_CANDIDATES])))),
+        }
+        for number, (own, near) in enumerate(asked, 1)
+    ]
+    return {"offer_is_whole": len(shown.seen) == chunks, "requirements": requirements}
+
+
+def _opinion(
+    rules: OfferRules, asked: AskedRequirement, reply: OfferReply, shown: Shown
+) -> _OfferOpinion:
+    """A cell stands for its row, which has its label."""
+    verdict, note = Verdict(reply.verdict), f"the language model: {reply.note.rstrip('.')}"
+    if verdict is Verdict.NO_EVIDENCE:
+        return _OfferOpinion(verdict, (), "", saw_all=False)
+    spans = [shown.span_of(name) for name in reply.cites if name in shown.places]
+    cited = tuple(dict.fromkeys(span for span in spans if rules.said(span, asked)))
+    if len(spans) < len(reply.cites) or not cited:
+        fault = (
+            "what it was not shown"
+            if len(spans) < len(reply.cites)
+            else "no words of the offer's own"
+        )
+        verdict, note = Verdict.TO_CHECK, f"{note}, but it cites {fault}"
+    return _OfferOpinion(verdict, cited, note, saw_all=False)
+
+
+def _findings(
+    rules: OfferRules,
+    asked: AskedRequirement,
+    opinion: _OfferOpinion,
+    by_code: Sequence[OfferFinding],
+) -> Iterator[OfferFinding]:
+    """The model finds the figures, and code compares them."""
+    firm = [own for own in by_code if own.is_firm]
+    yield from (own for own in firm if own.standing is DemandState.SHORT)
+    if opinion.verdict is Verdict.NO_EVIDENCE:
+        is_silent = opinion.saw_all and not firm
+        why = "" if is_silent else "the language model finds no answer in the closest passages"
+        yield OfferFinding(WHOLE, DemandState.SILENT if is_silent else DemandState.OPEN, why)
+        return
+    if not opinion.cited:
+        yield OfferFinding(WHOLE, DemandState.DOUBTED, opinion.note)
+        return
+    rows = list(dict.fromkeys(map(rules.offer.whole_row, opinion.cited)))
+    yield rules.cited(WHOLE, STANDINGS[opinion.verdict], opinion.note, rows, Basis.MODEL)
+    for position, demand in enumerate(demands_of(asked.text)):
+        if demand.limit and opinion.verdict is Verdict.MET:
+            for own in rules.figures.in_answer(position, demand, asked.text, opinion.cited):
+                if own.standing in (DemandState.KEPT, DemandState.SHORT):
+                    yield own

@@ -32,7 +32,8 @@ def wrap_tesseract(here, monkeypatch):
         wrapper.parent.mkdir()
         calls.touch()
         wrapper.write_text(
-            f'#!/bin/sh\nREAL={shutil.which("tesseract")}\necho "$@" >> {calls}\n{script}\n'
+            f"#!/bin/sh\nREAL={shutil.which('tesseract')}\nHERE={here}\n"
+            f'echo "$@" >> {calls}\n{script}\n'
         )
         wrapper.chmod(0o755)
         monkeypatch.setenv("PATH", f"{wrapper.parent}{os.pathsep}{os.environ['PATH']}")
@@ -114,7 +115,7 @@ def test_figures_of_one_file_share_one_tesseract(wrap_tesseract):
 
 @pytest.mark.processes
 def test_repeated_figure_is_read_once(wrap_tesseract, here):
-    wrap_tesseract('case "$*" in *psm*) tee -a images | $REAL "$@";; *) $REAL "$@";; esac')
+    wrap_tesseract('case "$*" in *psm*) tee -a "$HERE/images" | $REAL "$@";; *) $REAL "$@";; esac')
     read(with_figures(diagram(*LABELS)))
     once = (here / "images").read_text().count("\n")
 
@@ -144,7 +145,7 @@ def test_tesseract_that_holds_its_output_back_is_still_read(wrap_tesseract):
 @pytest.mark.processes
 def test_tesseract_that_dies_costs_one_page(wrap_tesseract):
     wrap_tesseract(
-        'case "$*" in *psm*) [ -e died ] || { touch died; echo no memory >&2; exit 1; };; esac\n'
+        'case "$*" in *psm*) mkdir "$HERE/died" 2>&- && { echo no memory >&2; exit 1; };; esac\n'
         'exec $REAL "$@"'
     )
 

@@ -21,14 +21,21 @@ from converters import (
 )
 from factmine.runtime.worker_side import prepare_process
 from product import Row
+from speed_released import HALVES
 from timing import children_cpu
 
-SAMPLED_PAGES = 100
-"""Of each folder, for pymupdf4llm, which would take twenty minutes over all of them."""
+SAMPLED_PAGES = 50
+"""The pages of each set that pymupdf4llm reads. All of them would take it many minutes."""
 
 
-def side_by_side(*folders: Path) -> Row:
-    return compared({folder.name: sorted(folder.rglob("*.pdf")) for folder in folders})
+def side_by_side() -> Row:
+    return compared(
+        {
+            f"{kind}-{name}": sorted(path for folder in folders for path in folder.rglob("*.pdf"))
+            for name, half in HALVES.items()
+            for kind, folders in (("specs", half.spec_folders), ("sheets", half.sheet_folders))
+        }
+    )
 
 
 def compared(sets: dict[str, list[Path]]) -> Row:

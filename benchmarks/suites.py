@@ -20,7 +20,7 @@ import server_faults
 import speed_exports
 import speed_jobs
 import speed_released
-from product import CORPORA, Row
+from product import Row
 from workloads import WORKLOADS
 
 SUITES: dict[str, Callable[[], Row]] = {
@@ -32,7 +32,7 @@ SUITES: dict[str, Callable[[], Row]] = {
     "speed-start": scaling.start_up,
     "speed-labels": answers.label_cost,
     "speed-workers": scaling.workers,
-    "speed-converters": lambda: converter_speed.side_by_side(CORPORA / "specs", CORPORA / "sheets"),
+    "speed-converters": converter_speed.side_by_side,
     "speed-scans": converters.scans_beside_tesseract,
     **{f"speed-jobs-{name}": partial(speed_jobs.job, name) for name in WORKLOADS},
     **{f"speed-exports-{k}": partial(speed_exports.exports, k) for k in speed_exports.RESULTS},

@@ -124,9 +124,9 @@ class Builder:
         return self._length > 0
 
     def finish(self, unit: Unit, extent: int, *, is_encoding_guessed: bool = False) -> Document:
-        for own in APART:
+        for wanted in APART:
             for (kind, _), (pieces, doubts) in self._apart.items():
-                if kind is own:
+                if kind is wanted:
                     self._doubts = doubts
                     self._add_block(kind, [pieces], 0)
         return Document(
@@ -210,15 +210,17 @@ class Builder:
 
 
 def renumbered(document: Document) -> Document:
-    """Count its paragraphs from 1, where elements that hold no text took numbers too."""
+    """Number the paragraphs from 1, closing the holes left by elements that hold no text."""
     used = sorted({anchor.locator.number for anchor in document.anchors})
     places = {old: Paragraph(new) for new, old in enumerate(used, start=1)}
-    anchors = tuple(replace(own, locator=places[own.locator.number]) for own in document.anchors)
+    anchors = tuple(
+        replace(anchor, locator=places[anchor.locator.number]) for anchor in document.anchors
+    )
     return replace(document, anchors=anchors, extent=max(len(used), 1))
 
 
 def cell_origins(rows: Sequence[Sequence[TableCell]]) -> dict[tuple[int, int], tuple[int, int]]:
-    """For each covered place, the row and column in which its cell begins."""
+    """Map each covered place to the row and column in which its cell begins."""
     origins: dict[tuple[int, int], tuple[int, int]] = {}
     for y, row in enumerate(rows):
         for x, cell in enumerate(row):

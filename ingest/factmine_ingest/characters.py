@@ -6,7 +6,7 @@ import unicodedata
 from factmine_ingest.languages import WORDS
 
 SHOWN_AS = "(shown as "
-"""Between the stored value of a cell and the rounded one that it displays."""
+"""The words between the stored value of a cell and the rounded one that it displays."""
 
 # Unicode noncharacters, which carry markup through a reader to the builder.
 STRUCK, NOTE_MARK, END = "\ufdd0", "\ufdd1", "\ufdd2"
@@ -72,7 +72,7 @@ def clean(text: str) -> str:
 
 
 def squash(text: str) -> str:
-    """Only the letters and digits, in lower case."""
+    """Keep only the letters and digits, in lower case."""
     return "".join(filter(str.isalnum, clean(text).casefold()))
 
 

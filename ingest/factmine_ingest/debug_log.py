@@ -38,7 +38,7 @@ def log(message: str, page: int = 0, trace: BaseException | str = "") -> None:
 
 
 def emit(notes: Iterable[LogNote]) -> None:
-    """The traceback is part of the message: as `exc_info`, a handler would print it unescaped."""
+    """Log notes. The traceback joins the message, since `exc_info` is printed unescaped."""
     source = _source.get()
     for note in notes:
         place = f"{source}#page={note.page}" if note.page else source
@@ -51,7 +51,7 @@ def emit(notes: Iterable[LogNote]) -> None:
 
 @contextmanager
 def logging_about(source: str) -> Iterator[None]:
-    """What this thread logs, and the workers that it waits for, concerns this file."""
+    """Attribute to one file what this thread logs, and what the workers that it awaits log."""
     token = _source.set(source)
     try:
         yield
@@ -61,7 +61,7 @@ def logging_about(source: str) -> Iterator[None]:
 
 @contextmanager
 def holding_notes() -> Iterator[list[LogNote]]:
-    """In a worker, which has none of the caller's handlers and may be on another machine."""
+    """Collect notes in a worker, which lacks the caller's handlers and may be remote."""
     notes: list[LogNote] = []
     token = _held.set(notes)
     try:
@@ -71,5 +71,5 @@ def holding_notes() -> Iterator[list[LogNote]]:
 
 
 def _escaped(text: str) -> str:
-    """A file's name or an error's message may hold a document's control characters."""
+    """Escape control characters, which a file's name or an error's message may hold."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)

@@ -22,7 +22,10 @@ _BOOKKEEPING = re.compile(
 )
 """Hidden names that hold nobody's text, and so need not be counted as left out."""
 TASK_FILE = re.compile(r"factmine-((task|reply|page)-[0-9a-f]{16}\.(md|json|png)|batch-\d+\.md)")
-"""What passes between a run and the calling agent. It repeats documents, and is none itself."""
+"""The files that a run exchanges with the calling agent.
+
+They repeat documents, and are not read.
+"""
 _Rules = tuple[tuple[Path, "GitIgnoreSpec"], ...]
 
 
@@ -31,7 +34,7 @@ class Source(Struct, frozen=True):
     """The path or URL as the user gave it, with any undecodable bytes spelled out."""
     path: Path
     relative: str
-    """Below the folder that was named, or the bare name of a file named directly."""
+    """The path below the folder that was named, or the bare name of a file named directly."""
     gap: Gap | None = None
     """Set if it is already clear that the file cannot be read."""
     remote: str | None = None
@@ -45,7 +48,7 @@ class Source(Struct, frozen=True):
 
 
 class Discovery:
-    """Each file once, in name order. Lock files and hidden system files are passed over."""
+    """Finds each file once, in name order, passing over lock files and hidden system files."""
 
     def __init__(self, excluding: Sequence[Path] = (), root: Path | None = None) -> None:
         """With a `root`, names are relative to it, and nothing outside it is found."""
@@ -61,14 +64,14 @@ class Discovery:
 
     def find(self, paths: Sequence[Path]) -> list[Source]:
         self._seen = self._excluded - {os.path.realpath(path) for path in paths}
-        found: list[Source] = []
+        sources: list[Source] = []
         for path in paths:
             name = (path.relative_to(self._root) if self._root else path).as_posix()
             top = Source(_spelled(name), path, "" if path.is_dir() else path.name)
-            found += self._walk(top, os.path.realpath(path), ())
+            sources += self._walk(top, os.path.realpath(path), ())
         # What was named as well, or is excluded, was not passed over for being hidden.
         self.hidden = {real: what for real, what in self.hidden.items() if real not in self._seen}
-        return found
+        return sources
 
     def _walk(self, source: Source, real: str, rules: _Rules) -> Iterator[Source]:
         if self._root and not Path(real).is_relative_to(self._root):
@@ -118,7 +121,7 @@ class Discovery:
 
 
 def is_hidden(name: str) -> bool:
-    """It is passed over, and listed as such."""
+    """Tell whether a name is passed over, and listed as hidden."""
     return name.startswith(".") and not _BOOKKEEPING.fullmatch(name)
 
 
@@ -128,7 +131,7 @@ def is_passed_over(name: str) -> bool:
 
 
 def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:
-    """The nearest .gitignore that speaks of it decides."""
+    """Let the nearest .gitignore with a matching rule decide."""
     for folder, spec in rules:
         verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
         if verdict is not None:
@@ -141,5 +144,5 @@ def _spelled(name: str) -> str:
 
 
 def unspelled(name: str) -> str:
-    """The name on disk, if `name` spells out bytes that cannot be decoded."""
+    """Return the name on disk, where `name` spells out bytes that cannot be decoded."""
     return re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: chr(0xDC00 + int(byte[1], 16)), name)

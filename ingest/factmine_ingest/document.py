@@ -53,7 +53,7 @@ class Kind(StrEnum):
 
 ROWS = (Kind.FIRST_ROW, Kind.ROW)
 APART = (Kind.MARGIN, Kind.COMMENT)
-"""No part of the body. They follow it, and stand under none of its headings."""
+"""The kinds of block outside the body. They follow it, and stand under none of its headings."""
 
 
 class Aside(Struct, frozen=True, array_like=True, gc=False):
@@ -74,11 +74,11 @@ class Block(Struct, frozen=True, array_like=True, gc=False):
     merged: tuple[tuple[int, Span], ...] = ()
     """Each column of this row that a cell above or to the left reaches into, with that cell."""
     is_header: bool = False
-    """The file, or its layout, marks this row so. Its table's `header` is what counts."""
+    """Whether the file or its layout marks the row as a header. `Table.header` decides."""
 
     @property
     def filled(self) -> tuple[Span, ...]:
-        """Its cells, with a merged one in each place that it covers."""
+        """The row's cells, with a merged cell repeated in each place that it covers."""
         if not self.merged:
             return self.cells
         covering = dict(self.merged)
@@ -91,7 +91,10 @@ class Caveat(Struct, frozen=True, array_like=True, gc=False):
     span: Span
     why: str
     is_grave: bool
-    """A fact from it needs a person's look. Otherwise it is only never `verified`."""
+    """If true, a fact from the span needs a person's look.
+
+    If false, it is just never `verified`.
+    """
 
 
 class Anchor(Struct, frozen=True, array_like=True, gc=False):
@@ -130,14 +133,14 @@ class Document(Struct, frozen=True, dict=True):
     """Units that the user's page selection, or hiding, kept from being read."""
     is_encoding_guessed: bool = False
     caveats: tuple[Caveat, ...] = ()
-    """By the start of their spans. Two either have one span, or do not overlap."""
+    """Sorted by the start of their spans. Two caveats either share a span, or do not overlap."""
     graphics: tuple[Graphic, ...] = ()
 
     def __getitem__(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Passing between processes is many times quicker so than field by field."""
+        """Pickle as MessagePack, which is many times quicker than field by field."""
         return decode_document, (msgpack.encode(self),)
 
     @cached_property
@@ -147,7 +150,7 @@ class Document(Struct, frozen=True, dict=True):
         return list(find_tables(self))
 
     def position_at(self, offset: int) -> int:
-        """That of the last block to start at or before it."""
+        """Return the index of the last block that starts at or before an offset."""
         return bisect_right(self.blocks, offset, key=lambda block: block.span.start) - 1
 
     def table_of(self, row: Block) -> "Table":
@@ -155,15 +158,15 @@ class Document(Struct, frozen=True, dict=True):
         return self.tables[at - 1]
 
     def located(self, span: Span) -> list[tuple[Span, Locator]]:
-        """Every anchored stretch, such as a printed line, that the span touches."""
+        """Return every anchored stretch, such as a printed line, that the span touches."""
         anchors, count = self.anchors, len(self.anchors)
         index = (bisect_right(anchors, span.start, key=_START) or 1) - 1
-        found = []
+        stretches = []
         while index < count and (anchor := anchors[index]).start < span.end:
             index += 1
             end = anchors[index].start if index < count else len(self.text)
-            found.append((Span(anchor.start, end), anchor.locator))
-        return found
+            stretches.append((Span(anchor.start, end), anchor.locator))
+        return stretches
 
     def caveats_on(self, span: Span) -> tuple[Caveat, ...]:
         if not self.caveats:
@@ -191,5 +194,5 @@ def decode_document(encoded: bytes) -> Document:
 
 
 def unread(gap: Gap) -> Document:
-    """The document of a file that could not be read at all."""
+    """Return the document of a file that could not be read at all."""
     return Document("", (), (), Unit.FILE, 1, (gap,))

@@ -32,8 +32,8 @@ class Outlined(Struct, frozen=True):
 
 
 def outlines(document: Document) -> dict[int, list[Outlined]]:
-    """By page. Captions number the blocks in reading order, and a table by its rows."""
-    found: defaultdict[int, list[Outlined]] = defaultdict(list)
+    """Return outlines by page. Captions number the blocks in reading order, a table as one."""
+    by_page: defaultdict[int, list[Outlined]] = defaultdict(list)
     number = row = 0
     for block in document.blocks:
         number += block.kind is not Kind.ROW
@@ -45,18 +45,18 @@ def outlines(document: Document) -> dict[int, list[Outlined]]:
             for column, cell in enumerate(block.cells, start=1):
                 caption = f"{number} table" if row == column == 1 else ""
                 for page, box in _boxes(document, cell):
-                    found[page].append(Outlined(box, color, caption, is_cell=True))
+                    by_page[page].append(Outlined(box, color, caption, is_cell=True))
         else:
             color = _DOUBT if is_doubted else _COLORS.get(block.kind, _OTHER)
             for page, box in _boxes(document, block.span):
-                found[page].append(Outlined(box, color, f"{number} {_named(block)}"))
-    return found
+                by_page[page].append(Outlined(box, color, f"{number} {_named(block)}"))
+    return by_page
 
 
 def drawn_pages(
     path: Path, options: ReadOptions, pages: Sequence[tuple[int, list[Outlined]]]
 ) -> dict[int, bytes]:
-    """A PNG of each page that can be drawn."""
+    """Return a PNG of each page that can be drawn."""
     drawn, marks = {}, dict(pages)
     for number, picture, width, _ in page_pictures(path, options, list(marks)):
         canvas = picture.convert("RGB")
@@ -76,7 +76,7 @@ def _named(block: Block) -> str:
 
 
 def _boxes(document: Document, span: Span) -> Iterator[tuple[int, Box]]:
-    """One for each page, and for each column that it goes on in."""
+    """Yield a box for each page and each column that the span runs through."""
     groups: list[list[PageBox]] = []
     for place in document.locate(span) if span.end > span.start else ():
         if isinstance(place, PageBox):

@@ -7,7 +7,7 @@ ON_WINDOWS = os.name == "nt"
 _REFUSED_BY_WINDOWS = re.compile(
     r'[<>:"|?*\\\x00-\x1f]|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)).', re.IGNORECASE
 )
-"""Signs, a last dot or space, and the first letter of a device's name."""
+"""Reserved characters, a final dot or space, and the first letter of a device's name."""
 
 
 def fit_for_disk(name: str) -> str:

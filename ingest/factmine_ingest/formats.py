@@ -98,17 +98,17 @@ def reader_name(path: Path) -> str | None:
 
 
 def suffix_of(path: Path) -> str:
-    """That of the file's format. Its content decides where its name does not."""
-    own = path.suffix.lower()
-    if own in _NO_DOCUMENTS or (named_reader(path) and own not in _STANDS_FOR):
-        return own
+    """Return the suffix of the file's format. Its content decides where its name does not."""
+    suffix = path.suffix.lower()
+    if suffix in _NO_DOCUMENTS or (named_reader(path) and suffix not in _STANDS_FOR):
+        return suffix
     try:
         status = path.stat()
         marks = status.st_ino, status.st_size, status.st_ctime_ns
-        found = _sniffed(path, marks) if stat.S_ISREG(status.st_mode) else None
+        sniffed = _sniffed(path, marks) if stat.S_ISREG(status.st_mode) else None
     except (OSError, ValueError):
-        return own
-    return found if found and found in _STANDS_FOR.get(own, _READER_OF) else own
+        return suffix
+    return sniffed if sniffed and sniffed in _STANDS_FOR.get(suffix, _READER_OF) else suffix
 
 
 @lru_cache(maxsize=4096)
@@ -119,7 +119,7 @@ def _sniffed(path: Path, marks: tuple[int, ...]) -> str | None:
 
 
 def named_reader(path: Path) -> str | None:
-    """By the name alone."""
+    """Choose a reader by the file's name alone."""
     name = path.name.lower()
     reader = _READER_OF.get(name[name.rfind(".") :])
     if reader is None:
@@ -128,7 +128,7 @@ def named_reader(path: Path) -> str | None:
 
 
 def is_bulk(path: Path) -> bool:
-    """Whether it is searched line by line, on disk."""
+    """Tell whether a file is searched line by line, on disk."""
     reader = reader_name(path)
     return reader == "log" or (reader == "text" and _size(path) > limits.LOG_BYTES)
 
@@ -147,7 +147,7 @@ def is_paged(path: Path) -> bool:
 
 
 def refusal(path: Path, *, is_local: bool = True) -> Gap | None:
-    """Why a file need not even be opened. Raises `OSError`."""
+    """Return the reason not to open a file, if there is one. It may raise `OSError`."""
     if reader_name(path) is None:
         if is_local and path.is_file():
             path.open("rb").close()  # A file that cannot be opened is of no known type either.
@@ -203,7 +203,7 @@ def read_range(
 def read_ahead(
     path: Path, options: ReadOptions, numbers: Sequence[int], settled: Settled
 ) -> list[Page] | Gap:
-    """Some pages of a PDF, for `read_range` to lay out among the others."""
+    """Read some pages of a PDF, for `read_range` to lay out among the others."""
     from factmine_ingest.readers.pdf import pdf_reader
 
     watchdog.allow(limits.FILE_SECONDS)
@@ -215,7 +215,7 @@ def read_ahead(
 
 
 def picture_digests(path: Path, options: ReadOptions) -> list[str]:
-    """As its `graphics` would have them, with nothing converted. None if that cannot be told."""
+    """Return the digests that `graphics` would have, without converting; none if that fails."""
     watchdog.allow(limits.FILE_SECONDS)
     try:
         with explained(path):
@@ -224,17 +224,18 @@ def picture_digests(path: Path, options: ReadOptions) -> list[str]:
 
                 return sorted(pdf_reader.picture_digests(path, options))
             with ZipFile(path) as package:
-                media = (own for own in package.infolist() if "/media/" in own.filename)
-                small = (own for own in media if own.file_size <= _LARGEST_PICTURE)
+                media = (entry for entry in package.infolist() if "/media/" in entry.filename)
+                small = (entry for entry in media if entry.file_size <= _LARGEST_PICTURE)
                 return sorted(
-                    sha256(package.read(own)).hexdigest() for own in islice(small, _MOST_PICTURES)
+                    sha256(package.read(entry)).hexdigest()
+                    for entry in islice(small, _MOST_PICTURES)
                 )
     except UnreadableError:
         return []
 
 
 def read_line_again(path: Path, options: ReadOptions, line: PageBox) -> str | None:
-    """What the second OCR engine reads in a box; None where it was also the first."""
+    """Return what the second OCR engine reads in a box, or None if it was also the first."""
     from factmine_ingest.ocr.second_reading import read_again
 
     def render(number: int, box: Box) -> Picture:

@@ -9,18 +9,18 @@ from factmine_ingest.read_options import Reach
 RESAVE = "open it in the program that made it and save a new copy"
 _OF_FILES = (OSError, EOFError, UnicodeError, MemoryError)
 _NO_NUMBER = ("invalid literal for int", "could not convert string to float")
-"""The file has something else where its format demands a number."""
+"""The errors of a file that has something else where its format demands a number."""
 ATTACHMENTS = "attached files"
-"""Left out of the text of their host. A run reads each as a file of its own."""
+"""A key of `left_out`. A run reads each attachment as a file of its own."""
 
 WORDLESS = "logos and pictures with no text"
-"""Left out, and unlike other pictures known to hold no answer."""
+"""A key of `left_out`, for pictures that are known to hold no answer."""
 SHARED = "pictures that both sides share"
 PUT_OFF = {
     Reach.TEXT: "pictures of text that the job did not need",
     Reach.ALL: "charts and drawings that the job did not need",
 }
-"""By the reach that would read them."""
+"""The keys of `left_out` for unread pictures, by the reach that would read them."""
 
 
 class Gap(Struct, frozen=True):
@@ -36,7 +36,7 @@ CHANGED = Gap("changed while it was being read", "run again once it is saved")
 
 
 class UnreadableError(Exception):
-    """Abandons a file or a page; whoever catches it records `gap`."""
+    """An error that abandons a file or a page. Whoever catches it records `gap`."""
 
     def __init__(self, gap: Gap) -> None:
         super().__init__(gap)
@@ -48,7 +48,7 @@ class DamagedError(ValueError):
 
 
 def is_our_fault(error: BaseException) -> bool:
-    """Whether a reader's own code broke, and did not pass on what a parser found."""
+    """Tell whether a reader's own code broke, as opposed to a parser that found damage."""
     frames = [frame for frame, _ in walk_tb(error.__traceback__)]
     is_ours = bool(frames) and frames[-1].f_globals.get("__name__", "").startswith("factmine")
     is_of_file = isinstance(error, _OF_FILES) or str(error).startswith(_NO_NUMBER)

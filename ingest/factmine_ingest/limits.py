@@ -21,7 +21,7 @@ IMAGE_PIXELS = 300_000_000
 OCR_PIXELS = 40_000_000
 """Larger pages are read at a lower resolution, not refused."""
 OFFICE_PICTURE_SECONDS = 120
-"""Of OCR in one file. Later pictures are left out, so that its text is not lost to a timeout."""
+"""The time for OCR in one file. Later pictures are left out, so that no timeout loses the text."""
 NESTING = 32
 TABLE_CELLS = 5_000_000
 
@@ -29,4 +29,4 @@ PAGE_SECONDS = 30
 OCR_PAGE_SECONDS = 180
 DOWNLOAD_SECONDS = 3600
 FILE_SECONDS = 600
-"""For formats that have no pages."""
+"""The time for a file whose format has no pages."""

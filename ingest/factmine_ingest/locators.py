@@ -37,7 +37,7 @@ class PageBox(_Locator, frozen=True):
     """Degrees anticlockwise that turn OCR text upright; None for digital text."""
     bold: bool = False
     preprinted: bool = False
-    """On a fillable form, and in none of its fields."""
+    """Whether the text is on a fillable form, but in none of its fields."""
 
 
 class Paragraph(_Locator, frozen=True):
@@ -72,7 +72,7 @@ _CELLS = [
     for source in (r"(.+\.(?:xl\w\w?|ods))", r"(.+?\.\w+)", r"(.+)")
 ]
 INSIDE = "!/"
-"""Parts a container's name from that of its member."""
+"""The separator between a container's name and that of its member."""
 
 
 class Citation(Struct, frozen=True):
@@ -105,9 +105,9 @@ def evidence_path(source: str, locators: Sequence[Locator]) -> str:
 
 
 def parse_evidence_path(path: str) -> Citation | None:
-    if found := _RANGE.fullmatch(path):
-        source, prefix, first, last = found.groups()
+    if match := _RANGE.fullmatch(path):
+        source, prefix, first, last = match.groups()
         return Citation(source, prefix, range(int(first), int(last or first) + 1))
-    if found := next(filter(None, (cell.fullmatch(path) for cell in _CELLS)), None):
-        return Citation(found[1], "#", cell=(found[2], found[3].upper()))
+    if match := next(filter(None, (cell.fullmatch(path) for cell in _CELLS)), None):
+        return Citation(match[1], "#", cell=(match[2], match[3].upper()))
     return None

@@ -47,7 +47,7 @@ def to_markdown(document: Document) -> str:
 
 
 def _markers(document: Document) -> deque[tuple[int, str]]:
-    """A comment at the first word of each page or slide, and in place of each unread one."""
+    """Place a comment at the first word of each page or slide, and one for each unread one."""
     if document.unit not in (Unit.PAGE, Unit.SLIDE):
         return deque()
     unread = deque(sorted({n for gap in document.gaps for n in gap.numbers}))

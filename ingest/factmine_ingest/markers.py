@@ -35,14 +35,14 @@ def ends_sentence(text: str) -> bool:
 
 
 def section_depth(text: str) -> int:
-    """The depth that a heading's number states, such as 2 for `3.1 Duty`; 0 with no number."""
-    if found := _SECTION_NUMBER.match(text):
-        return len(found[0].rstrip(".").removesuffix(".0").split("."))
+    """Return the depth that a heading's number states: 2 for `3.1 Duty`, 0 with no number."""
+    if number := _SECTION_NUMBER.match(text):
+        return len(number[0].rstrip(".").removesuffix(".0").split("."))
     return 1 if _DIVISION.match(text) else 0
 
 
 def could_be_title(text: str) -> bool:
-    """Short, worded, and not a sentence or a caption."""
+    """Tell whether a text is short, has words, and is no sentence or caption."""
     words = text.split()
     return (
         0 < len(words) <= 20
@@ -56,7 +56,7 @@ def could_be_title(text: str) -> bool:
 
 
 def is_numbered_title(text: str) -> bool:
-    """Whether wording alone, with no help from type, makes this a heading."""
+    """Tell whether the wording alone, with no help from the font, makes this a heading."""
     number = _SECTION_NUMBER.match(text)
     if not number or not could_be_title(text):
         return False

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _LONG_SIDE = 1400
 _PICTORIAL = 0.3
-"""The share of a page under pictures from which four shades no longer do, as for a scan."""
+"""A page with more than this share under pictures, such as a scan, needs more than four shades."""
 
 
 class PageImage(Struct, frozen=True):
@@ -37,9 +37,11 @@ class PageImage(Struct, frozen=True):
 def page_images(
     path: Path, options: ReadOptions, numbers: Sequence[int], quotes: Sequence[str]
 ) -> dict[int, PageImage]:
-    """Those that can be drawn. Of a PDF's comments, only those that are quoted show."""
+    """Draw the pages that can be drawn. Of a PDF's comments, only the quoted ones show."""
     if reader_name(path) != "pdf.pdf_reader":
-        return {n: _webp(own, w, h) for n, own, w, h in page_pictures(path, options, numbers)}
+        return {
+            n: _webp(picture, w, h) for n, picture, w, h in page_pictures(path, options, numbers)
+        }
     from factmine_ingest.readers.pdf.annotations import hide_comments
     from factmine_ingest.readers.pdf.opening import open_pdf
 
@@ -57,7 +59,7 @@ def page_images(
 def page_pictures(
     path: Path, options: ReadOptions, numbers: Sequence[int]
 ) -> Iterator[tuple[int, Image.Image, float, float]]:
-    """Each with its number, and its width and height in the units of its boxes."""
+    """Yield each page's number, picture, and width and height in the units of its boxes."""
     for number in numbers:
         watchdog.allow(limits.PAGE_SECONDS, number)
         try:
@@ -79,7 +81,7 @@ def page_png(path: Path, options: ReadOptions, number: int) -> bytes | None:
 def highlighted(
     path: Path, options: ReadOptions, marks: Sequence[tuple[int, list[Box], str]]
 ) -> bytes | Gap:
-    """Each mark is a page, its boxes and a note."""
+    """Return a highlighted copy of a PDF. Each mark is a page, its boxes and a note."""
     import pymupdf
 
     from factmine_ingest.readers.pdf.opening import open_pdf

@@ -20,7 +20,7 @@ Pixels = NDArray[np.uint8]
 Indices = NDArray[np.intp]
 
 _STEPS = (247, 160, 56)
-"""Between a channel's four shades. The first is near white, so that pale print and rules show."""
+"""The bounds of a channel's four shades. The first is near white, so that pale print shows."""
 
 
 def packed(rgb: Pixels) -> bytes:
@@ -44,13 +44,13 @@ def packed(rgb: Pixels) -> bytes:
 
 
 def _rows_that_differ(rows: Pixels) -> tuple[Indices, Pixels]:
-    """The number and the shades of each row that does not look like the one above it."""
+    """Return the number and the shades of each row that looks unlike the one above it."""
     # Half of a page is rows that repeat exactly, and those need no shading.
     numbers = _changes(rows)
-    own = rows[numbers]
-    ink = np.zeros_like(own)
+    distinct = rows[numbers]
+    ink = np.zeros_like(distinct)
     for step in _STEPS:
-        ink += (own < step).view(np.uint8)
+        ink += (distinct < step).view(np.uint8)
     changes = _changes(ink)
     return numbers[changes], ink[changes]
 
@@ -60,7 +60,7 @@ def _changes(rows: Pixels) -> Indices:
 
 
 def _in_fours(ink: Pixels, shifts: Indices, heights: Indices) -> Pixels:
-    """Four rows in one. Each band is shifted down so that it begins a row."""
+    """Pack four rows into one. Each band is shifted down so that it begins a packed row."""
     places = np.arange(len(ink)) + np.repeat(shifts, heights)
     padded = np.zeros((places[-1] // 4 * 4 + 4, ink.shape[1]), np.uint8)
     padded[places] = ink
@@ -71,6 +71,6 @@ def _in_fours(ink: Pixels, shifts: Indices, heights: Indices) -> Pixels:
 
 
 def _is_coloured(rows: Pixels) -> NDArray[np.bool_]:
-    """Neighbouring bytes are compared, for numpy is many times slower at every third."""
+    """Find the rows with colour by comparing adjacent bytes: numpy is far slower at every third."""
     is_one_pixel = np.arange(rows.shape[1] - 1) % 3 < 2
     return np.asarray(((rows[:, 1:] != rows[:, :-1]) & is_one_pixel).any(axis=1))

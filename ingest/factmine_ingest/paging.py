@@ -20,7 +20,7 @@ _PAGES_PER_RANGE = 250
 _SCAN_WEIGHT = 25
 """Ten scans make a range: enough to show a running header, few enough to share out."""
 _FIGURES_PER_BATCH = 8
-"""Enough to repay the start of Tesseract."""
+"""Enough figures to repay the start of Tesseract."""
 
 Settled = Mapping[int, Page | Gap]
 """Pages that are not to be read again: those read ahead, and those that have ended a worker."""
@@ -50,7 +50,7 @@ class PagePlan(Struct, frozen=True):
 
 
 def split_pages(numbers: Sequence[int], scans: Sequence[int]) -> list[list[int]]:
-    """Ranges of about equal cost. They never depend on the workers, so neither does the text."""
+    """Make ranges of about equal cost. They never depend on the workers, so the text does not."""
     scanned = set(scans)
     weights = [_SCAN_WEIGHT if number in scanned else 1 for number in numbers]
     total = sum(weights)
@@ -63,13 +63,16 @@ def split_pages(numbers: Sequence[int], scans: Sequence[int]) -> list[list[int]]
 
 
 def split_figures(numbers: list[int]) -> list[list[int]]:
-    """None if they are few. Shorter ranges would share them out too, but change the layout."""
+    """Batch the pages with figures, unless they are few.
+
+    Shorter ranges would share them out too, but would change the layout.
+    """
     count = ceil(len(numbers) / _FIGURES_PER_BATCH)
     return [numbers[start::count] for start in range(count)] if count > 1 else []
 
 
 def read_each(numbers: Sequence[int], settled: Settled, read: Callable[[int], Page]) -> list[Page]:
-    """A page that fails is a gap, and the rest are kept."""
+    """Read the pages. One that fails becomes a gap, and the rest are kept."""
     pages = []
     for number in numbers:
         if isinstance(known := settled.get(number), Page):

@@ -16,7 +16,7 @@ class Reach(IntEnum):
 
     NONE = 0
     TEXT = 1
-    """Those that may hold sentences or a table."""
+    """Only pictures that may hold sentences or a table."""
     ALL = 2
 
 

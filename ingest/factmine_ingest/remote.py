@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from factmine_ingest.discovery import Source, is_passed_over
 
 UNDATED = "undated"
-"""The store says nothing that is sure to change with the file, so it is fetched every time."""
+"""The version of a file whose store gives no sure sign of change. It is fetched every time."""
 _BARE_DETAILS = {"name", "size", "type"}
 
 
@@ -25,7 +25,7 @@ def list_url(url: str) -> list[Source]:
 
     try:
         store, top = url_to_fs(url, skip_instance_cache=True)
-        found = store.find(top, detail=True)
+        listing = store.find(top, detail=True)
     except ImportError as error:
         raise StoreError(f"{error}; for s3://, install factmine[s3]") from error
     # Each store's client raises errors of its own.
@@ -34,7 +34,7 @@ def list_url(url: str) -> list[Source]:
             f"cannot be listed ({error}); check the address and your credentials"
         ) from error
     sources = []
-    for path, details in sorted(found.items()):
+    for path, details in sorted(listing.items()):
         below = PurePosixPath(path).relative_to(top).parts
         if not any(map(is_passed_over, below)) and not path.endswith("/"):
             name = "/".join((url.rstrip("/"), *below))

@@ -48,7 +48,7 @@ _CONTROLS = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 
 
 def sniffed_suffix(path: Path) -> str | None:
-    """It is ".zip" for an archive that is no package, and ".txt" for text in no known format."""
+    """Return the suffix: ".zip" for an archive that is no package, ".txt" for unknown text."""
     with path.open("rb", buffering=0) as file:
         head = file.read(_HEAD_BYTES)
     suffix = next((suffix for suffix, pattern in _SIGNED if pattern.match(head)), None)

@@ -63,7 +63,7 @@ _LAMBDAS = ("arrow_function", "function_expression")
 class Definition:
     node: "Node"
     name: str
-    """With those of the classes around it."""
+    """The name, qualified by the classes around it."""
     is_class: bool
 
     @property
@@ -72,7 +72,7 @@ class Definition:
 
 
 def parse(source: bytes, suffix: str) -> "Node | None":
-    """None for a language with no grammar here."""
+    """Return the root of the syntax tree, or None for a language with no grammar here."""
     from tree_sitter import Parser
 
     grammar = GRAMMAR_OF.get(suffix.lower())
@@ -96,7 +96,7 @@ def walk(node: "Node") -> Iterator["Node"]:
 
 
 def definitions(root: "Node") -> Iterator[Definition]:
-    """In order. What a function defines inside itself is part of that function."""
+    """Yield the definitions in order. What a function defines inside itself is part of it."""
     pending = [(child, "") for child in reversed(root.named_children)]
     while pending:
         node, outer = pending.pop()

@@ -23,7 +23,10 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 @dataclass(frozen=True)
 class Table:
-    """Whole, over however many pages. A merged cell is one span, in each row's `filled`."""
+    """A whole table, over any number of pages.
+
+    A merged cell is one span, in each row's `filled`.
+    """
 
     rows: Sequence[Block]
     first: int
@@ -46,14 +49,14 @@ class Table:
     def columns(self) -> list[list[Span]]:
         """For each column, the cells over it, from the top down."""
         stacks = zip_longest(*(row.filled for row in self.header))
-        return [[cell for cell in dict.fromkeys(own) if cell] for own in stacks]
+        return [[cell for cell in dict.fromkeys(stack) if cell] for stack in stacks]
 
     def section_over(self, position: int) -> Block | None:
-        """The last row of one cell, up to this one among the document's blocks."""
+        """Return the last row with a single cell, at or above this block position."""
         return next((row for row in self._upwards(position) if _is_section(row)), None)
 
     def row_header_of(self, position: int) -> Block | None:
-        """The row whose first cell names this one: itself, or the last above with any."""
+        """Return the row whose first cell names this row: itself, or the last above with one."""
         return next((row for row in self._upwards(position) if _is_filled(row.filled[0])), None)
 
     def _upwards(self, position: int) -> Iterator[Block]:
@@ -71,7 +74,7 @@ def find_tables(document: Document) -> Iterator[Table]:
         while end < len(blocks) and blocks[end].kind is Kind.ROW:
             end += 1
         rows = blocks[first:end]
-        below = takewhile(lambda own: _is_note(document, own), blocks[end : end + _MOST_NOTES])
+        below = takewhile(lambda after: _is_note(document, after), blocks[end : end + _MOST_NOTES])
         yield Table(
             rows,
             first,
@@ -82,18 +85,18 @@ def find_tables(document: Document) -> Iterator[Table]:
 
 
 def is_figure(text: str) -> bool:
-    """A number, a date or an id. A year may as well name a column."""
+    """Tell whether a text is a number, a date or an id. A year is none, as it may name a column."""
     return _FIGURE_OR_ID.match(text) is not None and not _YEAR.fullmatch(text)
 
 
 def is_name(text: str) -> bool:
-    """Whether it could name a column."""
+    """Tell whether a text could name a column."""
     is_sentence = text.endswith(".") and text.count(" ") > 2
     return len(text) <= _LONGEST_NAME and not is_sentence and not is_figure(text)
 
 
 def _header_depth(document: Document, rows: Sequence[Block]) -> int:
-    """What the file or its layout marks is evidence. Merged cells and wording decide."""
+    """Count the header rows. The file's marks are evidence, but merged cells and wording decide."""
     cells = [document[cell] for cell in rows[0].cells]
     if len(rows) < 2 or _ID.fullmatch(cells[0]):
         return 0
@@ -139,7 +142,7 @@ def _are_names(cells: list[str]) -> bool:
 
 
 def _names_periods(document: Document, row: Block) -> bool:
-    """A date or a year beside a label is that label's value."""
+    """Tell whether a row names years. A date or a single year beside a label is only a value."""
     label, *others = (document[cell] for cell in row.cells)
     texts = list(filter(None, others))
     is_value = bool(label) and (len(texts) == 1 or any(map(_DATE.fullmatch, texts)))

@@ -39,7 +39,7 @@ def allow(seconds: float, page: int = 0) -> None:
 
 
 def last_words(trail: Path) -> tuple[int, int | None, str]:
-    """A dead worker's page (0 for none), its time limit if that ended it, and its traceback."""
+    """Return a dead worker's page (or 0), its time limit if that ended it, and its traceback."""
     head, _, rest = (trail.read_bytes() if trail.exists() else b"").partition(b"\n")
     page, seconds = map(int, head.split() or (0, 0))
     return page, seconds if rest.startswith(b"Timeout") else None, rest.decode(errors="replace")

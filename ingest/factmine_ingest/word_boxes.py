@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     import pymupdf
 
 _LEAST_LIKENESS = 0.7
-"""Between a line and the letters in its box. Ligatures and raised figures are spelled otherwise."""
+"""The least likeness of a line to the letters in its box. Ligatures and superscripts differ."""
 _MOST_SLANT = 0.5
 """The cosine of twice the angle. Nearer the diagonal, a box does not tell a line's length."""
 _SHAPES = (
@@ -40,7 +40,7 @@ _WIDTH_SLACK = 0.25
 """The share by which a word may be wider or narrower than its characters suggest."""
 
 Extent = tuple[float, float]
-"""From where to where along a line, in points from its centre."""
+"""The start and end of a stretch along a line, in points from its centre."""
 
 
 class LinePart(Struct, frozen=True):
@@ -90,28 +90,30 @@ class _Frame:
 
 
 def word_boxes(path: Path, options: ReadOptions, parts: Sequence[LinePart]) -> dict[LinePart, Box]:
-    """Of those parts whose place is certain."""
+    """Return the box of each part whose place is certain."""
     boxes: dict[LinePart, Box] = {}
-    for number, own in _by_page([part for part in parts if part.place.ocr_angle is not None]):
+    for number, page_parts in _by_page(
+        [part for part in parts if part.place.ocr_angle is not None]
+    ):
         with suppress(UnreadableError), explained(path):
-            boxes |= dict(_by_ink(path, options, number, own))
+            boxes |= dict(_by_ink(path, options, number, page_parts))
     if digital := [part for part in parts if part.place.ocr_angle is None]:
         from factmine_ingest.readers.pdf.opening import open_pdf
 
         watchdog.allow(limits.PAGE_SECONDS)
         with suppress(UnreadableError), explained(path), open_pdf(path, options.password) as pdf:
-            for number, own in _by_page(digital):
+            for number, page_parts in _by_page(digital):
                 with suppress(UnreadableError), explained(path):
-                    boxes |= dict(_by_letters(pdf[number - 1], own))
+                    boxes |= dict(_by_letters(pdf[number - 1], page_parts))
     return boxes
 
 
 def _by_page(parts: list[LinePart]) -> Iterator[tuple[int, list[LinePart]]]:
-    """Each page gets its own time."""
+    """Group the parts by page, and give each page its own time limit."""
     page_of = attrgetter("place.number")
-    for number, own in groupby(sorted(parts, key=page_of), page_of):
+    for number, page_parts in groupby(sorted(parts, key=page_of), page_of):
         watchdog.allow(limits.PAGE_SECONDS, number)
-        yield number, list(own)
+        yield number, list(page_parts)
 
 
 def _by_letters(page: "pymupdf.Page", parts: list[LinePart]) -> Iterator[tuple[LinePart, Box]]:
@@ -163,7 +165,7 @@ def _holds(box: Box, letter: Box) -> bool:
 def _by_ink(
     path: Path, options: ReadOptions, number: int, parts: list[LinePart]
 ) -> Iterator[tuple[LinePart, Box]]:
-    """The widest gaps in a line's ink are its spaces."""
+    """Locate parts of scanned lines, taking the widest gaps in a line's ink for its spaces."""
     for _, picture, width, _ in page_pictures(path, options, [number]):
         grey = picture.convert("L")
         for part in parts:
@@ -177,7 +179,7 @@ def _by_ink(
 
 
 def _blots(page: Image.Image, scale: float, frame: _Frame) -> list[Extent]:
-    """The stretches of a line that have ink."""
+    """Return the stretches of a line that have ink."""
     size = round(frame.length * scale), round(frame.height * scale)
     if min(size) < 1:
         return []
@@ -195,7 +197,7 @@ def _blots(page: Image.Image, scale: float, frame: _Frame) -> list[Extent]:
 
 
 def _spread(words: list[str], blots: list[Extent]) -> list[tuple[Extent, str]]:
-    """Each character with its place; none unless each word gets a fitting width."""
+    """Return each character with its place, or none unless every word gets a fitting width."""
     if len(blots) < len(words):
         return []
     widest = sorted(range(1, len(blots)), key=lambda n: blots[n - 1][1] - blots[n][0])
@@ -206,8 +208,8 @@ def _spread(words: list[str], blots: list[Extent]) -> list[tuple[Extent, str]]:
         shares = [[shape.get(character, 1) for character in word] for word in words]
         usual = sum(end - start for start, end in extents) / sum(map(sum, shares))
         if all(
-            abs((end - start) / usual - sum(own)) <= 1 + _WIDTH_SLACK * sum(own)
-            for own, (start, end) in zip(shares, extents, strict=True)
+            abs((end - start) / usual - sum(widths)) <= 1 + _WIDTH_SLACK * sum(widths)
+            for widths, (start, end) in zip(shares, extents, strict=True)
         ):
             places = chain.from_iterable(map(_divided, extents, shares))
             return list(zip(places, "".join(words), strict=True))
@@ -230,8 +232,8 @@ def _narrowed(
         chosen = []
         for tag, a, b, c, d in matcher.get_opcodes():
             if a < end and start < b:
-                own = placed[c:d]
-                chosen += own[max(start - a, 0) : end - a] if tag == "equal" else own
+                letters = placed[c:d]
+                chosen += letters[max(start - a, 0) : end - a] if tag == "equal" else letters
     else:
         return
     if chosen and frame.height > 0:

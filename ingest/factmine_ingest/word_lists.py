@@ -28,36 +28,36 @@ class WordLists:
         self._words: dict[str, frozenset[str]] = {}
 
     def pattern(self, key: str) -> str:
-        """A regular expression, to build into another."""
+        """Return an entry as a regular expression, to build into another."""
         topic = key.partition(".")[0]
         joined = "|".join(e if isinstance(e, str) else "|".join(e) for e in self.entries(key))
         whole = _REFERENCE.sub(lambda name: self.pattern(f"{topic}.{name[1]}"), joined)
         return f"(?:{whole or _NOTHING})"
 
     def regex(self, key: str, flags: re.RegexFlag = re.IGNORECASE) -> re.Pattern[str]:
-        """The same, compiled. It matches inside a word unless the entry itself forbids that."""
+        """Compile an entry. It matches inside a word unless the entry itself forbids that."""
         if (key, flags) not in self._regexes:
             self._regexes[key, flags] = re.compile(self.pattern(key), flags)
         return self._regexes[key, flags]
 
     def phrases(self, key: str) -> re.Pattern[str]:
-        """The same, as whole words in any letter case."""
+        """Compile an entry to match whole words, in any letter case."""
         if key not in self._phrases:
             self._phrases[key] = re.compile(rf"(?<!\w){self.pattern(key)}(?!\w)", re.IGNORECASE)
         return self._phrases[key]
 
     def words(self, key: str) -> frozenset[str]:
-        """Of an entry that lists words between spaces."""
+        """Return the words of an entry that lists them between spaces."""
         if key not in self._words:
             self._words[key] = frozenset(" ".join(self.entries(key)).split())
         return self._words[key]
 
     def table(self, key: str) -> dict[str, Any]:
-        """Where languages share a key of the table, English has it."""
+        """Merge the languages' tables. Where they share a key, English wins."""
         return {k: v for table in reversed(list(self.entries(key))) for k, v in table.items()}
 
     def entries(self, key: str) -> Iterator[Any]:
-        """As each language's file has it, English first."""
+        """Return the entry as each language's file has it, English first."""
         topic, name = key.split(".", 1)
         held = {code: data[name] for code, data in _topic(self._package, topic) if name in data}
         if not held:
@@ -67,7 +67,7 @@ class WordLists:
 
 @cache
 def language_codes(package: str) -> tuple[str, ...]:
-    """English first."""
+    """Return the codes of a package's languages, English first."""
     folders = (item for item in files(package).iterdir() if item.is_dir())
     codes = (folder.name for folder in folders if folder.name.isalpha())
     return tuple(sorted(codes, key=lambda code: (code != "en", code)))
@@ -75,5 +75,5 @@ def language_codes(package: str) -> tuple[str, ...]:
 
 @cache
 def _topic(package: str, topic: str) -> list[tuple[str, dict[str, Any]]]:
-    found = ((code, files(package) / code / f"{topic}.toml") for code in language_codes(package))
-    return [(code, tomllib.loads(f.read_text("utf-8"))) for code, f in found if f.is_file()]
+    paths = ((code, files(package) / code / f"{topic}.toml") for code in language_codes(package))
+    return [(code, tomllib.loads(f.read_text("utf-8"))) for code, f in paths if f.is_file()]

@@ -13,7 +13,7 @@ from factmine_extract.code.nodes import (
     ancestors,
     code_of,
     field,
-    own_nodes,
+    nodes_in_scope,
     place_of,
     statements,
     unwrapped,
@@ -38,7 +38,7 @@ _JUMPS = frozenset(
     ]
 )
 _LONGEST_QUOTE = 30
-"""In lines. Beyond it the statement and each of its conditions are quoted apart."""
+"""In lines. A condition that is further above its statement is quoted separately."""
 
 
 def behaviour(file: SourceFile) -> Iterator[Excerpt]:
@@ -49,7 +49,7 @@ def behaviour(file: SourceFile) -> Iterator[Excerpt]:
 
 def _of_function(function: "Node", file: SourceFile) -> Iterator[Excerpt]:
     ways_out = exits(function)
-    jumps = [node for node in own_nodes(function) if node.type in _JUMPS]
+    jumps = [node for node in nodes_in_scope(function) if node.type in _JUMPS]
     leaving = [way.node for way in ways_out if way.verb != "asserts"]
     starts = sorted(node.start_byte for node in (*jumps, *leaving))
     deeds = [(way.node, _deed(way), way.verb) for way in ways_out]
@@ -68,7 +68,7 @@ def _of_function(function: "Node", file: SourceFile) -> Iterator[Excerpt]:
 
 
 def _deed(way: Exit) -> str:
-    """A bare `return` is told with the call that it follows, which is often the answer."""
+    """Describe an exit. A bare `return` is told with the call before it, often the answer."""
     before = way.node.prev_named_sibling
     if way.deed == "returns" and before and (call := unwrapped(before)).type in CALLS:
         is_in_block = way.node.parent is not None and way.node.parent.type in BLOCKS
@@ -77,8 +77,8 @@ def _deed(way: Exit) -> str:
 
 
 def _resets(function: "Node") -> Iterator[tuple["Node", str, str]]:
-    """Defaults and clamps, as in `if size > 100: size = 100`."""
-    for node in own_nodes(function):
+    """Yield defaults and clamps, as in `if size > 100: size = 100`."""
+    for node in nodes_in_scope(function):
         test = field(node, "condition") if node.type in IFS else None
         body = statements(field(node, "consequence", "body")) if test else []
         if test and len(body) == 1 and (only := unwrapped(body[0])).type in _ASSIGNMENTS:
@@ -93,7 +93,7 @@ def _resets(function: "Node") -> Iterator[tuple["Node", str, str]]:
 
 
 def _follows_exit(node: "Node", function: "Node", starts: list[int]) -> bool:
-    """Whether a statement before it, on its own path, may leave the function or skip it."""
+    """Tell whether an earlier statement on the node's path may leave the function or skip it."""
     inner = node
     for outer in ancestors(node):
         is_sequence = outer.type in BLOCKS | CASES or outer == function
@@ -110,9 +110,9 @@ def _follows_exit(node: "Node", function: "Node", starts: list[int]) -> bool:
 
 
 def _places(node: "Node", conditions: list[Condition]) -> tuple[Place, ...]:
-    own = lines_of(node)
-    ranges = [own, *(condition.lines for condition in conditions)]
-    near = [lines for lines in ranges if own.start - lines.start <= _LONGEST_QUOTE]
+    statement = lines_of(node)
+    ranges = [statement, *(condition.lines for condition in conditions)]
+    near = [lines for lines in ranges if statement.start - lines.start <= _LONGEST_QUOTE]
     whole = range(min(lines.start for lines in near), max(lines.stop for lines in near))
     far = dict.fromkeys(lines for lines in ranges if lines not in near)
     return place_of(node, whole), *map(Place, far)

@@ -10,7 +10,7 @@ from factmine_extract.code.nodes import (
     ancestors,
     code_of,
     field,
-    own_nodes,
+    nodes_in_scope,
     parts,
     place_of,
     words_of,
@@ -84,9 +84,9 @@ _EMPTY = ("None", "null", "nil", "undefined", "nullptr", "NULL", "{}", "...")
 def defaults(file: SourceFile) -> Iterator[Excerpt]:
     if file.root is None:
         return
-    for node in own_nodes(file.root):
-        if node.type in _DECLARATIONS and (found := _named_value(node)) and _is_setting(*found):
-            name, value = found
+    for node in nodes_in_scope(file.root):
+        if node.type in _DECLARATIONS and (pair := _named_value(node)) and _is_setting(*pair):
+            name, value = pair
             owner = file.name_at(node)
             claim = f"`{owner}{'.' if owner else ''}{code_of(name)}` is set to `{code_of(value)}`"
             branches = (*IFS, "try_statement", "preproc_if", "preproc_else")
@@ -102,7 +102,7 @@ def _of_parameters(function: "Node", file: SourceFile) -> Iterator[Excerpt]:
     listed = field(function, "parameters") or field(field(function, "declarator"), "parameters")
     if listed is None or listed.has_error:
         return
-    pairs = (_named_value(node) for node in own_nodes(listed) if node.type in _PARAMETERS)
+    pairs = (_named_value(node) for node in nodes_in_scope(listed) if node.type in _PARAMETERS)
     told = [
         f"`{code_of(name)}` to `{code_of(value)}`"
         for name, value in filter(None, pairs)
@@ -123,7 +123,7 @@ def _named_value(node: "Node") -> tuple["Node", "Node"] | None:
 
 
 def _is_setting(name: "Node", value: "Node") -> bool:
-    """A number, or a plain value whose name calls it a default or a limit."""
+    """Accept a number, or a plain value whose name calls it a default or a limit."""
     if value.type in _NUMBERS or (value.type == "preproc_arg" and text_of(value)[:1].isdigit()):
         return True
     kinds = {inner.type for inner in walk(value)}

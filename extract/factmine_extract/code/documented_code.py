@@ -30,19 +30,19 @@ def _identifier_stems(text: str) -> frozenset[str]:
 
 
 def definition_terms(file: SourceFile) -> list[DefinitionTerms]:
-    found = []
+    terms = []
     for definition in file.definitions:
         leaves = (
             n for n in walk(definition.node) if not n.named_child_count and "comment" not in n.type
         )
         code = " ".join(text for text in map(text_of, leaves) if " " not in text)
         name = _identifier_stems(f"{file.name.partition('.')[0]} {definition.name}")
-        found.append(DefinitionTerms(definition.lines, name, name | _identifier_stems(code)))
-    return found
+        terms.append(DefinitionTerms(definition.lines, name, name | _identifier_stems(code)))
+    return terms
 
 
 def fit(claim: str, definition: DefinitionTerms) -> float:
-    """Zero unless the code holds most of the claim's words, and is named for some."""
+    """Score a definition, or return 0 unless it has most of the claim's words, some in its name."""
     words = _identifier_stems(claim) - _identifier_stems(" ".join(WORDS.words("code.filler")))
     held, named = len(words & definition.words), len(words & definition.name)
     return (held + named) / len(words) if named and held > 0.55 * len(words) else 0

@@ -45,7 +45,7 @@ def entry_points(file: SourceFile) -> Iterator[Excerpt]:
 
 
 def _marked(mark: "Node", file: SourceFile) -> Iterator[Excerpt]:
-    """A function under `@app.get("/x")`, `@GetMapping`, `#[get("/x")]` or `@cli.command()`."""
+    """Describe a function under `@app.get("/x")`, `@GetMapping`, `#[get("/x")]` or the like."""
     function, inner = _function_under(mark), parts(mark)
     if function is None or not inner:
         return
@@ -142,7 +142,7 @@ def _option(call: "Node") -> tuple[str, str] | None:
 
 
 def _string(node: "Node") -> str:
-    """The text of a plain string literal, or else nothing."""
+    """Return the text of a plain string literal, or "" for any other node."""
     is_string = node.type in ("string", "string_literal", "interpreted_string_literal")
     text = text_of(node) if is_string else ""
     return text[1:-1] if text.startswith(("'", '"')) else ""

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from factmine_extract.code.nodes import BLOCKS, callee, code_of, field, own_nodes, parts, unwrapped
+from factmine_extract.code.nodes import (
+    BLOCKS,
+    callee,
+    code_of,
+    field,
+    nodes_in_scope,
+    parts,
+    unwrapped,
+)
 from factmine_ingest.syntax import text_of
 
 if TYPE_CHECKING:
@@ -83,8 +91,8 @@ def exit_at(node: "Node") -> Exit | None:
 
 
 def exits(function: "Node") -> list[Exit]:
-    """In order, with the last expressions that Rust, Ruby and arrow functions return."""
-    found = list(filter(None, map(exit_at, own_nodes(function))))
+    """List the exits in order, with the implicit returns of Rust, Ruby and arrow functions."""
+    ways_out = list(filter(None, map(exit_at, nodes_in_scope(function))))
     body = field(function, "body")
     has_result = (
         (function.type == "function_item" and field(function, "return_type") is not None)
@@ -96,8 +104,8 @@ def exits(function: "Node") -> list[Exit]:
     )
     if has_result and text_of(field(function, "return_type")) != "!":
         last = (node for node in _last_expressions(body) if not exit_at(node))
-        found += [Exit(node, "returns", code_of(node)) for node in last]
-    return sorted(found, key=lambda one: one.node.start_byte)
+        ways_out += [Exit(node, "returns", code_of(node)) for node in last]
+    return sorted(ways_out, key=lambda way: way.node.start_byte)
 
 
 def _last_expressions(body: "Node | None") -> Iterator["Node"]:

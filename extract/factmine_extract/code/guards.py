@@ -1,4 +1,4 @@
-"""Under which conditions a statement runs, from all that stands around it in its function."""
+"""The conditions under which a statement runs, read from the constructs around it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -96,8 +96,8 @@ class Condition:
 
 
 def conditions_of(node: "Node", within: "Node | None" = None) -> list[Condition] | None:
-    """Outermost first. None where the parser could not make out the code."""
-    found: list[Condition] = []
+    """List the conditions, outermost first, or return None if the code did not parse."""
+    conditions: list[Condition] = []
     inner, switch = node, None
     for outer in ancestors(node):
         if outer.type in SCOPES or inner == within:
@@ -105,15 +105,15 @@ def conditions_of(node: "Node", within: "Node | None" = None) -> list[Condition]
         if outer.type == "ERROR" or any(part.type == "ERROR" for part in outer.children):
             return None
         if outer.type in CASES and (switch := _switch_of(outer)):
-            found += _case(outer, switch)
+            conditions += _case(outer, switch)
         elif outer != switch:
-            found += reversed(list(_step(outer, inner)))
+            conditions += reversed(list(_step(outer, inner)))
         inner = outer
-    return found[::-1]
+    return conditions[::-1]
 
 
 def in_words(conditions: list[Condition]) -> str:
-    """With a space before it, unless there are none."""
+    """Spell the conditions as the end of a sentence, with any space or comma that leads it."""
     tests = [c.words for c in conditions if c.kind != "setting"]
     if sum(c.kind == "refused" for c in conditions) > _MOST_REFUSED:
         tests = ["no earlier branch is taken", *(c.words for c in conditions if c.kind == "test")]

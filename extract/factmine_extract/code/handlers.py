@@ -14,7 +14,7 @@ from factmine_extract.code.nodes import (
     field,
     head_of,
     member,
-    own_nodes,
+    nodes_in_scope,
     parts,
     scope_of,
     statements,
@@ -65,7 +65,7 @@ def handlers(file: SourceFile) -> Iterator[Excerpt]:
 
 
 def _handler(node: "Node") -> tuple[str, "Node | None", range] | None:
-    """Its opening words, its body and its lines."""
+    """Return the opening words, body and lines of an error handler, or None for other nodes."""
     if node.type in HANDLERS:
         body = field(node, "body") or next((c for c in parts(node) if c.type == "block"), None)
     elif node.type in ("if_statement", "if_expression") and _tests_error(node):
@@ -119,10 +119,10 @@ def _is_error_parameter(name: "Node") -> bool:
 
 
 def _is_go_error(value: "Node", statement: "Node") -> bool:
-    """It is declared or returned as an `error`, or the last word of its name says so."""
+    """Tell whether a value is declared or returned as an `error`, or is named like one."""
     name, scope = text_of(value), scope_of(statement)
     body = field(statement, "consequence") or statement
-    if any(text_of(field(node, "function")) == name for node in own_nodes(body)):
+    if any(text_of(field(node, "function")) == name for node in nodes_in_scope(body)):
         return False
     for parameter in parts(field(scope, "parameters")):
         if name in map(text_of, parameter.children_by_field_name("name")):
@@ -143,7 +143,7 @@ def _outcome(handler: "Node", body: "Node | None") -> tuple[str, str]:
     if is_callback and body == arguments(handler)[0]:
         return ("logs" if _logs(*member(body)) else f"hands it to `{code_of(body)}`"), "medium"
     is_certain: dict[str, bool] = {}
-    for node in sorted(own_nodes(body), key=lambda node: node.end_byte):
+    for node in sorted(nodes_in_scope(body), key=lambda node: node.end_byte):
         if deed := _deed(node):
             around = conditions_of(node, within=body)
             may_be_skipped = deed not in _LEAVING and any(way in _LEAVING for way in is_certain)
@@ -162,7 +162,7 @@ def _outcome(handler: "Node", body: "Node | None") -> tuple[str, str]:
 
 
 def _always_leaves(body: "Node | None") -> bool:
-    """It ends in a way out, or in an `if` with an `else` of which every branch does."""
+    """Tell whether a body ends in an exit, or in an `if`/`else` whose every branch does."""
     if not (inner := statements(body)):
         return False
     last = unwrapped(inner[-1])

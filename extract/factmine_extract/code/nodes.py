@@ -28,7 +28,7 @@ SCOPES = (
     | CLOSURES
     | {"local_function_statement", "accessor_declaration", "operator_declaration"}
 )
-"""What a `return` leaves."""
+"""The types of node that a `return` leaves."""
 CALLS = ("call", "call_expression", "method_invocation", "invocation_expression")
 BLOCKS = frozenset(
     [
@@ -48,12 +48,12 @@ _LONGEST_CODE = 200
 
 
 def words_of(name: str) -> list[str]:
-    """`readErr` and `READ_ERR` have the same two."""
+    """Split an identifier into lower-case words: `readErr` and `READ_ERR` give the same two."""
     return [word.lower() for word in _WORD.findall(name)]
 
 
 def field(node: "Node | None", *names: str) -> "Node | None":
-    """The first of these that it has."""
+    """Return the first of the named fields that the node has."""
     found = (node.child_by_field_name(name) for name in names) if node else ()
     return next(filter(None, found), None)
 
@@ -63,7 +63,7 @@ def parts(node: "Node | None") -> list["Node"]:
 
 
 def statements(node: "Node | None") -> list["Node"]:
-    """Those of a block, or else the node itself."""
+    """Return the statements of a block, or else the node itself."""
     if node is None:
         return []
     if node.type not in BLOCKS:
@@ -89,8 +89,8 @@ def scope_of(node: "Node") -> "Node | None":
     return next((outer for outer in ancestors(node) if outer.type in SCOPES), None)
 
 
-def own_nodes(node: "Node") -> Iterator["Node"]:
-    """It and all in it, but not what the functions in it hold."""
+def nodes_in_scope(node: "Node") -> Iterator["Node"]:
+    """Yield the node and its descendants, without entering nested functions."""
     pending = [node]
     while pending:
         yield (current := pending.pop())
@@ -99,7 +99,7 @@ def own_nodes(node: "Node") -> Iterator["Node"]:
 
 
 def callee(node: "Node") -> tuple[str, str]:
-    """The receiver and the name of what a call or a macro calls. Both are empty for other nodes."""
+    """Return the receiver and the name of a call or a macro, or empty strings for other nodes."""
     if node.type not in (*CALLS, "macro_invocation"):
         return "", ""
     if function := field(node, "function", "macro"):
@@ -108,7 +108,7 @@ def callee(node: "Node") -> tuple[str, str]:
 
 
 def member(node: "Node") -> tuple[str, str]:
-    """Of `a.b.c`, `a.b` and `c`."""
+    """Split `a.b.c` into `a.b` and `c`."""
     name = field(node, "attribute", "property", "field", "name")
     owner = field(node, "object", "operand", "value", "argument", "expression", "path", "scope")
     return (text_of(owner), text_of(name)) if name else ("", text_of(node))
@@ -120,7 +120,7 @@ def arguments(node: "Node") -> list["Node"]:
 
 
 def code_of(node: "Node", start: int | None = None, end: int | None = None) -> str:
-    """Its code between two bytes of the file, on one line and without comments."""
+    """Return the node's code between two byte offsets, on one line and without comments."""
     start, end = start or node.start_byte, end or node.end_byte
     source, kept = node.text or b"", []
     offset = node.start_byte
@@ -139,7 +139,7 @@ def code_of(node: "Node", start: int | None = None, end: int | None = None) -> s
 
 
 def head_of(node: "Node", body: "Node | None" = None) -> str:
-    """What opens a compound statement, such as `for row in rows`."""
+    """Return the head of a compound statement, such as `for row in rows`."""
     body = body or field(node, "body", "consequence", "block")
     body = body or next((part for part in parts(node) if part.type in BLOCKS), None)
     first_line = (node.text or b"").partition(b"\n")[0]

@@ -63,7 +63,7 @@ def outline(file: SourceFile) -> Iterator[Excerpt]:
         yield Excerpt((Place(lines_of(opening[0])),), opening[1], file.module, dict(details))
     stated = [*entry_points(file), *defaults(file), *behaviour(file)]
     yield from sorted(stated, key=lambda excerpt: excerpt.places[0].lines.start)
-    # A definition of which nothing was stated is still listed; a type, unless a member names it.
+    # A definition with no excerpt is still listed, except a type that a member's name mentions.
     told = {str(excerpt.details.get("context")) for excerpt in stated}
     public = [d for d in file.definitions if not any(p[:1] in "_#" for p in d.name.split("."))]
     told |= {name.rpartition(".")[0] for name in (*told, *(d.name for d in public))}
@@ -89,7 +89,7 @@ def _opening_comment(root: "Node") -> tuple["Node", str] | None:
 
 
 def _comment_on(node: "Node") -> str | None:
-    """Its docstring, or a comment of one paragraph just above it."""
+    """Return a definition's docstring, or a comment of one paragraph just above it."""
     body, above = node.child_by_field_name("body"), node.prev_named_sibling
     if body and text_of(body).startswith(('"""', "'''")) and (opening := _opening_comment(body)):
         return opening[1]

@@ -30,7 +30,7 @@ class SourceFile:
 
     @cached_property
     def _names(self) -> dict["Node", str]:
-        """By the node of each definition; for `const f = () => …`, by that of the function."""
+        """Map each definition's node to its name. For `const f = () => …`, the key is the arrow."""
         return {field(d.node, "value") or d.node: d.name for d in self.definitions}
 
     def is_definition(self, function: "Node") -> bool:
@@ -42,11 +42,11 @@ class SourceFile:
         return bool(name) and not is_inner and not any(p[:1] in "_#" for p in name.split("."))
 
     def name_at(self, node: "Node") -> str:
-        """That of the innermost definition around it, if any."""
+        """Return the name of the innermost definition around a node, or "" if there is none."""
         return next((self._names[n] for n in ancestors(node) if n in self._names), "")
 
     def subject(self, node: "Node") -> str:
-        """How a claim names the function in which a node stands."""
+        """Name the function in which a node stands, as the subject of a claim."""
         scope, outer = scope_of(node), self.name_at(node)
         if scope is None or scope in self._names:
             return f"`{outer or self.name}`"
@@ -66,7 +66,7 @@ class SourceFile:
 
 
 def _given_name(function: "Node") -> str:
-    """Its own, or that to which it is assigned."""
+    """Return a function's name, or the name to which an anonymous one is assigned."""
     if (name := field(function, "name")) or function.type not in CLOSURES:
         return text_of(name)
     holder = function.parent

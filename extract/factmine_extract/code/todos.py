@@ -35,7 +35,7 @@ def todos(file: SourceFile) -> Iterator[Excerpt]:
 
 
 def _comments(text: str, lexer: Lexer) -> dict[int, str]:
-    """The comment on each line."""
+    """Map each line number to the comment on that line."""
     comments: dict[int, str] = {}
     number = 1
     for _, kind, token in lexer.get_tokens_unprocessed(text + "\n"):

@@ -17,9 +17,9 @@ _LABELLED = {key: WORDS.regex(f"features.labelled_{key}") for key in ("priority"
 
 
 def attributes_in(document: Document, span: Span) -> dict[str, Span]:
-    """A value under its own label goes before a word that only looks like one."""
-    found = {}
+    """Find each attribute. A labelled value wins over a word that only looks like one."""
+    attributes = {}
     for key, cue in (*CUES.items(), *_LABELLED.items()):
         if match := cue.search(document.text, span.start, span.end):
-            found[key] = Span(*match.span(match.lastindex or 0))
-    return found
+            attributes[key] = Span(*match.span(match.lastindex or 0))
+    return attributes

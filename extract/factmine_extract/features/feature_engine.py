@@ -28,7 +28,7 @@ _ITEM_NAME = re.compile(r"[^\w(\[]*(.+?)(?= [(\[]|[:;.] | [-–—|] |[.:]?$)")
 _ROADMAP = WORDS.phrases("features.roadmap")
 _NOT_FEATURES = WORDS.phrases("features.not_features")
 _LONGEST_NAME = 8
-"""In words, of an item that nothing but its place marks as a feature."""
+"""The most words in an item that only its place marks as a feature."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,9 +113,13 @@ def _in_rows(document: Document, section: Section, inherited: dict[str, Span]) -
 def _in_text(document: Document, section: Section, inherited: dict[str, Span]) -> Iterator[Feature]:
     for block in section.blocks:
         for span in _statements(document, block):
-            own, name = attributes_in(document, span), _name(document, span)
-            if name and len(own) > 1 and not any(name.overlaps(cue) for cue in own.values()):
-                yield Feature(name, span, section.title, inherited | own)
+            attributes, name = attributes_in(document, span), _name(document, span)
+            if (
+                name
+                and len(attributes) > 1
+                and not any(name.overlaps(cue) for cue in attributes.values())
+            ):
+                yield Feature(name, span, section.title, inherited | attributes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,16 +151,16 @@ class _Lists:
             yield from self.features(below, shared, is_open and (holds_features or is_group))
 
     def _named(self, item: Item) -> tuple[Span | None, dict[str, Span]]:
-        own = attributes_in(self.document, item.span)
+        attributes = attributes_in(self.document, item.span)
         name = _name(self.document, item.span) if item.is_ticked is None else None
         if name is None and (item.is_ticked is not None or self.is_roadmap):
-            found = _ITEM_NAME.match(self.document.text, item.words_start, item.span.end)
-            name = Span(*found.span(1)) if found else None
-        if name is None or not any(name.overlaps(cue) for cue in own.values()):
-            return name, own
+            match = _ITEM_NAME.match(self.document.text, item.words_start, item.span.end)
+            name = Span(*match.span(1)) if match else None
+        if name is None or not any(name.overlaps(cue) for cue in attributes.values()):
+            return name, attributes
         if item.is_ticked is None:
-            return None, own
-        return name, {key: cue for key, cue in own.items() if not name.overlaps(cue)}
+            return None, attributes
+        return name, {key: cue for key, cue in attributes.items() if not name.overlaps(cue)}
 
     def _is_bare(self, item: Item, name: Span) -> bool:
         return not self.document.text[name.end : item.span.end].strip(": ")
@@ -173,7 +177,7 @@ def _statements(document: Document, block: Block) -> list[Span]:
 
 
 def _name(document: Document, span: Span) -> Span | None:
-    found = _NAME.match(document.text, span.start, span.end)
-    if found is None or found[1].lower() in WORDS.words("features.pronouns"):
+    match = _NAME.match(document.text, span.start, span.end)
+    if match is None or match[1].lower() in WORDS.words("features.pronouns"):
         return None
-    return Span(*found.span(1))
+    return Span(*match.span(1))

@@ -13,7 +13,7 @@ _BOX = re.compile(r"(?:[\d.]+ )?(?:\[([ xX])\]|([☐☑☒✅✔]))\ufe0f? ?")
 class Item:
     span: Span
     words_start: int
-    """After its check box."""
+    """The offset after its check box."""
     is_ticked: bool | None
     """None if it has no check box."""
     children: list["Item"] = field(default_factory=list)

@@ -21,7 +21,7 @@ class FeatureSubject:
     title: Span
     attributes: dict[str, Span]
     blocks: frozenset[Span]
-    """Those that name it and give its attributes, and so list no other feature."""
+    """The blocks that name the feature and give its attributes, and so list no other feature."""
 
 
 def subject_of(document: Document, sections: list[Section]) -> FeatureSubject | None:
@@ -53,7 +53,7 @@ def subject_of(document: Document, sections: list[Section]) -> FeatureSubject | 
 
 
 def _subtitle(document: Document, blocks: list[Block], title: Block) -> Block | None:
-    """A heading right under the title, unless it opens the first section."""
+    """Return the heading right under the title, unless it opens the first section."""
     below = next(iter(blocks[blocks.index(title) + 1 :]), None)
     if below is None or below.kind is not Kind.HEADING:
         return None
@@ -62,7 +62,7 @@ def _subtitle(document: Document, blocks: list[Block], title: Block) -> Block | 
 
 
 def _front(sections: list[Section], title: Block) -> list[Section]:
-    """The title's section, what precedes it, and the opening sections that tell of the whole."""
+    """Return the sections up to the title's, and the opening ones that describe the whole."""
     return [
         section
         for section in sections[:4]
@@ -85,7 +85,10 @@ def _is_fields(document: Document, block: Block) -> bool:
 
 
 def _without_kind(document: Document, title: Span) -> Span | None:
-    """`PRD: Vouchers` and `Vouchers (PRD)` are about vouchers. None if nothing else is left."""
+    """Cut `PRD: Vouchers` or `Vouchers (PRD)` down to `Vouchers`.
+
+    Return None if nothing is left.
+    """
     start, end = title.start, title.end
     while (before := _BEFORE.match(document.text, start, end)) and before.end() > start:
         start = before.end()

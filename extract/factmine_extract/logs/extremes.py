@@ -37,10 +37,13 @@ def extreme_numbers(file: LineFile, kinds: LineKinds) -> list[OddLines]:
     with tempfile.TemporaryFile() as spool:
         for window, (first, of_line) in zip(file.windows(), kinds.windows(), strict=False):
             lines, places = _numbers(window.data)
-            own = templates[of_line[lines]]
-            keys, lines = (own << 32 | places)[is_common[own]], lines[is_common[own]]
-            found, counts = numpy.unique(keys, return_counts=True)
-            for key, count in zip(found.tolist(), counts.tolist(), strict=True):
+            template_ids = templates[of_line[lines]]
+            keys, lines = (
+                (template_ids << 32 | places)[is_common[template_ids]],
+                lines[is_common[template_ids]],
+            )
+            distinct, counts = numpy.unique(keys, return_counts=True)
+            for key, count in zip(distinct.tolist(), counts.tolist(), strict=True):
                 if key in tallies or len(tallies) < _MOST_TALLIES:
                     tallies[key] += count
             numpy.save(spool, numpy.stack((keys, lines)))
@@ -58,7 +61,7 @@ def extreme_numbers(file: LineFile, kinds: LineKinds) -> list[OddLines]:
 
 
 def _numbers(data: bytes) -> tuple[Ids, Ids]:
-    """Of each number that stands alone: its line, and its place, unit and octave as one key."""
+    """Return the line of each free-standing number, and a key of its place, unit and octave."""
     text = numpy.frombuffer(b"\n\n" + data + b"\n" * _LONGEST, numpy.uint8)
     is_digit = text - numpy.uint8(ord("0")) < 10
     is_digit[1:-1] |= (text[1:-1] == ord(".")) & is_digit[:-2] & is_digit[2:]
@@ -87,7 +90,10 @@ def _numbers(data: bytes) -> tuple[Ids, Ids]:
 
 
 def _far(tallies: Counter[int]) -> Iterator[tuple[int, str]]:
-    """A few values that empty octaves part from the rest. A narrow range needs fewer of them."""
+    """Yield the keys of a few values that empty octaves part from the rest, each with a note.
+
+    A narrow usual range needs fewer empty octaves.
+    """
     places: defaultdict[int, dict[int, int]] = defaultdict(dict)
     for key in sorted(tallies):
         places[key // _OCTAVES][key % _OCTAVES] = tallies[key]

@@ -76,14 +76,14 @@ TROUBLE = re.compile(
 class Said:
     gravity: Gravity
     status: str
-    """That of a request that failed."""
+    """The HTTP status of a request that failed."""
     message: str
 
 
 def said_in(line: str) -> Said:
     level, message = _of_row(row) if (row := row_of(line)) else _of_text(line)
     statuses = (form.search(line.encode()) for form in _STATUSES)
-    status = next((found[2].decode() for found in statuses if found), "")
+    status = next((match[2].decode() for match in statuses if match), "")
     gravity = level or Gravity.CALM
     # Redis has no level above a warning.
     is_open = level is None or (level is Gravity.WARNING and " # " in line[:45])
@@ -93,7 +93,7 @@ def said_in(line: str) -> Said:
 
 
 def row_of(line: str | bytes) -> dict[str, Any]:
-    """The values of a JSON line, by their dotted paths. Of any other line, none."""
+    """Return the values of a JSON line by their dotted paths, or nothing for any other line."""
     if line[:1] not in ("{", b"{"):
         return {}
     try:
@@ -103,17 +103,17 @@ def row_of(line: str | bytes) -> dict[str, Any]:
 
 
 def spelled_out(data: bytes) -> bytes:
-    """With a word for each level or failed status that is written as a number or a sign."""
+    """Put a word in place of each level or failed status that is written as a number or a sign."""
     data = b"\n" + data.replace(b" # ", b" codew ")
     for form in _CODES:
         data = form.sub(
-            lambda found: b"%s code%s " % (found[1], found[2].translate(_LETTERS)), data
+            lambda match: b"%s code%s " % (match[1], match[2].translate(_LETTERS)), data
         )
     return data[1:]
 
 
 def alarm_words() -> list[bytes]:
-    """Those that a grave line may hold once it is spelled out."""
+    """List the words that a grave line may hold after `spelled_out`."""
     codes = [b"%d" % number for number in range(600)] + [b"W", b"E", b"F"]
     names = [name for name, gravity in _NAMED.items() if gravity] + [*WORDS.words("logs.trouble")]
     return [name.encode() for name in names] + [b"code" + c.translate(_LETTERS) for c in codes]
@@ -142,11 +142,11 @@ def _of_row(row: dict[str, Any]) -> tuple[Gravity | None, str]:
 
 
 def _of_text(line: str) -> tuple[Gravity | None, str]:
-    if found := _LEVEL.search(line, 0, _HEAD):
-        before = line[: found.start()] if found["keyed"] else ""
-        return _gravity(found[found.lastindex or 0]) or Gravity.CALM, before + line[found.end() :]
-    if found := _PRIORITY.match(line):
-        return _gravity(str(int(found[1]) % 8)), line[found.end() :]
+    if match := _LEVEL.search(line, 0, _HEAD):
+        before = line[: match.start()] if match["keyed"] else ""
+        return _gravity(match[match.lastindex or 0]) or Gravity.CALM, before + line[match.end() :]
+    if match := _PRIORITY.match(line):
+        return _gravity(str(int(match[1]) % 8)), line[match.end() :]
     return None, line
 
 

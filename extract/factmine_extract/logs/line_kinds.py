@@ -19,11 +19,11 @@ from factmine_ingest.bulk.line_file import LineFile, decode
 
 LONGEST_LINE = 4000
 _SHAPES_PER_GRAIN = 20_000
-"""Each time that so many more are known, new shapes are told apart by fewer of their words."""
+"""After each so many shapes, new ones are told apart by fewer of their words."""
 _ANY = "*"
 _MOST_WORDS = 24
 _VARIED = 4
-"""A place that so many words fill, in lines that are otherwise alike, holds a variable."""
+"""If this many words fill one place in lines that are otherwise alike, it holds a variable."""
 _KEPT_QUOTE = re.compile(rf'\b{MESSAGE_KEY}="((?:\\.|[^"\\])*)"')
 _QUOTED = re.compile(r""""[^"]*"|(?<!\w)'[^']*'|\[[^\]]*\]|(?<==)\S+""")
 _VARIABLE = re.compile(r"[\d/\\@*]|\w\.\w+\.[a-z]+\W*$|^\W*$|(?<![^\W_])[a-f]{5,}\b")
@@ -52,13 +52,13 @@ class LineKinds:
         self._of_shape = self._sorted(file, *self._shapes(routine))
 
     def windows(self) -> Iterator[tuple[int, Ids]]:
-        """For each window of the file, its first line's number and the kind of each line."""
+        """Yield the number of each window's first line, and the kind of each of its lines."""
         self._spool.seek(0)
         for first in self._starts:
             yield first, self._of_shape[numpy.load(self._spool)]
 
     def grave(self) -> set[int]:
-        """All above the calm levels, but for a level that is strewn over calm messages."""
+        """Return the kinds above the calm levels, unless a level is strewn over calm messages."""
         calm: Counter[tuple[int, str]] = Counter()
         for kind in self.all:
             calm[kind.template, kind.status] += 0 if kind.gravity else kind.count
@@ -72,16 +72,16 @@ class LineKinds:
         return grave.keys() - {number for number in strewn if levels[grave[number].gravity] > 3}
 
     def _shapes(self, routine: Routine) -> tuple[list[int], list[int]]:
-        """The first line of each, and how many it has."""
+        """Return the first line of each shape, and how many lines have that shape."""
         known: dict[int, int] = {}
         firsts: list[int] = []
         counts: list[int] = []
         for first, grains in routine.shapes():
             keys = grains[min(len(known) // _SHAPES_PER_GRAIN, len(grains) - 1)]
-            own, places, inverse, sizes = numpy.unique(
+            distinct, places, inverse, sizes = numpy.unique(
                 keys, return_index=True, return_inverse=True, return_counts=True
             )
-            numbers = [known.setdefault(key, len(known)) for key in own.tolist()]
+            numbers = [known.setdefault(key, len(known)) for key in distinct.tolist()]
             for number, place, size in zip(numbers, places.tolist(), sizes.tolist(), strict=True):
                 if number == len(firsts):
                     firsts.append(first + place)
@@ -112,7 +112,7 @@ class LineKinds:
 
 
 def picked(file: LineFile, numbers: Ids) -> Iterator[tuple[int, str]]:
-    """The start of each of these lines, in one pass. The numbers ascend."""
+    """Yield the start of each of these lines, in one pass. The numbers must ascend."""
     for window in file.windows() if len(numbers) else ():
         ends = numpy.flatnonzero(numpy.frombuffer(window.data, numpy.uint8) == ord("\n"))
         low, high = numpy.searchsorted(numbers, (window.first, window.first + len(ends)))
@@ -139,15 +139,17 @@ def _templates(wordings: set[Wording]) -> dict[Wording, int]:
     for place in reversed(range(_MOST_WORDS)):
         fillers: defaultdict[Wording, set[str]] = defaultdict(set)
         opened = {
-            own: (*now[:place], _ANY, *now[place + 1 :])
-            for own, now in general.items()
-            if len(now) > max(place, 2)
+            wording: (*template[:place], _ANY, *template[place + 1 :])
+            for wording, template in general.items()
+            if len(template) > max(place, 2)
         }
-        for own, rest in opened.items():
-            fillers[rest].add(general[own][place])
-        for own, rest in opened.items():
+        for wording, rest in opened.items():
+            fillers[rest].add(general[wording][place])
+        for wording, rest in opened.items():
             is_varied = len(fillers[rest]) >= _VARIED or _ANY in fillers[rest]
             if is_varied and len(rest) - rest.count(_ANY) > 1:
-                general[own] = rest
+                general[wording] = rest
     numbers: dict[Wording, int] = {}
-    return {own: numbers.setdefault(general[own], len(numbers)) for own in sorted(general)}
+    return {
+        wording: numbers.setdefault(general[wording], len(numbers)) for wording in sorted(general)
+    }

@@ -35,7 +35,7 @@ _ORDER = {oddity: rank for rank, oddity in enumerate(Oddity)}
 
 
 def odd_records(file: LineFile, limit: int) -> tuple[list[Excerpt], int]:
-    """The most pressing, in that order, and about how many there are in all."""
+    """Return the most pressing records in that order, and about how many there are in all."""
     sample = _read(file, range(1, _SAMPLE))
     records = LogRecords(sample.values())
     with tempfile.TemporaryFile() as words, tempfile.TemporaryFile() as shapes:
@@ -43,46 +43,50 @@ def odd_records(file: LineFile, limit: int) -> tuple[list[Excerpt], int]:
         odd = routine.odd_lines()
         kinds = LineKinds(file, routine, shapes)
         oddest = sorted(odd, key=lambda number: (-odd[number], number))[: 50 * limit]
-        found = list(_by_wording(file, kinds, routine, records, oddest))
+        groups = list(_by_wording(file, kinds, routine, records, oddest))
         pace = Pace(file)
         calm = set(range(len(kinds.all))) - kinds.grave()
-        found += [*extreme_numbers(file, kinds), *pace.silences(), *pace.bursts(kinds, calm)]
+        groups += [*extreme_numbers(file, kinds), *pace.silences(), *pace.bursts(kinds, calm)]
     if 2 * sum(line.startswith("{") for line in sample.values()) > len(sample):
-        found += rare_values(file)
+        groups += rare_values(file)
 
-    def weight(own: OddLines) -> tuple[int, int, int]:
-        is_rare = own.oddity in (Oddity.RARE, Oddity.TROUBLE)
-        return _ORDER[own.oddity], -(odd.get(own.lines[0], 0) if is_rare else own.count), own.last
+    def weight(group: OddLines) -> tuple[int, int, int]:
+        is_rare = group.oddity in (Oddity.RARE, Oddity.TROUBLE)
+        return (
+            _ORDER[group.oddity],
+            -(odd.get(group.lines[0], 0) if is_rare else group.count),
+            group.last,
+        )
 
-    found.sort(key=weight)
-    chosen = sorted(_leaders_first(found)[: 4 * limit], key=weight)
-    near = (n for own in chosen for n in range(own.lines[0] - REACH, own.lines[0] + REACH))
-    lines = _read(file, [*near, *(own.last for own in chosen)])
+    groups.sort(key=weight)
+    chosen = sorted(_leaders_first(groups)[: 4 * limit], key=weight)
+    near = (n for group in chosen for n in range(group.lines[0] - REACH, group.lines[0] + REACH))
+    lines = _read(file, [*near, *(group.last for group in chosen)])
     quoted = _quoted(chosen, lines, records, odd)
-    distinct = _leaders_first([own for own in chosen if id(own) in quoted])
+    distinct = _leaders_first([group for group in chosen if id(group) in quoted])
     everyday = Counter(i for n, line in sample.items() if n not in odd for i in _ids(line))
-    excerpts = [_excerpt(own, quoted[id(own)], lines, everyday) for own in distinct[:limit]]
-    return excerpts, len(distinct) + len(found) - len(chosen) + len(odd) - len(oddest)
+    excerpts = [_excerpt(group, quoted[id(group)], lines, everyday) for group in distinct[:limit]]
+    return excerpts, len(distinct) + len(groups) - len(chosen) + len(odd) - len(oddest)
 
 
 def _by_wording(
     file: LineFile, kinds: LineKinds, routine: Routine, records: LogRecords, odd: list[int]
 ) -> Iterator[OddLines]:
-    """Grave lines by their kind, and of the others those that are rare or tell of a restart."""
+    """Group grave lines by kind, and add the other lines that are rare or tell of a restart."""
     grave = {number: OddLines(_GRAVE[kinds.all[number].gravity]) for number in kinds.grave()}
     is_grave = numpy.isin(numpy.arange(len(kinds.all)), list(grave))
     is_restart = numpy.array([k.is_restart and k.count <= _MOST_RESTARTS for k in kinds.all], bool)
     rare: set[int] = set()
     restarts: set[int] = set()
-    for first, own in kinds.windows():
-        numbers = first + numpy.arange(len(own))
-        rare.update(numbers[numpy.isin(numbers, odd) & ~is_grave[own]].tolist())
-        restarts.update(numbers[is_restart[own] & ~is_grave[own]].tolist())
-        places = numpy.flatnonzero(is_grave[own])
-        places = places[numpy.argsort(own[places], kind="stable")]
-        for run in numpy.split(places, numpy.flatnonzero(numpy.diff(own[places])) + 1):
+    for first, kind_ids in kinds.windows():
+        numbers = first + numpy.arange(len(kind_ids))
+        rare.update(numbers[numpy.isin(numbers, odd) & ~is_grave[kind_ids]].tolist())
+        restarts.update(numbers[is_restart[kind_ids] & ~is_grave[kind_ids]].tolist())
+        places = numpy.flatnonzero(is_grave[kind_ids])
+        places = places[numpy.argsort(kind_ids[places], kind="stable")]
+        for run in numpy.split(places, numpy.flatnonzero(numpy.diff(kind_ids[places])) + 1):
             if len(run):
-                grave[int(own[run[0]])].add(numbers[run].tolist())
+                grave[int(kind_ids[run[0]])].add(numbers[run].tolist())
     yield from grave.values()
     lines = {
         number: line
@@ -92,48 +96,48 @@ def _by_wording(
     yield from rare_lines(lines, restarts, records)
 
 
-def _leaders_first(found: list[OddLines]) -> list[OddLines]:
-    """The first of each oddity, so that many errors do not hide a restart; then the rest."""
-    leaders = {own.oddity: id(own) for own in reversed(found)}
-    return sorted(found, key=lambda own: leaders[own.oddity] != id(own))
+def _leaders_first(groups: list[OddLines]) -> list[OddLines]:
+    """Move the first group of each oddity to the front, so that errors do not hide a restart."""
+    leaders = {group.oddity: id(group) for group in reversed(groups)}
+    return sorted(groups, key=lambda group: leaders[group.oddity] != id(group))
 
 
 def _quoted(
-    found: list[OddLines], lines: Mapping[int, str], records: LogRecords, odd: Mapping[int, int]
+    groups: list[OddLines], lines: Mapping[int, str], records: LogRecords, odd: Mapping[int, int]
 ) -> dict[int, range]:
-    """The lines to quote, by the `id` of each that does not repeat a more pressing one."""
+    """Map the `id` of each group to its quoted lines, unless it repeats a more pressing one."""
     quoted = {}
     told: set[int] = set()
-    for own in found:
-        first = own.lines[0]
+    for group in groups:
+        first = group.lines[0]
         record = records.around(first, lines, odd)
-        if own.is_passage:
-            record = range(first, min(own.last + 1, first + _LONGEST_PASSAGE))
-        elif own.oddity not in (Oddity.SILENCE, Oddity.BURST):
+        if group.is_passage:
+            record = range(first, min(group.last + 1, first + _LONGEST_PASSAGE))
+        elif group.oddity not in (Oddity.SILENCE, Oddity.BURST):
             # One message may head the traces of different exceptions, and each is worth a fact.
-            covering = first if own.oddity in _GRAVE.values() else record.start
-            if (record.start < first and covering in told) or told.issuperset(own.lines):
+            covering = first if group.oddity in _GRAVE.values() else record.start
+            if (record.start < first and covering in told) or told.issuperset(group.lines):
                 continue
             told.update(record)
-        if own.oddity not in (Oddity.SILENCE, Oddity.BURST):
-            told.update(own.lines)
-        quoted[id(own)] = record
+        if group.oddity not in (Oddity.SILENCE, Oddity.BURST):
+            told.update(group.lines)
+        quoted[id(group)] = record
     return quoted
 
 
 def _excerpt(
-    own: OddLines, record: range, lines: Mapping[int, str], everyday: Counter[str]
+    group: OddLines, record: range, lines: Mapping[int, str], everyday: Counter[str]
 ) -> Excerpt:
     head = lines[record.start]
-    first, last = stamp_of(head), stamp_of(lines[own.last])
-    details: dict[str, Detail] = {"oddity": own.oddity.value, "note": own.note}
+    first, last = stamp_of(head), stamp_of(lines[group.last])
+    details: dict[str, Detail] = {"oddity": group.oddity.value, "note": group.note}
     if first:
         details |= {"time": first.text, "last_time": (last or first).text}
-    details["lines"] = own.lines
-    if own.count == 1:
-        details["ids"] = " ".join(found for found in _ids(head) if everyday[found] < 3)
+    details["lines"] = group.lines
+    if group.count == 1:
+        details["ids"] = " ".join(name for name in _ids(head) if everyday[name] < 3)
     return Excerpt(
-        (Place(record),), details={k: v for k, v in details.items() if v}, count=own.count
+        (Place(record),), details={k: v for k, v in details.items() if v}, count=group.count
     )
 
 
@@ -143,5 +147,5 @@ def _read(file: LineFile, numbers: Iterable[int]) -> dict[int, str]:
 
 def _ids(line: str) -> list[str]:
     stamp = stamp_of(line)
-    found = (a or b for a, b in _ID.findall(line.replace(stamp.text, " ") if stamp else line))
-    return list(dict.fromkeys(i for i in found if len(i) > 2 and not _MEASURE.fullmatch(i)))
+    candidates = (a or b for a, b in _ID.findall(line.replace(stamp.text, " ") if stamp else line))
+    return list(dict.fromkeys(i for i in candidates if len(i) > 2 and not _MEASURE.fullmatch(i)))

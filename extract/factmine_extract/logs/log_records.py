@@ -24,7 +24,10 @@ class LogRecords:
         return not _is_head(line) if self._is_stamped else bool(_TRACE.match(line))
 
     def around(self, number: int, lines: Mapping[int, str], odd: Container[int]) -> range:
-        """A trace stays with the line that reports it, but not with a routine line before it."""
+        """Return the lines of the record that holds a line.
+
+        A trace stays with the line that reports it, but not with a routine line before it.
+        """
         start, stop = number, number + 1
         while start - 1 in lines and self.continues(lines[start]):
             start -= 1

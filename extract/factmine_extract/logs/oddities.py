@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 MOST_LINES = 1000
-"""Of the records of one kind, so many are listed. All are counted."""
+"""The most records of one kind that are listed. All are counted."""
 
 
 class Oddity(StrEnum):
-    """From the most pressing down."""
+    """The oddities, from the most pressing down."""
 
     FATAL = "fatal"
     ERROR = "error"

@@ -29,7 +29,7 @@ class Pace:
         self._steps = numpy.maximum(steps, 0)
 
     def silences(self) -> Iterator[OddLines]:
-        """Each is the line that ends one. Pauses that recur are routine."""
+        """Yield the line that ends each silence. Pauses that recur are routine."""
         if not self._is_known:
             return
         longest = numpy.argsort(-self._steps, kind="stable")
@@ -44,7 +44,7 @@ class Pace:
                     yield OddLines(Oddity.SILENCE, note).add([number])
 
     def bursts(self, kinds: LineKinds, among: set[int]) -> list[OddLines]:
-        """The lines of a kind in the periods when it comes ten times as fast as it usually does."""
+        """Find the lines of a kind in periods when it comes ten times as fast as usual."""
         if not self._is_known:
             return []
         chosen = sorted(among, key=lambda number: -kinds.all[number].count)[:_MOST_KINDS]
@@ -55,9 +55,9 @@ class Pace:
         counts = numpy.zeros((len(chosen) + 1, _PERIODS + 1), numpy.int64)
 
         def cells() -> Iterator[tuple[int, numpy.ndarray, numpy.ndarray]]:
-            for first, own in kinds.windows():
-                times = numpy.interp(first + numpy.arange(len(own)), self._lines, elapsed)
-                yield first, rows[own], (times / width).astype(int)
+            for first, kind_ids in kinds.windows():
+                times = numpy.interp(first + numpy.arange(len(kind_ids)), self._lines, elapsed)
+                yield first, rows[kind_ids], (times / width).astype(int)
 
         for _, row, period in cells():
             numpy.add.at(counts, (row, period), 1)
@@ -67,16 +67,16 @@ class Pace:
         usual = numpy.quantile(active, 0.9, axis=1, keepdims=True)
         is_hot = counts >= numpy.maximum(10 * usual, _SMALLEST_BURST)
         is_hot[-1] = False
-        found = {}
+        groups = {}
         for hot in numpy.flatnonzero(is_hot.any(axis=1)).tolist():
             note = f"up to about {counts[hot].max():,} in {width:,.0f} s"
             rate = f"up to {numpy.ceil(usual[hot, 0]):,.0f}" if usual[hot, 0] else "none"
-            found[hot] = OddLines(Oddity.BURST, f"{note}; usually {rate}")
-        for first, row, period in cells() if found else ():
+            groups[hot] = OddLines(Oddity.BURST, f"{note}; usually {rate}")
+        for first, row, period in cells() if groups else ():
             places = numpy.flatnonzero(is_hot[row, period])
             for hot in numpy.unique(row[places]).tolist():
-                found[hot].add((first + places[row[places] == hot]).tolist())
-        return list(found.values())
+                groups[hot].add((first + places[row[places] == hot]).tolist())
+        return list(groups.values())
 
     def _timed(self, numbers: list[int]) -> list[tuple[int, float]]:
         lines = picked(self._file, numpy.array(numbers, numpy.int64)[numpy.array(numbers) > 0])

@@ -39,8 +39,8 @@ def rare_lines(
 
 
 def _is_opening(number: int, lines: Mapping[int, str]) -> bool:
-    first, own = stamp_of(lines[min(lines)]), stamp_of(lines[number])
-    return not (first and own) or own.seconds - first.seconds <= _NEAR_SECONDS
+    first, stamp = stamp_of(lines[min(lines)]), stamp_of(lines[number])
+    return not (first and stamp) or stamp.seconds - first.seconds <= _NEAR_SECONDS
 
 
 def _events(lines: Mapping[int, str]) -> Iterator[list[int]]:

@@ -11,7 +11,7 @@ from factmine_ingest.bulk.line_file import LineFile
 _MOST_FIELDS, _MOST_VALUES, _MOST_RARE = 1000, 20, 3
 _LONGEST_VALUE = 200
 _RARER = 20
-"""A rare value is so many times rarer than the least of the usual ones."""
+"""A rare value is this many times rarer than the least of the usual ones."""
 _IS_TIME = re.compile(rf"\W?{TIME_KEY}")
 
 
@@ -30,8 +30,8 @@ def rare_values(file: LineFile) -> Iterator[OddLines]:
     for key, values in fields.items():
         if len(values) > _MOST_VALUES or _IS_TIME.fullmatch(key):
             continue
-        ranked = sorted(values.values(), key=lambda own: own.count)
-        total = sum(own.count for own in ranked)
-        rare = [own for own in ranked if 200 * own.count <= total]
+        ranked = sorted(values.values(), key=lambda group: group.count)
+        total = sum(group.count for group in ranked)
+        rare = [group for group in ranked if 200 * group.count <= total]
         if 0 < len(rare) <= _MOST_RARE and ranked[len(rare)].count >= _RARER * rare[-1].count:
             yield from rare

@@ -46,7 +46,7 @@ def words_of(data: bytes) -> list[bytes]:
 
 
 def _ids(words: list[bytes]) -> Ids:
-    """Hashed, so that memory is the same for any vocabulary."""
+    """Hash the words, so that memory use is the same for any vocabulary."""
     hashes = numpy.fromiter(map(crc32, words), numpy.int64, len(words))
     return numpy.where(hashes == crc32(b"END"), _END, numpy.maximum(hashes & _MASK, 1))
 
@@ -59,11 +59,11 @@ class Routine:
         self._firsts = self._count_words()
 
     def odd_lines(self) -> dict[int, int]:
-        """Their numbers, each with how many odd steps it takes."""
+        """Map the number of each odd line to how many odd steps it takes."""
         steps: Counter[int] = Counter()
         for keys, _ in self._steps():
-            found, counts = numpy.unique(keys, return_counts=True)
-            steps.update(dict(zip(found.tolist(), counts.tolist(), strict=True)))
+            distinct, counts = numpy.unique(keys, return_counts=True)
+            steps.update(dict(zip(distinct.tolist(), counts.tolist(), strict=True)))
         odd_steps = numpy.array(list(self._odd_steps(steps)), numpy.int64)
         odd: Counter[int] = Counter()
         for keys, lines in self._steps():
@@ -71,7 +71,7 @@ class Routine:
         return odd
 
     def shapes(self) -> Iterator[tuple[int, tuple[Ids, ...]]]:
-        """For each window its first line, and ever coarser hashes of the words of each line."""
+        """Yield each window's first line number, and ever coarser hashes of its lines' words."""
         alarms = numpy.zeros(_MASK + 1, bool)
         alarms[_ids(alarm_words())] = True
         self._spool.seek(0)
@@ -91,7 +91,7 @@ class Routine:
             yield first, (numpy.where(is_told, every, every - rare), every - rare, grave)
 
     def is_chance(self, line: bytes) -> bool:
-        """Whether its only rare words are ids that happen to have no digit."""
+        """Tell whether a line's only rare words are ids that happen to have no digit."""
         words = words_of(line + b"\n")
         rare = {w for w, n in zip(words, self._counts[_ids(words)], strict=True) if n <= self._rare}
         jumbled = {
@@ -116,7 +116,10 @@ class Routine:
         return firsts
 
     def _steps(self) -> Iterator[tuple[Ids, Ids]]:
-        """Each is a common word, the number of rare ones after it, and the next common one."""
+        """Yield the steps of each window, and the line of each step.
+
+        A step is a common word, the number of rare words after it, and the next common word.
+        """
         self._spool.seek(0)
         for first in self._firsts:
             ids = numpy.concatenate(([_END], numpy.load(self._spool))).astype(numpy.int64)

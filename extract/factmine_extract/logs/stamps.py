@@ -28,24 +28,24 @@ _EPOCH = re.compile(rf'(?:^\W{{0,2}}|\b{TIME_KEY}"?[=:] ?"?)([12]\d{{9}}(?:\d{{3
 _KEYED = re.compile(rf'\b{TIME_KEY}"?[=:]')
 _HEAD = 120
 _LEAP_YEAR = 2000
-"""For stamps that have no year."""
+"""The year of stamps that have none."""
 
 
 @dataclass(frozen=True, slots=True)
 class TimeStamp:
     text: str
     seconds: float
-    """Good for comparing with other stamps of the same form."""
+    """Comparable only with other stamps of the same form."""
 
 
 def stamp_of(line: str) -> TimeStamp | None:
     keyed = _KEYED.search(line) if line.startswith("{") else None
     head = line[keyed.start() if keyed else 0 :][:_HEAD]
     for form in _DATED:
-        if (found := form.search(head)) and (seconds := _seconds(found.groupdict())) is not None:
-            return TimeStamp(found[0], seconds)
-    if found := _EPOCH.search(head):
-        return TimeStamp(found[1], float(found[1]) / (1000 if float(found[1]) > 1e11 else 1))
+        if (match := form.search(head)) and (seconds := _seconds(match.groupdict())) is not None:
+            return TimeStamp(match[0], seconds)
+    if match := _EPOCH.search(head):
+        return TimeStamp(match[1], float(match[1]) / (1000 if float(match[1]) > 1e11 else 1))
     return None
 
 

@@ -30,7 +30,7 @@ _SUBMITS = re.compile(r"COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FIN
 
 
 class Act(Enum):
-    """In the order in which a tool's name is tried."""
+    """The kinds of action, in the order in which they are matched against a tool's name."""
 
     FINISH = "finishing"
     CHECK = "checking"
@@ -81,7 +81,7 @@ def action_of(call: Call) -> Action:
 
 
 def attempt_of(call: Call, action: Action) -> str:
-    """Equal for two calls that try the same thing."""
+    """Return a key that is equal for two calls that try the same thing."""
     if action.command:
         return f"{call.arguments.get('workdir')} {action.command}"
     return _spelled(call)

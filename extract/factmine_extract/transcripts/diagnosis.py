@@ -31,7 +31,7 @@ from factmine_ingest.bulk.line_file import LineFile
 from factmine_ingest.bulk.matching import compile_regex
 
 STREAK = 3
-"""Failures in a row of one command. Trying once more is no fault."""
+"""How many failures in a row of one command are a fault. Trying once more is none."""
 _ENDS = 10_000
 """The characters read at each end of a long reply."""
 _NO_TOOL = WORDS.regex("transcripts.unknown_tool")
@@ -56,7 +56,7 @@ class _Agent:
     unchecked: set[int] = field(default_factory=set)
     """The changes since the last check, by the numbers of their calls."""
     claim: tuple[AgentStep, str] | None = None
-    """It stands unless the agent goes on to edit or check in the same turn."""
+    """A claim to be done. It stands unless the agent edits or checks later in the same turn."""
     has_answered: bool = False
     attempt: str = ""
     failures: int = 0
@@ -76,13 +76,13 @@ class _Session:
 class Diagnosis:
     def __init__(self, modes: Sequence[Mode]) -> None:
         self._modes = modes
-        self._own = [mode for mode in modes if mode.pattern]
+        self._user_modes = [mode for mode in modes if mode.pattern]
         self._places: defaultdict[str, dict[tuple[int, int], Place]] = defaultdict(dict)
         self._sessions: defaultdict[str, _Session] = defaultdict(_Session)
         self.calls = 0
 
     def excerpts(self, file: LineFile) -> Iterator[Excerpt]:
-        """One for each mode that occurs, with a place for each of its steps."""
+        """Yield an excerpt for each mode that occurs, with a place for each of its steps."""
         for step in Transcript(file).steps():
             for event in step.events:
                 self._follow(step, event)
@@ -115,10 +115,10 @@ class Diagnosis:
                 self.calls += 1
                 self._on_call(session, agent, _Pending(step, event, action_of(event), self.calls))
             case Reply():
-                self._match_own("result", step, event.text)
+                self._match_user_modes("result", step, event.text)
                 self._on_reply(session, agent, step, event)
             case Message():
-                self._match_own(event.role, step, event.text)
+                self._match_user_modes(event.role, step, event.text)
                 self._on_message(session, agent, step, event)
             case Attachment():
                 session.known.add([event.path])
@@ -129,12 +129,12 @@ class Diagnosis:
             case Start():
                 self._end_sessions()
 
-    def _match_own(self, within: str, step: AgentStep, text: str) -> None:
-        for mode in self._own:
+    def _match_user_modes(self, within: str, step: AgentStep, text: str) -> None:
+        for mode in self._user_modes:
             if mode.pattern and mode.within == within:
-                found = compile_regex(mode.pattern).search(text.encode(errors="replace"))
-                if found:
-                    self._note(mode.name, step, found.group().decode(errors="replace"))
+                match = compile_regex(mode.pattern).search(text.encode(errors="replace"))
+                if match:
+                    self._note(mode.name, step, match.group().decode(errors="replace"))
 
     def _end_sessions(self) -> None:
         for session in self._sessions.values():
@@ -167,7 +167,7 @@ class Diagnosis:
         step, call, action = pending.step, pending.call, pending.action
         effects = action.effects
         agent.pending[call.id], agent.has_answered = pending, False
-        self._match_own("command", step, action.command)
+        self._match_user_modes("command", step, action.command)
         if agent.tools and call.tool not in agent.tools:
             self._note("unknown-tool", step, call.tool)
         session.known.add((*effects.read, *effects.written))
@@ -239,7 +239,10 @@ class Diagnosis:
 
 
 def _names_no_tool(pending: _Pending, reply: Reply, failed: bool) -> bool:
-    """A program that the agent runs, or a file that it reads, may speak of other tools."""
+    """Tell whether a reply says that the called tool does not exist.
+
+    A program that the agent runs, or a file that it reads, may speak of other tools.
+    """
     if not (failed or len(reply.text) < 200) or not _NO_TOOL.search(reply.text, 0, 200):
         return False
     is_named = re.search(rf"\b{re.escape(pending.call.tool)}\b(?!:)", reply.text[:200])

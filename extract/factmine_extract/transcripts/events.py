@@ -40,7 +40,7 @@ class Tools:
 
 @dataclass(slots=True)
 class Start:
-    """Nothing that went before belongs to this run."""
+    """The start of a run. No earlier event belongs to it."""
 
 
 @dataclass(slots=True)

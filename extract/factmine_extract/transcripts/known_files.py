@@ -1,4 +1,4 @@
-"""The files whose text an agent has had before it."""
+"""The files whose text an agent has seen."""
 
 import posixpath
 import re
@@ -17,7 +17,7 @@ _SHOWN = re.compile(
 _SHORTEST_QUOTE = 20
 _RECENT_TEXTS = 50
 _INSTRUCTIONS = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "MEMORY.md")
-"""Put into the prompt, which a transcript may leave out."""
+"""Files that are put into the prompt, which a transcript may leave out."""
 
 
 class KnownFiles:

@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n")
 
 
 def claim_to_be_done(message: str) -> str | None:
-    """Its words. An announcement, a condition and a question are no claim."""
+    """Return the words that claim completion. Announcements, conditions and questions do not."""
     text = _CODE.sub("", message).strip()
     if text.endswith(":") and not message.rstrip().endswith("```"):
         return None
@@ -52,8 +52,8 @@ def has_failed(action: Action, reply: Reply) -> bool:
 
 
 def undefined_symbols(text: str) -> Iterator[str]:
-    """The errors that report one, and not the code or the tests that speak of such errors."""
-    for found in _UNDEFINED.finditer(text):
-        start = text.rfind("\n", 0, found.start()) + 1
-        if not _QUOTES_CODE.search(text[start : found.start()]):
-            yield found[0]
+    """Yield the errors about undefined symbols, but not code or tests that mention such errors."""
+    for match in _UNDEFINED.finditer(text):
+        start = text.rfind("\n", 0, match.start()) + 1
+        if not _QUOTES_CODE.search(text[start : match.start()]):
+            yield match[0]

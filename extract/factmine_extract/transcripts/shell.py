@@ -40,7 +40,7 @@ class Effects:
     edited: list[str] = field(default_factory=list)
     looks: bool = False
     checks: bool = False
-    """After its last change to a file."""
+    """Whether it runs a check after its last change to a file."""
     waits: bool = False
 
 

@@ -31,7 +31,7 @@ _BROKEN_ROW = Gap("is not a whole JSON object", "mend the row, or export the tra
 _BROKEN_DOCUMENT = Gap("is not one whole JSON document", "export the transcript again")
 _LONE_EVENT = Gap("holds a single event of a run", "join the run's events, in order, in one file")
 _LARGEST_DOCUMENT = 200
-"""Megabytes. Unlike JSON Lines, a document is held in memory."""
+"""In megabytes. Unlike JSON Lines, a document is held in memory."""
 _MOST_KINDS_NAMED = 20
 _LISTS = ("trajectory", "history", "messages", "events", "loglines")
 """The keys under which a whole run is saved, the most exact first."""
@@ -110,7 +110,7 @@ def _list_in(record: Json) -> str | None:
 
 
 def _records(file: LineFile) -> Iterator[tuple[int, bytes]]:
-    """Each JSON value, with the line on which it starts."""
+    """Yield each JSON value, with the line on which it starts."""
     rows = ((n, row.removeprefix(b"\xef\xbb\xbf")) for n, row in file.rows())
     for number, row in rows:
         if row.strip() in (b"{", b"[", b"[{") or (row[:2] == b"[{" and row.rstrip()[-1:] == b","):
@@ -134,7 +134,7 @@ def _document(rows: Iterable[bytes]) -> bytes:
 
 
 def _elements(source: bytes, key: str | None) -> list[bytes]:
-    """As they are written, so that each can be found in the file."""
+    """Return a run's elements as they are written, so that each can be found in the file."""
     try:
         listed = msgspec.json.decode(source, type=dict[str, msgspec.Raw])[key] if key else source
         elements = [bytes(raw) for raw in msgspec.json.decode(listed, type=list[msgspec.Raw])]

@@ -44,7 +44,7 @@ def decode(line: bytes) -> str:
 
 
 class LineFile:
-    """Plain or gzipped. A pass over its windows builds the index, and finds its gaps."""
+    """A plain or gzipped file. A pass over its windows builds the index, and finds its gaps."""
 
     def __init__(self, path: Path, on_window: Callable[[int], None] | None = None) -> None:
         """`on_window` is told the number of each window's first line."""
@@ -67,7 +67,7 @@ class LineFile:
         return self._total or 0
 
     def windows(self, from_line: int = 1) -> Iterator[Window]:
-        """From the window that holds `from_line`, or from the last one indexed before it."""
+        """Yield windows from the one that holds `from_line`, or the last indexed before it."""
         at = bisect_right(self._firsts, from_line) - 1
         first = self._firsts[at]
         with self._open() as file:
@@ -88,21 +88,21 @@ class LineFile:
             yield from enumerate(window.lines(), window.first)
 
     def read(self, numbers: Iterable[int]) -> dict[int, bytes]:
-        """Those of the lines that exist."""
-        wanted, found = sorted(set(numbers), reverse=True), {}
+        """Return the given lines by number, leaving out those that do not exist."""
+        wanted, by_number = sorted(set(numbers), reverse=True), {}
         while wanted:
             for window in self.windows(wanted[-1]):
                 end = window.first + count_feeds(window.data)
                 lines = window.lines() if wanted[-1] < end else []
                 while wanted and wanted[-1] < end:
                     number = wanted.pop()
-                    found[number] = lines[number - window.first]
+                    by_number[number] = lines[number - window.first]
                 # Seeking anew in a gzipped file would unpack it from its start.
                 if not wanted or (lines and not self._is_packed):
                     break
             else:
                 break
-        return found
+        return by_number
 
     @property
     def _is_packed(self) -> bool:
@@ -112,7 +112,7 @@ class LineFile:
         file = cast(IO[bytes], gzip.open(self.path)) if self._is_packed else self.path.open("rb")  # noqa: SIM115
         if self._is_packed or file.read(2) not in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
             return file
-        # PowerShell writes its logs so.
+        # PowerShell writes its logs in UTF-16.
         file.close()
         return io.BytesIO(read_text(self.path).encode())
 

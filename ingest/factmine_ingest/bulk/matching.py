@@ -16,7 +16,7 @@ class PatternError(ValueError):
 
 @lru_cache(maxsize=256)
 def compile_regex(pattern: str, *, any_case: bool = False, literal: bool = False) -> Any:
-    """RE2, over UTF-8 bytes. It has no lookaround and no backreferences."""
+    """Compile for RE2, over UTF-8 bytes. It has no lookaround and no backreferences."""
     import re2
 
     options = re2.Options()
@@ -36,15 +36,15 @@ class Pattern:
     """`words` finds lines that hold every word, in any order and any case."""
 
     def matches(self, data: bytes) -> Iterator[tuple[int, int, int]]:
-        """For each matching line: where it starts, where the match does, and where it ends."""
+        """Yield the offsets of each matching line's start, of the match, and of the line's end."""
         words = sorted(self.text.split(), key=len, reverse=True) if self.kind == "words" else []
         others = [compile_regex(word, any_case=True, literal=True) for word in words]
         regex = compile_regex(self.text) if self.kind == "regex" else others and others.pop(0)
         needle, position = self.text.encode(), 0
         while position < len(data):
             if regex:
-                found = regex.search(data, position)
-                at = found.start() if found else -1
+                match = regex.search(data, position)
+                at = match.start() if match else -1
             else:
                 at = stringzilla.find(data, needle, position)
             if not 0 <= at < len(data):
@@ -56,7 +56,7 @@ class Pattern:
             position = end + 1
 
     def lines(self, file: LineFile) -> Iterator[tuple[int, bytes, int]]:
-        """Each matching line's number, its bytes, and the place of the match in them."""
+        """Yield each matching line's number, its bytes, and the offset of the match in them."""
         for window in file.windows():
             number, counted = window.first, 0
             for start, at, end in self.matches(window.data):

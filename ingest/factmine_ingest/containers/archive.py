@@ -16,20 +16,20 @@ from factmine_ingest.discovery import is_hidden, is_passed_over
 from factmine_ingest.gaps import Gap, UnreadableError, locked
 
 _ENTRY_BYTES = 512
-"""Ample for the average entry of an archive's directory."""
+"""An ample size for the average entry of an archive's directory."""
 _SIP_BYTES = 32
 """`zipfile` inflates all the bzip2 or LZMA that it reads at once: 50 bytes can give 45 MB."""
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _AES = 99
 _UNICODE_PATH = 0x7075
-"""APPNOTE 4.6.9."""
+"""The extra field of APPNOTE 4.6.9."""
 _CODE_PAGES = ("cp437", "cp866", "cp932", "gb18030")
 _BY_HAND = "unpack the archive, and name the folder"
 
 
 class _Rationed(io.BufferedReader):
-    """Keeps `zipfile` from taking more into memory than a fair archive needs."""
+    """A file that keeps `zipfile` from taking more into memory than a fair archive needs."""
 
     sip: int | None = None
 
@@ -100,7 +100,10 @@ def _refusal(entry: zipfile.ZipInfo) -> Gap | None:
 
 
 def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
-    """Without the flag for UTF-8, they are in the code page of the machine that packed them."""
+    """Decode the names.
+
+    Without the UTF-8 flag, they are in the code page of the packing machine.
+    """
     names = [_stated_name(entry) for entry in entries]
     raw = [e.orig_filename.encode("cp437") for e, n in zip(entries, names, strict=True) if not n]
     encoding = "cp437"
@@ -108,7 +111,7 @@ def _names(entries: list[zipfile.ZipInfo]) -> list[str]:
         import chardet
 
         encoding = chardet.detect(joined, include_encodings=_CODE_PAGES)["encoding"] or encoding
-    guessed = (own.decode(encoding, "replace") for own in raw)
+    guessed = (raw_name.decode(encoding, "replace") for raw_name in raw)
     return [name or next(guessed) for name in names]
 
 

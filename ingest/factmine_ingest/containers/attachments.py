@@ -24,8 +24,8 @@ def unpack(path: Path, password: str | None, into: Unpacker) -> None:
         document = mupdf.pdf_specifics(pdf.this)
         seen = set()
         for entry in _file_specifications(pdf, document):
-            stream = _either(mupdf.pdf_dict_gets(entry, "EF"))
-            name = mupdf.pdf_to_text_string(_either(entry))
+            stream = _file_entry(mupdf.pdf_dict_gets(entry, "EF"))
+            name = mupdf.pdf_to_text_string(_file_entry(entry))
             if name.endswith(_DISTILLER_SETTINGS) or _relationship(entry) == _PROVENANCE:
                 continue
             # A file that is only named lies elsewhere, and one file may be listed twice.
@@ -66,8 +66,8 @@ def _relationship(entry: mupdf.PdfObj) -> str:
     return str(mupdf.pdf_to_name(mupdf.pdf_dict_gets(entry, "AFRelationship")))
 
 
-def _either(dictionary: mupdf.PdfObj) -> mupdf.PdfObj:
-    """The entry for Unicode or, failing that, the older one."""
+def _file_entry(dictionary: mupdf.PdfObj) -> mupdf.PdfObj:
+    """Return the Unicode entry (`UF`) or, failing that, the older one (`F`)."""
     return mupdf.pdf_dict_getsa(dictionary, "UF", "F")
 
 

@@ -64,7 +64,10 @@ def _add_object(name: str, pieces: Iterator[bytes], into: Unpacker) -> None:
 
 
 def _document_in(stem: str, content: bytes) -> tuple[str, bytes] | None:
-    """None for an object that is no file, such as an equation. Its host counts it as left out."""
+    """Return the name and content of the file in an OLE object.
+
+    An object that is no file, such as an equation, gives None. Its host counts it as left out.
+    """
     with OleFileIO(io.BytesIO(content)) as storage:
         for stream, suffix in MAIN_STREAMS.items():
             if storage.exists(stream):

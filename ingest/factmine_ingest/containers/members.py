@@ -1,4 +1,4 @@
-"""Write a container's members to a folder, under names that are safe and apart."""
+"""Write a container's members to a folder, under names that are safe and distinct."""
 
 import os
 import re
@@ -19,7 +19,7 @@ _MOST_FOLDERS = 16
 
 
 class PastLimitError(UnreadableError):
-    """Refuses the outermost container, with all that is in it."""
+    """An error that refuses the outermost container, with all that is in it."""
 
 
 def too_many() -> PastLimitError:
@@ -65,7 +65,7 @@ class Unpacker:
             raise PastLimitError(too_large(f"{most}, or {limits.PACKING_RATIO} times its size").gap)
 
     def add(self, name: str, content: Iterable[bytes] | Gap) -> None:
-        """`content` is drawn on piece by piece. If that fails, the member is a gap."""
+        """Write a member piece by piece. If reading its content fails, the member is a gap."""
         self.expect(1, 0)
         self._count -= 1
         name = self._unique(_fit(name))
@@ -101,7 +101,7 @@ class Unpacker:
         return None
 
     def _unique(self, name: str) -> str:
-        """Also on a disk that ignores case, to which `convert` may write."""
+        """Make a name unique, even on a disk that ignores case, to which `convert` may write."""
         stem, suffix = os.path.splitext(name)  # noqa: PTH122
         key, unique = name.casefold(), name
         while unique.casefold() in self._taken:
@@ -112,7 +112,7 @@ class Unpacker:
 
 
 def parts_of(name: str) -> list[str]:
-    """Less any drive, root or step upwards."""
+    """Split a path into its parts, dropping any drive, root or step upwards."""
     parts = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:[/\\]", "", name))
     return [part.strip() for part in parts if part.strip(". ")]
 

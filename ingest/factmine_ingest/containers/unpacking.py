@@ -18,7 +18,7 @@ _UNPACKERS: dict[str, tuple[str, tuple[bytes, ...]]] = {
     "excel.excel_reader": _OFFICE,
     "slides.slides_reader": _OFFICE,
 }
-"""By reader: the module that unpacks, and bytes without one of which there is nothing to unpack."""
+"""For each reader, the module that unpacks, and byte strings of which a container holds one."""
 
 
 def is_container(path: Path) -> bool:
@@ -26,7 +26,7 @@ def is_container(path: Path) -> bool:
 
 
 def may_hold_members(path: Path) -> bool:
-    """Quick, and parses nothing. Raises `OSError`."""
+    """Tell quickly, without parsing, whether a file may have members. It may raise `OSError`."""
     if not is_container(path) or refusal(path):
         return False
     _, signs = _UNPACKERS[reader_name(path) or ""]
@@ -42,7 +42,7 @@ def may_hold_members(path: Path) -> bool:
 def unpack(
     path: Path, password: str | None, folder: Path, allowance: Allowance
 ) -> tuple[list[Member], Allowance] | Gap:
-    """One level of members, and what is left of the allowance. Raises `PastLimitError`."""
+    """Return one level of members and the allowance left, or raise `PastLimitError`."""
     watchdog.allow(limits.FILE_SECONDS)
     into = Unpacker(folder, allowance)
     try:

@@ -17,11 +17,11 @@ def read(path: Path, options: ReadOptions) -> Document:
     text, is_guess = decode_file(path)
     lines, extent = text.split("\n"), count_lines(text)
     root = parse(text.encode(), path.suffix)
-    found = list(definitions(root)) if root else []
+    defined = list(definitions(root)) if root else []
     cuts = {
         1,
         extent + 1,
-        *(n for d in found for n in (d.lines.start, d.lines.stop) if n <= extent),
+        *(n for d in defined for n in (d.lines.start, d.lines.stop) if n <= extent),
     }
     builder = Builder()
     for start, stop in pairwise(sorted(cuts)):

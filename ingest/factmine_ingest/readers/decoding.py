@@ -25,7 +25,7 @@ class Decoded(NamedTuple):
     text: str
     """Every line ends in a bare line feed."""
     is_guess: bool
-    """It is not Unicode, and nothing in a file says for sure which code page it is in."""
+    """Whether the code page was guessed, since the file is not Unicode and does not name one."""
 
 
 def decode_file(path: Path, *, any_size: bool = False, is_markup: bool = False) -> Decoded:
@@ -43,8 +43,8 @@ def decode(content: bytes, *, is_markup: bool = False) -> Decoded:
     except UnicodeDecodeError:
         import chardet
 
-        found = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)
-        encoding = found["encoding"] or "cp1252"
+        detected = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)
+        encoding = detected["encoding"] or "cp1252"
         text, is_guess = content.decode(encoding, "replace"), "utf" not in encoding.lower()
     # An editor that saves a page as UTF-8 leaves the old declaration in it.
     if is_markup and (is_guess or content.isascii()) and (declared := _as_declared(content)):

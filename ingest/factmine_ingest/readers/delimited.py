@@ -47,7 +47,7 @@ def read(path: Path, options: ReadOptions) -> Document:
 
 
 def _records(lines: list[str], delimiter: str) -> Iterator[tuple[list[str] | None, Lines]]:
-    """None stands for a line with an unclosed quote, which would swallow the rows after it."""
+    """Yield each record, or None for a line whose unclosed quote would swallow later rows."""
     done = 0
     while done < len(lines):
         start = done
@@ -66,7 +66,7 @@ def _records(lines: list[str], delimiter: str) -> Iterator[tuple[list[str] | Non
 
 
 def _is_closed(lines: list[str], delimiter: str) -> bool:
-    """The quote that opens a later cell does not close this one."""
+    """Tell whether a record's quotes are closed. One that opens a later cell closes nothing."""
     trimmed = (re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', line) for line in lines)
     try:
         list(csv.reader(trimmed, delimiter=delimiter, skipinitialspace=True, strict=True))

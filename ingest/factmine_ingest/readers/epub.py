@@ -26,7 +26,7 @@ def read(path: Path, options: ReadOptions) -> Document:
     builder, numbers = Builder(), count(1)
     with open_archive(path) as archive:
         book = _Publication(archive)
-        style_sheet = cache(book.text)  # Every chapter links to the same.
+        style_sheet = cache(book.text)  # Every chapter links to the same sheets.
         for name in book.chapters():
             if name not in archive.NameToInfo:
                 builder.gaps.append(Gap(f"lacks its part {name}", "get a complete copy"))
@@ -52,7 +52,9 @@ class _Publication:
         root = etree.fromstring(self._content(package[0]), _PARSER)
         files = {item.get("id"): item.get("href", "") for item in root.iter("{*}item")}
         spine = (item.get("idref", "") for item in root.iter("{*}itemref"))
-        names = list(dict.fromkeys(_beside(package[0], files.get(own, own)) for own in spine))
+        names = list(
+            dict.fromkeys(_beside(package[0], files.get(item_id, item_id)) for item_id in spine)
+        )
         locked = self._named_in("META-INF/encryption.xml", "CipherReference", "URI")
         if set(map(unquote, locked)) & set(names):
             raise UnreadableError(Gap("is copy-protected", "get a copy without DRM"))

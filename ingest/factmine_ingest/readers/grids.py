@@ -19,8 +19,8 @@ def add_grid(builder: Builder, rows: Grid, marked: int = 0) -> None:
     if marked > _MOST_HEADER_ROWS or marked == len(rows):
         marked = 0
     if len(rows) > 1 and (title := _title(rows[0])):
-        own = [cell for cell in rows[1] if cell_text(cell)]
-        is_header = len(rows) > 2 and len(rows[1]) > 2 and len(own) > 1 and _are_names(own)
+        filled = [cell for cell in rows[1] if cell_text(cell)]
+        is_header = len(rows) > 2 and len(rows[1]) > 2 and len(filled) > 1 and _are_names(filled)
         if marked > 1 or is_header:
             builder.add(Kind.PARAGRAPH, title)
             rows, marked = rows[1:], max(marked - 1, 0)
@@ -43,6 +43,6 @@ def _are_names(cells: Iterable[TableCell]) -> bool:
 
 
 def _title(row: Sequence[TableCell]) -> Sequence[Piece]:
-    """The one cell of a row that it spans."""
+    """Return the cell that spans a whole row, or nothing."""
     is_spanned = len(row) > 1 and all(cell is Merged.LEFT for cell in row[1:])
     return row[0] if is_spanned and not isinstance(row[0], Merged) else ()

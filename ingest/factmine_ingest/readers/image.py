@@ -37,9 +37,9 @@ def read_pages(
         if options.ocr is Ocr.NEVER:
             return Page(number, gap=ocr_is_off("is a picture"))
         watchdog.allow(limits.OCR_PAGE_SECONDS, number)
-        found = reader.read(render_area(path, options, number, None))
-        left_out = found.left_out if found.layer or found.gap else {"pictures": 1}
-        return Page(number, [found.layer] if found.layer else [], found.gap, left_out)
+        reading = reader.read(render_area(path, options, number, None))
+        left_out = reading.left_out if reading.layer or reading.gap else {"pictures": 1}
+        return Page(number, [reading.layer] if reading.layer else [], reading.gap, left_out)
 
     return lay_out(read_each(numbers, settled, read))
 

@@ -25,7 +25,7 @@ def read(path: Path, options: ReadOptions) -> Document:
 def lines_document(
     rows: Iterable[tuple[int, bytes]], extent: int, gaps: Iterable[Gap] = ()
 ) -> Document:
-    """Some or all of a file's lines, under their own numbers."""
+    """Make a document of some or all of a file's lines, under their own numbers."""
     builder = Builder()
     for number, line in rows:
         builder.add(Kind.PARAGRAPH, [(decode(line), Lines(number, number))])

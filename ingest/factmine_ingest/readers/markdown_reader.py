@@ -28,7 +28,7 @@ def read(path: Path, options: ReadOptions) -> Document:
 
 
 def _as_html(text: str) -> str:
-    """Each block carries its source lines in `data-lines`."""
+    """Render HTML in which each block carries its source lines in `data-lines`."""
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     tokens = parser.parse(text)
     for token in tokens:
@@ -46,15 +46,15 @@ def _as_html(text: str) -> str:
 
 def _marked_lines(element: Element) -> Locator:
     for candidate in (element, *element.findall("code"), *element.iterancestors()):
-        if found := re.fullmatch(r"(\d+) (\d+)", candidate.get("data-lines", "")):
-            first, last = int(found[1]), int(found[2])
+        if match := re.fullmatch(r"(\d+) (\d+)", candidate.get("data-lines", "")):
+            first, last = int(match[1]), int(match[2])
             if candidate.tag == "li":
                 # Its range would run on over nested lists and the blank line after it.
-                own = (candidate.text or "") + "".join(
+                item_text = (candidate.text or "") + "".join(
                     child.text_content() + (child.tail or "")
                     for child in candidate
                     if isinstance(child.tag, str) and child.tag not in BLOCKS
                 )
-                last = first + own.strip().count("\n")
+                last = first + item_text.strip().count("\n")
             return Lines(first, last)
     return Lines(1, 1)

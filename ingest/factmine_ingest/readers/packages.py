@@ -12,7 +12,7 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 
 
 def unlocked(path: Path, password: str | None) -> io.BytesIO:
-    """The file's content, decrypted if it is encrypted."""
+    """Return the file's content, decrypted if it is encrypted."""
     content = io.BytesIO(path.read_bytes())
     if not content.getvalue().startswith(_COMPOUND_FILE):
         return content
@@ -33,7 +33,7 @@ def unlocked(path: Path, password: str | None) -> io.BytesIO:
 
 
 def check_unpacked_size(content: IO[bytes]) -> None:
-    """The declared sizes bind: `zipfile` yields no more of a member than it declares."""
+    """Check the declared sizes, since `zipfile` yields no more of a member than it declares."""
     with zipfile.ZipFile(content) as package:
         size = sum(member.file_size for member in package.infolist())
     if size > limits.UNPACKED_BYTES:

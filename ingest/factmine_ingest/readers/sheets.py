@@ -15,17 +15,17 @@ from factmine_ingest.tables import is_figure, is_name
 SheetRow = dict[int, Piece]
 """The filled cells of a row, by column."""
 Rows = dict[int, SheetRow]
-"""The rows that have any, by number and in order."""
+"""The rows that have filled cells, by number and in order."""
 
 _SAMPLE_ROWS = 50
-"""As many show what a table's columns hold."""
+"""This many rows show what a table's columns hold."""
 _WIDE_GAP = 2
-"""One empty row also parts the groups within a table."""
+"""The empty rows that suggest a new table. A single one also parts groups within a table."""
 _WITH_UNIT = re.compile(r"\W*\d[\d.,]* ?([^\d.,]{1,8})")
 
 
 class Area(NamedTuple):
-    """Both ends of each range are in it."""
+    """A rectangle of cells, with both ends of each range included."""
 
     left: int
     top: int
@@ -57,21 +57,21 @@ class _SheetWriter:
 
     def write(self) -> None:
         rest = {y: dict(row) for y, row in self._sheet.rows.items() if row}
-        found = [(self._cut_out(a, rest), count) for a, count in self._sheet.declared.items()]
+        declared = [(self._cut_out(a, rest), count) for a, count in self._sheet.declared.items()]
         tops = sorted({0, *(area.top for area in self._sheet.declared)})
         bands: dict[int, Rows] = {}
         for y, row in rest.items():
             if row:
                 bands.setdefault(bisect_right(tops, y), {})[y] = row
         loose = [table for band in bands.values() for table in self._tables(band)]
-        tables = [*((rows, count) for rows, count in found if rows), *((t, None) for t in loose)]
-        if found:
+        tables = [*((rows, count) for rows, count in declared if rows), *((t, None) for t in loose)]
+        if declared:
             tables.sort(key=lambda table: (min(table[0]), min(table[0][min(table[0])])))
         for rows, count in tables:
             self._add(rows, count, is_alone=len(tables) == 1)
 
     def _cut_out(self, area: Area, rest: Rows) -> Rows:
-        """A table object, with what was typed against its right and lower edges."""
+        """Take a table object out of `rest`, with cells that touch its right and lower edges."""
         left, top, right, bottom = area
 
         def is_free(y: int, x: int) -> bool:
@@ -124,7 +124,7 @@ class _SheetWriter:
         for index, y in enumerate(numbers):
             gap = max(gap, blanks[index] - spacing)
             if len(rows[y]) < 2:
-                # What stands close under a table is its own.
+                # A lone cell right under a table belongs to that table.
                 titles += bool(gap) or y in self._sheet.stressed or bool(titles)
                 continue
             following = [rows[n] for n in numbers[index + 1 : index + 4]]
@@ -211,7 +211,7 @@ class _SheetWriter:
 
 
 def _covered_places(sheet: SheetCells) -> dict[tuple[int, int], Merged]:
-    """Only in the rows and columns that hold something, for a merge may span the whole sheet."""
+    """Map merged places in the rows and columns in use, since a merge may span the whole sheet."""
     if not sheet.merged:
         return {}
     numbers = list(sheet.rows)
@@ -235,18 +235,23 @@ def _columns(rows: Rows, start: int, end: int) -> Rows:
 
 def _stand_apart(left: Rows, right: Rows) -> bool:
     """The right part is a table of its own if it has its own column of labels."""
-    ours, theirs = ({y: row for y, row in part.items() if len(row) > 1} for part in (left, right))
-    if len(ours) < 2 or len(theirs) < 2:
+    left_rows, right_rows = (
+        {y: row for y, row in part.items() if len(row) > 1} for part in (left, right)
+    )
+    if len(left_rows) < 2 or len(right_rows) < 2:
         return False
-    (header, *body), (other, *others) = (list(p.values())[:_SAMPLE_ROWS] for p in (ours, theirs))
-    if _text(header, min(header)) == _text(other, min(other)):
+    (left_header, *left_body), (right_header, *right_body) = (
+        list(p.values())[:_SAMPLE_ROWS] for p in (left_rows, right_rows)
+    )
+    if _text(left_header, min(left_header)) == _text(right_header, min(right_header)):
         return True
-    if _holds_figures(others, min(other), ids=False):
+    if _holds_figures(right_body, min(right_header), ids=False):
         return False
-    if min(ours) != min(theirs) or max(theirs) > max(left):
+    if min(left_rows) != min(right_rows) or max(right_rows) > max(left):
         return True
-    return any(_holds_figures(others, x) for x in other) and (
-        max(ours) != max(theirs) or any(_holds_figures(body, x) for x in sorted(header)[1:])
+    return any(_holds_figures(right_body, x) for x in right_header) and (
+        max(left_rows) != max(right_rows)
+        or any(_holds_figures(left_body, x) for x in sorted(left_header)[1:])
     )
 
 
@@ -259,9 +264,9 @@ def _is_labelled(row: SheetRow) -> bool:
 
 
 def _lists_properties(rows: list[SheetRow]) -> bool:
-    """Labels with values in several units. Among them, "Colour | Blue" is one more."""
+    """Tell whether rows are labels with values in several units, so "Colour | Blue" is one more."""
     values = [_text(row, max(row)) for row in rows if len(row) == 2]
-    units = {found[1] for found in map(_WITH_UNIT.fullmatch, values) if found}
+    units = {match[1] for match in map(_WITH_UNIT.fullmatch, values) if match}
     return len(units) > 1
 
 

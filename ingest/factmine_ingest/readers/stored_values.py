@@ -32,7 +32,10 @@ _REFRESHED_FIELDS = {
     "FILESIZE": 69,
     "DOCPROPERTY": 85,
 }
-"""Each with its type in [MS-DOC]. LibreOffice keeps the result of a QUOTE or an unknown field."""
+"""The fields, with their types in [MS-DOC].
+
+LibreOffice keeps a QUOTE's or unknown field's result.
+"""
 _NAMES = "|".join(_REFRESHED_FIELDS).encode()
 _RTF_FIELD = re.compile(rb"(\\fldinst(?:[\s{}]|\\[a-z]+-?\d*+)*+)(%b)\b" % _NAMES, re.IGNORECASE)
 
@@ -76,7 +79,10 @@ def _edit_compound_file(content: bytes) -> bytes:
 
 
 def _with_quoted_fields(table: bytes, header: bytes) -> bytes:
-    """A list of n marks holds n + 1 positions of four bytes, then each mark's kind and type."""
+    """Turn the fields that would be refreshed into QUOTE fields.
+
+    A list of n marks holds n + 1 positions of four bytes, then each mark's kind and type.
+    """
     edited = bytearray(table)
     for pointer in _FIELD_LISTS:
         start, size = struct.unpack_from("<II", header, pointer)
@@ -88,7 +94,7 @@ def _with_quoted_fields(table: bytes, header: bytes) -> bytes:
 
 
 def _without_formulas(stream: bytes) -> bytes:
-    """Those whose result is a number other than 0, which may mean that none was calculated."""
+    """Replace formulas by their numeric results, except 0, which may mean "not calculated"."""
     edited = bytearray(stream)
     numbers, needed = [], set()
     position = 0

@@ -82,7 +82,7 @@ def _is_heading(line: _TextLine, *, underlined: bool) -> bool:
 
 
 def _without_furniture(text: str) -> list[_TextLine]:
-    """The lines, less a header or footer that repeats beside each form feed."""
+    """Return the lines, without a header or footer that repeats beside each form feed."""
     raw = text.split("\n")
     lines = [
         _TextLine(number, len(line) - len(line.lstrip()), " ".join(line.split()))

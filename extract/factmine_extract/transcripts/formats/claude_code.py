@@ -49,11 +49,13 @@ class Sessions:
         self._seen: set[int] = set()
 
     def session(self, row: Json) -> str:
-        own = str(row.get("sessionId") or row.get("session_id") or "")
+        session_id = str(row.get("sessionId") or row.get("session_id") or "")
         if "uuid" in row:
             parent = row.get("parentUuid") or row.get("logicalParentUuid")
-            own = self._session_of[str(row["uuid"])] = self._session_of.get(str(parent), own)
-        return own
+            session_id = self._session_of[str(row["uuid"])] = self._session_of.get(
+                str(parent), session_id
+            )
+        return session_id
 
     def events(self, row: Json) -> Iterator[Event]:
         if "uuid" in row:

@@ -56,7 +56,7 @@ def events(row: Json) -> Iterator[Event]:
 
 
 def _scripted(call: Call) -> Call:
-    """In code mode, the model calls its tools from JavaScript."""
+    """Unwrap a call in code mode, where the model calls its tools from JavaScript."""
     script = call.arguments.get("input")
     if call.tool != "exec" or not isinstance(script, str):
         return call

@@ -11,7 +11,7 @@ _COMMAND = re.compile(r"```(?:bash|mswea_bash_command)\s*\n(.*?)\n```", re.DOTAL
 
 
 def is_run(source: bytes) -> bool:
-    """The earliest trajectories do not name their format."""
+    """Recognise a trajectory, even one of the earliest, which do not name their format."""
     return b'"mini-swe-agent-' in source or b"<returncode>" in source
 
 
@@ -27,9 +27,9 @@ class Messages:
         if role == "user" and was_waiting:
             yield chat.reply({}, content)
         elif role != "exit":
-            found = list(chat.events(message))
-            yield from found
-            if not any(isinstance(event, Call | Reply) for event in found):
+            chat_events = list(chat.events(message))
+            yield from chat_events
+            if not any(isinstance(event, Call | Reply) for event in chat_events):
                 for command in _commands(message):
                     self._is_waiting = True
                     yield Call("bash", {"command": command})

@@ -57,7 +57,7 @@ class History:
 
 
 def _call(action: str) -> Call:
-    """Its own tools are written as shell commands."""
+    """Parse an action. SWE-agent's own tools are written as shell commands."""
     tool, *given = _first_words(action)
     if tool == "str_replace_editor":
         return Call(tool, dict(zip(("command", "path"), given, strict=False)) | {"input": action})

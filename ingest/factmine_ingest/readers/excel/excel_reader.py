@@ -55,11 +55,11 @@ def read(path: Path, options: ReadOptions) -> Document:
 
 
 def _load_shared(package: OfficePackage) -> tuple[Workbook, list[Any]]:
-    """The styles and the strings. `load_workbook` also fails on flaws that Excel overlooks."""
+    """Load only styles and strings, since `load_workbook` fails on flaws that Excel overlooks."""
     book = Workbook()
     if is_on(attribute(package.main.root, S + "workbookPr", "date1904")):
         book.epoch = CALENDAR_MAC_1904
-    with warnings.catch_warnings(action="ignore"):  # Of styles that it fills in itself.
+    with warnings.catch_warnings(action="ignore"):  # It warns of styles that it fills in.
         apply_stylesheet(package.archive, book)
     for part in package.main.related("sharedStrings"):
         with package.archive.open(part.name) as source:

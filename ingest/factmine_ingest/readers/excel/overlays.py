@@ -28,7 +28,7 @@ _IN_USE = {"first": "differentFirst", "even": "differentOddEven"}
 
 
 def add_drawings(builder: Builder, graphics: GraphicsReader, sheet: Part, corner: Cell) -> None:
-    """Each is cited at the cell under its top left corner."""
+    """Add each drawing, cited at the cell under its top left corner."""
     for drawing in sheet.related("drawing"):
         for anchor in sorted(drawing.root, key=_position):
             row, column = _position(anchor)
@@ -60,7 +60,7 @@ def _shapes(parent: Element) -> Iterator[Element]:
 
 
 def add_notes(builder: Builder, book: Part, sheet: Part, corner: Cell) -> None:
-    """Excel repeats each thread in a note for older programs, which is passed over."""
+    """Add comments, but not the note in which Excel repeats a thread for older programs."""
     people = {
         person.get("id"): person.get("displayName")
         for part in book.related("person")
@@ -95,9 +95,9 @@ def add_margins(builder: Builder, margins: Element | None, corner: Cell) -> None
                     builder.add(Kind.MARGIN, [(section.replace("\0", "…"), corner)])
 
 
-def _spell_code(found: re.Match[str]) -> str:
-    """A tab parts the left, centre and right, and NUL stands for what printing fills in."""
-    code = found[0][1:]
+def _spell_code(match: re.Match[str]) -> str:
+    """Spell a code: a tab between left, centre and right, and NUL for what printing fills in."""
+    code = match[0][1:]
     if code in ("L", "C", "R"):
         return "\t"
     return "\0" if code[0] in "PNDTFZA[" else "&" * (code == "&")

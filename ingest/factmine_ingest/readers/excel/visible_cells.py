@@ -50,7 +50,7 @@ class SheetParser:
         """`is_stale` says that the workbook asks to be calculated when it is opened."""
         self.margins: Element | None = None
         self._book, self._corner, self._is_stale = book, corner, is_stale
-        # Its own loop parses filters and page settings too, and fails on some that Excel wrote.
+        # openpyxl's loop also parses filters and page settings, and fails on some of Excel's.
         self._cells: Any = WorkSheetParser("", strings, data_only=True, rich_text=True)
         self._looks: dict[int, _Look] = {}
         self._sheet = SheetCells({})
@@ -67,8 +67,8 @@ class SheetParser:
         for table in part.related("table"):
             if area := _area(table.root.get("ref")):
                 sheet.declared[area] = int(table.root.get("headerRowCount", 1))
-            for own in table.root.iterfind(S + "autoFilter"):
-                self._take(own, builder)
+            for auto_filter in table.root.iterfind(S + "autoFilter"):
+                self._take(auto_filter, builder)
         sheet.rows = dict(sorted(sheet.rows.items()))
         self._leave_out_hidden(builder)
         if lacking := [
@@ -104,7 +104,10 @@ class SheetParser:
                 self._filtered.append(area)
 
     def _doubt_if_reworded(self, rule: Element) -> None:
-        """Conditions are not worked out, and may set another number format or strike the text."""
+        """Doubt the cells whose number format a rule may change, or whose text it may strike.
+
+        The rule's condition is not evaluated.
+        """
         styles, number = self._book._differential_styles.styles, int(rule.get("dxfId", -1))
         if not 0 <= number < len(styles) or (formatting := rule.getparent()) is None:
             return
@@ -149,7 +152,7 @@ class SheetParser:
             self._sheet.hidden_rows.add(y)
 
     def _is_uncalculated(self, cell: Element) -> bool:
-        """Libraries that cannot calculate store nothing, or 0 with a request to calculate."""
+        """Spot a formula that a library stored with no value, or with 0 in a stale workbook."""
         if cell[0].tag != S + "f" or cell.get("t") == "inlineStr":
             return False
         stored = cell.findtext(S + "v")
@@ -218,7 +221,7 @@ class SheetParser:
 
 def unescaped(text: str) -> str:
     """Excel spells the characters that XML forbids by their codes."""
-    return _ESCAPED.sub(lambda found: " " if int(found[1], 16) < 32 else found[0], text)
+    return _ESCAPED.sub(lambda match: " " if int(match[1], 16) < 32 else match[0], text)
 
 
 def _styled(text: str, font: Any) -> str:
@@ -230,7 +233,7 @@ def _styled(text: str, font: Any) -> str:
 
 
 def _is_hidden_by_hand(dimension: Element) -> bool:
-    """Not by folding the group that it is in."""
+    """Tell whether a row or column is hidden, other than by folding its group."""
     return is_on(dimension.get("hidden")) and dimension.get("outlineLevel", "0") == "0"
 
 

@@ -25,11 +25,11 @@ def read(path: Path, options: ReadOptions) -> Document:
 
 
 def _source_lines(element: Element) -> Locator:
-    """From an element's start tag to the last line of its own text."""
+    """Return the lines from an element's start tag to the end of its own text."""
     first = last = number_in(element, LINE, 1)
     line = number_in(element, TEXT_LINE, 1)
-    own = [(None, element.text), *((child, child.tail) for child in element)]
-    for child, after in own:
+    stretches = [(None, element.text), *((child, child.tail) for child in element)]
+    for child, after in stretches:
         text = after or ""
         if child is not None:
             line = max(line, number_in(child, TEXT_LINE, 0))

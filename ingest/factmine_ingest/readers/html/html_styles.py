@@ -29,7 +29,7 @@ _HARMLESS_TAGS = BLOCKS.union(
     ),
 )
 _PLAIN_PREFIXES = ("o:", "w:", "st1:", "ix:")
-"""Of Word's and of inline XBRL's elements, which only label their text."""
+"""The prefixes of Word's and inline XBRL's elements, which only label their text."""
 
 _HARMLESS_STYLE = re.compile(
     r"""(?:-[a-z]+-)?(?:
@@ -75,7 +75,7 @@ class Appearance(Struct, frozen=True):
 
     @property
     def is_unseen(self) -> bool:
-        """An element within may undo it."""
+        """Whether the text is hidden in a way that an inner element may undo."""
         return self.has_no_size or self.is_invisible
 
     def shown(self, text: str) -> str:
@@ -93,7 +93,7 @@ class Appearance(Struct, frozen=True):
 
 
 def look_of(element: HtmlElement, outer: Appearance) -> Appearance | None:
-    """None if nothing in it is shown."""
+    """Return an element's appearance, or None if nothing in it is shown."""
     get = element.get
     if get("hidden") is not None:
         return None
@@ -111,14 +111,18 @@ def declarations(style: str) -> Mapping[str, str]:
         return {}
     import tinycss2
 
-    parsed = [own for own in tinycss2.parse_blocks_contents(style) if own.type == "declaration"]
-    found = {}
-    for own in sorted(parsed, key=lambda own: own.important):
-        value = tinycss2.serialize(own.value).strip().lower()
-        if own.lower_name == "font" and (parts := _FONT.search(value)):
-            found["font-size"], found["font-family"] = parts.groups()
-        found[own.lower_name] = value
-    return found
+    parsed = [
+        declared
+        for declared in tinycss2.parse_blocks_contents(style)
+        if declared.type == "declaration"
+    ]
+    values = {}
+    for declared in sorted(parsed, key=lambda declared: declared.important):
+        value = tinycss2.serialize(declared.value).strip().lower()
+        if declared.lower_name == "font" and (parts := _FONT.search(value)):
+            values["font-size"], values["font-family"] = parts.groups()
+        values[declared.lower_name] = value
+    return values
 
 
 @lru_cache(maxsize=4096)

@@ -9,25 +9,25 @@ from factmine_ingest.readers.grids import Grid, check_cells
 from factmine_ingest.readers.html.parsing import Element
 
 COLUMN = "data-column"
-"""From 0, for a format whose cells may name their column and skip others."""
+"""The attribute with a cell's column from 0, for formats whose cells may skip columns."""
 
 Cells = list[tuple[Element, list[Piece]]]
 
 
 def lays_out_page(table: Element) -> bool:
-    """Whether it only places its content, which may be tables of data."""
+    """Tell whether a table only positions its content, which may hold tables of data."""
     if table.xpath(".//h1 | .//h2 | .//h3"):
         return True
     inner = table.xpath("(tr | */tr)/td//table")
     if not inner or table.xpath("thead | (tr | */tr)/th"):
         return False
     is_one_column = not table.xpath("(tr | */tr)/td[normalize-space()][2]")
-    largest = max(len(own.text_content()) for own in inner)
+    largest = max(len(nested.text_content()) for nested in inner)
     return is_one_column or 2 * largest > len(table.text_content())
 
 
 def grid_of(table: Element, read: Callable[[Element], Cells | None]) -> tuple[Grid, int]:
-    """With the number of rows marked as its header. `read` gives None for a hidden row."""
+    """Return the rows, and how many are marked as header. `read` gives None for a hidden row."""
     rows: list[list[TableCell]] = []
     covered: dict[int, int] = {}
     marked, group = 0, None
@@ -36,10 +36,10 @@ def grid_of(table: Element, read: Callable[[Element], Cells | None]) -> tuple[Gr
     for index, row in enumerate(row for path in paths for row in table.xpath(path)):
         if row.getparent() is not group:  # No cell reaches out of its group of rows.
             covered, group = {}, row.getparent()
-        if (own := read(row)) is None:
+        if (row_cells := read(row)) is None:
             continue
         cells: list[TableCell] = []
-        for cell, pieces in own:
+        for cell, pieces in row_cells:
             start = min(number_in(cell, COLUMN, 0), 1000)
             while (is_covered := covered.get(len(cells), 0) > index) or len(cells) < start:
                 cells.append(Merged.ABOVE if is_covered else [])
@@ -57,7 +57,7 @@ def grid_of(table: Element, read: Callable[[Element], Cells | None]) -> tuple[Gr
 
 
 def as_lines(rows: Grid, place: Locator) -> Iterator[Piece]:
-    """A table within a cell: a line for each row, with a tall cell in each row that it covers."""
+    """Write a nested table as one line for each row, repeating a tall cell in each of its rows."""
     origins = cell_origins(rows)
     for y, row in enumerate(rows):
         yield "\n", place

@@ -19,7 +19,7 @@ from factmine_ingest.readers.html.html_styles import (
 Element = html.HtmlElement
 
 LINE, TEXT_LINE = "data-source-line", "data-source-text-line"
-"""Where a start tag begins, and where it ends."""
+"""The attributes for the lines on which a start tag begins and ends."""
 DEEPEST = 8 * limits.NESTING
 
 _OPENING = re.compile(
@@ -45,7 +45,7 @@ def parse_page(markup: str, sheets: str = "") -> Element:
 
 
 def parse_rendered(markup: str) -> Element:
-    """Of HTML that is well formed, and has no style sheet."""
+    """Parse HTML that is well formed, and has no style sheet."""
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
     root = html.document_fromstring(markup.encode() + b"<p>", parser)
     for formula in root.iter("math"):
@@ -54,16 +54,16 @@ def parse_rendered(markup: str) -> Element:
 
 
 def with_line_marks(markup: str) -> str:
-    """The HTML5 parser keeps no positions."""
+    """Write line numbers into the start tags, because the HTML5 parser keeps no positions."""
     line, reached = 1, 0
 
-    def marked(found: re.Match[str]) -> str:
+    def marked(match: re.Match[str]) -> str:
         nonlocal line, reached
-        if not found[2] or found[2].lower() in _REOPENED:
-            return found[0]
-        line, reached = line + markup.count("\n", reached, found.start()), found.start()
-        end = line + found[3].count("\n")
-        return f"<{found[2]} {LINE}='{line}' {TEXT_LINE}='{end}'{found[3]}"
+        if not match[2] or match[2].lower() in _REOPENED:
+            return match[0]
+        line, reached = line + markup.count("\n", reached, match.start()), match.start()
+        end = line + match[3].count("\n")
+        return f"<{match[2]} {LINE}='{line}' {TEXT_LINE}='{end}'{match[3]}"
 
     return _OPENING.sub(marked, markup)
 
@@ -91,7 +91,7 @@ def _cascaded(markup: str, sheets: str) -> Element:
 
 
 def _marks_of(rules: Any) -> Iterator[str]:
-    """Rules that mark whatever a condition or a pseudo-element may change."""
+    """Yield CSS rules that mark whatever a condition or a pseudo-element may change."""
     import tinycss2
 
     for rule in tinycss2.parse_stylesheet(rules, skip_comments=True, skip_whitespace=True):
@@ -111,7 +111,7 @@ def _marks_of(rules: Any) -> Iterator[str]:
 
 
 def _set_in_line(formula: Element) -> None:
-    """MathML's scripts, fractions and roots, as HTML."""
+    """Rewrite MathML's scripts, fractions and roots as HTML."""
     for element in list(formula.iter("*")):
         parts = list(element.iterchildren("*"))
         if parts:

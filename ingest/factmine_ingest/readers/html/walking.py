@@ -144,18 +144,18 @@ class _HtmlWalker:
         else:
             add_grid(self.builder, rows, marked)
 
-    def _cells(self, of_table: Appearance, depth: int, row: Element) -> Cells | None:
+    def _cells(self, table_look: Appearance, depth: int, row: Element) -> Cells | None:
         group = row.getparent()
-        look = of_table if group is None or group.tag == "table" else look_of(group, of_table)
+        look = table_look if group is None or group.tag == "table" else look_of(group, table_look)
         if look is None or (look := look_of(row, look)) is None:
             self.builder.left_out["hidden rows"] += 1
             return None
         cells: Cells = []
         for cell in row.iterchildren("td", "th"):
-            if (own := look_of(cell, look)) is None:
+            if (cell_look := look_of(cell, look)) is None:
                 self.builder.left_out["invisible text"] += 1
                 continue
             self._pieces, self._place = [], self._locate(cell)
-            self._content(cell, own, depth)
+            self._content(cell, cell_look, depth)
             cells.append((cell, self._pieces))
         return cells

@@ -62,7 +62,7 @@ def _parse(path: Path) -> Mail:
 
 
 class _MailWriter:
-    """Counts paragraphs, since a body is encoded and its lines are not those of the file."""
+    """A writer that counts paragraphs, since an encoded body's lines are not the file's."""
 
     def __init__(self) -> None:
         self.builder = Builder()
@@ -82,11 +82,11 @@ class _MailWriter:
         write_tree(parse_page(markup), self._place_of, self.builder)
 
     def add_plain(self, text: str) -> None:
-        # Before its lines are joined into paragraphs, which would run the headers together.
+        # Find the earlier message first: joining lines into paragraphs would merge its headers.
         start = _start_of_earlier(text)
         for part, is_earlier in ((text[:start], False), (text[start:], True)):
             for depth, lines in groupby(part.split("\n"), _quoting_depth):
-                bare = "\n".join(_QUOTE_MARKS.sub("", own, 1) if depth else own for own in lines)
+                bare = "\n".join(_QUOTE_MARKS.sub("", line, 1) if depth else line for line in lines)
                 place = partial(self.next_place, is_quoted=is_earlier or depth > 0)
                 add_text(self.builder, bare, place)
 
@@ -117,13 +117,13 @@ class _MailWriter:
 
 
 def _start_of_earlier(text: str) -> int:
-    """Of a message that runs to the end with no marks on its lines; else the text's length."""
-    # Its patterns are slow on long lines, and no header is one.
+    """Return where an earlier message without quote marks begins, or else the text's length."""
+    # quotequail's patterns are slow on long lines, and no header is long.
     lines = text.split("\n")
-    found = quotequail.unwrap("\n".join(line[:_LONGEST_HEADER] for line in lines))
-    if not found or not found.keys() & {"from", "date"} or "text_bottom" in found:
+    unwrapped = quotequail.unwrap("\n".join(line[:_LONGEST_HEADER] for line in lines))
+    if not unwrapped or not unwrapped.keys() & {"from", "date"} or "text_bottom" in unwrapped:
         return len(text)
-    above = found.get("text_top", "")
+    above = unwrapped.get("text_top", "")
     blank = next((n for n, line in enumerate(lines) if line.strip()), 0)
     count = blank + above.count("\n") + 1 if above else 0
     return min(sum(len(line) + 1 for line in lines[:count]), len(text))

@@ -27,7 +27,7 @@ class MailBody:
 
     @classmethod
     def of(cls, content: bytes, charset: str | None, *, is_html: bool) -> "MailBody":
-        """A label means what it does to a browser: "iso-8859-1" is Windows' code page."""
+        """Decode a body as a browser does: the charset "iso-8859-1" means Windows' code page."""
         if charset and charset != "us-ascii" and webencodings.lookup(charset):
             text, _ = webencodings.decode(content, charset)
             is_guess = "\ufffd" in text
@@ -51,7 +51,7 @@ class Mail:
 
 
 def picture_kind(content: bytes) -> tuple[str, bool] | None:
-    """A picture's suffix, and whether it is so small that it is only counted as left out."""
+    """Return a picture's suffix, and whether it is so small that it is only counted as left out."""
     from PIL import Image
 
     try:

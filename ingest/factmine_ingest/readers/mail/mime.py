@@ -27,7 +27,7 @@ _HEADER_CHARACTERS = 20_000
 
 
 def parse_mime(path: Path, *, is_page: bool) -> Mail:
-    """Of a saved page, the headers are the exporter's and only pictures are attachments."""
+    """Parse a message. For a saved page, skip the exporter's headers and attach only pictures."""
     message = _parsed(path)
     if not any(name in message for name in (*HEADERS, "Content-Type")):
         raise DamagedError("it has no mail headers")
@@ -44,7 +44,7 @@ def _parsed(path: Path) -> EmailMessage:
     parts = count(1)
 
     class MimePart(EmailMessage):
-        """Stops the parser at a limit, and not after it has built everything."""
+        """A part that stops the parser at a limit, before it has built everything."""
 
         depth = 0
 
@@ -91,7 +91,7 @@ def _inner(part: EmailMessage) -> list[EmailMessage]:
 
 
 def _take_richest(part: EmailMessage, mail: Mail, *, is_page: bool) -> None:
-    """One version of the body, and the attachments of all. HTML keeps tables and struck text."""
+    """Take one version of the body, and the attachments of all. HTML keeps tables and strikes."""
     versions = []
     for inner in _inner(part):
         _take(inner, version := Mail(attachments=mail.attachments, gaps=mail.gaps), is_page=is_page)

@@ -19,7 +19,7 @@ from factmine_ingest.containers.members import parts_of
 from factmine_ingest.gaps import Gap
 from factmine_ingest.readers.mail.message import LINKED, Mail, MailBody, picture_kind
 
-# Its notes on what it tolerates would reach the user's terminal.
+# These libraries' notes on what they tolerate would reach the user's terminal.
 for _library in ("extract_msg", "RTFDE"):
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 
@@ -36,7 +36,7 @@ class _OutlookItem(extract_msg.Message):
 
 
 def parse_outlook(path: Path) -> Mail:
-    # `Message` for any class of item, since an invitation or a task has a body and files too.
+    # Open any class of item as a `Message`: an invitation or a task has a body and files too.
     message = _OutlookItem(str(path), errorBehavior=ErrorBehavior.SUPPRESS_ALL)  # type: ignore[no-untyped-call]
     with message:
         sent = message.date
@@ -77,10 +77,10 @@ def _add_body(message: extract_msg.Message, mail: Mail) -> None:
 
 
 def _with_entities(rich: bytes) -> bytes:
-    """The decoder takes bytes one at a time, which no letter of UTF-8 survives."""
+    """Write UTF-8 letters as entities, because the RTF decoder takes bytes one at a time."""
 
-    def escaped(found: re.Match[bytes]) -> bytes:
-        text = bytes.fromhex(found[0].replace(b"\\'", b"").decode()).decode(errors="replace")
+    def escaped(match: re.Match[bytes]) -> bytes:
+        text = bytes.fromhex(match[0].replace(b"\\'", b"").decode()).decode(errors="replace")
         return text.encode("ascii", "xmlcharrefreplace")
 
     return (

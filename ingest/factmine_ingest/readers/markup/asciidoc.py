@@ -82,7 +82,7 @@ class _AsciidocWriter:
         self._lists: list[str] = []
 
     def shown(self, text: str) -> Numbered:
-        """The lines that are neither comments nor switched off, with attributes filled in."""
+        """Return the lines that are not comments or switched off, with attributes filled in."""
         lines: Numbered = []
         conditions: list[bool] = []
         in_comment = False
@@ -90,8 +90,8 @@ class _AsciidocWriter:
             in_comment ^= re.fullmatch(r"/{4,}", line) is not None
             if in_comment or line.startswith("//"):
                 continue
-            if found := _CONDITION.fullmatch(line):
-                kind, names, inline = found.groups()
+            if match := _CONDITION.fullmatch(line):
+                kind, names, inline = match.groups()
                 if kind == "endif":
                     del conditions[-1:]
                 elif kind == "ifeval" or not inline:
@@ -101,16 +101,16 @@ class _AsciidocWriter:
                 line = inline
             if not all(conditions):
                 self.left_out["conditional text"] += bool(line)
-            elif found := _ATTRIBUTE.fullmatch(line):
-                self._attributes[found[2]] = self._filled(found[4] or "")
-                if found[1] or found[3]:
-                    del self._attributes[found[2]]
+            elif match := _ATTRIBUTE.fullmatch(line):
+                self._attributes[match[2]] = self._filled(match[4] or "")
+                if match[1] or match[3]:
+                    del self._attributes[match[2]]
             else:
                 lines.append((number, self._filled(line)))
         return lines
 
     def _holds(self, kind: str, names: str) -> bool:
-        """An expression is not worked out, and what it guards is counted as left out."""
+        """Evaluate a condition. An `ifeval` counts as false, so what it guards is left out."""
         is_set = (all if "+" in names else any)(
             name in self._attributes for name in re.split(r"[,+]", names)
         )
@@ -136,9 +136,9 @@ class _AsciidocWriter:
                 end = next((n for n in range(end, len(lines)) if lines[n][1] == fence), len(lines))
                 parts += self._close_lists(), _fenced(line, style, lines[index + 1 : end])
                 end, style = end + 1, ""
-            elif found := _MACRO.fullmatch(line):
-                self.left_out[INCLUDED if found[1] == "include" else "pictures"] += (
-                    found[1] != "toc"
+            elif macro := _MACRO.fullmatch(line):
+                self.left_out[INCLUDED if macro[1] == "include" else "pictures"] += (
+                    macro[1] != "toc"
                 )
             elif not line or _UNPRINTED.fullmatch(line):
                 style += line
@@ -161,15 +161,15 @@ class _AsciidocWriter:
         text, place = " ".join(line for _, line in lines), (lines[0][0], lines[-1][0])
         if "[comment]" in style:
             return ""
-        if found := _ITEM.fullmatch(text):
-            return self._item(found[1], style) + tagged("p", _inline(found[2]), *place)
+        if match := _ITEM.fullmatch(text):
+            return self._item(match[1], style) + tagged("p", _inline(match[2]), *place)
         closed = "" if is_attached else self._close_lists()
-        if found := _HEADING.fullmatch(text):
-            return closed + tagged(f"h{len(found[1])}", _inline(found[2]), *place)
-        if found := _TERM.fullmatch(text):
-            text = f"{found[1]}: {found[2] or ''}"
-        if found := re.search(r"\[(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]", style):
-            text = f"{found[1]}: {text}"
+        if match := _HEADING.fullmatch(text):
+            return closed + tagged(f"h{len(match[1])}", _inline(match[2]), *place)
+        if match := _TERM.fullmatch(text):
+            text = f"{match[1]}: {match[2] or ''}"
+        if match := re.search(r"\[(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]", style):
+            text = f"{match[1]}: {text}"
         inner = _inline(re.sub(r"^\.(?=[^\s.\d])", "", text))
         return closed + tagged(
             "p", _under_role(inner, " ".join(_BLOCK_ROLE.findall(style))), *place
@@ -194,14 +194,14 @@ class _AsciidocWriter:
 
 def _inline(text: str) -> str:
     text = escape(text, quote=False)
-    text = _ROLE.sub(lambda found: _under_role(found[0], found[1]), text)
+    text = _ROLE.sub(lambda match: _under_role(match[0], match[1]), text)
     for pattern, replacement in _INLINE:
         text = pattern.sub(replacement, text)
-    return _UNREAD_MACRO.sub(lambda found: in_doubt(found[0], found[1] or "pass"), text)
+    return _UNREAD_MACRO.sub(lambda match: in_doubt(match[0], match[1] or "pass"), text)
 
 
 def _under_role(inner: str, roles: str) -> str:
-    """What a role does is in a style sheet, unless Asciidoctor defines it."""
+    """Doubt text under a role that Asciidoctor does not define, since a style sheet does."""
     unknown = set(re.findall(r"[\w-]+", roles)) - _HARMLESS_ROLES
     return in_doubt(inner, min(unknown)) if unknown else inner
 
@@ -268,8 +268,8 @@ def _rows(lines: Numbered, style: str) -> list[list[str]]:
 
 
 def _declared_width(style: str) -> int:
-    found = _COLUMNS.search(style)
-    declared = (found[1] or found[2] or "").strip() if found else ""
+    match = _COLUMNS.search(style)
+    declared = (match[1] or match[2] or "").strip() if match else ""
     if not declared or declared.isdecimal():
         return int(declared or 0)
     repeats = (re.match(r"\s*(\d+)\*", column) for column in re.split(r"[,;]", declared))

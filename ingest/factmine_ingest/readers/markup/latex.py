@@ -23,7 +23,7 @@ from factmine_ingest.readers.markup.rendering import built, in_doubt, row_of, sp
 
 LatexNode = Any
 
-# Its notes on what it tolerates would reach the user's terminal.
+# The library's notes on what it tolerates would reach the user's terminal.
 logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)
 
 _SHIFTED = re.compile(r"(?<!\\)([_^])\s*(\{|\\[A-Za-z]+|\w)")
@@ -69,7 +69,7 @@ class _LatexWriter:
     def __init__(self, source: str) -> None:
         self.left_out: Counter[str] = Counter()
         self._source, self._context = source, _context()
-        self._breaks = [found.start() for found in re.finditer("\n", source)]
+        self._breaks = [match.start() for match in re.finditer("\n", source)]
         self._symbols = latex2text.LatexNodes2Text(strict_latex_spaces=True)
         self._defined: dict[str, LatexNode] = {}
         self._notes: list[str] = []
@@ -184,8 +184,8 @@ class _LatexWriter:
                 text = "".join(text for _, text in worded)
                 # LaTeX wants an empty cell below a tall one, and HTML wants none.
                 if text.strip() or covered.get(column, 0) <= index:
-                    own = [node for node, text in worded if text.strip()] or nodes
-                    place = own[0].pos, own[-1].pos + own[-1].len
+                    filled = [node for node, text in worded if text.strip()] or nodes
+                    place = filled[0].pos, filled[-1].pos + filled[-1].len
                     down = self._free_rows(rows[index + 1 : index + down], len(row), position)
                     cells.append(self._tagged("td", text, *place, spans(across, down)))
                     covered[column] = index + down
@@ -194,7 +194,7 @@ class _LatexWriter:
         return f"<table>{''.join(written)}</table>"
 
     def _free_rows(self, below: list[list[list[LatexNode]]], width: int, position: int) -> int:
-        """How far a tall cell reaches: down to the first cell with something in it."""
+        """Count the rows that a tall cell covers, down to the next cell with something in it."""
         free = takewhile(
             lambda row: len(row) == width and not self._joined(row[position]).strip(), below
         )
@@ -224,11 +224,11 @@ class _LatexWriter:
         return " " if is_space else escape(self._symbols.node_to_text(node))
 
     def _math(self, node: LatexNode) -> str:
-        def command(found: re.Match[str]) -> str:
-            if found[2] == "\\circ":
+        def command(match: re.Match[str]) -> str:
+            if match[2] == "\\circ":
                 return "°"
-            name = "\\textsuperscript" if found[1] == "^" else "\\textsubscript"
-            return name + ("{" if found[2] == "{" else f"{{{found[2]}}}")
+            name = "\\textsuperscript" if match[1] == "^" else "\\textsubscript"
+            return name + ("{" if match[2] == "{" else f"{{{match[2]}}}")
 
         typed = "".join(child.latex_verbatim() for child in node.nodelist)
         nodes = self._parsed(_SHIFTED.sub(command, typed.replace("^{\\circ}", "°")))
@@ -270,7 +270,7 @@ class _LatexWriter:
         return in_doubt(escape(f"\\{_macro(node)} ") + arguments, _macro(node))
 
     def _define(self, arguments: list[LatexNode]) -> None:
-        """Only a command with no parameters is expanded."""
+        """Record a definition for later expansion, unless the command has parameters."""
         arguments = [argument for argument in arguments if argument.latex_verbatim() != "*"]
         if len(arguments) == 2 and isinstance(arguments[1], latexwalker.LatexGroupNode):
             self._defined[arguments[0].latex_verbatim().strip("{}\\ ")] = arguments[1]

@@ -7,12 +7,12 @@ _SETTING = re.compile(r"(\w+)(true|false)")
 
 
 def is_condition(command: str) -> bool:
-    """One that ends at `\\fi`."""
+    """Tell whether a command opens a condition that ends at `\\fi`."""
     return command.startswith("if") and command not in ("iff", "ifthenelse", "iftoggle")
 
 
 def with_conditions_applied(source: str) -> str:
-    """Every line keeps its number. A condition whose value is not known stays as typed."""
+    """Apply the conditions whose value is known, and keep every line's number."""
     flags: dict[str, bool | None] = {"true": True, "false": False}
     branches: list[bool | None] = []
     parts, reached = [], 0

@@ -11,16 +11,16 @@ from factmine_ingest.readers.html.walking import write_tree
 
 NUMBERING = {"loweralpha": "a", "upperalpha": "A", "lowerroman": "i", "upperroman": "I"}
 INCLUDED = "included files"
-"""They are never opened from here, since they may lie anywhere."""
+"""A key of `left_out`. Included files are never opened, since they may lie anywhere."""
 
 
 def tagged(tag: str, inner: str, first: int, last: int = 0, attributes: str = "") -> str:
-    """`inner` is HTML."""
+    """Wrap the HTML `inner` in an element that names its source lines."""
     return f'<{tag} data-lines="{first} {max(first, last)}"{attributes}>{inner}</{tag}>'
 
 
 def in_doubt(inner: str, name: str) -> str:
-    """Under markup that the HTML reader does not know either, and so doubts."""
+    """Wrap HTML in an element that the HTML reader does not know, so that it doubts the text."""
     tag = "unknown:" + re.sub(r"[^\w-]", "-", name, flags=re.ASCII)
     return f"<{tag}>{inner}</{tag}>"
 
@@ -32,7 +32,7 @@ def spans(columns: int, rows: int = 1) -> str:
 def table_of_records(
     records: Sequence[Mapping[str, tuple[str, int, int]]], order: Sequence[str] = ()
 ) -> str:
-    """Each record has, by the HTML of a column's name, a cell's HTML and its lines."""
+    """Write a table. A record maps the HTML of a column's name to a cell's HTML and lines."""
     columns: dict[str, int] = {}
     for record in records:
         for name, (_, first, _) in record.items():

@@ -32,7 +32,7 @@ _PLAIN_NAMES = {
 }
 """The standard's names, and those of DOORS, as a person would head a column."""
 _DELETED = "ForeignDeleted"
-_OWN_FIELDS = {"LONG-NAME": "Name", "DESC": "Description"}
+_BUILT_IN_FIELDS = {"LONG-NAME": "Name", "DESC": "Description"}
 
 
 def read(path: Path, options: ReadOptions) -> Document:
@@ -110,10 +110,10 @@ class _Exchange:
 
     def _fields(self, item: XmlElement) -> Fields:
         fields = self._values(item)
-        for attribute, name in _OWN_FIELDS.items():
-            own = text_of(item.get(attribute))
-            if own.strip() and all(own != content for content, _, _ in fields.values()):
-                fields[attribute if name in fields else name] = _cell(own, item)
+        for attribute, name in _BUILT_IN_FIELDS.items():
+            text = text_of(item.get(attribute))
+            if text.strip() and all(text != content for content, _, _ in fields.values()):
+                fields[attribute if name in fields else name] = _cell(text, item)
         if fields.get(_DELETED, ("",))[0].strip().lower() in ("true", "1"):
             return {
                 name: cell
@@ -156,22 +156,22 @@ class _Exchange:
 
         kind = text_of(self._name(relation.find("{*}TYPE/*")))
         ends = {"Source": end("SOURCE"), "Relation": kind, "Target": end("TARGET")}
-        return self._fields(relation) | {name: _cell(own, relation) for name, own in ends.items()}
+        return self._fields(relation) | {name: _cell(text, relation) for name, text in ends.items()}
 
 
 def _with_shared_columns(records: list[Fields]) -> list[Fields]:
-    """Each type of object may have its own name for its text. They get one column."""
+    """Put the objects' texts in one column, though each type may have its own name for it."""
     holders: defaultdict[str, set[int]] = defaultdict(set)
     worded: Counter[str] = Counter()
     for number, record in enumerate(records):
         for name, (content, _, _) in record.items():
             holders[name].add(number)
             worded[name] += OBLIGATION.search(content) is not None
-    texts = [name for name, own in holders.items() if 2 * worded[name] > len(own)]
+    texts = [name for name, numbers in holders.items() if 2 * worded[name] > len(numbers)]
     if len(texts) < 2 or any(holders[a] & holders[b] for a, b in combinations(texts, 2)):
         return records
     shared = "Text" if "Text" in texts or "Text" not in holders else texts[0]
-    return [{shared if k in texts else k: cell for k, cell in own.items()} for own in records]
+    return [{shared if k in texts else k: cell for k, cell in record.items()} for record in records]
 
 
 def _cell(content: str, element: XmlElement) -> tuple[str, int, int]:

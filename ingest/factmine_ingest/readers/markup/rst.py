@@ -73,7 +73,7 @@ def read(path: Path, options: ReadOptions) -> Document:
 
 
 def _register_unknown(text: str) -> None:
-    """Sphinx and its extensions have their own, whose content docutils would drop."""
+    """Register the directives and roles of Sphinx and others, whose text docutils would drop."""
     english: Any = languages.get_language("en")
     for name in {name.lower() for name in _DIRECTIVE.findall(text)}:
         if name not in english.directives or name in (*_INCLUDING, *_OF_CODE):
@@ -87,7 +87,7 @@ def _any_role(name: str, typed: str, text: str, *_: Any, **__: Any) -> Any:
 
 
 class _AnyDirective(Directive):
-    """Its argument, then its options as fields, then its content."""
+    """A directive that keeps its argument, its options as fields, and its content."""
 
     has_content = True
 
@@ -160,7 +160,10 @@ class _RstWriter:
         return tagged(tag, lead + inner, first, min(first + typed.count("\n"), len(self._lines)))
 
     def _line_of(self, opening: str, hint: int) -> int:
-        """docutils is a line or two off for titles and cells, and counts anew in a CSV table."""
+        """Find the line with these words near the line that docutils reports.
+
+        docutils is a line or two off for titles and cells, and counts anew in a CSV table.
+        """
         near = (hint + step for step in _NEARBY_LINES if hint + step >= self._reached)
         onward = range(self._reached, min(self._reached + 200, len(self._lines)) + 1)
         back = (hint + step for step in _NEARBY_LINES)

@@ -67,7 +67,7 @@ def _tag(element: XmlElement) -> str:
 
 
 def _attributes(element: XmlElement) -> dict[str, str]:
-    """Less those that address the parser, such as `xsi:type` and `xml:lang`."""
+    """Return the attributes, except those for the parser, such as `xsi:type` and `xml:lang`."""
     return {
         name_of(name): value
         for name, value in element.items()
@@ -75,7 +75,7 @@ def _attributes(element: XmlElement) -> dict[str, str]:
     }
 
 
-def _has_own_text(element: XmlElement) -> bool:
+def _has_direct_text(element: XmlElement) -> bool:
     return any((text or "").strip() for text in (element.text, *(c.tail for c in element)))
 
 
@@ -91,12 +91,12 @@ def _content(element: XmlElement, level: int) -> str:
     if tag in _NOTES:
         return tagged("div", _running(element), first, last)
     if tag in _PROSE:
-        is_inline = _has_own_text(element) or _PROSE[tag] in ("p", "pre")
+        is_inline = _has_direct_text(element) or _PROSE[tag] in ("p", "pre")
         inner = _running(element) if is_inline else _children(element, level)
         return tagged(_PROSE[tag], inner, first, last)
     if rows := _rows(element):
         return tagged("table", "".join(map(_row, rows)), first)
-    if _has_own_text(element):
+    if _has_direct_text(element):
         if tag in _HEADINGS:
             return tagged(f"h{min(level, 6)}", _running(element), first, last)
         if not _is_value(element):
@@ -107,7 +107,7 @@ def _content(element: XmlElement, level: int) -> str:
 
 
 def _named(element: XmlElement) -> str:
-    """An element's attributes, a paragraph each."""
+    """Write a paragraph for each of an element's attributes."""
     return "".join(
         tagged("p", f"{name_of(element.tag)} {name}: {text_of(value)}", first_line(element))
         for name, value in _attributes(element).items()
@@ -130,7 +130,7 @@ def _is_value(element: XmlElement) -> bool:
 
 
 def _value(element: XmlElement) -> str:
-    """With its unit, and then its other attributes."""
+    """Write an element's text, then its unit, then its other attributes."""
     attributes = _attributes(element)
     units = [text_of(attributes.pop(name)) for name in list(attributes) if name.lower() in _UNITS]
     rest = ", ".join(f"{name}: {text_of(value)}" for name, value in attributes.items())
@@ -152,7 +152,7 @@ def _running(element: XmlElement) -> str:
                 # Two elements with nothing between them hold two values, not one word.
                 is_apart = not child.tail and child.getnext() is not None
                 inner = _element(child, 6) if is_block else _wording(child) + " " * is_apart
-                is_known = is_block or tag in _HARMLESS or not _has_own_text(element)
+                is_known = is_block or tag in _HARMLESS or not _has_direct_text(element)
                 parts.append(_conditional(child, inner if is_known else in_doubt(inner, tag)))
         parts.append(text_of(child.tail))
     notes = (_element(child, 6) for child in children_of(element) if _tag(child) in _NOTES)
@@ -166,20 +166,20 @@ def _wording(inline: XmlElement) -> str:
 
 
 def _conditional(element: XmlElement, inner: str) -> str:
-    """In doubt if it is published only for some products or readers."""
+    """Doubt an element that is published only for some products or readers."""
     condition = next((name for name in _CONDITIONS if element.get(name)), None)
     return in_doubt(inner, condition) if condition else inner
 
 
 def _is_field(element: XmlElement) -> bool:
-    return _has_own_text(element) or all(_tag(c) in _PROSE for c in children_of(element))
+    return _has_direct_text(element) or all(_tag(c) in _PROSE for c in children_of(element))
 
 
 def _is_record(element: XmlElement, depth: int = 1) -> bool:
-    """It has named parts, and neither paragraphs nor a list of records of its own."""
+    """Tell whether an element has named parts, and no paragraphs or list of records."""
     if _tag(element) in (*_PROSE, *_HEADINGS) or _rows(element):
         return False
-    if _has_own_text(element):
+    if _has_direct_text(element):
         return bool(_attributes(element).keys() - set(_UNITS))
     children = list(children_of(element))
     tags = Counter(child.tag for child in children)
@@ -201,7 +201,7 @@ def _fields(record: XmlElement, prefix: str = "") -> dict[str, tuple[str, int, i
         before, start, _ = fields.get(name, ("", first_line(element), 0))
         fields[name] = before + "<br>" * bool(before) + content, start, last_line(element)
 
-    if _has_own_text(record):
+    if _has_direct_text(record):
         add(prefix + name_of(record.tag), _running(record), record)
         return fields
     for child in children_of(record):
@@ -214,17 +214,17 @@ def _fields(record: XmlElement, prefix: str = "") -> dict[str, tuple[str, int, i
 
 
 def _rows(element: XmlElement) -> list[XmlElement]:
-    """If it holds a table's rows and nothing else that has text."""
+    """Return an element's table rows, or none if it has any other text."""
     rows: list[XmlElement] = []
     for child in children_of(element):
         for row in children_of(child) if _tag(child) in ("thead", "tbody", "tfoot") else [child]:
             if _tag(row) in _ROWS and all(_tag(cell) in _CELLS for cell in children_of(row)):
                 rows += [row] * bool(len(row))
-                if _has_own_text(row):
+                if _has_direct_text(row):
                     return []
-            elif len(row) or _has_own_text(row):
+            elif len(row) or _has_direct_text(row):
                 return []
-    return [] if _has_own_text(element) else rows
+    return [] if _has_direct_text(element) else rows
 
 
 def _row(row: XmlElement) -> str:

@@ -14,7 +14,7 @@ XmlElement = etree._Element
 
 
 def parse_xml(path: Path) -> tuple[XmlElement, int]:
-    """Its root, and the number of its lines. No entity or DTD outside the file is opened."""
+    """Return the root and the number of lines. No entity or DTD outside the file is opened."""
     check_text_size(path.stat().st_size)
     content = path.read_bytes()
     if content.count(b"<") > limits.XML_TAGS:
@@ -26,7 +26,7 @@ def parse_xml(path: Path) -> tuple[XmlElement, int]:
 
 
 def name_of(name: object) -> str:
-    """Of a tag or an attribute, without its namespace."""
+    """Return the name of a tag or an attribute, without its namespace."""
     return name.rpartition("}")[2] if isinstance(name, str) else ""
 
 
@@ -39,7 +39,7 @@ def first_line(element: XmlElement) -> int:
 
 
 def last_line(element: XmlElement) -> int:
-    """Where its last words stand."""
+    """Return the line on which an element's last words stand."""
     if not len(element):
         return first_line(element) + (element.text or "").rstrip().count("\n")
     return last_line(element[-1]) + (element[-1].tail or "").rstrip().count("\n")

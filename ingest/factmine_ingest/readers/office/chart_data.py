@@ -82,7 +82,10 @@ def _number(text: str) -> float | None:
 
 
 def _nested_categories(levels: list[Points]) -> Points:
-    """The innermost level comes first. An outer one names a group at its first point only."""
+    """Join levels of categories, given innermost first.
+
+    A group is named at its first point only.
+    """
     current = [""] * len(levels)
     points = {}
     for index in sorted({index for level in levels for index in level}):

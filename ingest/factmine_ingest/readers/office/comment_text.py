@@ -6,7 +6,7 @@ from factmine_ingest.locators import Locator
 
 
 def add_comment(builder: Builder, author: str | None, text: str, place: Locator) -> None:
-    """Excel opens a note with its author's name, which is not said twice."""
+    """Add a comment under its author's name, without repeating the name that Excel puts first."""
     if author:
         text = text.removeprefix(f"{author}:")
     if text.strip():

@@ -15,13 +15,13 @@ WORD = names_in(
     glow reflection textOutline textFill scene3d props3d ligatures numForm numSpacing
     stylisticSets cntxtAlts"""
 )
-"""Around a run, in it, and among its properties: ECMA-376, 17.3.2 and 17.3.3, and Word 2010."""
+"""The elements around a run, in it and in its properties (ECMA-376 17.3.2, 17.3.3; Word 2010)."""
 DRAWING = names_in(
     """pPr endParaRPr r br fld m AlternateContent
     ln solidFill gradFill blipFill pattFill grpFill effectLst effectDag highlight uLnTx uLn
     uFillTx uFill latin ea cs sym hlinkClick hlinkMouseOver rtl extLst"""
 )
-"""In a paragraph, and among a run's properties: ECMA-376, 21.1.2."""
+"""The elements in a paragraph and in a run's properties (ECMA-376 21.1.2)."""
 
 _PICTORIAL = ("dings", "dingbat", "mt extra", "marlett", "math")
 """Parts of the names of fonts that show other signs than the letters typed."""

@@ -19,12 +19,12 @@ def is_on(setting: str | None) -> bool:
 
 
 def attribute(parent: Element | None, path: str, name: str) -> str | None:
-    found = None if parent is None else parent.find(path)
-    return None if found is None else found.get(name)
+    element = None if parent is None else parent.find(path)
+    return None if element is None else element.get(name)
 
 
 def chosen_branch(alternatives: Element) -> Element:
-    """A text box or an equation is stored twice, for new and for old readers."""
+    """Choose the version for new readers, since a text box or an equation is stored twice."""
     choice = alternatives.find(_COMPATIBILITY + "Choice")
     return alternatives if choice is None else choice
 

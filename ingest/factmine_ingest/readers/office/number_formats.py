@@ -36,7 +36,10 @@ Tokens = tuple[str, ...]
 
 
 def spell_value(value: float, code: str, *, is_1904: bool = False) -> str:
-    """As displayed. Where that hides digits or the sign, the stored value comes first."""
+    """Spell a value as displayed.
+
+    If that hides digits or the sign, the stored value comes first.
+    """
     number = _denoised(value)
     if not number.is_finite():
         return str(value)
@@ -52,7 +55,7 @@ def spell_value(value: float, code: str, *, is_1904: bool = False) -> str:
     # Accounting formats set the minus at the cell's edge, where it would pass for a dash.
     shown, stored = (re.sub(r"^- +", "-", text) for text in (shown, stored))
     # A negative number may be marked only by colour, by brackets, or by a minus after it.
-    marks = {_literal(token).strip() for token in _own_tokens(tokens, code)} - {""}
+    marks = {_literal(token).strip() for token in _extra_tokens(tokens, code)} - {""}
     if is_signed:
         stored = sign + stored
     elif sign and marks <= set("()-"):
@@ -82,8 +85,8 @@ def _date(value: float, tokens: Tokens, is_1904: bool) -> str | None:
     return shown
 
 
-def _own_tokens(tokens: Tokens, code: str) -> set[str]:
-    """What a section has that the first lacks, such as a minus or brackets."""
+def _extra_tokens(tokens: Tokens, code: str) -> set[str]:
+    """Return the tokens that a section has and the first lacks, such as a minus or brackets."""
     return set(tokens) - set(_sections(code)[0]) - {*_PADDING, ",", "."}
 
 
@@ -107,10 +110,12 @@ def _sections(code: str) -> tuple[Tokens, ...]:
 
 
 def _section(sections: tuple[Tokens, ...], number: Decimal) -> tuple[Tokens, bool]:
-    """The section for a number, and whether a minus goes before what it spells."""
+    """Return the section for a number, and whether a minus goes before what it spells."""
     numeric = [tokens for tokens in sections[:3] if "@" not in tokens] or [("General",)]
     usual = (number > 0 if len(numeric) > 2 else number >= 0, number < 0, True)
-    conditions = [next(filter(None, map(_CONDITION.fullmatch, own)), None) for own in numeric]
+    conditions = [
+        next(filter(None, map(_CONDITION.fullmatch, section)), None) for section in numeric
+    ]
     for index, (tokens, condition) in enumerate(zip(numeric, conditions, strict=True)):
         if condition:
             bound = Decimal(condition[2])

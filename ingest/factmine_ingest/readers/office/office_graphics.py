@@ -24,12 +24,12 @@ GRAPHICS = {
     "oleObj": "embedded objects",
     "contentPart": "embedded objects",
 }
-"""Each one's element, and what it is counted as if it is left out."""
+"""The element of each kind of graphic, and what it is counted as if it is left out."""
 _VML_SCALE = 65536
 
 
 class GraphicsReader:
-    """One for each file, so that a picture is read once however often it is shown."""
+    """The reader of one file's graphics. It reads a picture once, however often that is shown."""
 
     def __init__(self, builder: Builder, options: ReadOptions) -> None:
         self._builder = builder
@@ -50,7 +50,9 @@ class GraphicsReader:
     def add(self, graphic: Element, part: Part, place: Locator, apart: Kind | None = None) -> None:
         """`part` holds the graphic. `apart` is its kind of text if that is not the body's."""
         name = local_name(graphic)
-        links = (each.get(R + key) for each in graphic.iter() for key in ("embed", "id", "dm"))
+        links = (
+            element.get(R + key) for element in graphic.iter() for key in ("embed", "id", "dm")
+        )
         targets = [target for link in links if (target := part.target(link))]
         is_read = False
         if targets and name in ("blip", "imagedata"):
@@ -84,17 +86,19 @@ class GraphicsReader:
             start = monotonic()
             self._read[key] = read_picture(picture.content, crop, self._options)
             self._seconds += monotonic() - start
-        found = self._read.get(key)
-        self._builder.graphics.append(Graphic(key[0], found.document.text if found else "", place))
-        if found:
-            found.add_to(self._builder, place, apart)
+        reading = self._read.get(key)
+        self._builder.graphics.append(
+            Graphic(key[0], reading.document.text if reading else "", place)
+        )
+        if reading:
+            reading.add_to(self._builder, place, apart)
         is_logo = apart is Kind.MARGIN and key in self._read
-        is_read = not found.document.gaps if found else is_logo
-        self._builder.left_out[WORDLESS] += is_read and not (found and found.document.text)
+        is_read = not reading.document.gaps if reading else is_logo
+        self._builder.left_out[WORDLESS] += is_read and not (reading and reading.document.text)
         return is_read
 
     def _put_off(self, picture: Part, key: tuple[str, Crop]) -> str:
-        """What it is counted as, if it lies beyond the job's reach."""
+        """Return what a picture is counted as if it lies beyond the job's reach, or else ""."""
         if self._options.reach is Reach.ALL or self._options.ocr is Ocr.NEVER:
             return ""
         if key not in self._needed:

@@ -87,7 +87,7 @@ class OfficePackage:
         self.main = self._main()
 
     def part(self, name: str) -> Part | None:
-        """The standard compares names without regard to case."""
+        """Find a part, ignoring case as the standard does."""
         key = name.lstrip("/").lower()
         return self._parts.get(key) or self._parts.get(unquote(key))
 
@@ -101,7 +101,7 @@ class OfficePackage:
 
 
 def _as_transitional(strict: zipfile.ZipFile) -> io.BytesIO:
-    """For what we read, the two differ in their namespaces and in how they spell measures."""
+    """Convert a Strict package. Only its namespaces and its spelling of measures matter here."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as copy:
         for name in dict.fromkeys(strict.namelist()):

@@ -25,7 +25,7 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP")
 _LEAST_WIDTH, _LEAST_HEIGHT, _LEAST_PIXELS = 130, 14, 4000
 """A smaller picture is an icon, a rule or a logo."""
 _PAGE_OF_TEXT = 600
-"""In letters."""
+"""The letters above which a picture counts as a scanned page."""
 _FIGURES = re.compile(r"[$€£¥<>≤≥±%]|(?<![\w)])[-−](?=\d)|\d(?:[\d.,]*\d)?")
 # OCR reads 5 as S and 10 as lO, so a line with no digit may still hold a number.
 _MAY_HOLD_FIGURE = re.compile(r"\d|\b[OIlSB|§]{1,3}\b")
@@ -38,7 +38,7 @@ class PictureText(NamedTuple):
     unconfirmed: frozenset[Block]
 
     def add_to(self, builder: Builder, place: Locator, apart: Kind | None) -> None:
-        """Its headings become paragraphs, for they head nothing outside the picture."""
+        """Add the text. Headings become paragraphs, since they head nothing outside the picture."""
         groups: list[list[Block]] = []
         for block in self.document.blocks:
             if block.kind is Kind.ROW and not apart:
@@ -62,7 +62,7 @@ class PictureText(NamedTuple):
 
 
 def read_picture(content: bytes, crop: Crop, options: ReadOptions) -> PictureText | None:
-    """None if it could not be read. A photograph gives an empty text."""
+    """Return a picture's text, or None if it could not be read. A photograph's text is empty."""
     options = replace(options, pages=(), password=None)
     with tempfile.TemporaryDirectory(prefix="factmine-") as folder:
         path = Path(folder, "picture.png")
@@ -77,16 +77,16 @@ def read_picture(content: bytes, crop: Crop, options: ReadOptions) -> PictureTex
 
 
 def reach_for(content: bytes, crop: Crop) -> Reach:
-    """None is needed for a scanned page, nor where there is nothing to read."""
+    """Return the reach that reads a picture: `NONE` for a scanned page, or one with no text."""
     from factmine_ingest.ocr.cleaning import survey
     from factmine_ingest.ocr.glance import reach_needed
     from factmine_ingest.readers.image import grey_pixels
 
     if (shown := _shown_part(content, crop)) is None:
         return Reach.NONE
-    found = survey(pixels := grey_pixels(shown))
-    needed = reach_needed(found, pixels.size) if found.letters > 2 else Reach.NONE
-    return Reach.NONE if needed is Reach.TEXT and found.letters > _PAGE_OF_TEXT else needed
+    surveyed = survey(pixels := grey_pixels(shown))
+    needed = reach_needed(surveyed, pixels.size) if surveyed.letters > 2 else Reach.NONE
+    return Reach.NONE if needed is Reach.TEXT and surveyed.letters > _PAGE_OF_TEXT else needed
 
 
 def _shown_part(content: bytes, crop: Crop) -> "Image | None":

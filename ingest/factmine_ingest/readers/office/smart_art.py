@@ -22,7 +22,7 @@ def add_smart_art(builder: Builder, model: Element, place: Locator) -> None:
     for link in sorted(links, key=lambda link: int(link.get("srcOrd", 0))):
         # The arrows before and after a shape may have words on them.
         children[link.get("srcId")] += map(link.get, ("parTransId", "destId", "sibTransId"))
-    inner = {child for own in children.values() for child in own}
+    inner = {child for siblings in children.values() for child in siblings}
     waiting = [(point, 0) for point in sorted(texts, key=inner.__contains__)][::-1]
     while waiting:
         point, level = waiting.pop()

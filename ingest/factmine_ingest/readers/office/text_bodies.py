@@ -28,7 +28,7 @@ _NUMBER_STYLES = {
 _NUMBER_FRAMES = {"ParenBoth": "({})", "ParenR": "{})", "Period": "{}."}
 
 BodyParagraph = tuple[Kind, str, int]
-"""With its depth in a list."""
+"""A paragraph's kind, its text, and its depth in a list."""
 
 
 def body_text(body: Element | None) -> str:
@@ -62,7 +62,9 @@ def body_paragraphs(body: Element, inherited: Sequence[Element] = ()) -> Iterato
 
 def _doubt(paragraph: Element) -> str:
     settings = list(paragraph.iterfind(f"{A}r/{A}rPr/*"))
-    fonts = " ".join({own.get("typeface", "") for own in settings if own.tag == A + "latin"})
+    fonts = " ".join(
+        {setting.get("typeface", "") for setting in settings if setting.tag == A + "latin"}
+    )
     return doubt_about(set(map(local_name, [*paragraph, *settings])), DRAWING, fonts)
 
 

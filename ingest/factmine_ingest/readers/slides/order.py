@@ -22,7 +22,7 @@ def in_reading_order(shapes: Shapes) -> Shapes:
     parts: list[Shapes] = []
     runs = [[bands[0]]]
     for band in bands[1:]:
-        if _shares_columns([shape for own in runs[-1] for shape in own], band):
+        if _shares_columns([shape for earlier in runs[-1] for shape in earlier], band):
             runs[-1].append(band)
         else:
             runs.append([band])
@@ -41,7 +41,7 @@ def _reach(shape: SlideShape, axis: int) -> tuple[float, float]:
 
 
 def _cut(shapes: Shapes, axis: int) -> list[Shapes]:
-    """Part them wherever a straight line can pass between."""
+    """Divide the shapes wherever a straight line can pass between them."""
     parts: list[Shapes] = []
     reached = float("-inf")
     for shape in sorted(shapes, key=lambda shape: _reach(shape, axis)):
@@ -58,7 +58,7 @@ def _shares_columns(above: Shapes, band: Shapes) -> bool:
 
 
 def _are_labelled_rows(bands: Sequence[Shapes]) -> bool:
-    """A label on the left of each row, and no lead-in or placeholder that heads a column."""
+    """Tell whether each row has a label on its left, and no lead-in or placeholder is on top."""
     rows = [_cut(band, _ACROSS) for band in bands]
     if len(rows) < 2 or any(len(row) < 2 for row in rows):
         return False

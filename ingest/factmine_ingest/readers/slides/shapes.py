@@ -28,20 +28,20 @@ _SHAPES = ("sp", "pic", "graphicFrame", "contentPart")
 class SlideShape:
     element: Element
     role: str | None
-    """Of a placeholder: the type of the master's that it follows."""
+    """For a placeholder, the type of the master's placeholder that it follows."""
     box: Box | None
     paragraphs: list[BodyParagraph]
     is_hidden: bool
 
 
 def templates_of(slide: Part) -> list[Part]:
-    """Its layout and that layout's master."""
+    """Return a slide's layout, and that layout's master."""
     layouts = slide.related("slideLayout")[:1]
     return [*layouts, *(master for part in layouts for master in part.related("slideMaster")[:1])]
 
 
 def shapes_of(slide: Part) -> list[SlideShape]:
-    """Groups are opened, and their members placed on the slide."""
+    """Return the shapes, with groups opened and their members placed on the slide."""
     tree = slide.root.find(f"{P}cSld/{P}spTree")
     return [] if tree is None else list(_members(tree, templates_of(slide), ()))
 
@@ -116,8 +116,8 @@ def _out_of_group(box: Box, frame: Element | None) -> Box:
 
     def moved(index: int) -> float:
         axis = index % 2
-        own = inner[axis + 2] - inner[axis]
-        scale = (outer[axis + 2] - outer[axis]) / own if own else 1
+        size = inner[axis + 2] - inner[axis]
+        scale = (outer[axis + 2] - outer[axis]) / size if size else 1
         return outer[axis] + (box[index] - inner[axis]) * scale
 
     return moved(0), moved(1), moved(2), moved(3)

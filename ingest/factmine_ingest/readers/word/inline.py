@@ -17,9 +17,9 @@ from factmine_ingest.readers.word.word_styles import Format, Styles, direct_form
 _NOT_CURRENT = ("del", "moveFrom", "pPr", "sdtPr", "sdtEndPr", "rt")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LEAST_SHIFT = 1.5
-"""Points. Text that is moved less is only being lined up."""
+"""In points. Text that is moved less is only being lined up."""
 _LONGEST_SHIFTED = 8
-"""Characters of an exponent or an index."""
+"""The most characters in an exponent or an index."""
 _POINTS = {"": 0.5, "pt": 1, "pc": 12, "pi": 12, "in": 72, "cm": 72 / 2.54, "mm": 72 / 25.4}
 _REWRITES = {"superscript": superscript, "subscript": subscript, "struck": struck}
 _SHIFTS = {"raised": superscript, "lowered": subscript}
@@ -32,24 +32,27 @@ NoteKey = tuple[str, str]
 @dataclass(slots=True)
 class _OpenField:
     start: int | None
-    """Among the parts of the paragraph; None if it began in an earlier one."""
+    """Its index among the paragraph's parts, or None if it began in an earlier paragraph."""
     is_shown: bool
     code: str = ""
     has_result: bool = False
 
 
 class InlineReader:
-    """One for each document, because fields span paragraphs and notes are numbered throughout."""
+    """The reader of one document, whose fields span paragraphs and whose notes share one count."""
 
     def __init__(self, styles: Styles, left_out: Counter[str]) -> None:
         self.note_labels: dict[NoteKey, str] = {}
         self.new_notes: list[NoteKey] = []
         self.anchored: list[Element] = []
-        """Text boxes, graphics and comments since the caller emptied it, like `new_notes`."""
+        """Text boxes, graphics and comments that were met.
+
+        The caller empties it and `new_notes`.
+        """
         self.all_bold = False
-        """Of the paragraph last read."""
+        """Whether the paragraph last read is bold throughout."""
         self.doubt = ""
-        """About its markup."""
+        """Any doubt about the markup of the paragraph last read."""
         self._styles = styles
         self._left_out = left_out
         self._fields: list[_OpenField] = []
@@ -92,8 +95,8 @@ class InlineReader:
 
     def _run(self, run: Element, inherited: Format) -> None:
         direct = direct_format(find(run, "rPr"))
-        own = self._styles.format(direct.get("rStyle")) | direct
-        look = inherited | own
+        run_format = self._styles.format(direct.get("rStyle")) | direct
+        look = inherited | run_format
         is_shown = not is_on(look.get("vanish")) and not self._is_white_on_paper(look)
         if not is_shown:
             self._left_out["invisible text"] += find(run, "t") is not None
@@ -158,7 +161,10 @@ class InlineReader:
                 self._add_result(field.code, look, is_stored=field.has_result)
 
     def _add_result(self, code: str, look: Format, *, is_stored: bool) -> None:
-        """Of a field that shows nothing so far. `is_stored` says that it is meant to be empty."""
+        """Add the result of a field that shows nothing.
+
+        `is_stored` says it is meant to be empty.
+        """
         text = self._results.of(code, look.get("font", ""))
         if text != UNKNOWN or not is_stored:
             self._add_text(text, look)
@@ -179,9 +185,9 @@ class InlineReader:
 
 
 def _shift(position: str | None) -> str:
-    """Half-points, or in a Strict file a measure with its unit."""
-    found = re.fullmatch(r"(-?\d+(?:\.\d+)?)([a-z]*)", position or "")
-    points = float(found[1]) * _POINTS.get(found[2], 0) if found else 0
+    """Classify a position, given in half-points or, in a Strict file, with its unit."""
+    match = re.fullmatch(r"(-?\d+(?:\.\d+)?)([a-z]*)", position or "")
+    points = float(match[1]) * _POINTS.get(match[2], 0) if match else 0
     return "" if abs(points) < _LEAST_SHIFT else "raised" if points > 0 else "lowered"
 
 

@@ -13,5 +13,5 @@ def find(element: Element | None, *path: str) -> Element | None:
 
 
 def value(element: Element | None, *path: str) -> str | None:
-    found = find(element, *path)
-    return None if found is None else found.get(VAL)
+    child = find(element, *path)
+    return None if child is None else child.get(VAL)

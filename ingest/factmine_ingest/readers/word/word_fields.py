@@ -6,7 +6,7 @@ from collections import Counter
 from factmine_ingest.characters import from_symbol_font, subscript, superscript
 
 UNKNOWN = "\ufffd"
-"""Stands for what only Word can work out, so that its sentence is not taken as whole."""
+"""A stand-in for what only Word can work out, so that its sentence is not taken as whole."""
 _SHOW_NO_WORDS = frozenset(
     {
         *("", "ADDIN", "ADVANCE", "ASK", "BIBLIOGRAPHY", "FORMCHECKBOX", "FORMDROPDOWN"),
@@ -21,7 +21,7 @@ _FRACTION = re.compile(r"\\f\s*\(([^(),;]*)[,;]([^()]*)\)", re.IGNORECASE)
 
 
 class FieldResults:
-    """One for each document, because some fields count."""
+    """The results of one document's fields, some of which keep a count."""
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
@@ -43,9 +43,9 @@ class FieldResults:
 
 
 def _symbol(arguments: str, font: str) -> str:
-    if not (found := _SYMBOL.match(arguments)):
+    if not (match := _SYMBOL.match(arguments)):
         return UNKNOWN
-    code = int(found[1], 16 if "x" in found[1].lower() else 10)
+    code = int(match[1], 16 if "x" in match[1].lower() else 10)
     if named := _FONT.search(arguments):
         font = named[1] or named[2] or font
     if r"\u" in arguments.lower() and code < 0xF000:
@@ -58,7 +58,7 @@ def _symbol(arguments: str, font: str) -> str:
 
 
 def _equation(code: str) -> str:
-    """Raised and lowered text, and fractions. The space keeps 1 1/2 from becoming 11/2."""
+    """Spell raised and lowered text, and fractions. A space keeps 1 1/2 from becoming 11/2."""
     code = _SHIFT.sub(lambda m: (superscript if m[1].lower() == "up" else subscript)(m[2]), code)
     code = _FRACTION.sub(
         lambda m: (

@@ -10,7 +10,7 @@ from factmine_ingest.readers.word.word_styles import direct_format
 
 
 def margins_in_use(main: Part, numbers: Mapping[Element, int]) -> Iterator[tuple[Part, Paragraph]]:
-    """Each once, with the first paragraph of the first section that shows it."""
+    """Yield each margin once, with the first paragraph of the first section that shows it."""
     has_even = is_on(direct_format(main.related_root("settings")).get("evenAndOddHeaders"))
     current: dict[tuple[object, str], Part | None] = {}
     seen = set()

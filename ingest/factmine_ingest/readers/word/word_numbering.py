@@ -15,9 +15,9 @@ class Numbering:
     def __init__(self, part: Element | None, styles: Styles) -> None:
         self._styles = styles
         definitions = [] if part is None else part.findall(W + "abstractNum")
-        self._definitions = {found.get(W + "abstractNumId"): found for found in definitions}
+        self._definitions = {element.get(W + "abstractNumId"): element for element in definitions}
         lists = [] if part is None else part.findall(W + "num")
-        self._lists = {found.get(W + "numId"): found for found in lists}
+        self._lists = {element.get(W + "numId"): element for element in lists}
         self._levels: dict[str, tuple[str | None, dict[int, Element], dict[int, int]]] = {}
         # Lists that share a definition share its counters.
         self._counters: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
@@ -45,14 +45,15 @@ class Numbering:
         return _marker(level, levels, counters), depth
 
     def _resolve(self, list_id: str) -> tuple[str | None, dict[int, Element], dict[int, int]]:
-        """A list's definition, its levels, and the numbers at which it restarts them."""
+        """Return a list's definition, its levels, and the numbers at which it restarts them."""
         definition = value(self._lists[list_id], "abstractNumId")
         if link := value(self._definitions.get(definition), "numStyleLink"):
             linked = self._lists.get(self._styles.format(link).get("numId"))
             definition = value(linked, "abstractNumId") or definition
-        found = self._definitions.get(definition)
+        abstract = self._definitions.get(definition)
         levels = {
-            _index(level): level for level in ([] if found is None else found.findall(W + "lvl"))
+            _index(level): level
+            for level in ([] if abstract is None else abstract.findall(W + "lvl"))
         }
         restarts = {}
         for override in self._lists[list_id].findall(W + "lvlOverride"):

@@ -50,7 +50,7 @@ def read(path: Path, options: ReadOptions) -> Document:
 
 
 def _children(parent: Element) -> Iterator[Element]:
-    """The paragraphs, tables, rows or cells in an element, however they are wrapped."""
+    """Yield the paragraphs, tables, rows or cells in an element, however they are wrapped."""
     for child in parent:
         name = local_name(child)
         if name == "AlternateContent":
@@ -119,7 +119,7 @@ class _BodyWalker:
         self._add_attachments(depth)
 
     def _read(self, paragraph: Element, *, on_paper: bool) -> tuple[str, Format, bool]:
-        """Its text, its format, and whether its mark is deleted, which joins it to the next."""
+        """Return the text, the format, and whether a deleted mark joins the next paragraph on."""
         if paragraph in self.numbers:
             self._place = Paragraph(self.numbers[paragraph])
         properties = find(paragraph, "pPr")
@@ -127,7 +127,7 @@ class _BodyWalker:
         look = self._styles.format(direct.get("pStyle")) | direct
         text = self._inline.read(paragraph, look, on_paper=on_paper)
         self._note_places += [self._place] * (len(self._inline.new_notes) - len(self._note_places))
-        self._anchored += ((found, self._part, self._place) for found in self._inline.anchored)
+        self._anchored += ((anchor, self._part, self._place) for anchor in self._inline.anchored)
         self._inline.anchored = []
         mark = direct_format(find(properties, "rPr"))
         gone = "del" in mark or "moveFrom" in mark or ("vanish" in mark and not text.strip())
@@ -198,7 +198,7 @@ class _BodyWalker:
         add_grid(self.builder, grid, sum(takewhile(bool, repeated)))
 
     def _flatten(self, parent: Element, depth: int) -> list[Piece]:
-        """A cell or a note, with a line for each paragraph and for each row of a table in it."""
+        """Read a cell or a note, with a line for each paragraph and each row of a nested table."""
         _check_depth(depth)
         pieces: list[Piece] = []
         for child in _children(parent):

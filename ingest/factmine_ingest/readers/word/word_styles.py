@@ -9,19 +9,19 @@ Format = dict[str, str]
 
 
 def direct_format(properties: Element | None) -> Format:
-    """The settings in a `pPr` or `rPr`. A tracked change's former settings are left out."""
-    found: Format = {}
+    """Return the settings in a `pPr` or `rPr`, without the former ones of a tracked change."""
+    settings: Format = {}
     for child in () if properties is None else properties:
         name = local_name(child)
         if name == "numPr":
-            found |= direct_format(child)
+            settings |= direct_format(child)
         elif name == "rFonts":
-            found["font"] = child.get(W + "ascii") or child.get(W + "hAnsi") or ""
+            settings["font"] = child.get(W + "ascii") or child.get(W + "hAnsi") or ""
         elif name == "shd":
-            found[name] = child.get(W + "fill", "auto")
+            settings[name] = child.get(W + "fill", "auto")
         elif name != "rPr":
-            found[name] = child.get(VAL, "1")
-    return found
+            settings[name] = child.get(VAL, "1")
+    return settings
 
 
 class Styles:
@@ -31,7 +31,7 @@ class Styles:
         self._resolved: dict[str | None, Format] = {None: {}}
 
     def format(self, style_id: str | None) -> Format:
-        """A style's paragraph and run settings, and its `name` in lower case."""
+        """Return a style's paragraph and run settings, and its `name` in lower case."""
         if style_id not in self._resolved:
             chain: list[Element] = []
             style = self._by_id.get(style_id)

@@ -112,24 +112,32 @@ def _header_depth(document: Document, rows: Sequence[Block]) -> int:
 
 
 def _refines(document: Document, above: Block, row: Block, below: Block) -> bool:
-    """Whether a row divides the merged headers above it, or gives their units."""
+    """Tell whether a row divides the merged headers above it, or gives their units."""
     wide = {a for a, b in pairwise(above.filled) if a == b and _is_filled(a)}
     grouped = {x for x, cell in enumerate(above.filled) if cell in wide}
-    own = {x for x, cell in enumerate(row.cells) if _is_filled(cell)}
-    are_names = all(is_name(document[cell]) for cell in row.cells)
+    used = {x for x, cell in enumerate(row.cells) if _is_filled(cell)}
+    are_names = _has_only_names(document, row)
     reaches_down = row.filled[0] == above.filled[0]
-    if len(own & grouped) > 1:
+    if len(used & grouped) > 1:
         # Figures, such as "25 °C", name columns where every other header reaches down beside them.
-        is_clear = 0 not in own or own <= grouped or not _is_filled(above.cells[0])
-        return (reaches_down and own <= grouped) or (is_clear and are_names)
+        is_clear = 0 not in used or used <= grouped or not _is_filled(above.cells[0])
+        return (reaches_down and used <= grouped) or (is_clear and are_names)
     return (
-        bool(own)
-        and 0 not in own
+        bool(used)
+        and 0 not in used
         and are_names
-        and all(is_name(document[cell]) for cell in above.cells)
-        and own <= {x for x, cell in enumerate(below.cells) if is_figure(document[cell])}
+        and _has_only_names(document, above)
+        and used <= _figure_columns(document, below)
         and (reaches_down or _is_filled(below.cells[0]))
     )
+
+
+def _has_only_names(document: Document, row: Block) -> bool:
+    return all(is_name(document[cell]) for cell in row.cells)
+
+
+def _figure_columns(document: Document, row: Block) -> set[int]:
+    return {x for x, cell in enumerate(row.cells) if is_figure(document[cell])}
 
 
 def _are_names(cells: list[str]) -> bool:

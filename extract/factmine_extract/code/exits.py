@@ -1,6 +1,6 @@
 """The ways out of a function: what it returns, raises and asserts, and where it ends the run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -70,6 +70,10 @@ def exit_at(node: "Node") -> Exit | None:
         return Exit(node, verb, value.rstrip("; "))
     if node.type == "identifier" and node.text == b"raise":
         return Exit(node, "raises", "") if node.parent and node.parent.type != "call" else None
+    return _exit_by_call(node)
+
+
+def _exit_by_call(node: "Node") -> Exit | None:
     receiver, name = callee(node)
     if not name:
         return None
@@ -82,8 +86,8 @@ def exit_at(node: "Node") -> Exit | None:
         return Exit(node, "panics", code_of(node))
     is_go = node.type == "call_expression" and receiver in _FATAL_IN_GO
     # Only C and Ruby have these as bare names; elsewhere they are the program's own.
-    is_own = not receiver and given is not None and given.type == "arguments"
-    if (f"{receiver}.{name}" in _ENDS_PROCESS and not is_own) or (
+    is_user_defined = not receiver and given is not None and given.type == "arguments"
+    if (f"{receiver}.{name}" in _ENDS_PROCESS and not is_user_defined) or (
         is_go and name in ("Fatal", "Fatalf", "Fatalln")
     ):
         return Exit(node, "exits", code_of(node))
@@ -114,18 +118,25 @@ def _last_expressions(body: "Node | None") -> Iterator["Node"]:
         if (node := pending.pop()) is None or (node.text or b"").endswith(b";"):
             continue
         node = unwrapped(node)
-        inner = parts(node)
-        if node.type in BLOCKS or node.type in ("else", "else_clause", "begin"):
-            plain = [part for part in inner if part.type not in _RUBY_CLAUSES]
-            pending += ([part for part in inner if part.type == "else"] or plain)[-1:]
-            pending += [part for part in inner if part.type == "rescue"]
-        elif node.type in _BRANCHING:
-            pending += [field(node, "consequence"), field(node, "alternative")]
-        elif node.type == "match_expression":
-            pending += [field(arm, "value") for arm in parts(field(node, "body"))]
-        elif node.type in ("case", "case_match"):
-            pending += [part for part in inner if part.type in ("when", "in_clause", "else")]
-        elif node.type in ("when", "in_clause", "rescue", "if_modifier", "unless_modifier"):
-            pending.append(field(node, "body"))
+        if (branches := _result_branches(node)) is not None:
+            pending += branches
         elif node.type not in _NO_VALUE and not node.type.endswith("_item"):
             yield node
+
+
+def _result_branches(node: "Node") -> Sequence["Node | None"] | None:
+    """Return the parts that may give a block or a branch its value, or None for other nodes."""
+    inner = parts(node)
+    if node.type in BLOCKS or node.type in ("else", "else_clause", "begin"):
+        plain = [part for part in inner if part.type not in _RUBY_CLAUSES]
+        last = ([part for part in inner if part.type == "else"] or plain)[-1:]
+        return last + [part for part in inner if part.type == "rescue"]
+    if node.type in _BRANCHING:
+        return [field(node, "consequence"), field(node, "alternative")]
+    if node.type == "match_expression":
+        return [field(arm, "value") for arm in parts(field(node, "body"))]
+    if node.type in ("case", "case_match"):
+        return [part for part in inner if part.type in ("when", "in_clause", "else")]
+    if node.type in ("when", "in_clause", "rescue", "if_modifier", "unless_modifier"):
+        return [field(node, "body")]
+    return None

@@ -136,12 +136,23 @@ def _is_go_error(value: "Node", statement: "Node") -> bool:
 
 
 def _outcome(handler: "Node", body: "Node | None") -> tuple[str, str]:
-    """What it does, and the priority of a look at it."""
+    """Return what a handler does, and the priority of a look at it."""
     if body is None or all(code_of(s).rstrip(";") in _NOTHING for s in statements(body)):
         return "swallows the error", "high"
     is_callback = handler.type == "call_expression"
     if is_callback and body == arguments(handler)[0]:
         return ("logs" if _logs(*member(body)) else f"hands it to `{code_of(body)}`"), "medium"
+    if deeds := _deeds_in(body):
+        return _deeds_in_words(deeds, body), "medium" if deeds.keys().isdisjoint(
+            _LEAVING
+        ) else "low"
+    if body.type not in BLOCKS and (is_callback or handler.type == "match_arm"):
+        return f"gives `{code_of(body)}`", "medium"
+    return "carries on", "medium"
+
+
+def _deeds_in(body: "Node") -> dict[str, bool]:
+    """Map each thing that a handler's body does, in order, to whether it always does it."""
     is_certain: dict[str, bool] = {}
     for node in sorted(nodes_in_scope(body), key=lambda node: node.end_byte):
         if deed := _deed(node):
@@ -149,6 +160,10 @@ def _outcome(handler: "Node", body: "Node | None") -> tuple[str, str]:
             may_be_skipped = deed not in _LEAVING and any(way in _LEAVING for way in is_certain)
             is_plain = around == [] and node.type != "try_expression" and not may_be_skipped
             is_certain[deed] = is_certain.get(deed, False) or is_plain
+    return is_certain
+
+
+def _deeds_in_words(is_certain: dict[str, bool], body: "Node") -> str:
     # Only the first way out is taken.
     ways_out = [deed for deed in is_certain if deed in _LEAVING]
     told = [deed for deed in is_certain if deed not in ways_out]
@@ -156,9 +171,7 @@ def _outcome(handler: "Node", body: "Node | None") -> tuple[str, str]:
     if ways_out:
         always = any(is_certain[deed] for deed in ways_out) or _always_leaves(body)
         told.append(("" if always else "in some cases ") + " or ".join(ways_out))
-    if not told and body.type not in BLOCKS and (is_callback or handler.type == "match_arm"):
-        told = [f"gives `{code_of(body)}`"]
-    return " and ".join(told) or "carries on", "low" if ways_out else "medium"
+    return " and ".join(told)
 
 
 def _always_leaves(body: "Node | None") -> bool:

@@ -64,27 +64,36 @@ def _in_section(
         if b is not head and not b.level and ATTRIBUTE_LINE.match(document[b.span])
     ]
     inherited = attributes_in(document, head.span) if head else {}
-    own = {k: v for b in lines for k, v in attributes_in(document, b.span).items()}
-    if head and own and not MANY.search(document[head.span]):
+    stated = {k: v for b in lines for k, v in attributes_in(document, b.span).items()}
+    if head and stated and not MANY.search(document[head.span]):
         name = _name(document, head.span) or head.span
         statement = Span(head.span.start, lines[-1].span.end)
-        yield Feature(name, statement, section.title, inherited | own)
+        yield Feature(name, statement, section.title, inherited | stated)
         return
     rest = Section(section.headings, tuple(b for b in blocks if b.cells or b not in lines))
-    titles = section.headings[1:] if subject else section.headings
+    yield from _in_body(document, rest, inherited, has_subject=subject is not None)
+
+
+def _in_body(
+    document: Document, section: Section, inherited: dict[str, Span], *, has_subject: bool
+) -> Iterator[Feature]:
+    """Yield the features in a section's tables, sentences and lists, in reading order."""
+    titles = section.headings[1:] if has_subject else section.headings
     is_roadmap = any(map(_ROADMAP.search, titles))
     is_list = any(map(LISTS_FEATURES.search, titles[-1:])) or (
         is_roadmap and not any(map(_NOT_FEATURES.search, titles))
     )
     lists = _Lists(document, section.title, is_roadmap)
     found = [
-        *_in_rows(document, rest, inherited),
-        *_in_text(document, rest, inherited),
-        *lists.features(item_trees(document, rest.blocks), inherited, is_list or bool(inherited)),
+        *_in_rows(document, section, inherited),
+        *_in_text(document, section, inherited),
+        *lists.features(
+            item_trees(document, section.blocks), inherited, is_list or bool(inherited)
+        ),
     ]
     for feature in sorted(found, key=lambda feature: feature.statement.start):
         # In a document about one feature, what has only a status is a task or a remark.
-        if not subject or is_list or feature.attributes.keys() != {"status"}:
+        if not has_subject or is_list or feature.attributes.keys() != {"status"}:
             yield feature
 
 
@@ -131,24 +140,33 @@ class _Lists:
     def features(
         self, items: list[Item], inherited: dict[str, Span], is_list: bool
     ) -> Iterator[Feature]:
-        """What stands under an item is its attributes, its details, or the features of a group."""
+        """Read a list. An item's children are its attributes, its details, or a group's features."""
         for item in items:
-            lines = [c for c in item.children if ATTRIBUTE_LINE.match(self.document[c.span])]
-            below = [child for child in item.children if child not in lines]
-            name, own = self._named(item)
-            for line in lines:
-                own |= attributes_in(self.document, line.span)
+            name, given = self._named(item)
+            on_lines, below = self._split_children(item)
+            given |= on_lines
             is_label = item.is_ticked is None and (name is None or self._is_bare(item, name))
-            has_marked = any(c.is_ticked is not None or self._named(c)[1] for c in below)
+            has_marked = any(map(self._is_marked, below))
             has_names = is_label and bool(below) and all(map(self._is_short, below))
             is_group = is_label and (has_marked or (has_names and self.is_roadmap))
-            if name and (own or (is_list and not is_group)):
-                yield Feature(name, item.span, self.section, inherited | own, item.is_ticked)
+            if name and (given or (is_list and not is_group)):
+                yield Feature(name, item.span, self.section, inherited | given, item.is_ticked)
             # A group may be named for its quarter or status, which then holds for all in it.
-            shared = inherited | (own if name is None else {})
+            shared = inherited | (given if name is None else {})
             holds_features = has_names or any(c.is_ticked is not None for c in below)
-            is_open = is_list or (name is None and bool(own))
+            is_open = is_list or (name is None and bool(given))
             yield from self.features(below, shared, is_open and (holds_features or is_group))
+
+    def _split_children(self, item: Item) -> tuple[dict[str, Span], list[Item]]:
+        """Return the attributes on lines such as "Status: done", and the other children."""
+        lines = [c for c in item.children if ATTRIBUTE_LINE.match(self.document[c.span])]
+        attributes: dict[str, Span] = {}
+        for line in lines:
+            attributes |= attributes_in(self.document, line.span)
+        return attributes, [child for child in item.children if child not in lines]
+
+    def _is_marked(self, item: Item) -> bool:
+        return item.is_ticked is not None or bool(self._named(item)[1])
 
     def _named(self, item: Item) -> tuple[Span | None, dict[str, Span]]:
         attributes = attributes_in(self.document, item.span)

@@ -25,7 +25,7 @@ class FeatureSubject:
 
 
 def subject_of(document: Document, sections: list[Section]) -> FeatureSubject | None:
-    """Its title calls it such a document, or has a status or the like right under it."""
+    """Find the subject, if the title names such a document or has attributes right under it."""
     blocks = [block for section in sections[:2] for block in section.blocks]
     titles = [b for b in blocks if b.kind is Kind.HEADING and not _is_fields(document, b)]
     if not titles:
@@ -36,20 +36,30 @@ def subject_of(document: Document, sections: list[Section]) -> FeatureSubject | 
     if name is None and (subtitle := _subtitle(document, blocks, title)):
         name, naming = _without_kind(document, subtitle.span), subtitle
     front = [block for section in _front(sections, naming) for block in section.blocks]
-    fields = [block for block in front if block is not title and _is_fields(document, block)]
-    stated = [attributes_in(document, block.span) for block in fields]
-    attributes = {key: span for found in stated for key, span in found.items()}
-    if len(attributes) < sum(map(len, stated)):
-        # Several statuses belong to several features.
-        fields, attributes = [], {}
+    fields, attributes = _front_fields(document, front, title)
     if name is None:
-        named = (_NAMED.search(document.text, b.span.start, b.span.end) for b in front)
-        name = next((Span(*match.span(1)) for match in named if match), None)
+        name = _stated_name(document, front)
     if name is None or MANY.search(document[name]) or not (is_typed or attributes):
         return None
     used = frozenset(block.span for block in (title, naming, *fields))
     stating = title.span if title.span.contains(name) else name
     return FeatureSubject(name, stating, attributes_in(document, title.span) | attributes, used)
+
+
+def _front_fields(
+    document: Document, front: list[Block], title: Block
+) -> tuple[list[Block], dict[str, Span]]:
+    """Return the opening blocks that hold labelled fields, and the attributes that they give."""
+    fields = [block for block in front if block is not title and _is_fields(document, block)]
+    stated = [attributes_in(document, block.span) for block in fields]
+    attributes = {key: span for found in stated for key, span in found.items()}
+    # Several statuses belong to several features.
+    return ([], {}) if len(attributes) < sum(map(len, stated)) else (fields, attributes)
+
+
+def _stated_name(document: Document, front: list[Block]) -> Span | None:
+    named = (_NAMED.search(document.text, b.span.start, b.span.end) for b in front)
+    return next((Span(*match.span(1)) for match in named if match), None)
 
 
 def _subtitle(document: Document, blocks: list[Block], title: Block) -> Block | None:

@@ -61,6 +61,13 @@ class _Agent:
     attempt: str = ""
     failures: int = 0
 
+    def pop_call(self, reply: Reply) -> _Pending | None:
+        """Take the call that a reply answers. A reply with no id answers the latest one."""
+        pending = self.pending.pop(reply.call_id, None)
+        if pending is None and self.pending and not reply.call_id:
+            return self.pending.popitem()[1]
+        return pending
+
 
 @dataclass(slots=True)
 class _Session:
@@ -185,10 +192,7 @@ class Diagnosis:
             agent.claim = step, action.command or call.tool
 
     def _on_reply(self, session: _Session, agent: _Agent, step: AgentStep, reply: Reply) -> None:
-        pending = agent.pending.pop(reply.call_id, None)
-        if pending is None and agent.pending and not reply.call_id:
-            pending = agent.pending.popitem()[1]
-        if pending is None:
+        if (pending := agent.pop_call(reply)) is None:
             return
         if len(reply.text) > 2 * _ENDS and not pending.action.effects.looks:
             reply.text = f"{reply.text[:_ENDS]}\n{reply.text[-_ENDS:]}"

@@ -28,6 +28,8 @@ _NOISE = re.compile(r"\\\n|\d?>&\d|[\d&]?> */dev/null|^ *#.*", re.MULTILINE)
 _IN_PLACE = re.compile(r"-[a-zA-Z]{0,3}i.*|--in-place.*")
 _SCRIPT = re.compile(r"\b(?:python[\d.]*|node|ruby|perl) +(?:-[ce]\b|-? *<<)")
 _SCRIPT_WRITES = re.compile(r"write_text\(|writeFile|open\([^()\n]*, *['\"][wa]")
+_NEEDS_CHECK = re.compile(r"\.(?!log|txt|out|diff|patch)\w+$")
+"""The suffix of a written file that is more than saved output."""
 QUOTED_PATH = re.compile(r"['\"]([\w./-]+\.\w+)['\"]")
 _SEPARATORS = "();|&\n"
 
@@ -88,10 +90,7 @@ def _add(effects: Effects, words: list[str], command: str) -> None:
     targets = words[end + 1 : end + 2] + (operands if program == "tee" else [])
     effects.waits |= program == "sleep"
     if program in ("sed", "perl") and any(map(_IN_PLACE.fullmatch, words[1:end])):
-        # One change to many files is made without reading them on purpose.
-        is_single = len(operands) == 2 and not re.search(r"[*${]", operands[1])
-        (effects.edited if is_single else effects.written).extend(operands[1:])
-        effects.checks = False
+        _add_in_place_edit(effects, operands[1:])
     elif any(map(_LOOKING.fullmatch, names)):
         effects.looks = True
         effects.read += [operand.rpartition(":")[2] for operand in operands]
@@ -100,11 +99,15 @@ def _add(effects: Effects, words: list[str], command: str) -> None:
     elif not any(map(_IDLE.fullmatch, names)):
         _add_run(effects, command)
         return
-    if targets:
-        effects.written += targets
-        effects.checks &= not any(
-            re.search(r"\.(?!log|txt|out|diff|patch)\w+$", t) for t in targets
-        )
+    effects.written += targets
+    effects.checks &= not any(map(_NEEDS_CHECK.search, targets))
+
+
+def _add_in_place_edit(effects: Effects, paths: list[str]) -> None:
+    # One change to many files is made without reading them on purpose.
+    is_single = len(paths) == 1 and not re.search(r"[*${]", paths[0])
+    (effects.edited if is_single else effects.written).extend(paths)
+    effects.checks = False
 
 
 def _add_run(effects: Effects, command: str) -> None:

@@ -145,7 +145,7 @@ class _SheetWriter:
     def _opens_table(
         self, rows: Rows, table: list[int], y: int, following: list[SheetRow], gap: int
     ) -> bool:
-        """Whether row `y` names columns of its own. `table` holds the first rows of the last."""
+        """Tell whether row `y` is a new header. `table` holds the current table's first rows."""
         row, header, stressed = rows[y], rows[table[0]], self._sheet.stressed
         first = min(row)
         is_stressed = y in stressed and table[-1] not in stressed
@@ -156,29 +156,27 @@ class _SheetWriter:
         is_repeated = is_repeated and bool(body) and _text(body[0], first) != _text(row, first)
         if gap and is_repeated:
             return True
-        names = [_text(row, x) for x in row]
-        if not all(map(is_name, names)):
+        if not all(is_name(_text(row, x)) for x in row):
             return False
-        # "Latch | TBD | TBD" has words where figures belong, and is no header.
-        fresh = [
-            x
-            for x in row
-            if names.count(_text(row, x)) == 1
-            and all(_text(other, x) != _text(row, x) for other in (*body, *following))
-        ]
-        heads_figures = any(_holds_figures(following, x) for x in fresh)
-        ends_figures = any(_holds_figures(body, x) for x in fresh)
-        if not gap:
-            return bool(body) and heads_figures and ends_figures and (is_stressed or is_repeated)
-        columns = {x for n in table for x in rows[n]}
-        if is_stressed or not columns.issuperset(row):
+        if gap:
+            return is_stressed or self._opens_after_gap(rows, table, y, following, gap)
+        return bool(body) and (is_stressed or is_repeated) and _parts_figures(row, body, following)
+
+    def _opens_after_gap(
+        self, rows: Rows, table: list[int], y: int, following: list[SheetRow], gap: int
+    ) -> bool:
+        """Tell whether a row of names below empty rows is a header, though no style says so."""
+        row, body, stressed = rows[y], [rows[n] for n in table[1:]], self._sheet.stressed
+        if not {x for n in table for x in rows[n]}.issuperset(row):
             return True
         if table[0] in stressed and body and y not in stressed:
             return False
         if len(row) == 2 and (_lists_properties(body) or _lists_properties(following)):
             return False
-        is_unlike = len(fresh) == len(row) and gap >= _WIDE_GAP
-        return heads_figures or ends_figures or (bool(body) and is_unlike)
+        fresh = _fresh_columns(row, [*body, *following])
+        if any(_holds_figures(following, x) or _holds_figures(body, x) for x in fresh):
+            return True
+        return bool(body) and len(fresh) == len(row) and gap >= _WIDE_GAP
 
     def _is_joined_upwards(self, y: int, row: SheetRow) -> bool:
         return any(self._covering.get((y, x)) is Merged.ABOVE for x in range(max(row)))
@@ -253,6 +251,24 @@ def _stand_apart(left: Rows, right: Rows) -> bool:
         max(left_rows) != max(right_rows)
         or any(_holds_figures(left_body, x) for x in sorted(left_header)[1:])
     )
+
+
+def _parts_figures(row: SheetRow, above: list[SheetRow], below: list[SheetRow]) -> bool:
+    """Tell whether a row's words both end a column of figures and head one."""
+    fresh = _fresh_columns(row, [*above, *below])
+    heads_figures = any(_holds_figures(below, x) for x in fresh)
+    return heads_figures and any(_holds_figures(above, x) for x in fresh)
+
+
+def _fresh_columns(row: SheetRow, others: list[SheetRow]) -> list[int]:
+    """Return the columns whose text recurs neither in the row nor in that column of the others."""
+    # "Latch | TBD | TBD" has words where figures belong, and is no header.
+    texts = [_text(row, x) for x in row]
+    return [
+        x
+        for x, text in zip(row, texts, strict=True)
+        if texts.count(text) == 1 and all(_text(other, x) != text for other in others)
+    ]
 
 
 def _text(row: SheetRow, column: int) -> str:

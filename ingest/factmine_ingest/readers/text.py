@@ -117,18 +117,22 @@ def _paragraphs(lines: list[_TextLine]) -> list[list[_TextLine]]:
 
 def _continues(paragraph: list[_TextLine], line: _TextLine, width: int, *, parted: bool) -> bool:
     last = paragraph[-1]
-    ended = ends_sentence(last.text)
-    full = last.indent + len(last.text) + len(line.text.partition(" ")[0]) >= width - 8 > 30
     if BULLET.match(line.text) or _TYPED_BULLET.match(line.text) or _LEADER.search(last.text):
         return False
     if _UNDERLINE.fullmatch(line.text) or _UNDERLINE.fullmatch(last.text):
         return not parted and len(paragraph) == 1 and not _UNDERLINE.fullmatch(last.text)
+    return _is_wrapped(paragraph, line, width, parted=parted)
+
+
+def _is_wrapped(paragraph: list[_TextLine], line: _TextLine, width: int, *, parted: bool) -> bool:
+    """Judge by wording, indent and width whether a line goes on with the paragraph's text."""
+    last = paragraph[-1]
+    ended = ends_sentence(last.text)
+    full = last.indent + len(last.text) + len(line.text.partition(" ")[0]) >= width - 8 > 30
     if MARKER.match(line.text) and (ended or not full or MARKER.match(paragraph[0].text)):
         return not parted and line.indent > paragraph[0].indent and not ended
     if not ended and (line.text[0].islower() or _BOUND.match(line.text)):
         return not parted or full
     if ended:
-        return (not parted and line.indent > paragraph[0].indent) or (
-            not parted and full and len(paragraph) > 1
-        )
+        return not parted and (line.indent > paragraph[0].indent or (full and len(paragraph) > 1))
     return not parted and full and width <= _WIDEST_WRAP

@@ -136,24 +136,35 @@ def _look(
         if AT_TIMES_SHOWN not in style:
             return None
         doubt = "it is shown only on some screens, or when it is pointed at"
+    rewrites = _take_rewrites(tag, style)
+    if tag in BLOCKS or tag in ("sup", "sub"):  # Moving these changes no meaning.
+        style = {k: v for k, v in style.items() if k not in ("top", "bottom", "vertical-align")}
+    doubt = doubt or _doubt_of(tag, style)
+    return _inherited(replace(outer, rewrites=(*outer.rewrites, *rewrites), doubt=doubt), style)
+
+
+def _take_rewrites(tag: str, style: dict[str, str]) -> list[Callable[[str], str]]:
+    """Return how an element strikes, raises or lowers text, and remove that from `style`."""
     rewrites = [_REWRITES[tag]] if tag in _REWRITES else []
     if (shift := _SHIFTS.get(style.get("vertical-align", ""))) and tag not in BLOCKS:
-        rewrites = [*(own for own in rewrites if own is struck), shift]
+        rewrites = [*(rewrite for rewrite in rewrites if rewrite is struck), shift]
         del style["vertical-align"]
     for name in ("text-decoration", "text-decoration-line"):
         if "line-through" in style.get(name, ""):
             rewrites.insert(0, struck)
             del style[name]
-    if tag in BLOCKS or tag in ("sup", "sub"):  # Moving these changes no meaning.
-        style = {k: v for k, v in style.items() if k not in ("top", "bottom", "vertical-align")}
+    return rewrites
+
+
+def _doubt_of(tag: str, style: Mapping[str, str]) -> str:
     unknown = style.get(UNKNOWN) or next((k for k, v in style.items() if not is_harmless(k, v)), "")
     if unknown == "link":
-        doubt = doubt or "its style is in a file that was not read"
-    elif unknown:
-        doubt = doubt or not_known("style", unknown)
+        return "its style is in a file that was not read"
+    if unknown:
+        return not_known("style", unknown)
     if tag not in _HARMLESS_TAGS and not tag.startswith(_PLAIN_PREFIXES):
-        doubt = doubt or not_known("markup", tag.rpartition(":")[2])
-    return _inherited(replace(outer, rewrites=(*outer.rewrites, *rewrites), doubt=doubt), style)
+        return not_known("markup", tag.rpartition(":")[2])
+    return ""
 
 
 def _is_gone(style: Mapping[str, str]) -> bool:

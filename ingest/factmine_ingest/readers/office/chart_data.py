@@ -16,16 +16,13 @@ Points = dict[int, str]
 
 
 def add_chart(builder: Builder, chart: Element, place: Locator) -> bool:
-    """False if some of its data is not in it. Series that share their categories share a table."""
+    """Add a chart's data, and return False if some of it is missing.
+
+    Series that share their categories share a table.
+    """
     is_1904 = is_on(attribute(chart, C + "date1904", "val"))
     builder.add(Kind.PARAGRAPH, [(_title(chart.find(C + "chart")), place)])
-    titles = {
-        attribute(axis, C + "axId", "val"): _title(axis)
-        for axis in chart.iterfind(".//*[" + C + "crossAx]")
-    }
-    scaled = {attribute(axis, C + "axId", "val") for axis in chart.iterfind(f".//*[{C}dispUnits]")}
-    # The title gives the unit of the axis' marks, and the stored values are not in that unit.
-    titles |= dict.fromkeys(scaled, "")
+    titles = _axis_titles(chart)
     tables: dict[tuple[str, tuple[tuple[int, str], ...]], list[tuple[str, Points]]] = {}
     is_whole = True
     for plot in chart.iterfind(f".//{C}plotArea/*"):
@@ -41,14 +38,28 @@ def add_chart(builder: Builder, chart: Element, place: Locator) -> bool:
             columns += [("", sizes)] if sizes else []
             is_whole = is_whole and bool(values)
     for (across, labels), columns in tables.items():
-        columns = [(across, dict(labels)), *columns]
-        indices = sorted({index for _, points in columns[1:] for index in points})
-        check_cells(len(indices) * len(columns))
-        names = [name for name, _ in columns]
-        rows = [names, *([points.get(index, "") for _, points in columns] for index in indices)]
-        if indices:
-            builder.add_table(([[(text, place)] for text in row] for row in rows), header_rows=1)
+        _add_table(builder, [(across, dict(labels)), *columns], place)
     return is_whole and bool(tables)
+
+
+def _add_table(builder: Builder, columns: list[tuple[str, Points]], place: Locator) -> None:
+    """Add a row for each point that has a value. The first column holds the categories."""
+    indices = sorted({index for _, points in columns[1:] for index in points})
+    check_cells(len(indices) * len(columns))
+    names = [name for name, _ in columns]
+    rows = [names, *([points.get(index, "") for _, points in columns] for index in indices)]
+    if indices:
+        builder.add_table(([[(text, place)] for text in row] for row in rows), header_rows=1)
+
+
+def _axis_titles(chart: Element) -> dict[str | None, str]:
+    titles = {
+        attribute(axis, C + "axId", "val"): _title(axis)
+        for axis in chart.iterfind(".//*[" + C + "crossAx]")
+    }
+    scaled = {attribute(axis, C + "axId", "val") for axis in chart.iterfind(f".//*[{C}dispUnits]")}
+    # The title gives the unit of the axis' marks, and the stored values are not in that unit.
+    return titles | dict.fromkeys(scaled, "")
 
 
 def _title(owner: Element | None) -> str:

@@ -23,7 +23,7 @@ def is_date_format(tokens: Sequence[str]) -> bool:
 def spell_date(
     serial: float, tokens: Sequence[str], literal: Callable[[str], str], *, is_1904: bool
 ) -> str | None:
-    """None where Excel shows no date either."""
+    """Spell a serial date, or return None where Excel shows no date either."""
     codes = [token.lower() for token in tokens]
     fields = [index for index, code in enumerate(codes) if _FIELD.fullmatch(code)]
     is_elapsed = any(codes[index][0] == "[" for index in fields)
@@ -41,19 +41,25 @@ def spell_date(
         is_minute = letter == "m" and (letters[count] == "h" or letters[count + 2] == "s")
         if code[0] == "[":
             spelled[index] = str(seconds // _SECONDS[letter]).zfill(len(code) - 2)
-        elif letter == "y":
-            spelled[index] = f"{moment:%Y}" if len(code) > 2 else f"{moment:%y}"
-        elif len(code) > 2 and letter in "md":
-            name = f"{moment:%B}" if letter == "m" else f"{moment:%A}"
-            spelled[index] = name[: {3: 3, 5: 1}.get(len(code))]
         else:
-            month = moment.minute if is_minute else moment.month
-            number = {"d": moment.day, "h": hour, "m": month, "s": moment.second}[letter]
-            spelled[index] = str(number).zfill(min(len(code), 2))
+            spelled[index] = _spell_field(code, moment, hour, is_minute=is_minute)
     digits = iter(str(rest).zfill(decimals))
     for index, code in enumerate(codes):
         if code in _HALVES:
             spelled[index] = tokens[index].split("/")[moment.hour >= 12]
         elif code == "0":
             spelled[index] = next(digits, "0")
-    return "-" * (serial < 0) + "".join(spelled).strip()
+    return ("-" if serial < 0 else "") + "".join(spelled).strip()
+
+
+def _spell_field(code: str, moment: datetime, hour: int, *, is_minute: bool) -> str:
+    """Spell one field, such as `yyyy` or `mm`. `hour` is on the format's 12- or 24-hour clock."""
+    letter = code[0]
+    if letter == "y":
+        return f"{moment:%Y}" if len(code) > 2 else f"{moment:%y}"
+    if len(code) > 2 and letter in "md":
+        name = f"{moment:%B}" if letter == "m" else f"{moment:%A}"
+        return name[: {3: 3, 5: 1}.get(len(code))]
+    month = moment.minute if is_minute else moment.month
+    number = {"d": moment.day, "h": hour, "m": month, "s": moment.second}[letter]
+    return str(number).zfill(min(len(code), 2))

@@ -48,7 +48,7 @@ def spell_value(value: float, code: str, *, is_1904: bool = False) -> str:
     tokens, is_signed = _section(_sections(code), number)
     if is_date_format(tokens):
         return _date(value, tokens, is_1904) or _general(number)
-    sign = "-" * (number < 0)
+    sign = "-" if number < 0 else ""
     shown, stored = (_spell(abs(number), tokens, is_exact).strip() for is_exact in (False, True))
     if not any(map(str.isdigit, shown)):
         return shown
@@ -161,7 +161,7 @@ def _spell(number: Decimal, tokens: Tokens, is_exact: bool) -> str:
     decimals = sum(point < index < mark for index in places)
     if not is_exact and _rounded(number.scaleb(-power), decimals) >= 10**step:
         power += step
-    sign = "-" if power < 0 else "+" * tokens[mark].endswith("+")
+    sign = "-" if power < 0 else "+" if tokens[mark].endswith("+") else ""
     exponent = _fill(str(abs(power)), tokens[mark + 1 :])
     return _as_decimal(number.scaleb(-power), mantissa, is_exact) + f"E{sign}{exponent}"
 
@@ -171,15 +171,7 @@ def _rounded(number: Decimal, decimals: int) -> Decimal:
 
 
 def _as_decimal(number: Decimal, tokens: Tokens, is_exact: bool) -> str:
-    kept: list[str] = []
-    is_grouped = False
-    for index, token in enumerate(tokens):
-        if token != "," or not kept or kept[-1] not in (*_PADDING, "."):
-            kept.append(token)
-        elif index + 1 < len(tokens) and tokens[index + 1] in _PADDING:
-            is_grouped = True
-        else:
-            number = number.scaleb(-3, _EXACT)
+    number, kept, is_grouped = _apply_commas(number, tokens)
     last = max((index for index, token in enumerate(kept) if token in _PADDING), default=-1)
     point = kept.index(".") if "." in kept[: last + 2] else last + 1
     before, after = kept[:point], kept[point:]
@@ -189,17 +181,39 @@ def _as_decimal(number: Decimal, tokens: Tokens, is_exact: bool) -> str:
     whole, decimals = whole.lstrip("0"), decimals.rstrip("0")
     if is_grouped and whole:
         whole = f"{int(whole):,}"
-    spelled = [_literal(token) for token in after]
-    for count, index in enumerate(slots):
-        own = decimals[count:] if index == slots[-1] else decimals[count : count + 1]
-        spelled[index] = own or _PADDING[after[index]]
-    if decimals and not slots:
-        spelled[: after[:1] == ["."]] = ["." + decimals]
     if not whole and decimals and "0" not in before and not slots:
         whole = "0"
     if not any(token in _PADDING for token in before):
         before.append("#")
-    return _fill(whole, tuple(before)) + "".join(spelled)
+    return _fill(whole, tuple(before)) + _fill_decimals(decimals, after, slots)
+
+
+def _apply_commas(number: Decimal, tokens: Tokens) -> tuple[Decimal, list[str], bool]:
+    """Return the scaled number, the remaining tokens, and whether thousands are grouped.
+
+    A comma between places for digits groups them, and one after them divides by a thousand.
+    """
+    kept: list[str] = []
+    is_grouped = False
+    for index, token in enumerate(tokens):
+        if token != "," or not kept or kept[-1] not in (*_PADDING, "."):
+            kept.append(token)
+        elif index + 1 < len(tokens) and tokens[index + 1] in _PADDING:
+            is_grouped = True
+        else:
+            number = number.scaleb(-3, _EXACT)
+    return number, kept, is_grouped
+
+
+def _fill_decimals(decimals: str, tokens: list[str], slots: list[int]) -> str:
+    """Put decimals in their slots from the left. The last slot takes all that are left."""
+    spelled = [_literal(token) for token in tokens]
+    for count, index in enumerate(slots):
+        digits = decimals[count:] if index == slots[-1] else decimals[count : count + 1]
+        spelled[index] = digits or _PADDING[tokens[index]]
+    if decimals and not slots:
+        spelled[: tokens[:1] == ["."]] = ["." + decimals]
+    return "".join(spelled)
 
 
 def _fill(digits: str, tokens: Tokens) -> str:

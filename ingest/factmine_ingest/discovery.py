@@ -133,7 +133,8 @@ def is_passed_over(name: str) -> bool:
 def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:
     """Let the nearest .gitignore with a matching rule decide."""
     for folder, spec in rules:
-        verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+        relative = path.relative_to(folder).as_posix()
+        verdict = spec.check_file(f"{relative}/" if is_folder else relative).include
         if verdict is not None:
             return verdict
     return False

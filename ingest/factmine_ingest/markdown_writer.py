@@ -42,7 +42,7 @@ def to_markdown(document: Document) -> str:
         parts.append(writer.block(block))
         previous = block.kind
     if unread := writer.markers_up_to(len(document.text)):
-        parts += ["\n\n" * bool(parts), unread]
+        parts.append(f"\n\n{unread}" if parts else unread)
     return "".join(parts) + "\n" if parts else ""
 
 

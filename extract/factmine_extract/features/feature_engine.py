@@ -140,21 +140,21 @@ class _Lists:
     def features(
         self, items: list[Item], inherited: dict[str, Span], is_list: bool
     ) -> Iterator[Feature]:
-        """Read a list. An item's children are its attributes, its details, or a group's features."""
+        """Read a list. An item's children are its attributes, details, or a group's features."""
         for item in items:
-            name, given = self._named(item)
+            name, attributes = self._named(item)
             on_lines, below = self._split_children(item)
-            given |= on_lines
+            attributes |= on_lines
             is_label = item.is_ticked is None and (name is None or self._is_bare(item, name))
             has_marked = any(map(self._is_marked, below))
             has_names = is_label and bool(below) and all(map(self._is_short, below))
             is_group = is_label and (has_marked or (has_names and self.is_roadmap))
-            if name and (given or (is_list and not is_group)):
-                yield Feature(name, item.span, self.section, inherited | given, item.is_ticked)
+            if name and (attributes or (is_list and not is_group)):
+                yield Feature(name, item.span, self.section, inherited | attributes, item.is_ticked)
             # A group may be named for its quarter or status, which then holds for all in it.
-            shared = inherited | (given if name is None else {})
+            shared = inherited | (attributes if name is None else {})
             holds_features = has_names or any(c.is_ticked is not None for c in below)
-            is_open = is_list or (name is None and bool(given))
+            is_open = is_list or (name is None and bool(attributes))
             yield from self.features(below, shared, is_open and (holds_features or is_group))
 
     def _split_children(self, item: Item) -> tuple[dict[str, Span], list[Item]]:

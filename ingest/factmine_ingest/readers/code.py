@@ -30,6 +30,8 @@ def read(path: Path, options: ReadOptions) -> Document:
                 n for n in range(first, min(first + _MOST_LINES, stop)) if lines[n - 1].strip()
             ]
             numbers = range(filled[0], filled[-1] + 1) if filled else range(0)
-            pieces = [(lines[n - 1] + "\n" * (n < numbers[-1]), Lines(n, n)) for n in numbers]
+            pieces = [
+                (lines[n - 1] + ("\n" if n < numbers[-1] else ""), Lines(n, n)) for n in numbers
+            ]
             builder.add(Kind.CODE, pieces)
     return builder.finish(Unit.LINE, extent, is_encoding_guessed=is_guess)

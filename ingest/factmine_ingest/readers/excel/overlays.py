@@ -100,4 +100,6 @@ def _spell_code(match: re.Match[str]) -> str:
     code = match[0][1:]
     if code in ("L", "C", "R"):
         return "\t"
-    return "\0" if code[0] in "PNDTFZA[" else "&" * (code == "&")
+    if code == "&":
+        return "&"
+    return "\0" if code[0] in "PNDTFZA[" else ""

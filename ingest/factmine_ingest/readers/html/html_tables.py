@@ -64,7 +64,7 @@ def as_lines(rows: Grid, place: Locator) -> Iterator[Piece]:
         for x in range(len(row)):
             top, left = origins.get((y, x), (y, x))
             if left == x and not isinstance(cell := rows[top][left], Merged):
-                yield " | " * bool(x), place
+                yield " | " if x else "", place
                 yield from cell
     yield "\n", place
 

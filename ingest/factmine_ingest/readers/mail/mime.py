@@ -124,7 +124,7 @@ def _unflowed(text: str, space: str) -> str:
         depth, words = len(line) - len(words), words.removeprefix(" ")
         if depth != open_depth:
             # A space before ">" says that the line is no quotation.
-            pieces.append("\n" + (">" * depth or " " * words.startswith(">")))
+            pieces.append("\n " if not depth and words.startswith(">") else "\n" + ">" * depth)
         open_depth = depth if words.endswith(" ") and words != "-- " else None
         pieces.append(words if open_depth is None else words[:-1] + space)
     return "".join(pieces)

@@ -132,7 +132,8 @@ class _Exchange:
         for definition in dict.fromkeys([*declared, *values]):
             name = _column(definition)
             uses[name] += 1
-            name += f" ({uses[name]})" * (uses[name] > 1)
+            if uses[name] > 1:
+                name += f" ({uses[name]})"
             if (value := values.get(definition)) is not None:
                 fields[name] = self._content(value), first_line(value), last_line(value)
             elif definition is not None:

@@ -13,6 +13,7 @@ from factmine_ingest.readers.html.html_tables import COLUMN
 from factmine_ingest.readers.markup.rendering import (
     built,
     in_doubt,
+    row_of,
     spans,
     table_of_records,
     tagged,
@@ -138,25 +139,28 @@ def _value(element: XmlElement) -> str:
 
 
 def _running(element: XmlElement) -> str:
+    """Write an element's running text, and its notes after it."""
     parts = [text_of(element.text)]
     for child in element:
-        if tag := _tag(child):
-            is_struck = "strike" in child.get("role", "") or child.get("revisionflag") == "deleted"
-            inline = "del" if is_struck else _INLINE.get(tag)
-            if tag in _NOTES:
-                pass  # It follows the paragraph.
-            elif inline:
-                parts.append(f"<{inline}>{_running(child)}" + f"</{inline}>" * (inline != "br"))
-            else:
-                is_block = tag in _PROSE or _rows(child)
-                # Two elements with nothing between them hold two values, not one word.
-                is_apart = not child.tail and child.getnext() is not None
-                inner = _element(child, 6) if is_block else _wording(child) + " " * is_apart
-                is_known = is_block or tag in _HARMLESS or not _has_direct_text(element)
-                parts.append(_conditional(child, inner if is_known else in_doubt(inner, tag)))
+        if (tag := _tag(child)) and tag not in _NOTES:
+            parts.append(_inline(child, tag, element))
         parts.append(text_of(child.tail))
     notes = (_element(child, 6) for child in children_of(element) if _tag(child) in _NOTES)
     return "".join([*parts, *notes])
+
+
+def _inline(child: XmlElement, tag: str, parent: XmlElement) -> str:
+    is_struck = "strike" in child.get("role", "") or child.get("revisionflag") == "deleted"
+    if inline := "del" if is_struck else _INLINE.get(tag):
+        return f"<{inline}>{_running(child)}" + ("" if inline == "br" else f"</{inline}>")
+    if tag in _PROSE or _rows(child):
+        return _conditional(child, _element(child, 6))
+    inner = _wording(child)
+    # Two elements with nothing between them hold two values, not one word.
+    if not child.tail and child.getnext() is not None:
+        inner += " "
+    is_known = tag in _HARMLESS or not _has_direct_text(parent)
+    return _conditional(child, inner if is_known else in_doubt(inner, tag))
 
 
 def _wording(inline: XmlElement) -> str:
@@ -199,7 +203,7 @@ def _fields(record: XmlElement, prefix: str = "") -> dict[str, tuple[str, int, i
 
     def add(name: str, content: str, element: XmlElement) -> None:
         before, start, _ = fields.get(name, ("", first_line(element), 0))
-        fields[name] = before + "<br>" * bool(before) + content, start, last_line(element)
+        fields[name] = f"{before}<br>{content}" if before else content, start, last_line(element)
 
     if _has_direct_text(record):
         add(prefix + name_of(record.tag), _running(record), record)
@@ -219,7 +223,8 @@ def _rows(element: XmlElement) -> list[XmlElement]:
     for child in children_of(element):
         for row in children_of(child) if _tag(child) in ("thead", "tbody", "tfoot") else [child]:
             if _tag(row) in _ROWS and all(_tag(cell) in _CELLS for cell in children_of(row)):
-                rows += [row] * bool(len(row))
+                if len(row):
+                    rows.append(row)
                 if _has_direct_text(row):
                     return []
             elif len(row) or _has_direct_text(row):
@@ -228,10 +233,9 @@ def _rows(element: XmlElement) -> list[XmlElement]:
 
 
 def _row(row: XmlElement) -> str:
-    cells = (
+    return row_of(
         tagged("td", _running(c), first_line(c), last_line(c), _extent(c)) for c in children_of(row)
     )
-    return f"<tr>{''.join(cells)}</tr>"
 
 
 def _extent(cell: XmlElement) -> str:

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from factmine_ingest import limits
 from factmine_ingest.document import Document
-from factmine_ingest.gaps import too_large
 from factmine_ingest.locators import Unit
 from factmine_ingest.read_options import ReadOptions
-from factmine_ingest.readers.decoding import count_lines, decode_file
+from factmine_ingest.readers.decoding import check_text_size, count_lines, decode_file
 from factmine_ingest.readers.html.html_elements import names_in
 from factmine_ingest.readers.markup.rendering import (
     INCLUDED,
@@ -78,7 +76,7 @@ class _AsciidocWriter:
     def __init__(self) -> None:
         self.left_out: Counter[str] = Counter()
         self._attributes = dict(_BUILT_IN)
-        self._room = limits.TEXT_BYTES
+        self._filled_size = 0
         self._lists: list[str] = []
 
     def shown(self, text: str) -> Numbered:
@@ -119,9 +117,8 @@ class _AsciidocWriter:
     def _filled(self, line: str) -> str:
         def value(reference: re.Match[str]) -> str:
             text = self._attributes.get(reference[1], reference[0])
-            self._room -= len(text)
-            if self._room < 0:
-                raise too_large(f"{limits.TEXT_BYTES // limits.MEGABYTE} MB for a text file")
+            self._filled_size += len(text)
+            check_text_size(self._filled_size)
             return text
 
         return re.sub(r"(?<!\\)\{([\w-]+)\}", value, line)

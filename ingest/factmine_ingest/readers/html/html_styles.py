@@ -145,7 +145,7 @@ def _look(
 
 def _take_rewrites(tag: str, style: dict[str, str]) -> list[Callable[[str], str]]:
     """Return how an element strikes, raises or lowers text, and remove that from `style`."""
-    rewrites = [_REWRITES[tag]] if tag in _REWRITES else []
+    rewrites: list[Callable[[str], str]] = [_REWRITES[tag]] if tag in _REWRITES else []
     if (shift := _SHIFTS.get(style.get("vertical-align", ""))) and tag not in BLOCKS:
         rewrites = [*(rewrite for rewrite in rewrites if rewrite is struck), shift]
         del style["vertical-align"]

@@ -154,11 +154,16 @@ def _spell(number: Decimal, tokens: Tokens, is_exact: bool) -> str:
     mark = next((i for i, token in enumerate(tokens) if token.upper() in ("E+", "E-")), None)
     if mark is None:
         return _as_decimal(number, tokens, is_exact)
+    return _as_scientific(number, tokens, mark, is_exact)
+
+
+def _as_scientific(number: Decimal, tokens: Tokens, mark: int, is_exact: bool) -> str:
+    """Spell a mantissa and an exponent. `mark` is the index of the token `E+` or `E-`."""
     mantissa = tokens[:mark]
     point = mantissa.index(".") if "." in mantissa else mark
-    step = max(sum(index < point for index in places), 1)
+    step = max(sum(token in _PADDING for token in mantissa[:point]), 1)
     power = number.adjusted() // step * step if number else 0
-    decimals = sum(point < index < mark for index in places)
+    decimals = sum(token in _PADDING for token in mantissa[point:])
     if not is_exact and _rounded(number.scaleb(-power), decimals) >= 10**step:
         power += step
     sign = "-" if power < 0 else "+" if tokens[mark].endswith("+") else ""

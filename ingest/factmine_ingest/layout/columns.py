@@ -105,15 +105,17 @@ def _candidate_gutters(items: list[Item]) -> list[float]:
         _EDGE_STEP * x for x, count in starts.most_common(_MOST_EDGES) if count + starts[x + 1] > 1
     ]
     boxes = [box_of(item) for item in items] if edges else []
-    gutters = []
-    for edge in edges:
-        near = [box for box in boxes if box[0] < edge + _EDGE_STEP and box[2] > edge - _HANG]
-        level = [box for box in near if abs(box[0] - edge) <= _EDGE_STEP] or near
-        top, bottom = min(box[1] for box in level), max(box[3] for box in level)
-        near = [box for box in near if box[3] >= top and box[1] <= bottom]
-        options = {round(box[0] - _CLEARANCE) for box in near if box[0] > edge - _HANG}
-        gutters.append(min(options, key=lambda x: (sum(b[0] < x < b[2] for b in near), -x)))
-    return list(dict.fromkeys(gutters))
+    return list(dict.fromkeys(_gutter_before(edge, boxes) for edge in edges))
+
+
+def _gutter_before(edge: float, boxes: list[Box]) -> float:
+    """Return the position just left of an edge that the fewest boxes cross."""
+    near = [box for box in boxes if box[0] < edge + _EDGE_STEP and box[2] > edge - _HANG]
+    level = [box for box in near if abs(box[0] - edge) <= _EDGE_STEP] or near
+    top, bottom = min(box[1] for box in level), max(box[3] for box in level)
+    near = [box for box in near if box[3] >= top and box[1] <= bottom]
+    options = {round(box[0] - _CLEARANCE) for box in near if box[0] > edge - _HANG}
+    return min(options, key=lambda x: (sum(b[0] < x < b[2] for b in near), -x))
 
 
 def _cut(items: list[Item], x: float, across: list[Rule]) -> tuple[int, list[list[Item]]]:
@@ -180,12 +182,22 @@ def _are_columns(left: list[Item], right: list[Item]) -> bool:
         return True
     if tabled[1] and (left_prose or bullets[0]):
         return True
-    if not left_runs or not right_runs:
+    if not left_runs or not right_runs or _are_form_values(right_runs):
         return False
-    if 2 * sum(run.text[0] == ":" for run in right_runs) > len({run.base for run in right_runs}):
-        return False  # The values of a form.
     if all(bullets) or all(map(_has_leaders, sides)):
         return True
+    return _flow_separately(left_runs, right_runs, left_prose, right_prose)
+
+
+def _are_form_values(runs: list[TextRun]) -> bool:
+    """Return whether most lines open with the colon that follows a label."""
+    return 2 * sum(run.text[0] == ":" for run in runs) > len({run.base for run in runs})
+
+
+def _flow_separately(
+    left_runs: list[TextRun], right_runs: list[TextRun], left_prose: int, right_prose: int
+) -> bool:
+    """Return whether the sides hold enough lines of prose, and do not keep in step."""
     if min(left_prose, right_prose) >= 1 and left_prose + right_prose >= _LEAST_PROSE:
         lines = len({round(run.base) for run in left_runs + right_runs})
         is_prose = left_prose + right_prose > _PROSE_SHARE * lines

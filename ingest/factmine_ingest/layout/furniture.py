@@ -77,20 +77,26 @@ class Sheet(Struct):
     margin: list[Row] = []
 
 
+class _Repeats(Struct):
+    """Where each text stands in the margins, and on how many pages a running one must."""
+
+    seen: dict[_Key, list[tuple[int, float]]]
+    needed: int
+    needed_if_large: int
+    """Large type must be on most pages, since a chapter's or a slide's title may recur."""
+
+
 def strip_furniture(sheets: list[Sheet]) -> None:
     """Furniture repeats at one height, counts with the page, and stands apart from the body."""
-    seen = _sightings(sheets)
     body = body_size(phrase for sheet in sheets for row in sheet.rows for phrase in row)
     needed = 2 if len(sheets) < _FEW_PAGES else _LEAST_REPEATS
-    most = ceil(_MOST_PAGES * len(sheets))
+    repeats = _Repeats(_sightings(sheets), needed, ceil(_MOST_PAGES * len(sheets)))
     running = []
     for sheet in sheets:
         for top in (True, False):
             edge = _edge(sheet, top)
             count = 0
-            while count < len(edge) and _is_running(
-                edge[count], sheet, top, seen, needed, body, most
-            ):
+            while count < len(edge) and _is_running(edge[count], sheet, top, repeats, body):
                 count += 1
             running.append((sheet, top, count))
     _peel_running(running, body)
@@ -122,12 +128,12 @@ def _peel_running(running: list[tuple[Sheet, bool, int]], body: float) -> None:
     """A row that stands apart on most pages is no table's header where one begins close to it."""
     votes: Counter[str] = Counter()
     for sheet, top, count in running:
-        rows = sheet.rows if top else sheet.rows[::-1]
+        rows = _rows_inwards(sheet, top)
         if 0 < count < len(rows):
             is_body = _belongs_to(rows[count - 1], rows[count], sheet, body)
             votes[text_of(rows[count - 1])] += -1 if is_body else 1
     for sheet, top, count in running:
-        rows = sheet.rows if top else sheet.rows[::-1]
+        rows = _rows_inwards(sheet, top)
         if 0 < count < len(rows) and votes[text_of(rows[count - 1])] > 1:
             _move_to_margin(sheet, top, count)
         else:
@@ -160,7 +166,7 @@ def _strip_closing_numbers(sheets: list[Sheet], needed: int, body: float) -> Non
 
 def _lone_rows(sheet: Sheet, top: bool, body: float) -> int:
     """With no other page to go by: plain type in the outer margin, well apart from the body."""
-    rows = sheet.rows if top else sheet.rows[::-1]
+    rows = _rows_inwards(sheet, top)
     for count, (row, inner) in enumerate(pairwise(rows[: len(rows) - _LEAST_BODY_ROWS + 1]), 1):
         size = max(phrase.size for phrase in row)
         is_small = size < _SMALL_TYPE * body
@@ -180,6 +186,10 @@ def _lone_rows(sheet: Sheet, top: bool, body: float) -> int:
 
 def _slot(row: Row) -> tuple[int, int, int]:
     return round(row[0].base), round(row[0].size), row[0].style
+
+
+def _rows_inwards(sheet: Sheet, top: bool) -> list[Row]:
+    return sheet.rows if top else sheet.rows[::-1]
 
 
 def _edge(sheet: Sheet, top: bool) -> list[Row]:
@@ -204,43 +214,43 @@ def running_keys(phrase: TextRun, sheet: Sheet) -> Iterator[str]:
         yield f"{text[: found.start()]}\0{int(found[0]) - page}\0{text[found.end() :]}"
 
 
-def _is_running(
-    row: Row,
-    sheet: Sheet,
-    top: bool,
-    seen: dict[_Key, list[tuple[int, float]]],
-    needed: int,
-    body: float,
-    most: int,
-) -> bool:
-    """Large type must repeat on `most` pages, since a chapter's or a slide's title may recur."""
+def _is_running(row: Row, sheet: Sheet, top: bool, repeats: _Repeats, body: float) -> bool:
+    """Return whether the row is a page number, or repeats at this height on other pages."""
     depth = _depth(row, sheet, top)
     text = text_of(row)
     if PAGE_NUMBER.fullmatch(text) and (not top or depth < _FOLIO_MARGIN * sheet.height):
         return True
     outer = depth < _OUTER_MARGIN * sheet.height
-    size = max(
-        phrase.size for phrase in row if len(phrase.text) > _LONGEST_MARK or phrase is row[0]
-    )
+    size = _type_size(row)
+    needed = repeats.needed
     if size > (_LARGEST_HEADER if outer else LARGER_TYPE) * body and len(text) > _LONGEST_FOLIO:
         if sheet.number == 1:
             return False  # There it is the title.
-        needed = max(needed, most)
+        needed = max(needed, repeats.needed_if_large)
     if _is_sentence(text) and size > _SMALL_TYPE * body and not outer:
         return False
 
     def recurs(key: str) -> bool:
-        level = (1 for _, other in seen[top, key] if abs(other - depth) < _SAME_DEPTH * size)
+        level = (
+            1 for _, other in repeats.seen[top, key] if abs(other - depth) < _SAME_DEPTH * size
+        )
         return sum(islice(level, needed)) >= needed
 
     repeated = [phrase for phrase in row if any(recurs(key) for key in running_keys(phrase, sheet))]
     if len(repeated) == len(row):
         return True
-    # A header may name the current section beside its constant part; a table row may not.
+    return (outer or not top or size < body) and _names_section(row, repeated)
+
+
+def _type_size(row: Row) -> float:
+    return max(p.size for p in row if len(p.text) > _LONGEST_MARK or p is row[0])
+
+
+def _names_section(row: Row, repeated: list[TextRun]) -> bool:
+    """A header may name the current section beside its constant part; a table row may not."""
     changing = [phrase for phrase in row if phrase not in repeated]
     return (
         any(len(p.text) > _LONGEST_CELL or PAGE_NUMBER.fullmatch(p.text) for p in repeated)
-        and (outer or not top or size < body)
         and not any(_is_sentence(p.text) for p in changing)
         and not (MARKER.fullmatch(row[0].text) and len(row) > 1)
     )
@@ -252,7 +262,7 @@ def _is_sentence(text: str) -> bool:
 
 def _peel(sheet: Sheet, top: bool, count: int, body: float) -> None:
     """Move off up to `count` outer rows, as far as the last one that stands apart."""
-    rows = sheet.rows if top else sheet.rows[::-1]
+    rows = _rows_inwards(sheet, top)
     if count == len(rows) and not all(PAGE_NUMBER.search(text_of(row)) for row in rows):
         count -= 1  # Repeated words that are all a page holds are its content.
     while 0 < count < len(rows) and _belongs_to(rows[count - 1], rows[count], sheet, body):
@@ -262,7 +272,7 @@ def _peel(sheet: Sheet, top: bool, count: int, body: float) -> None:
 
 
 def _move_to_margin(sheet: Sheet, top: bool, count: int) -> None:
-    rows = sheet.rows if top else sheet.rows[::-1]
+    rows = _rows_inwards(sheet, top)
     sheet.margin += rows[:count]
     sheet.rows = rows[count:] if top else rows[count:][::-1]
 

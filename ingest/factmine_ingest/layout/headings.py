@@ -50,12 +50,7 @@ def mark_headings(passages: list[LaidPassage], outline: list[OutlineEntry]) -> N
             continue
         place = passage.lines[0].place
         listed = _bookmark_level(text, bookmarks[place.number if place else 0])
-        is_logo = passage.in_picture and " " not in text
-        if look.is_prominent(passage) and not is_logo:
-            is_heading = _reads_as_heading(text, large=look.is_large(passage))
-        else:
-            is_heading = is_numbered_title(text) and _parent(text) not in clauses
-        if listed or is_heading:
+        if _is_heading(passage, text, look, clauses) or listed:
             found.append((passage, section_depth(text) or listed))
             contents = _type(passage) if CONTENTS_TITLE.fullmatch(text) else None
     _assign_levels(found)
@@ -85,6 +80,14 @@ class _BodyType:
             or (bold and first.size > _LEAST_IF_BOLD * self._size)
             or (first.color not in self._colors and first.size > _LEAST_IF_COLORED * self._size)
         )
+
+
+def _is_heading(passage: LaidPassage, text: str, body: _BodyType, clauses: set[str]) -> bool:
+    """Judge by type and numbering. `clauses` has the sections that hold numbered sentences."""
+    is_logo = passage.in_picture and " " not in text
+    if body.is_prominent(passage) and not is_logo:
+        return _reads_as_heading(text, large=body.is_large(passage))
+    return is_numbered_title(text) and _parent(text) not in clauses
 
 
 def _is_clause(text: str) -> bool:

@@ -4,7 +4,7 @@ from itertools import pairwise
 from statistics import median
 
 from factmine_ingest.layout.furniture import Sheet
-from factmine_ingest.layout.page_model import Row, body_size
+from factmine_ingest.layout.page_model import Row, TextRun, body_size
 from factmine_ingest.layout.tolerances import LARGER_TYPE
 
 _MOST_DIGITS = 5
@@ -41,9 +41,7 @@ def _outer_numbers(rows: list[Row], side: int) -> list[Row]:
     marks = {id(row[side]) for row in numbered}
     if not numbered:
         return []
-    outermost = (max if side else min)(row[side].centre for row in numbered)
-    near = [r[side].centre for r in numbered if abs(r[side].centre - outermost) < 2 * r[side].size]
-    edge = median(near)
+    edge = _outer_centre([row[side] for row in numbered], side)
     numbered = [row for row in numbered if abs(row[side].centre - edge) < row[side].size]
     if not numbered:
         return []
@@ -54,6 +52,12 @@ def _outer_numbers(rows: list[Row], side: int) -> list[Row]:
     return numbered if is_outside and (not steps or steps in _COUNTING_STEPS) else []
 
 
+def _outer_centre(numbers: list[TextRun], side: int) -> float:
+    """Return the x position of the outermost column of numbers."""
+    outermost = (max if side else min)(number.centre for number in numbers)
+    return median(n.centre for n in numbers if abs(n.centre - outermost) < 2 * n.size)
+
+
 def _counts_lines(numbered: list[Row], rows: list[Row], side: int) -> bool:
     counted = int(numbered[-1][side].text) - int(numbered[0][side].text) + 1 if numbered else 0
     if counted < _LEAST_COUNTED:
@@ -62,12 +66,8 @@ def _counts_lines(numbered: list[Row], rows: list[Row], side: int) -> bool:
     places = [index for index, row in enumerate(rows) if id(row[side]) in marks]
     within = rows[places[0] : places[-1] + 1]
     text = [own for row in within if (own := [p for p in row if id(p) not in marks])]
-    # The rows of a numbered table or list each begin afresh; counted lines run on.
-    running_on = sum(
-        len(a[-1].text) > _SHORT_LINE and not a[-1].text.endswith(".") and b[0].text[0].islower()
-        for a, b in pairwise(text)
-    )
-    # Nor does a table or a list number the headings that stand among its rows.
+    running_on = _count_running_on(text)
+    # A table or a list does not number the headings that stand among its rows.
     body = body_size(phrase for row in text for phrase in row)
     headings = sum(len(row) == 1 and row[0].size > LARGER_TYPE * body for row in text)
     is_every_line = len(numbered) >= max(_COUNTED * len(within), _LONG_COUNT) and (
@@ -75,3 +75,11 @@ def _counts_lines(numbered: list[Row], rows: list[Row], side: int) -> bool:
     )
     is_prose = is_every_line or running_on >= max(_RUNNING_ON * len(text), 1)
     return is_prose and counted >= _COUNTED * len(within)
+
+
+def _count_running_on(lines: list[Row]) -> int:
+    """The rows of a numbered table or list each begin afresh; counted lines run on."""
+    return sum(
+        len(a[-1].text) > _SHORT_LINE and not a[-1].text.endswith(".") and b[0].text[0].islower()
+        for a, b in pairwise(lines)
+    )

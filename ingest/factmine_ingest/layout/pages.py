@@ -52,9 +52,10 @@ _HIGHEST_FOOTNOTE = 0.55
 
 def lay_out(pages: list[Page]) -> list[LaidPage]:
     sheets = [[_sheet(page.number, layer) for layer in page.layers] for page in pages]
-    strip_furniture([sheet for layers in sheets for sheet in layers if sheet.height])
-    strip_line_numbers([sheet for layers in sheets for sheet in layers])
-    phrases = [p for layers in sheets for sheet in layers for row in sheet.rows for p in row]
+    all_sheets = [sheet for page_sheets in sheets for sheet in page_sheets]
+    strip_furniture([sheet for sheet in all_sheets if sheet.height])
+    strip_line_numbers(all_sheets)
+    phrases = [phrase for sheet in all_sheets for row in sheet.rows for phrase in row]
     typewritten = sum(len(p.text) * (1 if p.style & MONO else -1) for p in phrases) > 0
     body = body_size(phrases)
     margins: set[str] = set()
@@ -65,12 +66,7 @@ def lay_out(pages: list[Page]) -> list[LaidPage]:
             watchdog.allow(limits.PAGE_SECONDS, page.number)
             found = _checked_parts(page, sheet, layer, typewritten)
             _mark_footnotes(found, body, layer)
-            for part in found:
-                if not isinstance(part, LaidFigure):
-                    part.doubt = layer.doubt or part.doubt
-                if isinstance(part, LaidPassage):
-                    part.kind = Kind.NOTE if layer.aside else part.kind
-                    part.in_picture = layer.height is None and layer.ocr_angle is not None
+            _apply_layer(found, layer)
             if _is_inset_text(layer, found) and any(isinstance(p, LaidFigure) for p in parts):
                 lines = list(lines_of(found))  # The titles of the axes stand on end.
                 found = [LaidFigure(lines, bounds(lines))] if lines else []
@@ -82,6 +78,16 @@ def lay_out(pages: list[Page]) -> list[LaidPage]:
             LaidPage(page.number, parts, page.gap, page.left_out, page.comments, page.graphics)
         )
     return laid
+
+
+def _apply_layer(parts: list[Part], layer: Layer) -> None:
+    """Give the parts their layer's doubt, and mark those of a stamp or a picture."""
+    for part in parts:
+        if not isinstance(part, LaidFigure):
+            part.doubt = layer.doubt or part.doubt
+        if isinstance(part, LaidPassage):
+            part.kind = Kind.NOTE if layer.aside else part.kind
+            part.in_picture = layer.height is None and layer.ocr_angle is not None
 
 
 def _is_inset_text(layer: Layer, parts: list[Part]) -> bool:

@@ -134,13 +134,17 @@ def _are_centred(a: TextRun, b: TextRun) -> bool:
 
 
 def _opens_item(passage: LaidPassage, line: TextRun, row: Row, after_break: bool) -> bool:
-    """A number at the start of a line may also be the wrapped end of a sentence."""
     if BULLET.match(line.text):
         return after_break or line.text[0] not in "-–—" or passage.kind is Kind.ITEM
     if _NOTE_NUMBER.match(line.text) and _NOTE_NUMBER.match(passage.lines[0].text):
         return True
     if not MARKER.match(line.text) or " " not in line.text:
         return False
+    return _number_opens_item(passage, line, row, after_break)
+
+
+def _number_opens_item(passage: LaidPassage, line: TextRun, row: Row, after_break: bool) -> bool:
+    """A number at the start of a line may also be the wrapped end of a sentence."""
     first, last = passage.lines[0], passage.lines[-1]
     hangs = len(row) > 1 and MARKER.fullmatch(row[0].text) is not None
     sibling = MARKER.match(first.text) is not None and abs(first.x0 - line.x0) < _SAME_INDENT

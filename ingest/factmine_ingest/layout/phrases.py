@@ -150,8 +150,7 @@ def _attach_scripts(lines: list[Row]) -> None:
     largest = [max([run.size for run in line]) for line in lines]
     bases = [line[0].base for line in lines]
     reach = _SCRIPT_REACH * max(largest, default=0) + _MOST_JITTER
-    crowded = {i for i in range(1, len(bases)) if bases[i] - bases[i - 1] < reach}
-    for index in sorted(crowded | {i - 1 for i in crowded}):
+    for index in _crowded_lines(bases, reach):
         line = lines[index]
         near = [
             other
@@ -178,6 +177,12 @@ def _attach_scripts(lines: list[Row]) -> None:
                     line[:] = [kept for kept in line if kept is not run]
                     lines[other].append(run)
                     break
+
+
+def _crowded_lines(bases: list[float], reach: float) -> list[int]:
+    """Return the indexes of the baselines that have a neighbour within `reach`."""
+    lower = {i for i in range(1, len(bases)) if bases[i] - bases[i - 1] < reach}
+    return sorted(lower | {i - 1 for i in lower})
 
 
 def _host(run: TextRun, line: Row, largest: float) -> TextRun | None:
@@ -285,34 +290,37 @@ def _merge(
             phrase is None
             or id(run) in edges
             or _parted(phrase, run, loose)
-            or _walled(phrase, run, down, walls)
+            or (walls and _walled(phrase, run, down, walls))
         ):
             phrases.append(run)
             weight = len(run.text)
             continue
-        gap = (run.x0 - phrase.x1) / run.size
-        if gap < -_SPACE:
-            phrase.text = phrase.text.rstrip()  # A space that takes no room.
-        # OCR gives whole words.
-        is_word = loose and not (
-            gap < _AFTER_ONE and phrase.text[-1] == "1" and run.text[0].isdigit()
-        )
-        is_word = is_word or (phrase.text[-1] == "”" and run.text[0].isalnum())
-        spaced = is_word or (gap > _SPACE and not loose)
-        phrase.text += " " + run.text if spaced else run.text
-        phrase.x1 = max(phrase.x1, run.x1)
-        phrase.by_ocr |= run.by_ocr
-        phrase.has_drawn_sign |= run.has_drawn_sign
-        # A style counts only if the whole phrase has it; a number or a bullet has no say.
-        if weight <= _LONGEST_MARK or not any(map(str.isalpha, phrase.text[: -len(run.text)])):
-            phrase.style = run.style
-        elif len(run.text.strip()) > _LONGEST_MARK:
-            phrase.style &= run.style
+        _append_run(phrase, run, weight, loose)
         if len(run.text) > weight:
             weight, phrase.size, phrase.color = len(run.text), run.size, run.color
     for phrase in phrases:
         phrase.text = " ".join(phrase.text.split())
     return phrases
+
+
+def _append_run(phrase: TextRun, run: TextRun, weight: int, loose: bool) -> None:
+    """Extend the phrase in place. `weight` is the length of its longest run so far."""
+    gap = (run.x0 - phrase.x1) / run.size
+    if gap < -_SPACE:
+        phrase.text = phrase.text.rstrip()  # A space that takes no room.
+    # OCR gives whole words.
+    is_word = loose and not (gap < _AFTER_ONE and phrase.text[-1] == "1" and run.text[0].isdigit())
+    is_word = is_word or (phrase.text[-1] == "”" and run.text[0].isalnum())
+    spaced = is_word or (gap > _SPACE and not loose)
+    phrase.text += " " + run.text if spaced else run.text
+    phrase.x1 = max(phrase.x1, run.x1)
+    phrase.by_ocr |= run.by_ocr
+    phrase.has_drawn_sign |= run.has_drawn_sign
+    # A style counts only if the whole phrase has it; a number or a bullet has no say.
+    if weight <= _LONGEST_MARK or not any(map(str.isalpha, phrase.text[: -len(run.text)])):
+        phrase.style = run.style
+    elif len(run.text.strip()) > _LONGEST_MARK:
+        phrase.style &= run.style
 
 
 def _is_filler(dots: TextRun, before: list[TextRun]) -> bool:
@@ -338,8 +346,6 @@ def _parted(left: TextRun, right: TextRun, loose: bool) -> bool:
 
 
 def _walled(left: TextRun, right: TextRun, down: list[Rule], walls: list[float]) -> bool:
-    if not walls:
-        return False
     slack = _WALL_SLACK * right.size
     low, high = sorted((left.x1, right.x0))
     between = down[bisect_left(walls, low - slack) : bisect_right(walls, high + slack)]

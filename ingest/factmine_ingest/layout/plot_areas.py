@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import log10
 
@@ -159,16 +159,11 @@ def _plot_area(
     axis: list[TextRun], axes: list[list[TextRun]], phrases: list[TextRun], across: list[Rule]
 ) -> Box | None:
     """None for a table's column: that has no scale under it, and a cell beside each number."""
-    left, top, right, bottom = bounds(axis)
+    left, top, right, bottom = box = bounds(axis)
     size = axis[0].size
     under = [p for p in phrases if 0 < p.base - axis[-1].base < _SCALE_DROP * size and p.x1 > right]
     scale_end = _scale_end(sorted(under, key=lambda phrase: phrase.x0), right, size)
-    grid = [
-        rule.end
-        for rule in across
-        if top < rule.at < bottom and right - size < rule.start < right + _BESIDE_AXIS * size
-    ]
-    end = max([scale_end or 0, *grid])
+    end = max([scale_end or 0, *_grid_line_ends(box, size, across)])
     if end - right < _LEAST_HEIGHT * size:
         return None
     # A second axis closes the plot on its right, with a tick level with each of the first's.
@@ -178,18 +173,27 @@ def _plot_area(
         if abs(other[0].x0 - end) < _BESIDE_AXIS * size and top - size < other[1].base < bottom
         for tick in other
     ]
-    level = [
-        p
-        for p in phrases
-        if right < p.x0 < end
-        and p not in second
-        and any(abs(p.base - t.base) < _EXACTLY_LEVEL for t in axis)
-    ]
-    has_cells = len({round(phrase.base) for phrase in level}) > MOST * len(axis)
-    if has_cells or (scale_end is None and len(axis) == _LEAST_TICKS):
+    beside = (p for p in phrases if right < p.x0 < end and p not in second)
+    if _has_cells(axis, beside) or (scale_end is None and len(axis) == _LEAST_TICKS):
         return None
     end = max([end, *(tick.x1 for tick in second)])
     return left - size, top - size / 2, end + size, bottom + _UNDER_AXIS * size
+
+
+def _grid_line_ends(axis: Box, size: float, across: list[Rule]) -> list[float]:
+    """Return the right ends of the rules that begin beside an axis."""
+    _, top, right, bottom = axis
+    return [
+        rule.end
+        for rule in across
+        if top < rule.at < bottom and right - size < rule.start < right + _BESIDE_AXIS * size
+    ]
+
+
+def _has_cells(axis: list[TextRun], beside: Iterable[TextRun]) -> bool:
+    """Return whether most numbers share their baseline with a phrase, as in a table's rows."""
+    level = (p for p in beside if any(abs(p.base - tick.base) < _EXACTLY_LEVEL for tick in axis))
+    return len({round(phrase.base) for phrase in level}) > MOST * len(axis)
 
 
 def _scale_end(under: list[TextRun], start: float, size: float) -> float | None:

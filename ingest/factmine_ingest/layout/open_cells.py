@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -38,23 +39,18 @@ _FARTHEST_SIGN = 2
 def build_open_table(rows: list[Row], across: list[Rule], walls: list[float]) -> LaidTable:
     box = bounds([phrase for row in rows for phrase in row])
     rules = [r for r in between(across, box[1], box[3]) if r.start < box[2] and r.end > box[0]]
-    pairs = [_without_colon(row) for row in rows]
-    parted = [row for row in rows if len(row) > 1 and not row[0].text[0].islower()]
-    has_colons = 2 * sum(has_colon for _, has_colon in pairs) > len(parted)
-    rows = [
-        _with_signs_joined(bare if has_colons else row)
-        for row, (bare, _) in zip(rows, pairs, strict=True)
-    ]
-    rows = _with_ids_parted([[part for own in rows[0] for part in _part_codes(own)], *rows[1:]])
+    rows, colons = _without_colons(rows)
+    rows = [_with_signs_joined(row) for row in rows]
+    rows = _with_ids_parted([_with_codes_parted(rows[0]), *rows[1:]])
     gutters = with_gutters_of_figures(
         find_gutters(rows, walls), rows, list(filter(is_data_row, rows))
     )
     lines = [_table_line(row, gutters) for row in rows]
-    head = 0 if has_colons else header_length(lines, rules)
+    head = 0 if any(colons) else header_length(lines, rules)
     if head and (titled := with_gutters_of_titles(gutters, rows, rows[head - 1])) != gutters:
         gutters, lines = titled, [_table_line(row, titled) for row in rows]
-    for line, (_, has_colon) in zip(lines, pairs, strict=True):
-        line.has_colon = has_colons and has_colon
+    for line, has_colon in zip(lines, colons, strict=True):
+        line.has_colon = has_colon
     width = len(gutters) + 1
     laid = [
         LaidRow([[line.cells[n] for line in record if n in line.cells] for n in range(width)])
@@ -63,10 +59,19 @@ def build_open_table(rows: list[Row], across: list[Rule], walls: list[float]) ->
     if not head:
         mark_headers(laid)
         return LaidTable(laid, box)
-    edges = [box[0], *gutters, box[2]]
-    extents = [_extent(lines[head - 1 :], n) or (edges[n], edges[n + 1]) for n in range(width)]
+    extents = _extents(lines[head - 1 :], [box[0], *gutters, box[2]])
     titles = [_parted(row, gutters) for row in rows[:head]]
     return LaidTable(header_rows(titles, HeaderColumns(gutters, extents, rules)) + laid, box)
+
+
+def _without_colons(rows: list[Row]) -> tuple[list[Row], list[bool]]:
+    """Remove lined-up colons if most rows have one, and return also which rows lost theirs."""
+    pairs = [_without_colon(row) for row in rows]
+    colons = [has_colon for _, has_colon in pairs]
+    parted = [row for row in rows if len(row) > 1 and not row[0].text[0].islower()]
+    if 2 * sum(colons) > len(parted):
+        return [bare for bare, _ in pairs], colons
+    return rows, [False] * len(rows)
 
 
 def _without_colon(row: Row) -> tuple[Row, bool]:
@@ -122,6 +127,11 @@ def _with_ids_parted(rows: list[Row]) -> list[Row]:
     return list(map(parted, rows))
 
 
+def _extents(lines: list[TableLine], edges: list[float]) -> list[tuple[float, float]]:
+    """Return the left and right end of each column's text, or its edges if it is empty."""
+    return [_extent(lines, column) or sides for column, sides in enumerate(pairwise(edges))]
+
+
 def _extent(lines: list[TableLine], column: int) -> tuple[float, float] | None:
     runs = [line.cells[column] for line in lines if column in line.cells and not line.spans]
     return (min(run.x0 for run in runs), max(run.x1 for run in runs)) if runs else None
@@ -155,9 +165,13 @@ def _part_figures(phrase: TextRun, gutters: list[float]) -> list[TextRun]:
     return _words(phrase)
 
 
-def _part_codes(title: TextRun) -> list[TextRun]:
-    """So do titles such as "L1 L2" over columns of ticks."""
-    return _words(title) if _CODES.fullmatch(title.text) else [title]
+def _with_codes_parted(titles: Row) -> Row:
+    """Titles such as "L1 L2" over columns of ticks stand only a space apart."""
+    return [
+        part
+        for title in titles
+        for part in (_words(title) if _CODES.fullmatch(title.text) else [title])
+    ]
 
 
 def _words(phrase: TextRun) -> list[TextRun]:

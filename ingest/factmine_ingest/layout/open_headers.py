@@ -33,15 +33,7 @@ class HeaderColumns(Struct):
 
 
 def header_rows(lines: list[Row], columns: HeaderColumns) -> list[LaidRow]:
-    titles: list[_Title] = []
-    for index, line in enumerate(lines):
-        under = [phrase for lower in lines[index + 1 :] for phrase in lower]
-        for phrase, (first, last) in zip(line, _own_columns(line, columns.gutters), strict=True):
-            if len(line) == 1 and phrase.text[0] == "(" and first and last > first:
-                first, last = 1, len(columns.gutters)  # A scale, such as "(in millions)".
-            elif under:
-                first, last = _widened(phrase, line, under, columns)
-            _stack(_Title([phrase], first, last), titles, columns.rules)
+    titles = _stacked_titles(lines, columns)
     depth = max((title.level + 1 for title in titles), default=0)
     rows = [LaidRow([[] for _ in columns.extents], {}, True) for _ in range(depth)]
     for title in titles:
@@ -53,6 +45,20 @@ def header_rows(lines: list[Row], columns: HeaderColumns) -> list[LaidRow]:
             if not rows[level].cells[column]:
                 rows[level].merged[column] = Merged.LEFT if column > title.first else Merged.ABOVE
     return rows
+
+
+def _stacked_titles(lines: list[Row], columns: HeaderColumns) -> list[_Title]:
+    """Group the phrases into titles, each with its columns and its level."""
+    titles: list[_Title] = []
+    for index, line in enumerate(lines):
+        under = [phrase for lower in lines[index + 1 :] for phrase in lower]
+        for phrase, (first, last) in zip(line, _own_columns(line, columns.gutters), strict=True):
+            if len(line) == 1 and phrase.text[0] == "(" and first and last > first:
+                first, last = 1, len(columns.gutters)  # A scale, such as "(in millions)".
+            elif under:
+                first, last = _widened(phrase, line, under, columns)
+            _stack(_Title([phrase], first, last), titles, columns.rules)
+    return titles
 
 
 def _own_columns(line: Row, gutters: list[float]) -> list[tuple[int, int]]:
@@ -105,21 +111,11 @@ def _widened(
 ) -> tuple[int, int]:
     """The columns over which a title is centred, within the rule that groups them."""
     first, last = column_range(title, columns.gutters)
-    rule = next(
-        (
-            r
-            for r in columns.rules
-            if 0 < r.at - title.base < _FARTHEST_LINE * title.size
-            and r.start < title.centre < r.end
-            and any(p.base > r.at and r.start < p.centre < r.end for p in under)
-        ),
-        None,
-    )
+    rule = _grouping_rule(title, under, columns.rules)
     if rule is None and first == last:
         return first, last
     taken = [column_range(other, columns.gutters) for other in line if other is not title]
-    low = max([min(first, 1), *(end + 1 for _, end in taken if end < first)])
-    high = min([len(columns.extents) - 1, *(start - 1 for start, _ in taken if start > last)])
+    low, high = _free_range(first, last, taken, len(columns.extents))
     reach = [
         column
         for column, (left, right) in enumerate(columns.extents)
@@ -136,3 +132,22 @@ def _widened(
     ]
     choose = max if rule else min
     return choose(centred, key=lambda pair: pair[1] - pair[0], default=(first, last))
+
+
+def _grouping_rule(title: TextRun, under: list[TextRun], rules: list[Rule]) -> Rule | None:
+    """Return the rule between a title and the lower titles that it groups, if there is one."""
+    for rule in rules:
+        if (
+            0 < rule.at - title.base < _FARTHEST_LINE * title.size
+            and rule.start < title.centre < rule.end
+            and any(p.base > rule.at and rule.start < p.centre < rule.end for p in under)
+        ):
+            return rule
+    return None
+
+
+def _free_range(first: int, last: int, taken: list[tuple[int, int]], width: int) -> tuple[int, int]:
+    """Widen a range of columns up to the `taken` ones, but not into the column of labels."""
+    low = max([min(first, 1), *(end + 1 for _, end in taken if end < first)])
+    high = min([width - 1, *(start - 1 for start, _ in taken if start > last)])
+    return low, high

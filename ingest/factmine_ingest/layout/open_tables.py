@@ -200,10 +200,16 @@ def _grow_down(rows: list[Row], start: int, across: list[Rule]) -> int:
             break
         if end > start + 1 and _is_labelled(row) and _has_other_columns(row, model):
             break
-        if len(row) >= len(model) or (len(row) > 1 and not blocked and row[0].x0 < model[0].x1):
-            model = row if len(row) > MOST * len(model) else model
+        if _is_better_model(row, model, blocked):
+            model = row
         end += 1
     return end
+
+
+def _is_better_model(row: Row, model: Row, blocked: int) -> bool:
+    """Return whether the next rows should be compared with this row's gaps instead."""
+    fits = len(row) >= len(model) or (len(row) > 1 and not blocked and row[0].x0 < model[0].x1)
+    return fits and len(row) > MOST * len(model)
 
 
 def _is_far(above: Row, row: Row, across: list[Rule]) -> bool:
@@ -267,6 +273,11 @@ def _trim(rows: list[Row], first: int, last: int) -> tuple[int, int]:
     end = max(index for index in range(first, last) if len(rows[index]) > 1) + 1
     while len(wide) > 1 and _is_numbered_line(rows[end - 1]) and rows[end - 1][1].style & BOLD:
         end = max(index for index in range(first, end - 1) if len(rows[index]) > 1) + 1
+    return first, _end_of_last_row(rows, first, end, last)
+
+
+def _end_of_last_row(rows: list[Row], first: int, end: int, last: int) -> int:
+    """Move `end` past the wrapped lines of the table's last row, but not beyond `last`."""
     left = min(row[0].x0 for row in rows[first:end])
     second = min(row[1].x0 for row in rows[first:end] if len(row) > 1)
     while end < last:
@@ -279,7 +290,7 @@ def _trim(rows: list[Row], first: int, last: int) -> tuple[int, int]:
         if not (pitch < LOOSE_PITCH if in_later_column else pitch < WRAPPED_PITCH and wraps):
             break
         end += 1
-    return first, end
+    return end
 
 
 def _is_labelled(row: Row) -> bool:

@@ -170,9 +170,7 @@ class _Grid:
                 cells[origins[slot]].append(phrase)
         merged = set(cells)
         for (top, column), members in list(cells.items()):
-            is_last = column + 2 >= len(self.xs)
-            is_labels = len(members) > _LEAST_LABELS and not is_last and self._is_labels(members)
-            if is_labels or self._is_series(members):
+            if self._has_line_per_band(members, column):
                 del cells[top, column]
                 merged.remove((top, column))
                 for phrase in members:
@@ -186,6 +184,12 @@ class _Grid:
 
     def _band(self, phrase: TextRun) -> int:
         return bisect_right(self.ys, phrase.middle) - 1
+
+    def _has_line_per_band(self, cell: list[TextRun], column: int) -> bool:
+        """Return whether the lines of a tall cell each belong to the band beside them."""
+        is_last = column + 2 >= len(self.xs)
+        is_labels = len(cell) > _LEAST_LABELS and not is_last and self._is_labels(cell)
+        return is_labels or self._is_series(cell)
 
     def _is_labels(self, cell: list[TextRun]) -> bool:
         """A form lists its labels in one tall box, each level with the box for its value."""
@@ -250,25 +254,32 @@ def _read_grid(
     tables: list[LaidTable] = []
     spare: list[TextRun] = []
     for is_loose, group in groupby(order, key=loose.__contains__):
-        numbers = list(group)
-        part = [bands[band] for band in numbers]
+        stretch = {band: bands[band] for band in group}
+        part = list(stretch.values())
         inside = [p for cells in part for rows in cells.values() for row in rows for p in row]
         if is_loose or not _is_table(part, grid) or _is_stray(part):
             spare += inside
-            continue
-        is_form = _is_form(part)
-        parted = [(row, grid.merged[n]) for n in numbers for row in _part_at_blank_lines(bands[n])]
-        if not is_form and (len(part) > _MOST_HEADER_BANDS or not _lacks_rules(part)):
-            parted[1:] = [row for band in parted[1:] for row in unstack(*band)]
-            part = [cells for cells, _ in parted] if len(part) > _MOST_HEADER_BANDS else part
-        if not is_form and _lacks_rules(part):
-            walls = [x for x in grid.xs[1:-1] if not _is_crossed(x, inside)]
-            tables.append(build_open_table(find_rows(inside), across, walls))
         else:
-            rows = _as_rows(parted)
-            mark_headers(rows)
-            tables.append(LaidTable(rows, bounds(inside), grid.xs))
+            tables.append(_read_table(stretch, grid, inside, across))
     return tables, spare
+
+
+def _read_table(
+    bands: dict[int, Cells], grid: _Grid, phrases: list[TextRun], across: list[Rule]
+) -> LaidTable:
+    """Read adjacent bands by their drawn cells, or by alignment if too few are drawn."""
+    part = list(bands.values())
+    is_form = _is_form(part)
+    parted = [(row, grid.merged[n]) for n in bands for row in _part_at_blank_lines(bands[n])]
+    if not is_form and (len(part) > _MOST_HEADER_BANDS or not _lacks_rules(part)):
+        parted[1:] = [row for band in parted[1:] for row in unstack(*band)]
+        part = [cells for cells, _ in parted] if len(part) > _MOST_HEADER_BANDS else part
+    if not is_form and _lacks_rules(part):
+        walls = [x for x in grid.xs[1:-1] if not _is_crossed(x, phrases)]
+        return build_open_table(find_rows(phrases), across, walls)
+    rows = _as_rows(parted)
+    mark_headers(rows)
+    return LaidTable(rows, bounds(phrases), grid.xs)
 
 
 def _loose_bands(bands: dict[int, Cells], parted: list[int]) -> set[int]:

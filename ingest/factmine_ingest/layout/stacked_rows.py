@@ -18,11 +18,7 @@ _LONGEST_SYMBOL = 12
 
 
 def unstack(cells: Cells, merged: dict[int, Merged]) -> list[Band]:
-    values = max(
-        (rows for rows in list(cells.values())[1:] if all(map(_is_value, rows))),
-        key=len,
-        default=[],
-    )
+    values = _stacked_values(cells)
     alike = [rows for rows in cells.values() if len(rows) == len(values)]
     if len(values) < 2 or len(alike) < 2:
         return [(cells, merged)]
@@ -32,20 +28,29 @@ def unstack(cells: Cells, merged: dict[int, Merged]) -> list[Band]:
     bands: list[Band] = [({}, dict(merged)) for _ in values]
     for n, (column, rows) in enumerate(cells.items()):
         is_wrapped = _runs_on(rows) or (n == 0 and has_conditions and not has_symbols)
-        if len(rows) == len(values) and not is_wrapped:
-            places = list(range(len(rows)))
-        elif len(rows) > 1 and len(rows) != len(values) and _start_level(rows, values):
-            tops = [value[0].top - ROUNDING for value in values[1:]]
-            places = [bisect_right(tops, row[0].middle) for row in rows]
-        else:
-            places = [0] * len(rows)
-        for place, row in zip(places, rows, strict=True):
+        for place, row in zip(_places(rows, values, is_wrapped), rows, strict=True):
             bands[place][0].setdefault(column, []).append(row)
         for own, covered in bands[1:]:
             if column not in own:
                 covered[column] = Merged.ABOVE
     is_told_apart = sum(map(len, (own for own, _ in bands[1:]))) >= 2 * (len(values) - 1)
     return bands if is_told_apart else [(cells, merged)]
+
+
+def _stacked_values(cells: Cells) -> list[Row]:
+    """Return the lines of the tallest cell, after the first, that holds only values."""
+    stacks = (rows for rows in list(cells.values())[1:] if all(map(_is_value, rows)))
+    return max(stacks, key=len, default=[])
+
+
+def _places(rows: list[Row], values: list[Row], is_wrapped: bool) -> list[int]:
+    """Return for each line of a cell the index of the value that it belongs to."""
+    if len(rows) == len(values) and not is_wrapped:
+        return list(range(len(rows)))
+    if len(rows) > 1 and len(rows) != len(values) and _start_level(rows, values):
+        tops = [value[0].top - ROUNDING for value in values[1:]]
+        return [bisect_right(tops, row[0].middle) for row in rows]
+    return [0] * len(rows)
 
 
 def _is_value(row: Row) -> bool:

@@ -94,10 +94,14 @@ def header_length(lines: list[TableLine], rules: list[Rule]) -> int:
     ):
         return labelled
     deepest = min(first_data, len(lines) - 1, _MOST_RULED_HEADER_LINES)
-    under_rules = [i for i in range(1, deepest + 1) if ruled[i]]
-    for index in under_rules:
-        if any(len(line.cells) > 1 for line in lines[:index]):
+    for index in range(1, deepest + 1):
+        if ruled[index] and any(len(line.cells) > 1 for line in lines[:index]):
             return index
+    return _bare_header_length(lines, first_data)
+
+
+def _bare_header_length(lines: list[TableLine], first_data: int) -> int:
+    """Count the header's lines where no rule closes it. Subheads over the data are left out."""
     if first_data > _MOST_BARE_HEADER_LINES or first_data == len(lines) or _is_data(lines[0]):
         return 0
     while first_data > 1 and set(lines[first_data - 1].cells) == {0}:
@@ -123,33 +127,24 @@ def body_records(lines: list[TableLine], rules: list[Rule]) -> list[Record]:
     ruled = _ruled_lines(lines, rules)
     pitches = [b.base - a.base for a, b in pairwise(lines)]
     size = median(line.size for line in lines)
-    tight = min([pitch for pitch in pitches if pitch > _LEAST_PITCH * size], default=size)
-    apart = [False, *(pitch > tight + _ROW_SPACE * size for pitch in pitches)]
-    starts = [
-        i
-        for i in range(1, len(lines))
-        if 0 in lines[i].cells and not _runs_on(lines[i - 1], lines[i])
-    ]
-    # Where rules or space set off nearly every row, lines with neither are wrapped text.
-    set_off = sum(ruled[i] or apart[i] for i in starts) >= MOST * len(starts) and any(apart + ruled)
-    margins: defaultdict[int, float] = defaultdict(float)
-    for column, run in (cell for line in lines if not line.spans for cell in line.cells.items()):
-        margins[column] = max(margins[column], run.x1)
+    apart = _spaced_lines(pitches, size)
+    set_off = _are_rows_set_off(lines, ruled, apart)
+    margins = _column_margins(lines)
     rows = [[lines[0]]]
     for index, line in enumerate(lines[1:], start=1):
         row = rows[-1]
         if ruled[index] or line.has_colon or _clashes(row, line):
             rows.append([line])
-        elif 0 not in line.cells and line.spans and len(line.cells) == 1:
+        elif _is_column_title(line):
             if apart[index] or not _is_under_wide_cell(row[-1], line):
-                rows.append([])  # A title over the columns.
+                rows.append([])
             rows[-1].append(line)
         elif row[-1].spans and len(row) == len(row[-1].cells) == 1 < len(line.cells):
             rows.append([line])
         elif pitches[index - 1] < _LEAST_PITCH * size:
             row.append(line)  # Cells centred on one another interleave their lines.
         elif apart[index]:
-            if 0 not in line.cells and len(line.cells) == 1 and _has_prose(row, line):
+            if _is_next_paragraph(row, line):
                 row.append(line)
             else:
                 rows.append([line])
@@ -162,6 +157,35 @@ def body_records(lines: list[TableLine], rules: list[Rule]) -> list[Record]:
     return rows
 
 
+def _spaced_lines(pitches: list[float], size: float) -> list[bool]:
+    """Return for each line whether it has extra space above it."""
+    tight = min([pitch for pitch in pitches if pitch > _LEAST_PITCH * size], default=size)
+    return [False, *(pitch > tight + _ROW_SPACE * size for pitch in pitches)]
+
+
+def _are_rows_set_off(lines: list[TableLine], ruled: list[bool], apart: list[bool]) -> bool:
+    """Where rules or space set off nearly every row, lines with neither are wrapped text."""
+    starts = [
+        i
+        for i in range(1, len(lines))
+        if 0 in lines[i].cells and not _runs_on(lines[i - 1], lines[i])
+    ]
+    return sum(ruled[i] or apart[i] for i in starts) >= MOST * len(starts) and any(apart + ruled)
+
+
+def _column_margins(lines: list[TableLine]) -> dict[int, float]:
+    """Return the right edge of each column's text."""
+    margins: defaultdict[int, float] = defaultdict(float)
+    for column, run in (cell for line in lines if not line.spans for cell in line.cells.items()):
+        margins[column] = max(margins[column], run.x1)
+    return margins
+
+
+def _is_column_title(line: TableLine) -> bool:
+    """Return whether the line is one phrase over several columns, with no label."""
+    return 0 not in line.cells and line.spans and len(line.cells) == 1
+
+
 def _is_under_wide_cell(above: TableLine, line: TableLine) -> bool:
     ((column, run),) = line.cells.items()
     cell = above.cells.get(column)
@@ -170,11 +194,7 @@ def _is_under_wide_cell(above: TableLine, line: TableLine) -> bool:
 
 def _clashes(row: list[TableLine], line: TableLine) -> bool:
     """A cell holds one figure or one id, so a second begins another row."""
-    held = {n for other in row for n, run in other.cells.items() if is_figure(run.text)}
-    if (
-        sum(n in held and run.text.replace(".", "").isdecimal() for n, run in line.cells.items())
-        > 1
-    ):
+    if _count_second_figures(row, line) > 1:
         return True
     for column, run in line.cells.items():
         above = [other.cells[column].text for other in row if column in other.cells]
@@ -191,8 +211,16 @@ def _clashes(row: list[TableLine], line: TableLine) -> bool:
     return False
 
 
-def _has_prose(row: list[TableLine], line: TableLine) -> bool:
-    """Whether a further paragraph in this column can belong to the row's cell."""
+def _count_second_figures(row: list[TableLine], line: TableLine) -> int:
+    """Count the line's plain numbers in columns where the row already has a figure."""
+    held = {n for other in row for n, run in other.cells.items() if is_figure(run.text)}
+    return sum(n in held and run.text.replace(".", "").isdecimal() for n, run in line.cells.items())
+
+
+def _is_next_paragraph(row: list[TableLine], line: TableLine) -> bool:
+    """Return whether a line that is set apart opens a further paragraph in a cell of the row."""
+    if 0 in line.cells or len(line.cells) != 1:
+        return False
     (column,) = line.cells
     above = [other.cells[column].text for other in row if column in other.cells]
     return not line.spans and sum(map(len, above)) > _SHORT_CELL
@@ -218,8 +246,11 @@ def _has_id(line: TableLine) -> bool:
 
 
 def _is_full(upper: TextRun, lower: TextRun, margin: float) -> bool:
-    """The first word of the lower line would not have fitted on the upper."""
-    return upper.x1 + len(lower.text.split()[0]) * _LETTER_WIDTH * lower.size > margin
+    """Return whether the upper line has several words, and no room for the lower's first."""
+    return (
+        " " in upper.text
+        and upper.x1 + len(lower.text.split()[0]) * _LETTER_WIDTH * lower.size > margin
+    )
 
 
 def _continues(
@@ -228,27 +259,43 @@ def _continues(
     """Whether a line set close under a row is part of it. `margins` are where columns wrap."""
     label = line.cells.get(0)
     if label is None:
-        fills_row = len(line.cells) > 1 and set(row[-1].cells) - {0} <= set(line.cells)
-        return set_off or not fills_row or any(r.text[0].islower() for r in line.cells.values())
+        return set_off or not _is_unlabelled_row(row[-1], line)
     above = next((other.cells[0] for other in reversed(row) if 0 in other.cells), None)
     if above is None:
         return True
     has_values = any(len(other.cells) > 1 for other in row)
     if has_values and len(line.cells) > 1 and not set_off:
         return all(r.text[0].islower() for r in line.cells.values()) and above.text[0].isupper()
-    opening = next(other.cells[0] for other in row if 0 in other.cells)
-    if (label.text[0].islower() and not opening.text[0].islower()) or is_unfinished(above.text):
+    if _label_runs_on(row, above, label):
         return True
     if (above.style ^ label.style) & BOLD or above.text.endswith(":") or _has_id(line):
         return False
     if len(line.cells) == 1 and has_values and is_last:
         return True  # No subhead closes a table.
-    no_room = _is_full(above, label, margins[0]) and " " in above.text
     if not has_values:
-        return no_room
+        return _is_full(above, label, margins[0])
+    return _wraps_full_row(row[-1], above, line, margins, set_off)
+
+
+def _is_unlabelled_row(upper: TableLine, line: TableLine) -> bool:
+    """Return whether a line with no label begins a new cell under each value of the upper line."""
+    fills_row = len(line.cells) > 1 and set(upper.cells) - {0} <= set(line.cells)
+    return fills_row and not any(run.text[0].islower() for run in line.cells.values())
+
+
+def _label_runs_on(row: list[TableLine], above: TextRun, label: TextRun) -> bool:
+    """Return whether the wording shows that `label` goes on from the label line `above` it."""
+    opening = next(other.cells[0] for other in row if 0 in other.cells)
+    return (label.text[0].islower() and not opening.text[0].islower()) or is_unfinished(above.text)
+
+
+def _wraps_full_row(
+    upper: TableLine, above: TextRun, line: TableLine, margins: dict[int, float], set_off: bool
+) -> bool:
+    """Return whether a labelled line is wrapped text of a row that already has its values."""
+    label = line.cells[0]
+    no_room = _is_full(above, label, margins[0])
     if len(line.cells) > 1 and not no_room:
-        cells = ((row[-1].cells.get(n), run, margins[n]) for n, run in line.cells.items())
-        return any(
-            upper and " " in upper.text and _is_full(upper, run, x) for upper, run, x in cells
-        )
+        cells = ((upper.cells.get(n), run, margins[n]) for n, run in line.cells.items())
+        return any(cell and _is_full(cell, run, margin) for cell, run, margin in cells)
     return set_off or label.text[0] == "(" or (no_room and label.x0 > above.x0 + ROUNDING)

@@ -86,9 +86,7 @@ class OcrReader:
         self, picture: Picture, *, skip: Sequence[Box] = (), inset: bool = False
     ) -> OcrOutcome:
         """`skip` holds the page's digital text. An `inset` may be a photograph, so is no gap."""
-        for window in _windows(picture, skip):
-            if (area := picture.pixels[window]).size:
-                area[:] = area.max()
+        _blank_out(picture, skip)
         found = survey(picture.pixels)
         if inset and (unread := self._left_out_as(picture, found)):
             return OcrOutcome(left_out={unread: 1})
@@ -102,12 +100,7 @@ class OcrReader:
                 return OcrOutcome(gap=other)
             best = other
         if best.legibility < _LEGIBLE:
-            if inset:
-                return OcrOutcome(left_out={WORDLESS: 1} if best.unread < _PAGE_OF_LETTERS else {})
-            if found.letters >= _PAGE_OF_LETTERS:
-                return OcrOutcome(gap=_ILLEGIBLE)
-            is_written = best.unread >= _FEW_WORDS or _is_handwritten(picture, found)
-            return OcrOutcome(gap=_UNREAD if is_written else None)
+            return _illegible_outcome(best.unread, picture, found, inset=inset)
         layer = _layer(best.cleaned, best.words, inset=inset)
         if layer and back is not None:
             layer.locate = partial(locate, back, layer.to_page)
@@ -235,6 +228,22 @@ def _completed(cleaned: Cleaned, words: list[Word], *, is_figure: bool) -> _OcrP
         phrases = rapids_lines(pixels, unread) if is_figure else rapid.read_words(pixels)
         return _counted(cleaned, with_rapids_phrases(phrases, words))
     return _OcrPass(cleaned, words, count_letters(unread))
+
+
+def _blank_out(picture: Picture, boxes: Sequence[Box]) -> None:
+    for window in _windows(picture, boxes):
+        if (area := picture.pixels[window]).size:
+            area[:] = area.max()
+
+
+def _illegible_outcome(unread: int, picture: Picture, found: Survey, *, inset: bool) -> OcrOutcome:
+    """Report a picture with no legible words. `unread` counts the letters that OCR left."""
+    if inset:
+        return OcrOutcome(left_out={WORDLESS: 1} if unread < _PAGE_OF_LETTERS else {})
+    if found.letters >= _PAGE_OF_LETTERS:
+        return OcrOutcome(gap=_ILLEGIBLE)
+    is_written = unread >= _FEW_WORDS or _is_handwritten(picture, found)
+    return OcrOutcome(gap=_UNREAD if is_written else None)
 
 
 def _is_handwritten(picture: Picture, found: Survey) -> bool:

@@ -43,13 +43,7 @@ def _covers(marks: Marks) -> list[pymupdf.Rect]:
     # A stamp or a watermark has a soft mask, and lets the text show.
     if not marks.runs or not has_large_images([image for image in marks.images if not image[1]]):
         return []
-    texts: list[Box] = []
-    images = []
-    for kind, box in marks.log:
-        if kind == "fill-text":
-            texts.append(box)
-        elif kind == "fill-image" and texts:
-            images.append((pymupdf.Rect(box), len(texts)))
+    texts, images = _texts_and_later_images(marks)
     areas = _over_text(images, texts)
     if areas and any(image[1] for image in marks.images):
         placed = marks.page.get_image_info()
@@ -60,6 +54,18 @@ def _covers(marks: Marks) -> list[pymupdf.Rect]:
     # The log also holds strings of spaces, which no run does.
     inked = [page_box(run, marks, way) for way, runs in marks.runs.items() for run in runs]
     return [area for area in areas if _lies_on(area, inked)]
+
+
+def _texts_and_later_images(marks: Marks) -> tuple[list[Box], list[tuple[pymupdf.Rect, int]]]:
+    """Return the boxes of the texts, and each image with how many were drawn before it."""
+    texts: list[Box] = []
+    images = []
+    for kind, box in marks.log:
+        if kind == "fill-text":
+            texts.append(box)
+        elif kind == "fill-image" and texts:
+            images.append((pymupdf.Rect(box), len(texts)))
+    return texts, images
 
 
 def _over_text(images: list[tuple[pymupdf.Rect, int]], texts: list[Box]) -> list[pymupdf.Rect]:

@@ -21,9 +21,8 @@ def read_form(marks: Marks, *, has_fields: bool) -> None:
     """Put ☒ or ☐ in place of each check box, whether it is a field or is only drawn."""
     runs = marks.runs[UPRIGHT]
     boxes, filled, count = _fields(marks.page) if has_fields else ([], [], 0)
-    for run in runs if count >= _LEAST_FIELDS else ():
-        if not (filled and any(_holds(box, run) for box in filled)):
-            run.style |= PREPRINTED
+    if count >= _LEAST_FIELDS:
+        _mark_preprinted(runs, filled)
     if marks.dashes:
         marks.squares += _squares_of_lines(marks.dashes)
     _tick_printed_boxes(marks)
@@ -36,6 +35,12 @@ def read_form(marks: Marks, *, has_fields: bool) -> None:
     for (x0, y0, x1, y1), on in boxes:
         size = min(max(y1 - y0, 8), 10)
         runs.append(TextRun(x0, x1, (y0 + y1) / 2 + 0.33 * size, size, " ☒ " if on else " ☐ "))
+
+
+def _mark_preprinted(runs: list[TextRun], filled: list[Box]) -> None:
+    for run in runs:
+        if not (filled and any(_holds(box, run) for box in filled)):
+            run.style |= PREPRINTED
 
 
 def _holds(box: Box, run: TextRun) -> bool:

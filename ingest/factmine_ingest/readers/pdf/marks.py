@@ -197,11 +197,7 @@ class Marks:
         if block["alpha"] < 8:
             return
         if 2 < x1 - x0 < 16 and 2 < y1 - y0 < 16 and block["color"] != 0xFFFFFF:
-            is_frame = block["stroked"] and block["isrect"] and abs(x1 - x0 - y1 + y0) < 1.5
-            if is_frame and x1 - x0 > 5:
-                self.squares.append(box)
-            elif block["color"] & _PALE != _PALE:
-                self.specks.append(box)
+            self._add_square_or_speck(block)
         if x1 - x0 < _THIN or y1 - y0 < _THIN:
             if block["isrect"] or x1 - x0 > 12 or y1 - y0 > 12:
                 self.strokes.append(box)
@@ -219,6 +215,14 @@ class Marks:
             self.grounds.append(self.fills[-1])
             if block["alpha"] > 250 and (drawn := self.runs.get(UPRIGHT)):
                 self.covers.append(Cover(box, block["color"], len(drawn)))
+
+    def _add_square_or_speck(self, block: dict[str, Any]) -> None:
+        x0, y0, x1, y1 = box = block["bbox"]
+        is_frame = block["stroked"] and block["isrect"] and abs(x1 - x0 - y1 + y0) < 1.5
+        if is_frame and x1 - x0 > 5:
+            self.squares.append(box)
+        elif block["color"] & _PALE != _PALE:
+            self.specks.append(box)
 
     def _trace_strokes(self) -> None:
         """The text page pads a stroke by its mitre limit, so a line can pass for a frame."""

@@ -61,15 +61,24 @@ def find_pictures(marks: Marks, characters: int) -> Pictures:
     elif sum(len(path["items"]) for path in marks.paths) > _LEAST_SEGMENTS:
         boxes.append(page.rect * page.derotation_matrix)
     found.logos, found.lines = _count_small(marks, boxes) if characters else (0, 0)
-    if not boxes:
-        return found
-    regions = [box * page.rotation_matrix & page.rect for box in merged(boxes)]
-    least = _LEAST_SHARE if characters else 0
-    found.large = [region for region in regions if abs(region) > least * abs(page.rect)]
-    covered = sum(map(abs, found.large)) > _SCAN_SHARE * abs(page.rect)
-    stamped = characters < _STAMP_CHARACTERS or found.has_old_ocr
-    found.is_scan = bool(found.large) and (not characters or (covered and stamped))
+    if boxes:
+        found.large = _large_regions(page, boxes, _LEAST_SHARE if characters else 0)
+        found.is_scan = _is_scan(page, found, characters)
     return found
+
+
+def _large_regions(
+    page: pymupdf.Page, boxes: list[pymupdf.Rect], least_share: float
+) -> list[pymupdf.Rect]:
+    regions = [box * page.rotation_matrix & page.rect for box in merged(boxes)]
+    return [region for region in regions if abs(region) > least_share * abs(page.rect)]
+
+
+def _is_scan(page: pymupdf.Page, pictures: Pictures, characters: int) -> bool:
+    """A scan has no digital text, or only a stamp or an old OCR over a page-sized picture."""
+    covered = sum(map(abs, pictures.large)) > _SCAN_SHARE * abs(page.rect)
+    stamped = characters < _STAMP_CHARACTERS or pictures.has_old_ocr
+    return bool(pictures.large) and (not characters or (covered and stamped))
 
 
 def _count_small(marks: Marks, placed: list[pymupdf.Rect]) -> tuple[int, int]:

@@ -160,17 +160,8 @@ def _place_accents(marked: list[TextRun], runs: list[TextRun], finder: GlyphFind
                 continue
             if accent.x1 - accent.x0 < _NO_WIDTH * run.size:
                 continue  # A combining mark proper, which follows its letter.
-            beneath = (
-                (other, letter)
-                for other in near
-                if _touches(other, run)
-                for letter in glyphs[id(other)]
-                if letter.x0 < accent.centre < letter.x1
-                and letter.text[:1].isalpha()
-                and letter.text not in _ACCENTS
-            )
-            if found := next(beneath, None):
-                other, letter = found
+            if beneath := _letter_under(accent, run, near, glyphs):
+                other, letter = beneath
                 plain = _DOTTED.get(letter.text, letter.text)
                 letter.text, accent.text = unicodedata.normalize("NFC", plain + mark), ""
                 changed |= {id(run): run, id(other): other}
@@ -179,6 +170,22 @@ def _place_accents(marked: list[TextRun], runs: list[TextRun], finder: GlyphFind
         if kept := [glyph for glyph in glyphs[key] if glyph.text and not glyph.is_guessed]:
             run.x0, run.x1 = kept[0].x0, kept[-1].x1
     runs[:] = [run for run in runs if run.text.strip()]
+
+
+def _letter_under(
+    accent: Glyph, run: TextRun, near: list[TextRun], glyphs: dict[int, list[Glyph]]
+) -> tuple[TextRun, Glyph] | None:
+    """Return the letter that an accent of `run` is drawn on, with the letter's run."""
+    beneath = (
+        (other, letter)
+        for other in near
+        if _touches(other, run)
+        for letter in glyphs[id(other)]
+        if letter.x0 < accent.centre < letter.x1
+        and letter.text[:1].isalpha()
+        and letter.text not in _ACCENTS
+    )
+    return next(beneath, None)
 
 
 def _touches(a: TextRun, b: TextRun) -> bool:

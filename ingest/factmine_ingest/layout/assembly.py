@@ -121,7 +121,7 @@ def _flow(
                 text = text[len(phrase.text) + 1 :]
             place = line.phrases[-1].place
         assert place is not None
-        is_drawn = any(own.has_drawn_sign for own in line.phrases or [line])
+        is_drawn = any(run.has_drawn_sign for run in line.phrases or [line])
         yield Doubted.of(text, _DRAWN) if is_drawn else text, place
 
 
@@ -153,5 +153,5 @@ def _count_unread(pages: list[LaidPage], extent: int, builder: Builder) -> None:
         builder.left_out.update(page.left_out)
         if page.gap:
             numbers.setdefault(page.gap, []).append(page.number)
-    builder.gaps += [replace(gap, numbers=tuple(found)) for gap, found in numbers.items()]
+    builder.gaps += [replace(gap, numbers=tuple(gap_pages)) for gap, gap_pages in numbers.items()]
     builder.unselected += sorted(set(range(1, extent + 1)) - {page.number for page in pages})

@@ -165,7 +165,7 @@ def _heads_the_rest(left: list[Item], right: list[Item]) -> int:
     body = body_size(item for item in (*left, *right) if isinstance(item, TextRun))
     floor = max(box_of(item)[3] for item in right)
     below = list(takewhile(lambda item: box_of(item)[1] > floor, reversed(left)))[::-1]
-    is_large = (isinstance(own, TextRun) and own.size > LARGER_TYPE * body for own in below)
+    is_large = (isinstance(run, TextRun) and run.size > LARGER_TYPE * body for run in below)
     first = next((n for n, large in enumerate(is_large) if large), len(below))
     return len(below) - first if len(below) - first <= _TALLEST_TITLE + 1 else 0
 

@@ -68,7 +68,7 @@ def _resumed(joined: list[Part], more: LaidTable) -> LaidTable | None:
     if not isinstance(table, LaidTable):
         return None
     is_alike = len(table.walls) == len(more.walls) and all(
-        abs(ours - theirs) < TOUCH for ours, theirs in zip(table.walls, more.walls, strict=True)
+        abs(upper - lower) < TOUCH for upper, lower in zip(table.walls, more.walls, strict=True)
     )
     is_title = all(len(t.lines) == 1 and not CAPTION.match(t.lines[0].text) for t in titles)
     has_figures = len(more.walls) >= _LEAST_WALLS and any(

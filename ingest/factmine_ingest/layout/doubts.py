@@ -44,11 +44,11 @@ Flow = Callable[[list[Row]], list[LaidPassage]]
 def settled(parts: list[Part], layer: Layer, flow: Flow) -> Iterator[Part]:
     """`flow` lays out the rows of one column of text."""
     for is_spliced, group in groupby(parts, key=_is_spliced_text):
-        own = list(group)
-        if is_spliced and sum(map(_splices, lines_of(own))) >= _LEAST_LINES:
-            yield from _second_opinion(own, layer, flow)
+        stretch = list(group)
+        if is_spliced and sum(map(_splices, lines_of(stretch))) >= _LEAST_LINES:
+            yield from _second_opinion(stretch, layer, flow)
             continue
-        for part in own:
+        for part in stretch:
             if isinstance(part, LaidTable) and _is_lettering(part):
                 yield as_figure(_phrases([part]))
             elif isinstance(part, LaidTable) and (lists := _lists_in(part)):
@@ -133,19 +133,21 @@ def _second_opinion(parts: list[Part], layer: Layer, flow: Flow) -> list[Part]:
     members: list[list[TextRun]] = [[] for _ in regions]
     for phrase in phrases if regions else ():
         members[nearest_region(phrase, regions)].append(phrase)
-    found = [(region, own) for region, own in zip(regions, members, strict=True) if own]
+    occupied = [(region, held) for region, held in zip(regions, members, strict=True) if held]
 
     def is_mostly(role: Role) -> bool:
-        return sum(len(own) for r, own in found if r.role is role) >= _AGREEMENT * len(phrases)
+        return sum(
+            len(held) for region, held in occupied if region.role is role
+        ) >= _AGREEMENT * len(phrases)
 
     if is_mostly(Role.PICTURE):
         return [as_figure(phrases)]
     if is_mostly(Role.TEXT):
-        passages: list[Part] = [p for _, own in found for p in flow(find_rows(own))]
+        passages: list[Part] = [p for _, held in occupied for p in flow(find_rows(held))]
         if not any(map(_is_spliced_text, passages)):
             return passages
     if is_mostly(Role.TABLE):
-        walls = max(found, key=lambda pair: len(pair[1]))[0].walls
+        walls = max(occupied, key=lambda pair: len(pair[1]))[0].walls
         walls = [x for x in walls if not any(p.x0 + GRAZE < x < p.x1 - GRAZE for p in phrases)]
         table = build_open_table(find_rows(phrases), layer.across, walls)
         if _spliced_rows(table) < _SPLICED * len(table.rows):

@@ -210,8 +210,8 @@ def running_keys(phrase: TextRun, sheet: Sheet) -> Iterator[str]:
     opens_body = _OUTER_MARGIN < phrase.base / sheet.height < _MARGIN
     if opens_body and not (_NAMES_PAGE.search(text) or PAGE_NUMBER.fullmatch(text)):
         return
-    for found in _NUMBER.finditer(text):
-        yield f"{text[: found.start()]}\0{int(found[0]) - page}\0{text[found.end() :]}"
+    for number in _NUMBER.finditer(text):
+        yield f"{text[: number.start()]}\0{int(number[0]) - page}\0{text[number.end() :]}"
 
 
 def _is_running(row: Row, sheet: Sheet, top: bool, repeats: _Repeats, body: float) -> bool:

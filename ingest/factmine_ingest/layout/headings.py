@@ -32,13 +32,13 @@ _Type = tuple[float, bool, bool]
 
 def mark_headings(passages: list[LaidPassage], outline: list[OutlineEntry]) -> None:
     """Set the kind and level of the passages that are headings."""
-    look = _BodyType([line for passage in passages for line in passage.lines])
+    body = _BodyType([line for passage in passages for line in passage.lines])
     bookmarks: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
     for level, title, page in outline:
         bookmarks[page].append((level, squash(title)))
     candidates = [p for p in passages if p.kind in (Kind.PARAGRAPH, Kind.ITEM)]
     clauses = {_parent(p.lines[0].text) for p in candidates if _is_clause(text_of(p.lines))}
-    found: list[tuple[LaidPassage, int]] = []
+    headings: list[tuple[LaidPassage, int]] = []
     contents: _Type | None = None
     for passage in candidates:
         text = text_of(passage.lines)
@@ -50,10 +50,10 @@ def mark_headings(passages: list[LaidPassage], outline: list[OutlineEntry]) -> N
             continue
         place = passage.lines[0].place
         listed = _bookmark_level(text, bookmarks[place.number if place else 0])
-        if _is_heading(passage, text, look, clauses) or listed:
-            found.append((passage, section_depth(text) or listed))
+        if _is_heading(passage, text, body, clauses) or listed:
+            headings.append((passage, section_depth(text) or listed))
             contents = _type(passage) if CONTENTS_TITLE.fullmatch(text) else None
-    _assign_levels(found)
+    _assign_levels(headings)
 
 
 class _BodyType:
@@ -133,15 +133,15 @@ def _assign_levels(headings: list[tuple[LaidPassage, int]]) -> None:
     open_headings: list[tuple[_Type, int]] = []
     within = _enclosing_depths([passage.lines[0].text for passage, _ in headings])
     for (passage, level), depth_around in zip(headings, within, strict=True):
-        own = _type(passage)
-        if not level and len(stated[own]) == 1:
-            (level,) = stated[own]
+        heading_type = _type(passage)
+        if not level and len(stated[heading_type]) == 1:
+            (level,) = stated[heading_type]
         if not level:
-            stronger = [depth for other, depth in open_headings if other > own]
-            level = stronger[-1] + 1 if stronger else min(stated[own], default=1)
+            stronger = [depth for other, depth in open_headings if other > heading_type]
+            level = stronger[-1] + 1 if stronger else min(stated[heading_type], default=1)
             level = max(level, depth_around + 1)
         open_headings = [(other, depth) for other, depth in open_headings if depth < level]
-        open_headings.append((own, level))
+        open_headings.append((heading_type, level))
         passage.kind, passage.level = Kind.HEADING, level
 
 

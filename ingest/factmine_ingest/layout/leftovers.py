@@ -19,13 +19,15 @@ def leftovers(rows: list[Row], parts: list[Part]) -> list[LaidPassage]:
         return []
     lost = Counter(_WORD.findall(printed)) - Counter(_WORD.findall(placed))
     words = [Counter(_WORD.findall(text_of(row))) for row in rows] if lost else []
-    found = []
+    unplaced = []
     # Common words stand in other rows too, so those that lost the most account for them first.
     for n in sorted(range(len(words)), key=lambda n: (words[n] - lost).total()):
         if words[n] & lost:
             lost -= words[n]
-            found.append(n)
-    return [LaidPassage(Kind.PARAGRAPH, [as_line(rows[n])], doubt=_UNPLACED) for n in sorted(found)]
+            unplaced.append(n)
+    return [
+        LaidPassage(Kind.PARAGRAPH, [as_line(rows[n])], doubt=_UNPLACED) for n in sorted(unplaced)
+    ]
 
 
 def _ink(text: str) -> int:

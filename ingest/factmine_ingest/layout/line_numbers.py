@@ -26,7 +26,11 @@ def strip_line_numbers(sheets: list[Sheet]) -> None:
     """A page of plain prose shows where they stand. Then they go from pages with tables too."""
     for side in _SIDES:
         columns = [(sheet, _outer_numbers(sheet.rows, side)) for sheet in sheets]
-        edges = [own[0][side].x1 for sheet, own in columns if _counts_lines(own, sheet.rows, side)]
+        edges = [
+            numbered[0][side].x1
+            for sheet, numbered in columns
+            if _counts_lines(numbered, sheet.rows, side)
+        ]
         for sheet, numbered in columns:
             number = numbered[0][side] if numbered else None
             if number and any(abs(number.x1 - edge) < number.size for edge in edges):
@@ -65,7 +69,7 @@ def _counts_lines(numbered: list[Row], rows: list[Row], side: int) -> bool:
     marks = {id(row[side]) for row in numbered}
     places = [index for index, row in enumerate(rows) if id(row[side]) in marks]
     within = rows[places[0] : places[-1] + 1]
-    text = [own for row in within if (own := [p for p in row if id(p) not in marks])]
+    text = [words for row in within if (words := [p for p in row if id(p) not in marks])]
     running_on = _count_running_on(text)
     # A table or a list does not number the headings that stand among its rows.
     body = body_size(phrase for row in text for phrase in row)

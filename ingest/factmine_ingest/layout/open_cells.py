@@ -100,10 +100,10 @@ def _with_signs_joined(row: Row) -> Row:
 def _with_ids_parted(rows: list[Row]) -> list[Row]:
     """An id that fills its column stands only a space from the next cell."""
     cells = [row for row in rows if len(row) > 1]
-    ids = [(row, found) for row in cells if (found := _ID.match(row[0].text))]
+    ids = [(row, match) for row in cells if (match := _ID.match(row[0].text))]
     if 2 * len(ids) <= len(cells):
         return rows
-    fused = {id(row): found[0] for row, found in ids if found[0] != row[0].text}
+    fused = {id(row): match[0] for row, match in ids if match[0] != row[0].text}
     edges = [row[1].x0 for row, _ in ids if id(row) not in fused]
     title, _, other = rows[0][0].text.partition(" ")
     is_for_ids = len(title) <= _ID_TITLE and not title.istitle()
@@ -111,7 +111,7 @@ def _with_ids_parted(rows: list[Row]) -> list[Row]:
         edges += [phrase.x0 for phrase in rows[0][1:2]]
     elif is_for_ids:
         fused[id(rows[0])] = title
-        widest = max(row[0].x0 + _ID_LETTER * row[0].size * len(found[0]) for row, found in ids)
+        widest = max(row[0].x0 + _ID_LETTER * row[0].size * len(match[0]) for row, match in ids)
         edges = edges or [widest + rows[0][0].size / 2]
     if not edges:
         return rows

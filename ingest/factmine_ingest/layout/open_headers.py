@@ -52,7 +52,7 @@ def _stacked_titles(lines: list[Row], columns: HeaderColumns) -> list[_Title]:
     titles: list[_Title] = []
     for index, line in enumerate(lines):
         under = [phrase for lower in lines[index + 1 :] for phrase in lower]
-        for phrase, (first, last) in zip(line, _own_columns(line, columns.gutters), strict=True):
+        for phrase, (first, last) in zip(line, _title_columns(line, columns.gutters), strict=True):
             if len(line) == 1 and phrase.text[0] == "(" and first and last > first:
                 first, last = 1, len(columns.gutters)  # A scale, such as "(in millions)".
             elif under:
@@ -61,7 +61,7 @@ def _stacked_titles(lines: list[Row], columns: HeaderColumns) -> list[_Title]:
     return titles
 
 
-def _own_columns(line: Row, gutters: list[float]) -> list[tuple[int, int]]:
+def _title_columns(line: Row, gutters: list[float]) -> list[tuple[int, int]]:
     """A centred title may stand wholly to the left of figures that are set right."""
     ranges = [column_range(phrase, gutters) for phrase in line]
     for n in range(1, len(ranges)):

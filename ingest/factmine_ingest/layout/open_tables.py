@@ -101,7 +101,7 @@ def _walls(rows: list[Row], down: list[Rule]) -> list[float]:
 
 
 def _find_tables(rows: list[Row], across: list[Rule]) -> list[tuple[int, int]]:
-    found: list[tuple[int, int]] = []
+    tables: list[tuple[int, int]] = []
     index = 0
     while index < len(rows):
         if len(rows[index]) < 2 or _is_list_item(rows[index]) or _is_caption(rows[index]):
@@ -111,13 +111,13 @@ def _find_tables(rows: list[Row], across: list[Rule]) -> list[tuple[int, int]]:
         if last > first and _is_table(rows[first:last]):
             # Several rows of titles can pass for a table, until the figures under them are seen.
             with_data = (
-                end for start, end in reversed(found) if any(map(is_data_row, rows[start:end]))
+                end for start, end in reversed(tables) if any(map(is_data_row, rows[start:end]))
             )
             top = _titles_above(rows, first, last, next(with_data, 0))
-            found = [(start, end) for start, end in found if end <= top]
-            found.append((_grow_up(rows, top, last, found[-1][1] if found else 0, across), last))
+            tables = [(start, end) for start, end in tables if end <= top]
+            tables.append((_grow_up(rows, top, last, tables[-1][1] if tables else 0, across), last))
         index = max(last, index + 1)
-    return found
+    return tables
 
 
 def _is_caption(row: Row) -> bool:

@@ -60,20 +60,20 @@ def lay_out(pages: list[Page]) -> list[LaidPage]:
     body = body_size(phrases)
     margins: set[str] = set()
     laid = []
-    for page, layers in zip(pages, sheets, strict=True):
+    for page, page_sheets in zip(pages, sheets, strict=True):
         parts: list[Part] = []
-        for layer, sheet in zip(page.layers, layers, strict=True):
+        for layer, sheet in zip(page.layers, page_sheets, strict=True):
             watchdog.allow(limits.PAGE_SECONDS, page.number)
-            found = _checked_parts(page, sheet, layer, typewritten)
-            _mark_footnotes(found, body, layer)
-            _apply_layer(found, layer)
-            if _is_inset_text(layer, found) and any(isinstance(p, LaidFigure) for p in parts):
-                lines = list(lines_of(found))  # The titles of the axes stand on end.
-                found = [LaidFigure(lines, bounds(lines))] if lines else []
+            layer_parts = _checked_parts(page, sheet, layer, typewritten)
+            _mark_footnotes(layer_parts, body, layer)
+            _apply_layer(layer_parts, layer)
+            if _is_inset_text(layer, layer_parts) and any(isinstance(p, LaidFigure) for p in parts):
+                lines = list(lines_of(layer_parts))  # The titles of the axes stand on end.
+                layer_parts = [LaidFigure(lines, bounds(lines))] if lines else []
             apart = new_margins(sheet, margins)
-            for line in lines_of([*found, *apart]):
+            for line in lines_of([*layer_parts, *apart]):
                 _place(line, layer, page.number)
-            parts = _interleave(parts, found) + apart
+            parts = _interleave(parts, layer_parts) + apart
         laid.append(
             LaidPage(page.number, parts, page.gap, page.left_out, page.comments, page.graphics)
         )
@@ -103,15 +103,15 @@ def _sheet(number: int, layer: Layer) -> Sheet:
 def _checked_parts(page: Page, sheet: Sheet, layer: Layer, typewritten: bool) -> list[Part]:
     rows = sheet.rows
     try:
-        found = list(_parts(rows, layer, typewritten))
-        found = list(settled(found, layer, partial(_prose, layer, typewritten)))
-        found = best_order(found, layer)
+        parts = list(_parts(rows, layer, typewritten))
+        parts = list(settled(parts, layer, partial(_prose, layer, typewritten)))
+        parts = best_order(parts, layer)
     # One odd page must not cost the file. Its lines are kept, in doubt.
     except Exception as error:
         log("layout failed", sheet.number, error)
         page.gap = page.gap or our_fault(error, "was read as plain text only")
-        found = []
-    return found + leftovers(rows, found)
+        parts = []
+    return parts + leftovers(rows, parts)
 
 
 def _parts(rows: list[Row], layer: Layer, typewritten: bool) -> Iterator[Part]:

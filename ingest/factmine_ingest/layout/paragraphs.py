@@ -119,11 +119,11 @@ def _had_room(passage: LaidPassage, line: TextRun, column: Column) -> bool:
     right = column.right
     if len(passage.lines) > 1 or last.x1 - last.x0 > _LONG_LINE * last.size:
         # An indented block may have its own right margin.
-        own = max(line.x1, *(other.x1 for other in passage.lines))
-        if own - last.x0 > _NARROWEST_BLOCK * last.size and (
+        block_right = max(line.x1, *(other.x1 for other in passage.lines))
+        if block_right - last.x0 > _NARROWEST_BLOCK * last.size and (
             len(passage.lines) > 1 or not ends_sentence(last.text)
         ):
-            right = own
+            right = block_right
     elif last.style == line.style and _are_centred(last, line):
         return False  # As in a title.
     return last.x1 + width + _SPARE_ROOM * last.size < right

@@ -220,7 +220,7 @@ def _shift(run: TextRun, host: TextRun) -> None:
 
 def _after_gutters(lines: list[Row], loose: bool) -> set[int]:
     """The ids of runs that begin a column, though the line before them nearly reaches it."""
-    found = set()
+    column_starts = set()
     least = NARROWEST_GUTTER + _OCR_SLACK * loose
     for index, line in enumerate(lines):
         if len(line) < 2:
@@ -238,9 +238,9 @@ def _after_gutters(lines: list[Row], loose: bool) -> set[int]:
                     _votes(run, side, least, width > _SHORTEST_LINE) for side in (above, below)
                 )
                 if width > _WIDEST_MARKER and sum(sides) >= _GUTTER_VOTES:
-                    found.add(id(run))
+                    column_starts.add(id(run))
                     start = run.x0
-    return found
+    return column_starts
 
 
 def _white(left: TextRun, right: TextRun) -> float:

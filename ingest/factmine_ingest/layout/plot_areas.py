@@ -92,11 +92,11 @@ def as_figure(phrases: list[TextRun]) -> LaidFigure:
 
 
 def _value(text: str) -> float | None:
-    if not (found := _TICK.fullmatch(text)):
+    if not (match := _TICK.fullmatch(text)):
         return None
     try:
-        number = float(found[1].translate(_PLAIN))
-        return number ** int(found[2].translate(_PLAIN)) if found[2] else number
+        number = float(match[1].translate(_PLAIN))
+        return number ** int(match[2].translate(_PLAIN)) if match[2] else number
     except (ValueError, ArithmeticError):
         return None
 
@@ -123,26 +123,26 @@ def _scales(column: list[_Tick]) -> Iterator[list[TextRun]]:
     start = 0
     while start + _LEAST_TICKS <= len(column):
         tries = (_scale_from(column, start, second) for second in (start + 1, start + 2))
-        found = max(tries, key=len)
-        first, last = column[found[0]][0], column[found[-1]][0]
-        if len(found) >= _LEAST_TICKS and last.base - first.base > _LEAST_HEIGHT * first.size:
-            yield [column[index][0] for index in found]
-            start = found[-1]
+        scale = max(tries, key=len)
+        first, last = column[scale[0]][0], column[scale[-1]][0]
+        if len(scale) >= _LEAST_TICKS and last.base - first.base > _LEAST_HEIGHT * first.size:
+            yield [column[index][0] for index in scale]
+            start = scale[-1]
         start += 1
 
 
 def _scale_from(column: list[_Tick], first: int, second: int) -> list[int]:
-    found = [first, second]
+    scale = [first, second]
     if column[second][1] >= column[first][1]:
-        return found
+        return scale
     for index in range(second + 1, len(column)):
-        (a, high), (b, middle), (c, low) = (column[i] for i in (*found[-2:], index))
+        (a, high), (b, middle), (c, low) = (column[i] for i in (*scale[-2:], index))
         pitch = b.base - a.base
         if c.base - b.base > (1 + _UNEVENNESS) * pitch:
             break
         if c.base - b.base > (1 - _UNEVENNESS) * pitch and _counts_evenly([high, middle, low]):
-            found.append(index)
-    return found
+            scale.append(index)
+    return scale
 
 
 def _counts_evenly(values: list[float]) -> bool:
@@ -201,13 +201,13 @@ def _scale_end(under: list[TextRun], start: float, size: float) -> float | None:
     values: list[float] = []
     end = start
     for phrase in under:
-        own = [value for word in phrase.text.split() if (value := _value(word)) is not None]
-        if len(own) <= phrase.text.count(" "):
+        numbers = [value for word in phrase.text.split() if (value := _value(word)) is not None]
+        if len(numbers) <= phrase.text.count(" "):
             continue
         is_far = not values and phrase.x0 > start + 2 * _BESIDE_AXIS * size
-        if is_far or (values and own[0] <= values[-1]):
+        if is_far or (values and numbers[0] <= values[-1]):
             break
-        values, end = values + own, phrase.x1
+        values, end = values + numbers, phrase.x1
     return end if len(values) >= _LEAST_TICKS and _counts_evenly(values[-_LEAST_TICKS:]) else None
 
 

@@ -21,9 +21,9 @@ def best_order(parts: list[Part], layer: Layer) -> list[Part]:
     regions = layer.ask_model(bounds(list(lines_of(parts))))
     if not regions:
         return parts
-    seen = sorted(parts, key=lambda part: nearest_region(next(lines_of([part])), regions))
-    is_better = _joins(seen) > _joins(parts) and _flow(seen) > _flow(parts)
-    return seen if is_better else parts
+    model_order = sorted(parts, key=lambda part: nearest_region(next(lines_of([part])), regions))
+    is_better = _joins(model_order) > _joins(parts) and _flow(model_order) > _flow(parts)
+    return model_order if is_better else parts
 
 
 def _joins(parts: list[Part]) -> int:

@@ -38,8 +38,8 @@ def put_in_reading_order(phrases: list[TextRun]) -> None:
             read = _from_right(drawn)
         else:
             read = drawn
-            for found in _TURNED.finditer(_classes(drawn)):
-                start, end = found.span()
+            for match in _TURNED.finditer(_classes(drawn)):
+                start, end = match.span()
                 read = read[:start] + _from_right(drawn[start:end]) + read[end:]
         # Fonts give the forms that letters take at the start, middle and end of a word.
         phrase.text = _SHAPED.sub(lambda form: unicodedata.normalize("NFKC", form[0]), read)
@@ -68,13 +68,13 @@ def _from_right(drawn: str) -> str:
     islands = _ARABIC_ISLAND if _ARABIC.search(drawn) else _HEBREW_ISLAND
     parts: list[tuple[str, bool]] = []
     done = 0
-    for found in islands.finditer(_classes(drawn)):
-        island = drawn[found.start() : found.end()]
+    for match in islands.finditer(_classes(drawn)):
+        island = drawn[match.start() : match.end()]
         # `40 kW` and `kW 40` are drawn alike, and only the first is ever meant.
         if quantity := _UNIT_THEN_NUMBER.fullmatch(island):
             island = f"{quantity[2]} {quantity[1]}"
-        parts += [(drawn[done : found.start()][::-1], True), (island, False)]
-        done = found.end()
+        parts += [(drawn[done : match.start()][::-1], True), (island, False)]
+        done = match.end()
     parts.append((drawn[done:][::-1], True))
     parts.reverse()
     mirrored = "".join(text.translate(_MIRRORED) if turned else text for text, turned in parts)

@@ -84,8 +84,8 @@ def take_ruled_tables(
             (inside if grid.holds(phrase) else outside).append(phrase)
         if inside:
             grid.add_tabs(inside)
-            found, spare = _read_grid(grid, inside, across)
-            tables += found
+            grid_tables, spare = _read_grid(grid, inside, across)
+            tables += grid_tables
             phrases = outside + spare
     return tables, phrases
 
@@ -137,12 +137,12 @@ class _Grid:
         by_column: defaultdict[int, list[TextRun]] = defaultdict(list)
         for phrase in phrases:
             by_column[bisect_right(self.xs, phrase.centre) - 1].append(phrase)
-        for column, own in sorted(by_column.items(), reverse=True):
-            titles = sorted((p for p in own if p.middle < self.ys[1]), key=lambda p: p.x0)
+        for column, members in sorted(by_column.items(), reverse=True):
+            titles = sorted((p for p in members if p.middle < self.ys[1]), key=lambda p: p.x0)
             if len(titles) < 2 or len(find_rows(titles)) > 1 or not column:
                 continue
-            figures = sum(is_figure(phrase.text) for phrase in own)
-            if figures < MOST * (len(own) - len(titles)) or figures < 2:
+            figures = sum(is_figure(phrase.text) for phrase in members)
+            if figures < MOST * (len(members) - len(titles)) or figures < 2:
                 continue
             tabs = [(left.x1 + right.x0) / 2 for left, right in pairwise(titles)]
             walls = [rule for rule in self._down if rule.at == self.xs[column]]

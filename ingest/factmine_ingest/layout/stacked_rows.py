@@ -30,10 +30,12 @@ def unstack(cells: Cells, merged: dict[int, Merged]) -> list[Band]:
         is_wrapped = _runs_on(rows) or (n == 0 and has_conditions and not has_symbols)
         for place, row in zip(_places(rows, values, is_wrapped), rows, strict=True):
             bands[place][0].setdefault(column, []).append(row)
-        for own, covered in bands[1:]:
-            if column not in own:
+        for band_cells, covered in bands[1:]:
+            if column not in band_cells:
                 covered[column] = Merged.ABOVE
-    is_told_apart = sum(map(len, (own for own, _ in bands[1:]))) >= 2 * (len(values) - 1)
+    is_told_apart = sum(map(len, (band_cells for band_cells, _ in bands[1:]))) >= 2 * (
+        len(values) - 1
+    )
     return bands if is_told_apart else [(cells, merged)]
 
 

@@ -57,26 +57,28 @@ class Cleaned(Struct, frozen=True):
     down: list[Rule]
 
 
-def clean(picture: Picture, found: Survey) -> Cleaned:
+def clean(picture: Picture, measures: Survey) -> Cleaned:
     """For reading whole."""
-    level = _levelled(picture, found, _SMALLEST_LETTER)
+    level = _levelled(picture, measures, _SMALLEST_LETTER)
     return replace(level, picture=replace(level.picture, pixels=sharpened(level.picture.pixels)))
 
 
-def clean_figure(picture: Picture, found: Survey) -> Cleaned:
+def clean_figure(picture: Picture, measures: Survey) -> Cleaned:
     """For cutting into strips, which are all that need be enlarged and sharpened."""
-    drift = abs(numpy.radians(found.angle)) * picture.pixels.shape[1]
-    return _levelled(picture, replace(found, angle=0) if drift < found.height / 2 else found, 0)
+    drift = abs(numpy.radians(measures.angle)) * picture.pixels.shape[1]
+    return _levelled(
+        picture, replace(measures, angle=0) if drift < measures.height / 2 else measures, 0
+    )
 
 
-def _levelled(picture: Picture, found: Survey, smallest_letter: int) -> Cleaned:
-    flat = _on_white(picture.pixels, reach=round(3 * found.height))
-    wanted = min(max(found.height, smallest_letter), _LARGEST_LETTER)
-    scale = min(wanted / found.height, 3, (limits.OCR_PIXELS / flat.size) ** 0.5)
+def _levelled(picture: Picture, measures: Survey, smallest_letter: int) -> Cleaned:
+    flat = _on_white(picture.pixels, reach=round(3 * measures.height))
+    wanted = min(max(measures.height, smallest_letter), _LARGEST_LETTER)
+    scale = min(wanted / measures.height, 3, (limits.OCR_PIXELS / flat.size) ** 0.5)
     upright = replace(picture, pixels=flat)
-    if found.angle or scale != 1:
-        upright = upright.turned(found.angle, scale)
-    letter = found.height * scale
+    if measures.angle or scale != 1:
+        upright = upright.turned(measures.angle, scale)
+    letter = measures.height * scale
     return Cleaned(upright, letter, *lift_rules(upright.pixels, letter))
 
 

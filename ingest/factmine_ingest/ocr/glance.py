@@ -16,23 +16,25 @@ _DENSE = 0.035
 """Of the picture, what the letters of a table cover. Those of a chart or a drawing cover less."""
 
 
-def reach_needed(found: Survey, area: int) -> Reach:
+def reach_needed(measures: Survey, area: int) -> Reach:
     """Sentences and tables come before the labels of a chart, a drawing or a photograph."""
-    phrased = _letters_in_phrases(found)
-    covered = float((found.boxes[:, 2] * found.boxes[:, 3]).sum()) / area
-    is_text = phrased >= min(_PARAGRAPH, _PHRASED_SHARE * found.letters) or covered >= _DENSE
+    phrased = _letters_in_phrases(measures)
+    covered = float((measures.boxes[:, 2] * measures.boxes[:, 3]).sum()) / area
+    is_text = phrased >= min(_PARAGRAPH, _PHRASED_SHARE * measures.letters) or covered >= _DENSE
     return Reach.TEXT if is_text else Reach.ALL
 
 
-def _letters_in_phrases(found: Survey) -> int:
-    left, top, width, height = found.boxes.T
-    slope = numpy.tan(numpy.radians(90 - found.angle if found.is_sideways else found.angle))
+def _letters_in_phrases(measures: Survey) -> int:
+    left, top, width, height = measures.boxes.T
+    slope = numpy.tan(
+        numpy.radians(90 - measures.angle if measures.is_sideways else measures.angle)
+    )
     middles = top + height / 2 - slope * left
     down = numpy.argsort(middles)
     rows = numpy.zeros(len(down), int)
-    rows[down[1:]] = numpy.cumsum(numpy.diff(middles[down]) > found.height / 2)
+    rows[down[1:]] = numpy.cumsum(numpy.diff(middles[down]) > measures.height / 2)
     order = numpy.lexsort((left, rows))
     gaps = left[order[1:]] - (left + width)[order[:-1]]
-    is_break = (numpy.diff(rows[order]) != 0) | (gaps > _WORD_GAP * found.height)
+    is_break = (numpy.diff(rows[order]) != 0) | (gaps > _WORD_GAP * measures.height)
     lengths = numpy.diff([0, *(numpy.flatnonzero(is_break) + 1), len(order)])
     return int(lengths[lengths >= _PHRASE].sum())

@@ -13,10 +13,10 @@ _DATA_FOLDERS = ("share/tessdata", "share/tesseract*/**/tessdata")
 @cache
 def tesseract_fingerprint() -> str:
     """The program, and the language files in every place where its builds look for them."""
-    found = find_program("tesseract")
-    if found is None:
+    location = find_program("tesseract")
+    if location is None:
         return ""
-    programs = Path(found), Path(found).resolve()
+    programs = Path(location), Path(location).resolve()
     prefixes = {*(program.parent.parent for program in programs), *map(Path, _SYSTEM_PREFIXES)}
     folders = {folder for prefix in prefixes for p in _DATA_FOLDERS for folder in prefix.glob(p)}
     folders.add(programs[1].parent / "tessdata")

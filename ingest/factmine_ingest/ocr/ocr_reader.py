@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from factmine_ingest.gaps import PUT_OFF, WORDLESS, Gap, UnreadableError
 from factmine_ingest.layout.page_model import Layer, Rule, TextRun, transform
 from factmine_ingest.locators import Box
-from factmine_ingest.ocr import languages, rapid, tesseract
+from factmine_ingest.ocr import language_choice, rapid, tesseract
 from factmine_ingest.ocr.cleaning import Cleaned, Survey, clean, clean_figure, survey
 from factmine_ingest.ocr.glance import reach_needed
 from factmine_ingest.ocr.other_scripts import (
@@ -80,27 +80,31 @@ class OcrReader:
 
     @cached_property
     def _expected(self) -> str:
-        return self._chosen or languages.first_language(self._installed)
+        return self._chosen or language_choice.first_language(self._installed)
 
     def read(
         self, picture: Picture, *, skip: Sequence[Box] = (), inset: bool = False
     ) -> OcrOutcome:
         """`skip` holds the page's digital text. An `inset` may be a photograph, so is no gap."""
         _blank_out(picture, skip)
-        found = survey(picture.pixels)
-        if inset and (unread := self._left_out_as(picture, found)):
+        measures = survey(picture.pixels)
+        if inset and (unread := self._left_out_as(picture, measures)):
             return OcrOutcome(left_out={unread: 1})
-        if found.letters < _LEAST_LETTERS:
-            return OcrOutcome(gap=_UNREAD if _is_handwritten(picture, found) else None)
-        picture, found, back = squared(picture, found) or (picture, found, None)
-        best = self._read_figure(picture, found) if inset else self._either_way_up(picture, found)
+        if measures.letters < _LEAST_LETTERS:
+            return OcrOutcome(gap=_UNREAD if _is_handwritten(picture, measures) else None)
+        picture, measures, back = squared(picture, measures) or (picture, measures, None)
+        best = (
+            self._read_figure(picture, measures)
+            if inset
+            else self._either_way_up(picture, measures)
+        )
         if best.legibility < _CLEAR and not inset:
             other = self._in_another_script(best)
             if isinstance(other, Gap):
                 return OcrOutcome(gap=other)
             best = other
         if best.legibility < _LEGIBLE:
-            return _illegible_outcome(best.unread, picture, found, inset=inset)
+            return _illegible_outcome(best.unread, picture, measures, inset=inset)
         layer = _layer(best.cleaned, best.words, inset=inset)
         if layer and back is not None:
             layer.locate = partial(locate, back, layer.to_page)
@@ -110,10 +114,10 @@ class OcrReader:
         is_partial = layer is not None and best.unread >= _FEW_WORDS
         return OcrOutcome(layer, None, {"handwriting or unclear print": 1} if is_partial else {})
 
-    def _left_out_as(self, inset: Picture, found: Survey) -> str | None:
-        if found.letters < _LEAST_INSET_LETTERS:
+    def _left_out_as(self, inset: Picture, measures: Survey) -> str | None:
+        if measures.letters < _LEAST_INSET_LETTERS:
             return WORDLESS
-        needed = reach_needed(found, inset.pixels.size)
+        needed = reach_needed(measures, inset.pixels.size)
         return PUT_OFF[needed] if needed > self._reach else None
 
     def read_lettering(self, picture: Picture, lines: Sequence[Box]) -> list[TextRun]:
@@ -123,9 +127,11 @@ class OcrReader:
             if (area := picture.pixels[window]).size:
                 is_dark = numpy.median(area[[0, -1]]) < area.mean()
                 pixels[window] = 255 - area if is_dark else area
-        found = survey(pixels)
-        found = replace(found, angle=0, height=found.height or _LETTER_POINTS / picture.to_page[0])
-        attempt = self._attempt(replace(picture, pixels=pixels), found)
+        measures = survey(pixels)
+        measures = replace(
+            measures, angle=0, height=measures.height or _LETTER_POINTS / picture.to_page[0]
+        )
+        attempt = self._attempt(replace(picture, pixels=pixels), measures)
         layer = _layer(attempt.cleaned, attempt.words, inset=True)
         if layer is None or attempt.legibility < _LEGIBLE:
             return []
@@ -135,22 +141,24 @@ class OcrReader:
             runs.append(TextRun(x0, x1, base, run.size * layer.to_page[0], run.text, by_ocr=True))
         return runs
 
-    def _read_figure(self, picture: Picture, found: Survey) -> _OcrPass:
+    def _read_figure(self, picture: Picture, measures: Survey) -> _OcrPass:
         """Strip by strip. Where that fails and yet shows some words, as a scan is read."""
         if not self._installed:
-            return self._either_way_up(picture, found)
-        best, strips = self._attempt_in_strips(picture, found)
+            return self._either_way_up(picture, measures)
+        best, strips = self._attempt_in_strips(picture, measures)
         if best.legibility < _LEGIBLE and self._legibility_upside_down(strips) > best.legibility:
-            found = replace(found, angle=found.angle + 180)
-            best, _ = self._attempt_in_strips(picture, found)
+            measures = replace(measures, angle=measures.angle + 180)
+            best, _ = self._attempt_in_strips(picture, measures)
         return (
-            self._attempt(picture, found, is_figure=True)
+            self._attempt(picture, measures, is_figure=True)
             if 0 < best.legibility < _LEGIBLE
             else best
         )
 
-    def _attempt_in_strips(self, picture: Picture, found: Survey) -> tuple[_OcrPass, list[Strip]]:
-        cleaned = clean_figure(picture, found)
+    def _attempt_in_strips(
+        self, picture: Picture, measures: Survey
+    ) -> tuple[_OcrPass, list[Strip]]:
+        cleaned = clean_figure(picture, measures)
         strips = cut_strips(cleaned.picture.pixels, cleaned.letter)
         return _completed(
             cleaned, self._recognise(strips, Segmentation.BLOCK), is_figure=True
@@ -161,15 +169,15 @@ class OcrReader:
         turned = [Strip(strip.pixels[::-1, ::-1]) for strip in longest]
         return legibility(_read_strips(turned, self._expected, Segmentation.BLOCK))
 
-    def _either_way_up(self, picture: Picture, found: Survey) -> _OcrPass:
-        first = self._attempt(picture, found)
+    def _either_way_up(self, picture: Picture, measures: Survey) -> _OcrPass:
+        first = self._attempt(picture, measures)
         if first.legibility >= _LEGIBLE:
             return first
-        flipped = self._attempt(picture, replace(found, angle=found.angle + 180))
+        flipped = self._attempt(picture, replace(measures, angle=measures.angle + 180))
         return flipped if flipped.legibility > max(first.legibility, _LEGIBLE) else first
 
-    def _attempt(self, picture: Picture, found: Survey, *, is_figure: bool = False) -> _OcrPass:
-        cleaned = clean(picture, found)
+    def _attempt(self, picture: Picture, measures: Survey, *, is_figure: bool = False) -> _OcrPass:
+        cleaned = clean(picture, measures)
         pixels = cleaned.picture.pixels
         if not self._installed:
             return _counted(cleaned, rapid.read_words(pixels))
@@ -182,7 +190,7 @@ class OcrReader:
             remedy = f"install it, or choose --lang among {', '.join(self._installed)}"
             raise UnreadableError(Gap(cause, remedy))
         words = _read_strips(strips, self._expected, mode)
-        likely = self._chosen or languages.language_of(words, self._installed)
+        likely = self._chosen or language_choice.language_of(words, self._installed)
         if likely in (None, self._expected):
             return words
         self._expected = likely or self._expected
@@ -193,12 +201,12 @@ class OcrReader:
         if (
             self._chosen
             or not self._installed
-            or languages.language_of(first.words, self._installed)
+            or language_choice.language_of(first.words, self._installed)
         ):
             return first
         pixels = first.cleaned.picture.pixels
         script = tesseract.detect_script(pixels)
-        names = languages.languages_for(script)
+        names = language_choice.languages_for(script)
         if installed := [name for name in names if name in self._installed]:
             (words,) = tesseract.read_words([pixels], "+".join(installed), Segmentation.SPARSE)
             other = _counted(first.cleaned, words)
@@ -210,10 +218,10 @@ class OcrReader:
 
 
 def _read_strips(strips: list[Strip], language: str, mode: Segmentation) -> list[Word]:
-    found = tesseract.read_words([strip.pixels for strip in strips], language, mode)
+    strip_words = tesseract.read_words([strip.pixels for strip in strips], language, mode)
     return [
         strip.placed(word)
-        for strip, words in zip(strips, found, strict=True)
+        for strip, words in zip(strips, strip_words, strict=True)
         if len(strips) == 1 or not is_scrap(words)
         for word in words
     ]
@@ -236,20 +244,24 @@ def _blank_out(picture: Picture, boxes: Sequence[Box]) -> None:
             area[:] = area.max()
 
 
-def _illegible_outcome(unread: int, picture: Picture, found: Survey, *, inset: bool) -> OcrOutcome:
+def _illegible_outcome(
+    unread: int, picture: Picture, measures: Survey, *, inset: bool
+) -> OcrOutcome:
     """Report a picture with no legible words. `unread` counts the letters that OCR left."""
     if inset:
         return OcrOutcome(left_out={WORDLESS: 1} if unread < _PAGE_OF_LETTERS else {})
-    if found.letters >= _PAGE_OF_LETTERS:
+    if measures.letters >= _PAGE_OF_LETTERS:
         return OcrOutcome(gap=_ILLEGIBLE)
-    is_written = unread >= _FEW_WORDS or _is_handwritten(picture, found)
+    is_written = unread >= _FEW_WORDS or _is_handwritten(picture, measures)
     return OcrOutcome(gap=_UNREAD if is_written else None)
 
 
-def _is_handwritten(picture: Picture, found: Survey) -> bool:
+def _is_handwritten(picture: Picture, measures: Survey) -> bool:
     """Joined writing has no letters to measure, so it is sought at a usual size."""
     height = max(_USUAL_LETTER * max(picture.pixels.shape), 4)
-    return _counted(clean(picture, replace(found, height=height, angle=0)), []).unread >= _FEW_WORDS
+    return (
+        _counted(clean(picture, replace(measures, height=height, angle=0)), []).unread >= _FEW_WORDS
+    )
 
 
 def _counted(cleaned: Cleaned, words: list[Word]) -> _OcrPass:

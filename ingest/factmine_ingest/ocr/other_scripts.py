@@ -22,8 +22,8 @@ def holds_rapids_script(pixels: Pixels, unread: list[Line]) -> bool:
     """A few lines tell, at a fiftieth of the page's cost."""
     samples = [(x, y, min(w, _SAMPLE_LENGTH * h), h) for x, y, w, h in unread[:_SAMPLES]]
     return any(
-        own.confidence >= _SURE and len(own.text) > 2 and is_rapids_script(own.text)
-        for own in rapids_lines(pixels, samples)
+        sample.confidence >= _SURE and len(sample.text) > 2 and is_rapids_script(sample.text)
+        for sample in rapids_lines(pixels, samples)
     )
 
 

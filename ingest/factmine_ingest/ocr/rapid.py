@@ -23,11 +23,11 @@ def _engine() -> Any:
 
 def read_words(pixels: Pixels) -> list[Word]:
     """Whole phrases, each as one word. An upside-down page must read badly, not be corrected."""
-    found = _engine()(pixels, use_det=True, use_cls=False, use_rec=True)
-    if found.txts is None:
+    result = _engine()(pixels, use_det=True, use_cls=False, use_rec=True)
+    if result.txts is None:
         return []
     words = []
-    for box, text, score in zip(found.boxes, found.txts, found.scores, strict=True):
+    for box, text, score in zip(result.boxes, result.txts, result.scores, strict=True):
         (x0, top), (x1, bottom) = box.min(axis=0).tolist(), box.max(axis=0).tolist()
         pad = 0.15 * (bottom - top)
         confidence = _confidence(score)
@@ -41,8 +41,8 @@ def read_line(pixels: Pixels) -> str:
 
 def rate_line(pixels: Pixels) -> tuple[str, float]:
     """Its text, and the confidence in it."""
-    found = _engine()(pixels, use_det=False, use_cls=False, use_rec=True)
-    return "".join(found.txts or ()), _confidence(min(found.scores or (0,)))
+    result = _engine()(pixels, use_det=False, use_cls=False, use_rec=True)
+    return "".join(result.txts or ()), _confidence(min(result.scores or (0,)))
 
 
 def _confidence(score: float) -> float:

@@ -31,9 +31,9 @@ _STEEPEST = 0.5
 """No edge of a usable photo is this much nearer than its middle."""
 
 
-def squared(picture: Picture, found: Survey) -> tuple[Picture, Survey, View] | None:
+def squared(picture: Picture, measures: Survey) -> tuple[Picture, Survey, View] | None:
     """By the paper's edges or, where they are out of sight, by how its lines fan out."""
-    for candidate in (_by_edges(picture.pixels), _by_lines(picture.pixels, found)):
+    for candidate in (_by_edges(picture.pixels), _by_lines(picture.pixels, measures)):
         if candidate is None:
             continue
         view, size = candidate
@@ -43,7 +43,7 @@ def squared(picture: Picture, found: Survey) -> tuple[Picture, Survey, View] | N
             )
         )
         again = survey(pixels)
-        if again.letters and again.letters >= _LETTERS_KEPT * found.letters:
+        if again.letters and again.letters >= _LETTERS_KEPT * measures.letters:
             back = _as_view(picture.to_page) @ numpy.linalg.inv(view)
             return Picture(pixels, IDENTITY), again, back
     return None
@@ -86,11 +86,11 @@ def _by_edges(pixels: Pixels) -> tuple[View, tuple[int, int]] | None:
     return view, (width - 2 * trim, height - 2 * trim)
 
 
-def _by_lines(pixels: Pixels, found: Survey) -> tuple[View, tuple[int, int]] | None:
-    view = _fan(found.boxes) if found.letters >= _BANDS * _LEAST_IN_BAND else None
+def _by_lines(pixels: Pixels, measures: Survey) -> tuple[View, tuple[int, int]] | None:
+    view = _fan(measures.boxes) if measures.letters >= _BANDS * _LEAST_IN_BAND else None
     if view is None:
         return None
-    swap = numpy.eye(3)[[1, 0, 2] if found.is_sideways else [0, 1, 2]]
+    swap = numpy.eye(3)[[1, 0, 2] if measures.is_sideways else [0, 1, 2]]
     view = swap @ view @ swap
     height, width = pixels.shape
     corners = list(product((0, width), (0, height)))

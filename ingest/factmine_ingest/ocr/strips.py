@@ -109,8 +109,8 @@ class _Blots:
                 blot = parent[blot]
             return blot
 
-        for one, other in self._neighbours():
-            parent[root(one)] = root(other)
+        for letter, other in self._neighbours():
+            parent[root(letter)] = root(other)
         letters = numpy.flatnonzero(self._is_letter).tolist()
         lines: dict[int, list[int]] = {root(blot): [] for blot in letters}
         for blot in letters + numpy.flatnonzero(self._is_mark).tolist():
@@ -139,12 +139,12 @@ class _Blots:
         left, top = max(x0 - tall // 2, 0), max(y0 - tall // 3 - 1, 0)
         window = numpy.s_[top : y1 + tall // 4 + 1, left : x1 + tall // 2]
         area, labels = self._pixels[window].copy(), self._labels[window]
-        is_own = numpy.zeros_like(is_taken)
-        is_own[line] = True
+        is_in_line = numpy.zeros_like(is_taken)
+        is_in_line[line] = True
         # A letter that touches a drawing is one blot with it, so drawings stay within the line.
         foreign = (labels > 0) & ~self._is_mark[labels]
         foreign[y0 - top : y1 - top, x0 - left : x1 - left] = False
-        foreign = (foreign | is_taken[labels]) & ~is_own[labels]
+        foreign = (foreign | is_taken[labels]) & ~is_in_line[labels]
         if foreign.any():
             halo = cv2.dilate(foreign.view(numpy.uint8), numpy.ones((3, 3), numpy.uint8)) > 0
             area[foreign | (halo & (labels == 0))] = 255
@@ -179,20 +179,20 @@ class _Blots:
         letters = numpy.flatnonzero(self._is_letter)
         letters = letters[numpy.argsort(middle[letters])]
         for start in range(0, len(letters), _AT_ONCE):
-            own = letters[start : start + _AT_ONCE, None]
-            is_level = (middle > top[own].min()) & (middle < bottom[own].max() + 1)
+            batch = letters[start : start + _AT_ONCE, None]
+            is_level = (middle > top[batch].min()) & (middle < bottom[batch].max() + 1)
             near = numpy.flatnonzero(is_level & (self._is_letter | self._is_mark))
-            gap = numpy.maximum(left[near] - right[own], left[own] - right[near])
-            tall, other, is_mark = self._height[own], self._height[near], self._is_mark[near]
+            gap = numpy.maximum(left[near] - right[batch], left[batch] - right[near])
+            tall, other, is_mark = self._height[batch], self._height[near], self._is_mark[near]
             is_alike = (other <= tall) & (tall < _UNEVEN * other)
             is_beside = numpy.where(
                 is_mark, gap < _MARK_GAP * tall, is_alike & (gap < _WORD_GAP * tall)
             )
             # What stands inside a frame or over an arrow is not beside it.
             is_beside &= gap > -numpy.minimum(right[near] - left[near], tall / 2)
-            is_beside &= (middle[near] > top[own]) & (middle[near] < bottom[own] + is_mark)
+            is_beside &= (middle[near] > top[batch]) & (middle[near] < bottom[batch] + is_mark)
             rows, columns = numpy.nonzero(is_beside)
-            yield from zip(own[rows, 0].tolist(), near[columns].tolist(), strict=True)
+            yield from zip(batch[rows, 0].tolist(), near[columns].tolist(), strict=True)
 
 
 def _has_strokes(ink: Flags) -> bool:

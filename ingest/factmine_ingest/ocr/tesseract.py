@@ -39,8 +39,8 @@ def read_words(images: Sequence[Pixels], language: str, mode: Segmentation) -> l
 def detect_script(pixels: Pixels) -> str | None:
     """None with too little text to tell, or no `osd` data."""
     report = output_of("stdin", "stdout", "-l", "osd", "--psm", "0", given=_as_pgm(pixels))
-    found = re.search(r"^Script: (\w+)", report, re.MULTILINE)
-    return found[1] if found else None
+    match = re.search(r"^Script: (\w+)", report, re.MULTILINE)
+    return match[1] if match else None
 
 
 def _words(table: Table) -> list[Word]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.readers.pdf.glyphs import Glyph
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Cover, Marks
-from factmine_ingest.readers.pdf.visibility import Pixels, lightness, page_box
+from factmine_ingest.readers.pdf.visibility import Rendering, lightness, page_box
 
 BAR = "███"
 """Stands for words that are blacked out, so that their sentence is not taken for whole."""
@@ -28,10 +28,12 @@ def drop_covered(marks: Marks) -> int:
     suspects = list(_suspects(marks, runs)) if marks.covers else []
     if not suspects:
         return 0
-    pixels = Pixels(marks.page, [page_box(part, marks, UPRIGHT) for _, _, part, _ in suspects])
+    rendering = Rendering(
+        marks.page, [page_box(part, marks, UPRIGHT) for _, _, part, _ in suspects]
+    )
     hiding: defaultdict[int, list[tuple[Cover, bool]]] = defaultdict(list)
     for index, cover, part, is_retyped in suspects:
-        if is_retyped or pixels.is_flat(page_box(part, marks, UPRIGHT)):
+        if is_retyped or rendering.is_flat(page_box(part, marks, UPRIGHT)):
             hiding[index].append((cover, lightness(cover.color) < _DARK and not is_retyped))
     runs[:] = [
         part
@@ -77,15 +79,15 @@ def _shown(run: TextRun, covers: list[tuple[Cover, bool]], marks: Marks) -> Iter
     """Each cover comes with whether it shows as a bar."""
 
     def in_place_of(glyph: Glyph) -> str | None:
-        over = (is_bar for own, is_bar in covers if own.box[0] < glyph.centre < own.box[2])
+        over = (is_bar for cover, is_bar in covers if cover.box[0] < glyph.centre < cover.box[2])
         return next((BAR * is_bar for is_bar in over), None) if glyph.text.strip() else None
 
     parts = []
     for mark, group in groupby(marks.glyphs(UPRIGHT).of(run), in_place_of):
-        own = list(group)
-        text = "".join(glyph.text for glyph in own) if mark is None else mark
+        glyphs = list(group)
+        text = "".join(glyph.text for glyph in glyphs) if mark is None else mark
         if text.strip():
             color = _WHITE if mark else run.color  # Or it would be dropped as black on black.
-            parts.append(replace(run, x0=own[0].x0, x1=own[-1].x1, text=text, color=color))
+            parts.append(replace(run, x0=glyphs[0].x0, x1=glyphs[-1].x1, text=text, color=color))
     if any(part.text != BAR for part in parts):
         yield from parts

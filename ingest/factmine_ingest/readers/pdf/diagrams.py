@@ -26,7 +26,7 @@ def diagrams_on(marks: Marks) -> list[Box]:
         box, shapes, strokes = path["rect"], int(has_shape(path)), int("s" in path["type"])
         if max(box[2] - box[0], box[3] - box[1]) > longest or not (shapes or strokes):
             continue
-        for other in [own for own in clusters if _are_near(own[0], box)]:
+        for other in [cluster for cluster in clusters if _are_near(cluster[0], box)]:
             clusters.remove(other)
             box, shapes, strokes = around([box, other[0]]), shapes + other[1], strokes + other[2]
         clusters.append((box, shapes, strokes))

@@ -61,11 +61,11 @@ class GlyphFinder:
             start = line.text.find(run.text)
             while start >= 0:
                 chars = line.chars[start : start + len(run.text)]
-                found = [self._glyph(char) for char in chars[:count]]
+                glyphs = [self._glyph(char) for char in chars[:count]]
                 # Right-to-left text may have its left edge at any character.
                 rest = [] if run.text.isascii() else chars[count:]
-                if _begins(run, found) or _begins(run, [*found, *map(self._glyph, rest)]):
-                    return found
+                if _begins(run, glyphs) or _begins(run, [*glyphs, *map(self._glyph, rest)]):
+                    return glyphs
                 start = line.text.find(run.text, start + 1)
         return []
 

@@ -155,8 +155,10 @@ class Marks:
             if text == " ":
                 continue
             before, size, font = size, span["size"], span["font"]
-            if font.startswith("CIDFont+") and is_symbolic(own := self._names.get(font, font)):
-                font = own
+            if font.startswith("CIDFont+") and is_symbolic(
+                real_name := self._names.get(font, font)
+            ):
+                font = real_name
             if is_symbolic(font):
                 text = decode_symbols(text, font)
             if text.isspace() or not text:

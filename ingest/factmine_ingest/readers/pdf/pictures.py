@@ -46,25 +46,25 @@ class Pictures(Struct):
 
 def find_pictures(marks: Marks, characters: int) -> Pictures:
     page = marks.page
-    found = Pictures()
+    pictures = Pictures()
     boxes = []
     # Placing images takes another pass, which small ones on a page of text do not earn.
     if characters < 200 or has_large_images(marks.images):
         drawn = [box for kind, box in marks.log if kind in ("fill-image", "fill-imgmask")]
         boxes = [pymupdf.Rect(box) for box in drawn]
-        found.has_old_ocr = bool(drawn and characters) and _has_ocr_fonts(page)
+        pictures.has_old_ocr = bool(drawn and characters) and _has_ocr_fonts(page)
     outlines = [box for box in marks.shapes if box[3] - box[1] < TALLEST_LETTER]
     if len(outlines) >= (_LEAST_OUTLINES if characters else 1) and len(outlines) > characters / 2:
         boxes.append(framed(outlines, 9))
     elif characters:
-        found.lettering = outlined_lines(marks)
+        pictures.lettering = outlined_lines(marks)
     elif sum(len(path["items"]) for path in marks.paths) > _LEAST_SEGMENTS:
         boxes.append(page.rect * page.derotation_matrix)
-    found.logos, found.lines = _count_small(marks, boxes) if characters else (0, 0)
+    pictures.logos, pictures.lines = _count_small(marks, boxes) if characters else (0, 0)
     if boxes:
-        found.large = _large_regions(page, boxes, _LEAST_SHARE if characters else 0)
-        found.is_scan = _is_scan(page, found, characters)
-    return found
+        pictures.large = _large_regions(page, boxes, _LEAST_SHARE if characters else 0)
+        pictures.is_scan = _is_scan(page, pictures, characters)
+    return pictures
 
 
 def _large_regions(

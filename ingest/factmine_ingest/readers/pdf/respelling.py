@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median
 
 from msgspec.structs import replace
@@ -123,9 +123,9 @@ def _close_up(runs: list[TextRun], finder: GlyphFinder) -> None:
             stretches[-1].append(right)
         for stretch in stretches:
             if _SPACED_OUT in _shape(" " + " ".join(text_of(stretch).split())):
-                found = [finder.of(run) for run in stretch]
+                run_glyphs = [finder.of(run) for run in stretch]
                 first = stretch[0]
-                if all(found) and (text := _tracked([g for f in found for g in f], first.size)):
+                if all(run_glyphs) and (text := _tracked(list(chain(*run_glyphs)), first.size)):
                     first.text, first.x1 = text, stretch[-1].x1
                     joined.update(map(id, stretch[1:]))
     runs[:] = [run for run in runs if id(run) not in joined]

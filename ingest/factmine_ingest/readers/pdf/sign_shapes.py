@@ -38,7 +38,7 @@ def sign_in(page: pymupdf.Page, box: Box) -> str | None:
 
 @cache
 def _known() -> list[tuple[str, _Ink]]:
-    found = []
+    templates = []
     for font in map(pymupdf.Font, _FONTS):
         for sign, pitch in product((*_SIGNS, *_DECOYS), _PITCHES):
             if len(sign) == 1 and pitch != _PITCHES[0]:
@@ -50,8 +50,8 @@ def _known() -> list[tuple[str, _Ink]]:
                     writer.append((3 + n * pitch, 14), part, font, 10)
                 writer.write_text(page)
                 if (ink := _ink(page, page.rect)) is not None:
-                    found.append((_SIGNS.get(sign, sign), ink))
-    return found
+                    templates.append((_SIGNS.get(sign, sign), ink))
+    return templates
 
 
 def _ink(page: pymupdf.Page, area: pymupdf.Rect) -> _Ink | None:

@@ -27,8 +27,8 @@ def drop_unseen(marks: Marks, left_out: Counter[str]) -> None:
             else:
                 doubtful[id(run)] = box
         if doubtful:
-            pixels = Pixels(marks.page, list(doubtful.values()))
-            doomed |= {run for run, box in doubtful.items() if pixels.is_flat(box)}
+            rendering = Rendering(marks.page, list(doubtful.values()))
+            doomed |= {run for run, box in doubtful.items() if rendering.is_flat(box)}
         left_out["invisible text"] += len(doomed)
         watermarks = _watermarks(runs, marks)
         left_out["watermarks"] += len(watermarks)
@@ -117,7 +117,7 @@ def _is_shouted(run: TextRun) -> bool:
     return run.text.isupper() and len(run.text.strip()) > 1
 
 
-class Pixels:
+class Rendering:
     def __init__(self, page: pymupdf.Page, boxes: list[Box]) -> None:
         left, top, right, bottom = zip(*boxes, strict=True)
         area = pymupdf.Rect(min(left), min(top), max(right), max(bottom)) * page.rotation_matrix

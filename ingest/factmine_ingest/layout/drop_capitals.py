@@ -38,7 +38,8 @@ def join_drop_capitals(runs: list[TextRun]) -> list[TextRun]:
         # A letter that heads a part of an index stands beside whole words.
         if rest is None or (rest[0].istitle() and len(rest[0]) > 1):
             continue
-        first.text = letter + " " * _stands_alone(letter, rest[0], first) + first.text.lstrip()
+        space = " " if _stands_alone(letter, rest[0], first) else ""
+        first.text = letter + space + first.text.lstrip()
         # The lines beside it are not indented: they begin where it does.
         for base in {round(run.base) for run in beside}:
             line = [run for run in beside if round(run.base) == base]

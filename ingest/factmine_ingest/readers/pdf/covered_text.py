@@ -80,7 +80,9 @@ def _shown(run: TextRun, covers: list[tuple[Cover, bool]], marks: Marks) -> Iter
 
     def in_place_of(glyph: Glyph) -> str | None:
         over = (is_bar for cover, is_bar in covers if cover.box[0] < glyph.centre < cover.box[2])
-        return next((BAR * is_bar for is_bar in over), None) if glyph.text.strip() else None
+        return (
+            next((BAR if is_bar else "" for is_bar in over), None) if glyph.text.strip() else None
+        )
 
     parts = []
     for mark, group in groupby(marks.glyphs(UPRIGHT).of(run), in_place_of):

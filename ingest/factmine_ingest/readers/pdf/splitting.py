@@ -162,7 +162,7 @@ class Splitter:
         if not any(is_struck and text.strip() for is_struck, text in parts):
             return run.text
         marked = "".join(struck(text) if is_struck else text for is_struck, text in parts)
-        return marked + " " * run.text.endswith(" ")
+        return marked + " " if run.text.endswith(" ") else marked
 
     @cached_property
     def _letters(self) -> dict[int, list[tuple[float, str]]]:

@@ -194,6 +194,12 @@ def bounds(runs: list[TextRun]) -> Box:
     )
 
 
+def without(runs: list[TextRun], taken: list[TextRun]) -> list[TextRun]:
+    """Return the runs that are not taken, comparing by identity."""
+    ids = set(map(id, taken))
+    return [run for run in runs if id(run) not in ids]
+
+
 def lines_of(parts: Iterable[Part]) -> Iterator[TextRun]:
     for part in parts:
         if isinstance(part, LaidTable):

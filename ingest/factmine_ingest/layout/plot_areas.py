@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import log10
 
-from factmine_ingest.layout.page_model import BOLD, LaidFigure, Rule, TextRun, bounds
+from factmine_ingest.layout.page_model import BOLD, LaidFigure, Rule, TextRun, bounds, without
 from factmine_ingest.layout.phrases import as_line, find_rows
 from factmine_ingest.layout.table_rows import is_data_row
 from factmine_ingest.layout.tolerances import MOST, SENTENCE_SPACES
@@ -55,8 +55,7 @@ def take_charts(
         inside = [phrase for phrase in phrases if _is_label_in(area, phrase)]
         if inside:
             figures.append(as_figure(inside))
-            taken = set(map(id, inside))
-            phrases = [phrase for phrase in phrases if id(phrase) not in taken]
+            phrases = without(phrases, inside)
     return figures, phrases
 
 
@@ -82,8 +81,7 @@ def take_labels(
         ]
         if inside:
             figures.append(as_figure(inside))
-            taken = set(map(id, inside))
-            phrases = [phrase for phrase in phrases if id(phrase) not in taken]
+            phrases = without(phrases, inside)
     return figures, phrases
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from factmine_ingest.layout.page_model import Rule, TextRun
+from factmine_ingest.layout.page_model import Rule, TextRun, without
 from factmine_ingest.layout.phrases import find_rows
 from factmine_ingest.layout.table_rows import is_figure
 
@@ -28,8 +28,7 @@ def take_sidebar(phrases: list[TextRun], across: list[Rule]) -> tuple[list[TextR
         if len(rules) < _LEAST_RULES:
             break
         if side := _beside(rules, phrases, list(stacks.values())):
-            taken = set(map(id, side))
-            return side, [phrase for phrase in phrases if id(phrase) not in taken]
+            return side, without(phrases, side)
     return [], phrases
 
 

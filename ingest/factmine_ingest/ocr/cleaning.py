@@ -14,7 +14,7 @@ from factmine_ingest.ocr.scanned_rules import lift_rules
 _SMALLEST_LETTER, _LARGEST_LETTER = 16, 24
 """In pixels. Tesseract misreads smaller letters, and only slows down on larger ones."""
 _SURVEY_PIXELS = 4_000_000
-INK = 165
+_INK = 165
 """Once paper is white, anything darker is ink."""
 
 Boxes = NDArray[numpy.float64]
@@ -122,9 +122,20 @@ def _dark_bands(pixels: Pixels, reach: int) -> NDArray[numpy.bool_] | None:
     return cv2.resize(bands, pixels.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT) > 0
 
 
+def ink_of(pixels: Pixels) -> Pixels:
+    """Return one for each pixel of ink, and zero for paper."""
+    return (cv2.GaussianBlur(pixels, (3, 3), 0.6) < _INK).astype(numpy.uint8)
+
+
+def count_strokes(ink: Pixels | NDArray[numpy.bool_]) -> float:
+    """Return how many strokes a row in the middle third of the ink crosses, on average."""
+    height = len(ink)
+    middle = ink[height // 3 : height - height // 3]
+    return float((middle[:, 1:] > middle[:, :-1]).sum(axis=1).mean())
+
+
 def _blots(pixels: Pixels) -> Boxes:
-    ink = (cv2.GaussianBlur(pixels, (3, 3), 0.6) < INK).astype(numpy.uint8)
-    stats = cv2.connectedComponentsWithStats(ink)[2][1:]
+    stats = cv2.connectedComponentsWithStats(ink_of(pixels))[2][1:]
     longest, area = stats[:, 2:4].max(axis=1), stats[:, 4]
     lettered = (longest >= 5) & (longest < max(min(pixels.shape) / 8, 80)) & (area >= 9)
     return stats[lettered, :4].astype(numpy.float64)

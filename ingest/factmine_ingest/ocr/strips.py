@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from factmine_ingest.ocr.cleaning import count_strokes
 from factmine_ingest.ocr.picture import Pixels, Word, as_pixels, sharpened
 
 Numbers = NDArray[numpy.int32]
@@ -197,9 +198,7 @@ class _Blots:
 
 def _has_strokes(ink: Flags) -> bool:
     height, width = ink.shape
-    middle = ink[height // 3 : height - height // 3]
-    strokes = (middle[:, 1:] > middle[:, :-1]).sum(axis=1).mean()
-    return bool(strokes > _LEAST_STROKES * width / height)
+    return count_strokes(ink) > _LEAST_STROKES * width / height
 
 
 def _is_box(ink: Flags) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy
 
-from factmine_ingest.ocr.cleaning import INK
+from factmine_ingest.ocr.cleaning import count_strokes, ink_of
 from factmine_ingest.ocr.picture import Pixels, Word
 
 Line = tuple[int, int, int, int]
@@ -24,7 +24,7 @@ _LEAST_STROKES = 1.3
 
 def unread_lines(pixels: Pixels, words: Sequence[Word], letter: float) -> list[Line]:
     """The longest first. `pixels` are level, and black on white."""
-    ink = (cv2.GaussianBlur(pixels, (3, 3), 0.6) < INK).astype(numpy.uint8)
+    ink = ink_of(pixels)
     for word in words:
         if word.confidence >= _READ:
             cv2.rectangle(
@@ -57,6 +57,5 @@ def count_letters(lines: list[Line]) -> int:
 
 def _is_writing(ink: Pixels) -> bool:
     height, width = ink.shape
-    middle = ink[height // 3 : height - height // 3]
-    strokes = (middle[:, 1:] > middle[:, :-1]).sum(axis=1).mean()
+    strokes = count_strokes(ink)
     return bool(_LEAST_INK < ink.mean() < _MOST_INK and strokes > _LEAST_STROKES * width / height)

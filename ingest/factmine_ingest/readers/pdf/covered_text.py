@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.readers.pdf.glyphs import Glyph
-from factmine_ingest.readers.pdf.marks import UPRIGHT, Cover, Marks
+from factmine_ingest.readers.pdf.marks import UPRIGHT, WHITE, Cover, Marks
 from factmine_ingest.readers.pdf.visibility import Rendering, lightness, page_box
 
 BAR = "███"
@@ -17,7 +17,6 @@ BAR = "███"
 
 _SLACK = 2
 """In points."""
-_WHITE = 0xFFFFFF
 _DARK = 100
 """Of 255."""
 
@@ -89,7 +88,7 @@ def _shown(run: TextRun, covers: list[tuple[Cover, bool]], marks: Marks) -> Iter
         glyphs = list(group)
         text = "".join(glyph.text for glyph in glyphs) if mark is None else mark
         if text.strip():
-            color = _WHITE if mark else run.color  # Or it would be dropped as black on black.
+            color = WHITE if mark else run.color  # Or it would be dropped as black on black.
             parts.append(replace(run, x0=glyphs[0].x0, x1=glyphs[-1].x1, text=text, color=color))
     if any(part.text != BAR for part in parts):
         yield from parts

@@ -2,9 +2,8 @@
 
 from factmine_ingest.layout.drawn_rules import merge_rules, shaded_areas
 from factmine_ingest.layout.page_model import Rule, transform
-from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
+from factmine_ingest.readers.pdf.marks import UPRIGHT, WHITE, Direction, Marks
 
-_WHITE = 0xFFFFFF
 _DARKEST_TINT = 150
 _MOST_PATHS = 20_000
 """Past this a page is a drawing, and its lines part no cells."""
@@ -18,7 +17,7 @@ def find_rules(marks: Marks, direction: Direction) -> tuple[list[Rule], list[Rul
     shading = [
         (box, color)
         for box, color in marks.fills
-        if color != _WHITE and (box[2] - box[0]) * (box[3] - box[1]) < half_page
+        if color != WHITE and (box[2] - box[0]) * (box[3] - box[1]) < half_page
     ]
     strokes = marks.strokes
     if marks.slivers:

@@ -16,6 +16,7 @@ from factmine_ingest.readers.pdf.symbols import FontNames, decode_symbols, is_sy
 
 Direction = tuple[int, int]
 UPRIGHT: Direction = (1, 0)
+WHITE = 0xFFFFFF
 
 # Images stay off: decoding them would make the pass four times slower.
 _FLAGS = (
@@ -198,7 +199,7 @@ class Marks:
         x0, y0, x1, y1 = box = block["bbox"]
         if block["alpha"] < 8:
             return
-        if 2 < x1 - x0 < 16 and 2 < y1 - y0 < 16 and block["color"] != 0xFFFFFF:
+        if 2 < x1 - x0 < 16 and 2 < y1 - y0 < 16 and block["color"] != WHITE:
             self._add_square_or_speck(block)
         if x1 - x0 < _THIN or y1 - y0 < _THIN:
             if block["isrect"] or x1 - x0 > 12 or y1 - y0 > 12:

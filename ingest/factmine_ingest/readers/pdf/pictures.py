@@ -126,11 +126,8 @@ def _has_ocr_fonts(page: pymupdf.Page) -> bool:
 
 
 def framed(boxes: list[Box], margin: float) -> pymupdf.Rect:
-    return _padded(pymupdf.Rect(around(boxes)), margin)
-
-
-def _padded(box: pymupdf.Rect, by: float) -> pymupdf.Rect:
-    return pymupdf.Rect(box.x0 - by, box.y0 - by, box.x1 + by, box.y1 + by)
+    box = pymupdf.Rect(around(boxes))
+    return pymupdf.Rect(box.x0 - margin, box.y0 - margin, box.x1 + margin, box.y1 + margin)
 
 
 def _touch(a: pymupdf.Rect, b: pymupdf.Rect) -> bool:

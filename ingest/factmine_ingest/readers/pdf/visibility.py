@@ -7,9 +7,9 @@ import pymupdf
 
 from factmine_ingest.layout.page_model import TextRun, body_size, transform
 from factmine_ingest.locators import Box
-from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
+from factmine_ingest.readers.pdf.diagrams import around
+from factmine_ingest.readers.pdf.marks import UPRIGHT, WHITE, Direction, Marks
 
-_WHITE = 0xFFFFFF
 _LEAST_CONTRAST = 16
 """Of 255, in the channel that differs most."""
 _ZOOM = 1.5
@@ -60,7 +60,7 @@ def _suspects(marks: Marks, direction: Direction, runs: list[TextRun]) -> list[T
     suspects = []
     for color in {run.color for run in runs}:
         alike = [area for area, fill in marks.grounds if _contrast(color, fill) < _LEAST_CONTRAST]
-        is_pale = _contrast(color, _WHITE) < _LEAST_CONTRAST
+        is_pale = _contrast(color, WHITE) < _LEAST_CONTRAST
         for run in (run for run in runs if run.color == color) if alike or is_pale else ():
             x, y = _centre(page_box(run, marks, direction))
             on_its_color = any(y0 < y < y1 and x0 < x < x1 for x0, y0, x1, y1 in alike)
@@ -79,15 +79,15 @@ def _ground(x: float, y: float, marks: Marks) -> int:
     for (x0, y0, x1, y1), color in reversed(marks.grounds):
         if y0 < y < y1 and x0 < x < x1:
             return color
-    return _WHITE
+    return WHITE
 
 
 def _is_white_on_paper(run: TextRun, box: Box, marks: Marks) -> bool:
-    if _contrast(run.color, _WHITE) >= _LEAST_CONTRAST:
+    if _contrast(run.color, WHITE) >= _LEAST_CONTRAST:
         return False
     x, y = _centre(box)
     for (x0, y0, x1, y1), color in marks.grounds:
-        if y0 < y < y1 and x0 < x < x1 and color != _WHITE:
+        if y0 < y < y1 and x0 < x < x1 and color != WHITE:
             return False
     return not any(x0 < x < x1 and y0 < y < y1 for x0, y0, x1, y1 in marks.pictured)
 
@@ -119,8 +119,7 @@ def _is_shouted(run: TextRun) -> bool:
 
 class Rendering:
     def __init__(self, page: pymupdf.Page, boxes: list[Box]) -> None:
-        left, top, right, bottom = zip(*boxes, strict=True)
-        area = pymupdf.Rect(min(left), min(top), max(right), max(bottom)) * page.rotation_matrix
+        area = pymupdf.Rect(around(boxes)) * page.rotation_matrix
         self._matrix = page.rotation_matrix * pymupdf.Matrix(_ZOOM, _ZOOM)
         self._pixmap = page.get_pixmap(
             matrix=pymupdf.Matrix(_ZOOM, _ZOOM), clip=area, colorspace=pymupdf.csGRAY

@@ -30,15 +30,15 @@ from factmine_ingest.markers import BULLET, LIST_NUMBER, ends_sentence
 
 _DRAWN = "a sign in it is drawn, and was told by its shape"
 _LIST_INDENT = 0.8
-"""In type sizes: the least by which a nested list is set in."""
+"""The least indent of a nested list, in type sizes."""
 _SPARE_ROOM = 2
 """In type sizes. A cell's line that leaves less after the next word may simply have wrapped."""
 _MONO_WIDTH = 0.6
-"""Of a typewriter's character, in type sizes."""
+"""The width of a typewriter's character, in type sizes."""
 
 
 def assemble(pages: list[LaidPage], extent: int, outline: list[OutlineEntry]) -> Document:
-    """`extent` counts all of the file's pages, selected or not."""
+    """Join the pages into a document. `extent` counts all of the file's pages, selected or not."""
     parts = [part for page in pages for part in page.parts]
     mark_headings([part for part in parts if isinstance(part, LaidPassage)], outline)
     parts = join_broken_parts(parts)
@@ -66,7 +66,7 @@ def assemble(pages: list[LaidPage], extent: int, outline: list[OutlineEntry]) ->
 def _add_passage(
     passage: LaidPassage, indents: list[float], joiner: LineJoiner, builder: Builder
 ) -> list[float]:
-    """Returns the indents of the lists that are open after it."""
+    """Add the passage, and return the indents of the lists that are open after it."""
     first = passage.lines[0]
     if passage.kind is Kind.CODE:
         builder.add(Kind.CODE, list(_verbatim(passage.lines)))
@@ -126,7 +126,7 @@ def _flow(
 
 
 def _ends_line(width: float, line: TextRun, following: TextRun) -> bool:
-    """In a cell: a list item follows, or a word that the column's `width` had room for."""
+    """A cell's line ends before a list item, or before a word that would have fitted `width`."""
     ended = ends_sentence(line.text)
     if BULLET.match(following.text):
         return ended or following.text[0] not in "-–—"

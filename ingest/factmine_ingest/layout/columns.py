@@ -19,20 +19,20 @@ from factmine_ingest.markers import BULLETS, MARKER, ends_sentence
 Item = TextRun | Boxed
 
 _NARROWEST = 7
-"""A column's width, in type sizes."""
+"""The least width of a column, in type sizes."""
 _DEEPEST = 8
-"""Of columns within columns."""
+"""The deepest nesting of columns within columns."""
 _LEAST_BULLETS = 2
 
 # Finding a gutter.
 _EDGE_STEP = 3.0
-"""In points, within which lines count towards the same left edge."""
+"""The distance in points within which lines count towards the same left edge."""
 _MOST_EDGES = 4
-"""Only the commonest are tried, since each costs a pass over the page."""
+"""Only the commonest edges are tried, since each costs a pass over the page."""
 _HANG = 40
-"""In points, by which bullets, numbers and first lines may hang to the left of an edge."""
+"""How far bullets, numbers and first lines may hang to the left of an edge, in points."""
 _CLEARANCE = 1.5
-"""In points, from a gutter to the text on its right."""
+"""The distance from a gutter to the text on its right, in points."""
 _FLOOR_REACH = 30
 """In points. A rule that reaches so far to both sides of a gutter closes the columns above it."""
 _TALLEST_TITLE = 2
@@ -40,35 +40,35 @@ _TALLEST_TITLE = 2
 
 # Telling columns from the two sides of a table.
 _LEAST_PROSE = 3
-"""In lines that run on, where both sides have some."""
+"""The fewest lines that must run on, where both sides have some."""
 _PROSE_SHARE = 0.2
-"""Of all lines. Fewer that run on are the wrapped cells of a table."""
+"""The share of all lines that must run on. Fewer are the wrapped cells of a table."""
 _LEAST_LONE_PROSE = 5
-"""In lines that run on, where one side must show it alone."""
+"""The fewest lines that must run on, where only one side shows prose."""
 _SHORTEST_COLUMN = 60
 """In characters. Less beside prose is a label or a mark in the margin."""
 _IN_STEP = 0.4
-"""Of a side's lines, the share on the other's baselines from which they are cells."""
+"""A side is a table's cells if this share of its lines is on the other side's baselines."""
 _LEVEL_STARTS = 0.8
-"""Of the paragraphs of the side with fewer, the share that must begin level for a table."""
+"""In a table, this share of the paragraphs on the side with fewer begins level with the other's."""
 _UNEQUAL_WIDTH = 0.8
-"""Of the wider side, the share under which the other is no column of the same page grid."""
+"""A side narrower than this share of the other is no column of the same page grid."""
 
 # Lines and paragraphs, in type sizes.
 _LEAST_PITCH = 0.8
 """Closer runs are on one line."""
 _DEEPEST_INDENT = 3
 _RAGGED_EDGE = 8
-"""By which a full line may end before the next: a long word."""
+"""A full line may be this much shorter than the next, which is the length of a long word."""
 _PARAGRAPH_SPACE = 0.25
-"""Beyond the tightest pitch."""
+"""The space beyond the tightest pitch that starts a paragraph."""
 _HOLE = 0.9
-"""By which the spaces between paragraphs differ if a line is missing."""
+"""The spaces between paragraphs differ by this much if a line is missing."""
 
 _UNSPACED_LINE = 12
-"""In characters."""
+"""The fewest characters in a full line of a script without spaces."""
 _LOOK_AHEAD = 5
-"""In runs, within which the next line is sought."""
+"""The number of runs among which the next line is sought."""
 
 
 def split_columns(items: list[Item], across: list[Rule], depth: int = 0) -> Iterator[list[Item]]:
@@ -92,7 +92,7 @@ def _is_wordy(run: TextRun) -> bool:
 
 
 def _candidate_gutters(items: list[Item]) -> list[float]:
-    """Just left of each edge at which a table or several lines start, with prose further left."""
+    """Return a gutter for each edge where a table or several lines start to the right of prose."""
     wordy = [item for item in items if isinstance(item, TextRun) and _is_wordy(item)]
     if not wordy:
         return []
@@ -121,7 +121,7 @@ def _gutter_before(edge: float, boxes: list[Box]) -> float:
 def _cut(items: list[Item], x: float, across: list[Rule]) -> tuple[int, list[list[Item]]]:
     """Split into bands at whatever crosses x, and each band of two columns into its sides.
 
-    Returns how many items ended up in columns, and the parts.
+    Return how many items ended up in columns, and the parts.
     """
     boxed = sorted(
         ((box_of(item), item) for item in items), key=lambda pair: pair[0][1] + pair[0][3]
@@ -153,7 +153,7 @@ def _cut(items: list[Item], x: float, across: list[Rule]) -> tuple[int, list[lis
 
 
 def _overhang(left: list[Item], right: list[Item]) -> int:
-    """How many of the right side's lines stand above both columns, like a title set right."""
+    """Count the right side's lines that stand above both columns, like a title set right."""
     left_top = min(box_of(item)[1] for item in left)
     above = sum(isinstance(item, TextRun) and item.bottom < left_top - item.size for item in right)
     is_apart = not above or _prose_lines(right[above - 1 : above + 1]) == 0
@@ -161,7 +161,7 @@ def _overhang(left: list[Item], right: list[Item]) -> int:
 
 
 def _heads_the_rest(left: list[Item], right: list[Item]) -> int:
-    """How many of the left side's last runs are a heading under both columns."""
+    """Count the left side's last runs that are a heading under both columns."""
     body = body_size(item for item in (*left, *right) if isinstance(item, TextRun))
     floor = max(box_of(item)[3] for item in right)
     below = list(takewhile(lambda item: box_of(item)[1] > floor, reversed(left)))[::-1]
@@ -214,13 +214,13 @@ def _flow_separately(
 
 
 def _has_leaders(runs: list[TextRun]) -> bool:
-    """Dots lead from a title to its page number, both on this side."""
+    """Return whether dots lead from titles to their page numbers, both on this side."""
     numbered = {round(run.base) for run in runs if run.text.isdecimal()}
     return sum(run.leader and round(run.base) in numbered for run in runs) >= _LEAST_PROSE
 
 
 def _prose_lines(items: list[Item]) -> int:
-    """Lines that fill their column and run on into the next."""
+    """Count the lines that fill their column and run on into the next."""
     runs = [item for item in items if isinstance(item, TextRun)]
     return sum(
         any(
@@ -236,12 +236,12 @@ def _prose_lines(items: list[Item]) -> int:
 
 
 def _is_unspaced(character: str) -> bool:
-    """Of a script with neither spaces nor capitals."""
+    """Return whether the character's script has neither spaces nor capitals."""
     return east_asian_width(character) in ("W", "F")
 
 
 def _wraps(upper: TextRun, lower: TextRun) -> bool:
-    """Such a script fills each line of a paragraph to the letter."""
+    """A script without spaces fills each line of a paragraph to the last character."""
     is_full = upper.x1 > lower.x1 - upper.size and len(upper.text) >= _UNSPACED_LINE
     return is_full and _is_unspaced(upper.text[-1]) and upper.text[-1] not in "。！？：；"
 
@@ -253,7 +253,7 @@ def _is_shouted(upper: TextRun, lower: TextRun) -> bool:
 
 
 def _start_together(left: list[TextRun], right: list[TextRun]) -> bool:
-    """Whether paragraphs begin level on both sides, as the cells of a row do."""
+    """Return whether paragraphs begin level on both sides, as the cells of a row do."""
     starts = [_paragraph_starts(left), _paragraph_starts(right)]
     fewer, more = sorted(starts, key=len)
     level = sum(any(abs(a - b) < SAME_BASELINE for b in more) for a in fewer)
@@ -276,7 +276,7 @@ def _paragraph_starts(runs: list[TextRun]) -> list[float]:
 
 
 def _has_holes(runs: list[TextRun]) -> bool:
-    """Uneven space between paragraphs, left where the cell beside them is longer."""
+    """Return whether paragraphs are spaced unevenly, as where the cell beside them is longer."""
     bases = sorted(run.base for run in runs)
     size = runs[0].size
     gaps = [b - a for a, b in pairwise(bases) if b - a > WRAPPED_PITCH * size]

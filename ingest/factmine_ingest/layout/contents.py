@@ -10,15 +10,15 @@ from factmine_ingest.layout.page_model import Row, text_of
 _FOLIO = re.compile(r"\d{1,4}|[ivx]{1,5}")
 CONTENTS_TITLE = WORDS.regex("layout.contents_titles")
 _MOST_PHRASES = 4
-"""In an entry: a word such as "Annex", a number, the title and the page."""
+"""An entry holds at most a word such as "Annex", a number, the title and the page."""
 _TALLEST_ENTRY = 3
-"""In rows."""
+"""The most rows that one entry takes."""
 _TITLE_REACH = 3
-"""In rows, above the first entry."""
+"""The number of rows above the first entry in which the title is sought."""
 _OUT_OF_ORDER = 0.1
-"""Of the entries, the share that may name an earlier page, as where an annex counts afresh."""
+"""The share of entries that may name an earlier page, as where an annex counts afresh."""
 _FILLED = 0.75
-"""Of the rows at the top of a page, the share that are entries if a list goes on there."""
+"""The share of a page's top rows that are entries, if a list goes on there."""
 _LEAST_PAGES = 4
 """Fewer different numbers may be a table's values."""
 
@@ -43,7 +43,7 @@ def _is_entry(row: Row) -> bool:
 
 
 def _groups(entries: list[int]) -> list[list[int]]:
-    """Entries that follow one another, allowing for titles that wrap."""
+    """Group the entries that follow one another, allowing for titles that wrap."""
     groups: list[list[int]] = []
     for index in entries:
         if groups and index - groups[-1][-1] <= _TALLEST_ENTRY:

@@ -26,9 +26,9 @@ _LEAST_WALLS = 5
 """Two tables of fewer columns may have the same widths by chance."""
 _ASIDE = (Kind.NOTE, *APART)
 _SIZE_CHANGE = 0.2
-"""As a share, within which type is the same after a break. OCR measures each page afresh."""
+"""The share by which type size may change over a break, since OCR measures each page afresh."""
 _SAME_SIZE = 0.6
-"""In points, between a cell and its last lines."""
+"""The most that type size may differ between a cell and its last lines, in points."""
 _HANG_SLACK = 1.2
 """In type sizes. Just over one, so that a last line level with the item's number counts."""
 _SHORT_LINE = 25
@@ -38,7 +38,7 @@ _SHORT_CELL = 20
 _MOST_REPEATED_ROWS = 3
 _MOST_SUBTITLES = 2
 _NEAR_ROWS = 30
-"""The last rows, by which a long table's columns are measured."""
+"""The number of last rows by which a long table's columns are measured."""
 
 
 def join_broken_parts(parts: list[Part]) -> list[Part]:
@@ -160,7 +160,7 @@ def _same(a: _Cells, b: _Cells) -> bool:
 
 
 def _extents(table: LaidTable) -> list[tuple[float, float] | None]:
-    """The stretch that each column's text covers, judged by the rows nearest the break."""
+    """Return the stretch that each column's text covers, judged by the rows nearest the break."""
     near = [row for row in table.rows[-_NEAR_ROWS:] if sum(map(bool, row.cells)) > 1] or table.rows
     rows = [row.cells for row in near]
     columns = [
@@ -173,7 +173,7 @@ def _extents(table: LaidTable) -> list[tuple[float, float] | None]:
 
 
 def _matching_columns(table: LaidTable, more: LaidTable, same_header: bool) -> list[int] | None:
-    """For each column of the continuation, the column of the table that it goes on."""
+    """Return for each column of the continuation the column of the table that it goes on."""
     known, new = _extents(table), _extents(more)
     if same_header and len(known) == len(new):
         return list(range(len(new)))

@@ -24,16 +24,16 @@ from factmine_ingest.markers import BULLETS
 
 _WORD = re.compile(r"[^\W\d_]{4}")
 _SPARSE = 0.7
-"""Of its places, the share under which a table of bare marks is the lettering of a drawing."""
+"""A table of bare marks with less than this share of cells filled is a drawing's lettering."""
 _SPLICED = 0.3
-"""Of its rows, the share with a column's gap inside a cell at which a table is in doubt."""
+"""A table is in doubt if this share of its rows has a column's gap inside a cell."""
 _COLUMN_GAP = 2.5
 """In type sizes. No justified line stretches a space so far."""
 _LEAST_LINES = 3
 _LEAST_WORDS = 4
-"""On each side of a gap. Fewer are a label, a value or a page number."""
+"""The fewest words on each side of a gap. Fewer are a label, a value or a page number."""
 _AGREEMENT = 0.75
-"""Of a region's phrases, the share to which the model must give one role."""
+"""The share of a region's phrases to which the model must give one role."""
 _UNSETTLED = "the columns around it could not be told apart with certainty"
 _TALLEST_LETTERING = 12
 """In rows. More bare marks than that are a matrix."""
@@ -42,7 +42,7 @@ Flow = Callable[[list[Row]], list[LaidPassage]]
 
 
 def settled(parts: list[Part], layer: Layer, flow: Flow) -> Iterator[Part]:
-    """`flow` lays out the rows of one column of text."""
+    """Yield the parts, with doubtful ones read again. `flow` lays out the rows of one column."""
     for is_spliced, group in groupby(parts, key=_is_spliced_text):
         stretch = list(group)
         if is_spliced and sum(map(_splices, lines_of(stretch))) >= _LEAST_LINES:
@@ -86,7 +86,7 @@ def _is_lettering(table: LaidTable) -> bool:
 
 
 def _lists_in(table: LaidTable) -> list[list[TextRun]]:
-    """The lines of each, if it is lists side by side, or one with a tab in each item."""
+    """Return each list's lines, if the table is lists side by side or one with tabbed items."""
     firsts = [row.cells[0] for row in table.rows]
     others = (line for row in table.rows for cell in row.cells[1:] for line in cell)
     is_bulleted = all(cell and cell[0].text[0] in BULLETS for cell in firsts)
@@ -98,7 +98,7 @@ def _lists_in(table: LaidTable) -> list[list[TextRun]]:
 
 
 def _is_doubtful(table: LaidTable) -> bool:
-    """Cells hold what looks like two columns, or its only two columns both read as prose."""
+    """Return whether cells seem to hold two columns, or the only two columns read as prose."""
     if table.walls or sum(1 for _ in lines_of([table])) < 2 * _LEAST_LINES:
         return False
     return _spliced_rows(table) >= max(_SPLICED * len(table.rows), _LEAST_LINES) or _is_prose(table)

@@ -12,7 +12,7 @@ TOUCH = 3.0
 """Lines this close count as meeting."""
 _AT = attrgetter("at")
 _SEAM = 0.6
-"""In points, between the strips of one shaded area. A wider gap is a white rule."""
+"""The widest gap between the strips of one shaded area, in points. A wider one is a white rule."""
 
 
 def merge_rules(rules: list[Rule]) -> list[Rule]:
@@ -64,7 +64,7 @@ def shaded_areas(fills: list[tuple[Box, int]]) -> list[Box]:
 
 
 def connected(across: list[Rule], down: list[Rule]) -> list[tuple[list[Rule], list[Rule]]]:
-    """The sets of rules that cross or touch one another."""
+    """Return the sets of rules that cross or touch one another."""
     heights = [rule.at for rule in across]
     parent = list(range(len(across)))
 

@@ -8,20 +8,20 @@ from factmine_ingest.lexicon import english_words
 _INITIAL = re.compile(r"[\"'“‘«„¿¡]?[^\W\d_]['’]?")
 _REST = re.compile(r"[^\W\d_]+")
 _SMALLEST = 15
-"""In points: two lines of the smallest body type."""
+"""The least size of a drop capital, in points: two lines of the smallest body type."""
 _LEAST_RATIO = 1.7
-"""Of its size to the text's: it spans two lines."""
+"""The least ratio of a drop capital's size to the text's, since it spans two lines."""
 _MAY_BE_A_WORD = "AIOEYÀÉ"
 _LONGEST = 4
-"""In characters, with a quotation mark, an apostrophe and a space."""
+"""The most characters in a drop capital, with a quotation mark, an apostrophe and a space."""
 _CAPITAL_HEIGHT = 0.72
-"""In its own type size."""
+"""The height of a capital, as a share of its type size."""
 
-# In the type size of the lines beside it.
+# Distances in the type size of the lines beside the initial.
 _LEAST_DROP = 0.6
 """An initial that reaches less far below the first line stands on it."""
 _INDENTED_BELOW = 0.9
-"""A line so far under its foot may still be set around it."""
+"""A line this far below the initial's foot may still be set around it."""
 _WIDEST_GAP = 1.5
 
 

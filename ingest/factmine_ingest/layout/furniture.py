@@ -16,12 +16,12 @@ from factmine_ingest.markers import MARKER, NOTE_START
 _MARGIN = 0.17
 """The share of a page's height, at each end, in which furniture may stand."""
 _OUTER_MARGIN = 0.075
-"""The share of it that the body hardly ever enters."""
+"""The share of a page's height, at each end, that the body hardly ever enters."""
 _MOST_ROWS = 5
 _MOST_PAGES = 0.7
 """The share of pages on which large type must repeat."""
 _LONE_GAP = 2.4
-"""In type sizes, from the body to a header that no other page confirms."""
+"""The least gap from the body to a header that no other page confirms, in type sizes."""
 _LEAST_BODY_ROWS = 4
 _NUMBER = re.compile(r"\d{1,6}")
 PAGE_NUMBER = re.compile(
@@ -35,34 +35,34 @@ _NAMES_PAGE = re.compile(
     rf"\b{WORDS.pattern('layout.page')}|\d\s*(?:/|{WORDS.pattern('layout.before_page_count')})\s*\d"
 )
 
-# Repeating.
+# When a row counts as repeated.
 _LEAST_REPEATS = 3
 _FEW_PAGES = 6
-"""In fewer, two repeats must do, as odd and even pages may differ."""
+"""With fewer pages, two repeats must do, as odd and even pages may differ."""
 _SAME_DEPTH = 0.5
-"""In type sizes, by which a header's distance from the edge may vary."""
+"""How much a header's distance from the edge may vary, in type sizes."""
 _FOLIO_MARGIN = 0.1
-"""Of a page's height. A bare number lower than that at the top may be a chapter's."""
+"""A bare number more than this share of the page's height from the top may be a chapter's."""
 
 # Type, as multiples of the body's size.
 _SMALL_TYPE = 0.95
 _BODY_TYPE = 1.02
 _LARGEST_HEADER = 1.5
-"""In the outer margin, where a title seldom stands."""
+"""The largest type of a header in the outer margin, where a title seldom stands."""
 
 # Text, in characters.
 _LONGEST_MARK = 3
-"""A logo's letters or a number, whose size says nothing of the row."""
+"""Text this short is a logo's letters or a number, whose size says nothing of the row."""
 _LONGEST_FOLIO = 4
 """A page's number may be set large."""
 _LONGEST_CELL = 8
-"""So little may repeat in a table's rows by chance."""
+"""Text this short may repeat in a table's rows by chance."""
 
-# From a repeated row to the body, in type sizes.
+# Distances from a repeated row to the body, in type sizes.
 _ATTACHED = 1.5
-"""Closer, it is a line of the body."""
+"""A closer row is a line of the body."""
 _FARTHEST_HEADER_ROW = 5
-"""Up to here it may head a table."""
+"""A row up to this far away may head a table."""
 
 _Key = tuple[bool, str]
 
@@ -109,7 +109,7 @@ def strip_furniture(sheets: list[Sheet]) -> None:
 
 
 def _sightings(sheets: list[Sheet]) -> dict[_Key, list[tuple[int, float]]]:
-    """For each text in a margin, its pages and its distance from their edge."""
+    """Return for each text in a margin its pages, and its distance from their edge."""
     seen: defaultdict[_Key, list[tuple[int, float]]] = defaultdict(list)
     for sheet, top in product(sheets, (True, False)):
         for row in _edge(sheet, top):
@@ -165,7 +165,10 @@ def _strip_closing_numbers(sheets: list[Sheet], needed: int, body: float) -> Non
 
 
 def _lone_rows(sheet: Sheet, top: bool, body: float) -> int:
-    """With no other page to go by: plain type in the outer margin, well apart from the body."""
+    """Count the rows of furniture with no other page to go by.
+
+    They are in plain type, in the outer margin, and well apart from the body.
+    """
     rows = _rows_inwards(sheet, top)
     for count, (row, inner) in enumerate(pairwise(rows[: len(rows) - _LEAST_BODY_ROWS + 1]), 1):
         size = max(phrase.size for phrase in row)
@@ -193,7 +196,7 @@ def _rows_inwards(sheet: Sheet, top: bool) -> list[Row]:
 
 
 def _edge(sheet: Sheet, top: bool) -> list[Row]:
-    """The rows in one margin, outermost first."""
+    """Return the rows in one margin, outermost first."""
     rows = sheet.rows[:_MOST_ROWS] if top else sheet.rows[: -_MOST_ROWS - 1 : -1]
     return [row for row in rows if _depth(row, sheet, top) < _MARGIN * sheet.height]
 
@@ -203,7 +206,7 @@ def _depth(row: Row, sheet: Sheet, top: bool) -> float:
 
 
 def running_keys(phrase: TextRun, sheet: Sheet) -> Iterator[str]:
-    """The text as it stands, and with each number in turn read as a page number."""
+    """Yield the text as it stands, and with each number in turn read as a page number."""
     text, page = phrase.text.casefold(), sheet.number
     yield text
     # Articles and ids that open their pages keep step with them by chance.
@@ -278,7 +281,7 @@ def _move_to_margin(sheet: Sheet, top: bool, count: int) -> None:
 
 
 def _belongs_to(row: Row, inner: Row, sheet: Sheet, body: float) -> bool:
-    """Whether a repeated row is part of the body beside it, like a table's header row."""
+    """Return whether a repeated row is part of the body beside it, like a table's header row."""
     low, high = sorted((row[0].middle, inner[0].middle))
     names_page = PAGE_NUMBER.fullmatch(text_of(row)) and _NAMES_PAGE.search(text_of(row).casefold())
     if names_page or low > (1 - _OUTER_MARGIN) * sheet.height:

@@ -9,17 +9,17 @@ from factmine_ingest.layout.tolerances import ROUNDING
 _SHORT_TABLE = 3
 """In rows. In so few, one row is enough to show a gutter."""
 _SPILL = 0.4
-"""In type sizes, by which a phrase may reach over a gutter and stay in its column."""
+"""How far a phrase may reach over a gutter and stay in its column, in type sizes."""
 _NARROWEST_VALLEY = 0.5
 """In points. Less is the rounding between edges that line up."""
 _VALLEY_DEPTH = 0.3
-"""Of the phrases in the columns beside it, the share that may cross a gutter, as titles do."""
+"""The share of the phrases in the columns beside a gutter that may cross it, as titles do."""
 _CLEARANCE = 2
-"""In points, from a gutter to the column on its right."""
+"""The distance from a gutter to the column on its right, in points."""
 
 
 def find_gutters(rows: list[Row], walls: list[float]) -> list[float]:
-    """The x positions that part columns: the drawn `walls`, and valleys that few phrases cross."""
+    """Return where columns part: at the drawn `walls`, and in valleys that few phrases cross."""
     parted = [row for row in rows if len(row) > 1]
     valleys = [x for x in _valleys(parted) if not any(_same_split(w, x, parted) for w in walls)]
     gutters = sorted([*walls, *valleys])
@@ -68,7 +68,7 @@ def with_gutters_of_titles(gutters: list[float], rows: list[Row], titles: Row) -
 
 
 def column_range(phrase: TextRun, gutters: list[float]) -> tuple[int, int]:
-    """The first and last column that a phrase reaches into."""
+    """Return the first and last column that a phrase reaches into."""
     inset = min(_SPILL * phrase.size, (phrase.x1 - phrase.x0) / 2)
     return bisect_right(gutters, phrase.x0 + inset), bisect_right(gutters, phrase.x1 - inset)
 
@@ -89,7 +89,7 @@ def _valleys(rows: list[Row]) -> list[float]:
             floor, peak = None, depth
         peak = max(peak, depth)
         if depth <= _VALLEY_DEPTH * peak:
-            # The lowest stretch, and of equals the one next to the column on its right.
+            # Take the lowest stretch, and of equals the one next to the column on its right.
             candidate = (depth, -x, max(next_x - _CLEARANCE, (x + next_x) / 2))
             floor = min(floor, candidate) if floor else candidate
     return gutters
@@ -101,7 +101,7 @@ def _same_split(a: float, b: float, rows: list[Row]) -> bool:
 
 
 def _support(gutters: list[float], index: int, rows: list[Row]) -> int:
-    """Rows with text on both sides of a gutter, less those where it cuts a stretched line."""
+    """Count the rows with text on both sides of a gutter."""
     left = gutters[index - 1] if index else float("-inf")
     right = gutters[index + 1] if index + 1 < len(gutters) else float("inf")
     x = gutters[index]

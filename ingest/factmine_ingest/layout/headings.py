@@ -12,7 +12,7 @@ from factmine_ingest.markers import BULLET, could_be_title, is_numbered_title, s
 
 _MOST_LINES = 3
 _BODY_COLOR = 0.2
-"""Of all lines, the share over which a colour is the running text's."""
+"""A colour is the running text's if more than this share of all lines have it."""
 
 # The least size of a heading, as a multiple of the body's.
 _LARGE = 1.12
@@ -43,7 +43,7 @@ def mark_headings(passages: list[LaidPassage], outline: list[OutlineEntry]) -> N
     for passage in candidates:
         text = text_of(passage.lines)
         if contents and _type(passage) < contents and could_be_title(text):
-            passage.kind = Kind.CONTENTS  # Listed with no page numbers.
+            passage.kind = Kind.CONTENTS  # It is listed with no page number.
             continue
         contents = None
         if len(passage.lines) > _MOST_LINES:
@@ -95,12 +95,12 @@ def _is_clause(text: str) -> bool:
 
 
 def _parent(text: str) -> str:
-    """`3.1` for `3.1.4 ...`. Among numbered sentences, a short entry is no title."""
+    """Return `3.1` for `3.1.4 ...`. Among numbered sentences, a short entry is no title."""
     return text.partition(" ")[0].rstrip(".").rpartition(".")[0]
 
 
 def _bookmark_level(text: str, bookmarks: list[tuple[int, str]]) -> int:
-    """The level of the bookmark that names this text, with or without its number."""
+    """Return the level of the bookmark that names this text, with or without its number."""
     is_sentence = text[0].islower() and text.count(" ") > SENTENCE_SPACES
     if not bookmarks or is_sentence or not could_be_title(text.rstrip(".")):
         return 0

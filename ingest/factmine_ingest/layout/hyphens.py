@@ -15,13 +15,13 @@ _HELD_OVER = WORDS.words("layout.after_open_hyphen")
 
 
 class LineJoiner:
-    """Decides by the document's own spelling first, and by a word list only after that."""
+    """Joins lines by the document's own spelling first, and by a word list only after that."""
 
     def __init__(self, whole_text: Callable[[], str]) -> None:
         self._whole_text = whole_text
 
     def ending(self, line: str, following: str) -> str:
-        """The line as it should be written before the following one, with any space."""
+        """Return the line as it should be written before the following one, with any space."""
         if line.endswith("\xad"):
             return line[:-1]
         if _THOUSANDS.match(following) and _FIGURE_END.search(line):

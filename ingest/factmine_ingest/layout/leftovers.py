@@ -12,7 +12,7 @@ _UNPLACED = "the layout of its page was not understood"
 
 
 def leftovers(rows: list[Row], parts: list[Part]) -> list[LaidPassage]:
-    """The rows with a word that is in none of the parts, each as a passage in doubt."""
+    """Return the rows with a word that is in none of the parts, each as a passage in doubt."""
     printed = text_of(phrase for row in rows for phrase in row)
     placed = text_of(lines_of(parts))
     if _ink(placed) >= _ink(printed):

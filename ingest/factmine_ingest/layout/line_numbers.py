@@ -14,9 +14,9 @@ _LEAST_COUNTED = 4
 _LONG_COUNT = 12
 """Where so many lines have one number each, a single one that runs on is enough."""
 _COUNTED = 0.9
-"""Of the lines among the numbers, the share that they must account for."""
+"""The share of the lines among the numbers that the numbers must account for."""
 _RUNNING_ON = 0.1
-"""Of those lines, the share that must run on into the next."""
+"""The share of the counted lines that must run on into the next."""
 _SHORT_LINE = 30
 """In characters. So few do not fill a line of prose."""
 _SIDES = 0, -1
@@ -40,7 +40,7 @@ def strip_line_numbers(sheets: list[Sheet]) -> None:
 
 
 def _outer_numbers(rows: list[Row], side: int) -> list[Row]:
-    """The rows with a number beyond all text, if those count by ones, fives or tens."""
+    """Return the rows with a number beyond all text, if those count by ones, fives or tens."""
     numbered = [r for r in rows if r[side].text.isdecimal() and len(r[side].text) <= _MOST_DIGITS]
     marks = {id(row[side]) for row in numbered}
     if not numbered:

@@ -29,11 +29,11 @@ from factmine_ingest.markers import CLAUSE, TAG
 _ID = re.compile(rf"(?:{CLAUSE}|{TAG})(?=\s|$)")
 _CODES = re.compile(r"([A-Z])\d(?: \1\d)+")
 _ID_TITLE = 3
-"""In characters, as in "#" or "ID"."""
+"""The most characters in the title of a column of ids, as in "#" or "ID"."""
 _ID_LETTER = 0.5
-"""Its width, in type sizes."""
+"""The width of an id's character, in type sizes."""
 _FARTHEST_SIGN = 2
-"""In type sizes, from its figure."""
+"""The widest gap between a sign and its figure, in type sizes."""
 
 
 def build_open_table(rows: list[Row], across: list[Rule], walls: list[float]) -> LaidTable:

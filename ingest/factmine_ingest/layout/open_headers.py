@@ -9,13 +9,13 @@ from factmine_ingest.layout.gutters import column_range
 from factmine_ingest.layout.page_model import LaidRow, Row, Rule, TextRun
 
 _OFF_CENTRE = 0.06
-"""Of the width of the columns under a title, by which it may miss their middle."""
+"""How far a title may miss the middle of its columns, as a share of their width."""
 _FARTHEST_LINE = 2.2
-"""In type sizes, between two lines of one cell."""
+"""The widest pitch between two lines of one cell, in type sizes."""
 _SAME_LINE = 0.5
-"""In type sizes, between the baselines of a title's phrases."""
+"""How far the baselines of a title's phrases may differ, in type sizes."""
 _UNDERLINE_OVERHANG = 1.5
-"""In points, by which an underline may be longer than its words."""
+"""How much longer than its words an underline may be, in points."""
 
 
 class _Title(Struct):
@@ -28,7 +28,7 @@ class _Title(Struct):
 class HeaderColumns(Struct):
     gutters: list[float]
     extents: list[tuple[float, float]]
-    """Of each column's text, under the titles."""
+    """The left and right end of each column's text, under the titles."""
     rules: list[Rule]
 
 
@@ -93,7 +93,7 @@ def _stack(new: _Title, titles: list[_Title], rules: list[Rule]) -> None:
 
 
 def _rule_under(title: TextRun, rules: list[Rule]) -> Rule | None:
-    """The nearest, unless it only underlines the words."""
+    """Return the nearest rule under a title, unless it only underlines the words."""
     for rule in rules:
         is_under = 0 < rule.at - title.base < title.size and rule.start < title.centre < rule.end
         left, right = title.x0 - _UNDERLINE_OVERHANG, title.x1 + _UNDERLINE_OVERHANG
@@ -109,7 +109,7 @@ def _is_alone(title: TextRun, line: Row, rule: Rule) -> bool:
 def _widened(
     title: TextRun, line: Row, under: list[TextRun], columns: HeaderColumns
 ) -> tuple[int, int]:
-    """The columns over which a title is centred, within the rule that groups them."""
+    """Return the columns over which a title is centred, within the rule that groups them."""
     first, last = column_range(title, columns.gutters)
     rule = _grouping_rule(title, under, columns.rules)
     if rule is None and first == last:

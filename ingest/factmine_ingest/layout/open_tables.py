@@ -23,49 +23,49 @@ from factmine_ingest.layout.tolerances import (
 from factmine_ingest.markers import CAPTION, ENUMERATOR, MARKER
 
 _FARTHEST_ROW = 3.6
-"""In type sizes, from one baseline to the next."""
+"""The widest pitch from one row to the next, in type sizes."""
 _FARTHEST_RULED_ROW = 6
-"""With one rule between them."""
+"""The widest pitch between rows with one rule between them, in type sizes."""
 _FARTHEST_TITLE = 2.6
-"""Likewise, between the lines over a table of figures."""
+"""The widest pitch between the lines over a table of figures, in type sizes."""
 _TITLE_OVERHANG = 6
-"""In type sizes, by which a title may begin left of the figures under it."""
+"""How far a title may begin left of the figures under it, in type sizes."""
 _MOST_TITLE_LINES = 9
 _ENUMERATOR = re.compile(rf"{ENUMERATOR}|\[\d{{1,3}}\]|\.\d\d?")
 
 # The body.
 _SMALLER_TYPE = 0.78
-"""Of a row's size, the multiple under which type is a note's."""
+"""Type under this multiple of a row's size is a note's."""
 _WRAPPED_CELL_PITCH = 1.7
 """In type sizes. Rows are set farther apart than the lines of a cell."""
 _WIDE_ROW = 3
 """In cells. Two may be a list item, or a heading with its number."""
 _WIDEST_SUBHEAD = 0.7
-"""Of the table's width. A longer line is prose."""
+"""A line longer than this share of the table's width is prose."""
 _SUBHEAD_REACH = 3
-"""In rows, within which the table must go on."""
+"""The number of rows after a subhead within which the table must go on."""
 _LONGEST_CAPTION_LABEL = 11
-"""In characters, as in "Table 10.2:"."""
+"""The most characters in a caption's label, as in "Table 10.2:"."""
 _SAME_MARGIN = 1.5
-"""In points, between cells that are set flush. Justified words come closer only by chance."""
+"""How far flush cells may differ, in points. Justified words come closer only by chance."""
 _MOST_COMPARED = 40
-"""Cells of a column. Comparing all with all is slow in a long table."""
+"""The most cells of a column to compare with. Comparing all with all is slow in a long table."""
 
 # The header.
 _ROWS_PER_FIGURES = 3
 """With more rows than this to each row of figures, and to the header, a table is one of words."""
 _MOST_SUBHEADS = 2
-"""Between the titles and the first figures."""
+"""The most subheads between the titles and the first figures."""
 _MOST_LINES_ABOVE = 5
 _TITLE_PITCH = 1.6
 _RULED_TITLE_PITCH = 2.2
-"""Both in type sizes. A rule between two lines takes room."""
+"""Both pitches are in type sizes. A rule between two lines takes room."""
 _RULE_INSET = 5
-"""In points, by which a rule that closes a table may be shorter than its text."""
+"""How much shorter than its text a rule that closes a table may be, in points."""
 _CENTRED = 6
 """In points. A lone line so near the table's middle is its caption."""
 _CAPTION_TYPE = 1.1
-"""Of the size of the line below, the multiple over which a line is a caption too."""
+"""A line in type over this multiple of the next line's is a caption too."""
 
 
 def split_open_tables(
@@ -83,7 +83,7 @@ def split_open_tables(
 
 
 def _walls(rows: list[Row], down: list[Rule]) -> list[float]:
-    """The rules that run down most of the table, and through none of its text."""
+    """Return the rules that run down most of the table, and through none of its text."""
     phrases = [phrase for row in rows for phrase in row]
     left, top, right, bottom = bounds(phrases)
     return sorted(
@@ -173,14 +173,14 @@ def _gaps(row: Row) -> list[tuple[float, float]]:
 
 
 def _blocked(gaps: list[tuple[float, float]], row: Row) -> int:
-    """How many of the gaps a phrase of the row covers from side to side."""
+    """Count the gaps that a phrase of the row covers from side to side."""
     return sum(
         any(p.x0 < start + ROUNDING and p.x1 > end - ROUNDING for p in row) for start, end in gaps
     )
 
 
 def _grow_down(rows: list[Row], start: int, across: list[Rule]) -> int:
-    """The end of the rows that keep the gaps of the rows above them open."""
+    """Return the end of the rows that keep the gaps of the rows above them open."""
     model = rows[start]
     end = start + 1
     while end < len(rows):
@@ -227,7 +227,7 @@ def _has_other_columns(row: Row, model: Row) -> bool:
 
 
 def _opens_table(row: Row, above: list[Row]) -> bool:
-    """Titles with no label, under rows of figures and then a sentence."""
+    """Return whether the row is titles with no label, under rows of figures and a sentence."""
     return (
         len(row) > 1
         and above[-1][0].text.endswith((":", "."))
@@ -237,7 +237,7 @@ def _opens_table(row: Row, above: list[Row]) -> bool:
 
 
 def _wraps(above: Row, row: Row) -> bool:
-    """One more line of a cell, set close under it and clear of the next cell."""
+    """Return whether the row is one more line of a cell, close under it and clear of the next."""
     (line,) = row
     ends = [*(phrase.x0 for phrase in above[2:]), float("inf")]
     return line.base - above[0].base < _WRAPPED_CELL_PITCH * line.size and any(
@@ -247,7 +247,7 @@ def _wraps(above: Row, row: Row) -> bool:
 
 
 def _is_subhead(rows: list[Row], index: int, model: Row) -> bool:
-    """A title across some columns, with the table going on beneath it."""
+    """Return whether the row is a title across some columns, with the table going on below."""
     title = rows[index][0]
     if (
         len(rows[index]) > 1
@@ -294,7 +294,7 @@ def _end_of_last_row(rows: list[Row], first: int, end: int, last: int) -> int:
 
 
 def _is_labelled(row: Row) -> bool:
-    """A label and its value, told apart by a lined-up colon or by their type."""
+    """Return whether the row is a label and a value, parted by a lined-up colon or by type."""
     if len(row) < 2 or MARKER.fullmatch(row[0].text):
         return False
     is_bold = len(row) == 2 and row[0].style & BOLD > row[1].style & BOLD
@@ -341,7 +341,7 @@ def _is_table(rows: list[Row]) -> bool:
 
 
 def _is_list(rows: list[Row]) -> bool:
-    """Numbers that hang beside their text, at any depth, with no title over them."""
+    """Return whether numbers hang beside their text, at any depth, with no title over them."""
     title = rows[0][0].text
     is_headed = all(p.style & BOLD for p in rows[0]) and not any(map(str.isdigit, title))
     numbered = sum(map(_is_numbered_line, rows))

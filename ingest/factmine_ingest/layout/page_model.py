@@ -16,7 +16,7 @@ IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 
 BOLD, ITALIC, MONO = 1, 2, 4
 PREPRINTED = 8
-"""On a fillable form, and in none of its fields."""
+"""The style of text that is on a fillable form, and in none of its fields."""
 
 # From the baseline, in type sizes. The same for every font.
 _ASCENT = 0.8
@@ -24,7 +24,7 @@ _DESCENT = 0.22
 MIDLINE = 0.3
 
 _USUAL_SIZE = 10.0
-"""In points, for a page with no text."""
+"""The type size assumed for a page with no text, in points."""
 
 
 class TextRun(Struct, array_like=True, gc=False):
@@ -44,9 +44,9 @@ class TextRun(Struct, array_like=True, gc=False):
     has_drawn_sign: bool = False
     """A sign in it was told by its shape."""
     place: PageBox | None = None
-    """Set once the page is laid out."""
+    """Its box on the page, which is set once the page is laid out."""
     phrases: "list[TextRun] | None" = None
-    """Of a line that was joined across wide gaps."""
+    """The parts of a line that was joined across wide gaps."""
 
     @property
     def top(self) -> float:
@@ -89,7 +89,7 @@ class SeenRegion(Struct):
     role: Role
     box: Box
     walls: list[float]
-    """Between the columns of a table."""
+    """The x positions between the columns of a table."""
 
 
 class Layer(Struct):
@@ -99,18 +99,18 @@ class Layer(Struct):
     across: list[Rule]
     down: list[Rule]
     height: float | None
-    """The page's; None for an inset, such as a picture, which has no running header."""
+    """The page's height, or None for an inset, such as a picture, which has no running header."""
     to_page: Matrix = IDENTITY
     ocr_angle: float | None = None
     aside: bool = False
-    """A stamp or a label, which must not part the sentences around it."""
+    """It is a stamp or a label, which must not part the sentences around it."""
     suits_model: bool = False
     """It is digital and upright, as the layout model would see it."""
     ask_model: Callable[[Box], list[SeenRegion]] | None = None
     locate: Callable[[Box], tuple[Box, float]] | None = None
-    """For a photo that was squared up: a line's box on the page, and its angle there."""
+    """Gives a line's box and angle on the page, for a photo that was squared up."""
     doubt: str = ""
-    """On all of its text."""
+    """Why all of its text is in doubt, if it is."""
     diagrams: list[Box] = []
 
 
@@ -138,9 +138,9 @@ class LaidPassage(Struct, tag=True):
 
 class LaidRow(Struct):
     cells: list[list[TextRun]]
-    """The lines of each."""
+    """The lines of each cell."""
     merged: dict[int, Merged] = {}
-    """By column, the places that another cell covers."""
+    """The places that another cell covers, by column."""
     is_header: bool = False
 
 
@@ -209,7 +209,7 @@ def lines_of(parts: Iterable[Part]) -> Iterator[TextRun]:
 
 
 def body_size(runs: Iterable[TextRun]) -> float:
-    """The type size in which most characters are set."""
+    """Return the type size in which most characters are set."""
     exact: defaultdict[float, int] = defaultdict(int)
     for run in runs:
         exact[run.size] += len(run.text)

@@ -45,9 +45,9 @@ from factmine_ingest.locators import PageBox
 from factmine_ingest.markers import NOTE_START, ends_sentence
 
 _FOOTNOTE_TYPE = 0.93
-"""Of the body's size, the multiple under which type is small print."""
+"""Type under this multiple of the body's size is small print."""
 _HIGHEST_FOOTNOTE = 0.55
-"""Of a page's height, from its top."""
+"""The least distance of a footnote from the top, as a share of the page's height."""
 
 
 def lay_out(pages: list[Page]) -> list[LaidPage]:
@@ -151,7 +151,7 @@ def _flow(rows: list[Row], layer: Layer, column: Column) -> Iterator[Part]:
 
 
 def _mark_footnotes(parts: list[Part], body: float, layer: Layer) -> None:
-    """Small print that closes a column low on the page, from its first note mark on."""
+    """Mark small print that closes a column low on the page, from its first note mark on."""
     small: list[LaidPassage] = []
     for part in [*parts, None]:
         if isinstance(part, LaidPassage) and part.lines[0].size < _FOOTNOTE_TYPE * body:

@@ -10,16 +10,16 @@ from factmine_ingest.layout.tolerances import SAME_EDGE
 from factmine_ingest.markers import BULLET, LIST_NUMBER, MARKER, ends_sentence, is_numbered_title
 
 _CLOSING_TAG = re.compile(r"[(\[][\w, -]{1,12}[)\]]\.?")
-"""As in `(M)` or `[REQ-7]`, wrapped on to a line of its own."""
+"""A tag such as `(M)` or `[REQ-7]`, wrapped on to a line of its own."""
 _NOTE_NUMBER = re.compile(r"\(?[⁰¹²³⁴-⁹]")
 
 # Pitches, in type sizes.
 _USUAL_LEADING = 1.25
 _TIGHTEST_LEADING = 0.9
 _WIDEST_LEADING = 2.8
-"""Double spacing, with a tall font."""
+"""The pitch of double spacing in a tall font."""
 _LEADING_SLACK = 0.3
-"""Beyond a column's leading. More is the space between paragraphs."""
+"""How far a pitch may exceed the column's leading. More is the space between paragraphs."""
 _FORMULA_SLACK = 0.8
 """A tall formula or an exponent pushes the lines of one sentence so much farther apart."""
 _CODE_PITCH = 3.2
@@ -27,7 +27,7 @@ _CODE_PITCH = 3.2
 
 # Widths, in type sizes.
 _RAGGED_EDGE = 6
-"""By which a full line may fall short of the margin."""
+"""How far a full line may fall short of the margin."""
 _SPARE_ROOM = 1.5
 """A line that leaves less after the next word may have wrapped: that word's width is a guess."""
 _LONG_LINE = 22
@@ -36,10 +36,10 @@ _NARROWEST_BLOCK = 14
 """Narrower lines are a list or an address, and set no margin."""
 _LEAST_INDENT = 0.7
 
-# By which the type sizes in one paragraph may differ, as a share.
+# The share by which the type sizes in one paragraph may differ.
 _SAME_SIZE = 0.08
 _ROUGHLY_SAME_SIZE = 0.25
-"""Where OCR estimates them, or the words show that the line goes on."""
+"""The tolerance where OCR estimates the sizes, or the words show that the line goes on."""
 
 _SAME_INDENT = 3
 """In points. The numbers of one list differ in width."""
@@ -112,7 +112,7 @@ def _continues(passage: LaidPassage, line: TextRun, row: Row, column: Column) ->
 
 
 def _had_room(passage: LaidPassage, line: TextRun, column: Column) -> bool:
-    """Whether the next word would have fitted, so that the writer broke the line on purpose."""
+    """Return whether the next word would have fitted, so that the line was broken on purpose."""
     last = passage.lines[-1]
     word = len(line.text.split(" ", 1)[0]) + 1
     width = (line.x1 - line.x0) * min(word / len(line.text), 1)

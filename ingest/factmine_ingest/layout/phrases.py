@@ -29,45 +29,48 @@ NARROWEST_GUTTER = 0.45
 _WIDEST_MARKER = 2.5
 """A list's number also has text after it that lines up, yet is no column."""
 _SHORTEST_LINE = 10
-"""Of a column of prose. After anything shorter, text may line up by chance, as code does."""
+"""The shortest line of a prose column. After less, text may line up by chance, as code does."""
 _GUTTER_VOTES = 4
 """A line with a wide gap at the same edge gives two; in prose, any that starts there gives one."""
 _GUTTER_LINES = 12
-"""Above and below, that may vote."""
+"""The number of lines above, and below, that may vote."""
 
 # Further gaps, in type sizes.
 _OCR_SLACK = 0.3
-"""Added to a gap where boxes are rough, or a typewriter's spaces wide."""
+"""The allowance on a gap where boxes are rough, or a typewriter's spaces wide."""
 _CLEAR_GAP = 0.5
-"""Beyond the narrowest gutter. Justified spaces seldom stretch so far."""
+"""A gap this far beyond the narrowest gutter is clear: justified spaces seldom stretch so far."""
 _EDGE_SLACK, _EDGE_INSET = 0.25, 0.4
-"""Of the narrowest gutter: within which a line keeps an edge, and from where it crosses it."""
+"""These are shares of the narrowest gutter.
+
+A line keeps an edge within the first, and crosses it beyond the second.
+"""
 _AFTER_ONE = 0.25
 """OCR may cut a number after a narrow 1, and leave so wide a gap."""
 _BEFORE_LEADER = 0.6
 """Nearer dots are punctuation."""
 _WALL_SLACK = 0.3
-"""By which text may overlap the rule that parts it from its neighbour."""
+"""How far text may overlap the rule that parts it from its neighbour."""
 _FARTHEST_BULLET = 4
 
 # Between baselines, in type sizes.
 _SAME_ROW = 0.45
 _BASELINE_JITTER = 0.12
 _MOST_JITTER = 1.5
-"""In points, however large the type."""
+"""The limit in points, however large the type."""
 
-# Raised and lowered text, in the type size of the text that it belongs to.
+# Raised and lowered text, measured in the type size of the text that it belongs to.
 _SCRIPT_REACH = 0.6
-"""Up or down."""
+"""The farthest that it is raised or lowered."""
 _SCRIPT_GAP = 0.35
 _SCRIPT_TYPE = 0.9
 _UNSHRUNK_TYPE = 1.01
 _UNSHRUNK_RISE = 0.25, 0.55
 """Less is an uneven baseline, and more is another line."""
 _RAISED, _LOWERED = 0.18, -0.08
-"""Between them, small type is only small."""
+"""Small type between these two rises is neither raised nor lowered."""
 _SCRIPT_LINES = 3
-"""The baselines on each side among which that text is sought."""
+"""The number of baselines on each side among which the larger text is sought."""
 
 # In characters.
 _LONGEST_SCRIPT = 16
@@ -75,7 +78,7 @@ _LONGEST_EXPONENT = 3
 _LONGEST_MARK = 2
 _ELLIPSIS = 3
 _SHORT_PHRASE = 20
-"""Before so few, an odd character may be a symbol that means something."""
+"""Before a phrase this short, an odd character may be a symbol that means something."""
 
 
 def find_phrases(runs: list[TextRun], down: list[Rule], *, loose: bool) -> list[TextRun]:
@@ -121,7 +124,7 @@ def find_rows(phrases: list[TextRun]) -> list[Row]:
 
 
 def as_line(row: Row) -> TextRun:
-    """One run for the whole row, in the type of its longest phrase."""
+    """Return one run for the whole row, in the type of its longest phrase."""
     if len(row) == 1:
         return row[0]
     main = max(row, key=lambda phrase: len(phrase.text))
@@ -219,7 +222,7 @@ def _shift(run: TextRun, host: TextRun) -> None:
 
 
 def _after_gutters(lines: list[Row], loose: bool) -> set[int]:
-    """The ids of runs that begin a column, though the line before them nearly reaches it."""
+    """Return the ids of runs that begin a column, though the line before them nearly reaches it."""
     column_starts = set()
     least = NARROWEST_GUTTER + _OCR_SLACK * loose
     for index, line in enumerate(lines):
@@ -244,13 +247,13 @@ def _after_gutters(lines: list[Row], loose: bool) -> set[int]:
 
 
 def _white(left: TextRun, right: TextRun) -> float:
-    """The gap between their ink, in type sizes."""
+    """Return the gap between the ink of two runs, in type sizes."""
     spaces = (left.text[-1] == " ") + (right.text[0] == " ")
     return (right.x0 - left.x1) / right.size + _TYPED_SPACE * spaces
 
 
 def _votes(run: TextRun, lines: list[Row], least: float, is_long: bool) -> int:
-    """How well the lines on one side keep the run's left edge, up to the first that crosses it."""
+    """Score how well these lines keep the run's left edge, up to the first that crosses it."""
     votes = 0
     slack, inside = _EDGE_SLACK * least * run.size, run.x0 - _EDGE_INSET * least * run.size
     for line in lines:
@@ -371,7 +374,7 @@ def _join_bullets(row: Row) -> None:
 
 
 def _is_odd_bullet(sign: TextRun, phrase: TextRun) -> bool:
-    """Dashes, Word's `o`, and ornaments that decode to an unrelated character."""
+    """Accept dashes, Word's `o`, and ornaments that decode to an unrelated character."""
     ornament = (
         sign.text > "\u2e00" and phrase.text[0].isascii() and len(phrase.text) > _SHORT_PHRASE
     )

@@ -17,11 +17,11 @@ _TICK = re.compile(r"[$€£]?([-–−]?[\d.,]*\d(?:E[-+]?\d\d?)?)([⁻⁰¹²�
 _PLAIN = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹–−", "-0123456789--", ",")
 _LEAST_TICKS = 3
 _UNEVENNESS = 0.2
-"""By which the distances between ticks may differ, as a share: labels are often placed by hand."""
+"""The share by which the distances between ticks may differ: labels are often placed by hand."""
 _LEAST_HEIGHT = 5
-"""Of an axis, in type sizes."""
+"""The least length of an axis, in type sizes."""
 _BESIDE_AXIS = 3
-"""From a tick to its grid line, in type sizes."""
+"""The widest gap from a tick to its grid line, in type sizes."""
 _UNDER_AXIS = 3.6
 """Room for the ticks and the title of the horizontal axis, in type sizes."""
 _LONGEST_LABEL = 12
@@ -29,17 +29,17 @@ _LONGEST_LABEL = 12
 _LONGEST_SCALE = 30
 """In numbers. The ticks of a horizontal axis may be so close that they make one phrase."""
 _LONGEST_TICK = 9
-"""In characters."""
+"""The most characters in a tick's label."""
 _STEP_ERROR = 0.02
-"""By which the steps between ticks may differ, as a share: their values are rounded."""
+"""The share by which the steps between ticks may differ, since their values are rounded."""
 _SCALE_DROP = 2.5
-"""In type sizes, from the lowest tick down to the ticks of the horizontal axis."""
+"""The most from the lowest tick down to the ticks of the horizontal axis, in type sizes."""
 _EXACTLY_LEVEL = 0.5
 """In points. A row's cells share a baseline exactly; a label is only near a tick's by chance."""
 _MOST_INK = 0.2
-"""Of a drawing's area, the share that its labels cover. Text in a frame covers more."""
+"""The share of a drawing's area that its labels may cover. Text in a frame covers more."""
 _BESIDE_DIAGRAM = 1.8
-"""In type sizes, from a drawing's strokes to the middle of a label."""
+"""The most from a drawing's strokes to the middle of a label, in type sizes."""
 
 _Tick = tuple[TextRun, float]
 
@@ -100,7 +100,7 @@ def _value(text: str) -> float | None:
 
 
 def _axes(phrases: list[TextRun]) -> Iterator[list[TextRun]]:
-    """Numbers set one under the other, that count down in even steps at even distances."""
+    """Yield each stack of numbers that count down in even steps at even distances."""
     short = [p for p in phrases if len(p.text) <= _LONGEST_TICK and not p.text[0].isalpha()]
     if len(short) < _LEAST_TICKS:
         return
@@ -144,7 +144,7 @@ def _scale_from(column: list[_Tick], first: int, second: int) -> list[int]:
 
 
 def _counts_evenly(values: list[float]) -> bool:
-    """On a linear or a logarithmic scale."""
+    """Return whether the steps are even on a linear or a logarithmic scale."""
     scales = [values, [log10(value) for value in values]] if min(values) > 0 else [values]
     for scale in scales:
         steps = [after - before for before, after in pairwise(scale)]
@@ -156,7 +156,10 @@ def _counts_evenly(values: list[float]) -> bool:
 def _plot_area(
     axis: list[TextRun], axes: list[list[TextRun]], phrases: list[TextRun], across: list[Rule]
 ) -> Box | None:
-    """None for a table's column: that has no scale under it, and a cell beside each number."""
+    """Return the box of the chart that an axis belongs to.
+
+    Return None for a table's column, which has no scale under it, and a cell beside each number.
+    """
     left, top, right, bottom = box = bounds(axis)
     size = axis[0].size
     under = [p for p in phrases if 0 < p.base - axis[-1].base < _SCALE_DROP * size and p.x1 > right]
@@ -195,7 +198,7 @@ def _has_cells(axis: list[TextRun], beside: Iterable[TextRun]) -> bool:
 
 
 def _scale_end(under: list[TextRun], start: float, size: float) -> float | None:
-    """Where the rising numbers of a horizontal axis end."""
+    """Return where the rising numbers of a horizontal axis end."""
     values: list[float] = []
     end = start
     for phrase in under:

@@ -11,7 +11,7 @@ _PROSE = (Kind.PARAGRAPH, Kind.ITEM)
 _JOIN = 2
 """A sentence made whole is worth one step there and one back."""
 _LEAST_SPACES = 4
-"""In a line of prose."""
+"""The fewest spaces in a line of prose."""
 
 
 def best_order(parts: list[Part], layer: Layer) -> list[Part]:
@@ -27,13 +27,13 @@ def best_order(parts: list[Part], layer: Layer) -> list[Part]:
 
 
 def _joins(parts: list[Part]) -> int:
-    """Sentences that go on from one passage into the next."""
+    """Count the sentences that go on from one passage into the next."""
     passages = [part for part in parts if isinstance(part, LaidPassage)]
     return sum(_is_cut(a) and _is_rest(b) and _is_same_type(a, b) for a, b in pairwise(passages))
 
 
 def _flow(parts: list[Part]) -> int:
-    """The joins, less the steps to another column."""
+    """Score an order by its joins, less its steps to another column."""
     passages = [part for part in parts if isinstance(part, LaidPassage)]
     boxes = (bounds(passage.lines) for passage in passages)
     steps = sum(a[2] < b[0] or b[2] < a[0] for a, b in pairwise(boxes))

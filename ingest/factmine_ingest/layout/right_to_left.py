@@ -46,7 +46,7 @@ def put_in_reading_order(phrases: list[TextRun]) -> None:
 
 
 def as_drawn(text: str) -> str:
-    """From left to right, a word or a run that is given as it is read."""
+    """Turn text from the order in which it is read to the order in which it is drawn."""
     return _from_right(text) if RIGHT_TO_LEFT.search(text) else text
 
 

@@ -32,15 +32,15 @@ _MOST_GRID_CELLS = 20_000
 _MOST_HEADER_BANDS = 2
 """A grid with no more may be a boxed header over unruled rows."""
 _BESIDE = 1.4
-"""In type sizes, from a grid's edge to the middle of the line next to it."""
+"""The most from a grid's edge to the middle of the line next to it, in type sizes."""
 _BLANK_LINE = 1.9
-"""In type sizes: the least pitch that leaves room for one."""
+"""The least pitch that leaves room for a blank line, in type sizes."""
 _TAB_STEP = 2
-"""In points, within which phrases stand at the same tab."""
+"""The distance in points within which phrases stand at the same tab."""
 
 # Telling a table from a chart, a form or boxed prose.
 _LEAST_FILLED = 0.08
-"""Of a grid's cells. A chart's labels fill fewer."""
+"""The share of a grid's cells that a table fills. A chart's labels fill fewer."""
 _MOST_CHART_LABELS = 30
 _TALLEST_LONE_ROW = 15
 """In lines. More in every cell of a single band are columns of prose."""
@@ -52,15 +52,15 @@ _STAGGERED = 1.5
 # A tall box of labels.
 _LEAST_LABELS = 3
 _LABELLED = 0.7
-"""The share of its bands that hold text, and of its lines that read as labels."""
+"""The share of the box's bands that hold text, and of its lines that read as labels."""
 _LONGEST_MARK = 2
-"""In characters: a line's number or a tick, which is no label."""
+"""Text of so few characters is a line's number or a tick, which is no label."""
 
 # Cells that lack rules.
 _LONGEST_LABEL = 40
 """In characters. A longer line may be a sentence that wraps."""
 _CROSSING = 0.05
-"""Of a table's phrases, the share that may cross a wall, besides `_SPANNING_TITLES`."""
+"""The share of a table's phrases that may cross a wall, besides `_SPANNING_TITLES`."""
 _SPANNING_TITLES = 2
 
 
@@ -98,7 +98,7 @@ class _Grid:
         self.parted: set[int] = set()
         """The bands that have more than one cell, once text is sorted into them."""
         self.merged: defaultdict[int, dict[int, Merged]] = defaultdict(dict)
-        """By band and column, once text is sorted into the cells."""
+        """The places that another cell covers, by band and column, once text is sorted."""
 
     def area(self) -> float:
         return (self.xs[-1] - self.xs[0]) * (self.ys[-1] - self.ys[0])
@@ -111,7 +111,7 @@ class _Grid:
         return self.ys[0] < phrase.middle < self.ys[-1] and self.xs[0] < phrase.centre < self.xs[-1]
 
     def beside(self, phrases: list[TextRun], edge: int) -> list[TextRun]:
-        """The line just above the top edge (0) or just below the bottom one (-1)."""
+        """Return the line just above the top edge (0) or just below the bottom one (-1)."""
         y, outwards = self.ys[edge], 1 if edge else -1
         return [
             phrase
@@ -122,7 +122,7 @@ class _Grid:
         ]
 
     def lines_up(self, phrases: list[TextRun]) -> bool:
-        """Whether undivided text still sits in most of the columns, and crosses none."""
+        """Return whether undivided text still sits in most of the columns, and crosses none."""
         columns = {
             (bisect_right(self.xs, p.x0 + GRAZE), bisect_right(self.xs, p.x1 - GRAZE))
             for p in phrases
@@ -201,7 +201,7 @@ class _Grid:
         return len(labels) > _LABELLED * len(lines)
 
     def _is_series(self, cell: list[TextRun]) -> bool:
-        """Lines that differ only in their figures, each level with a row of its own."""
+        """Return whether the lines differ only in their figures, and each has its own band."""
         if len(cell) < 2 or len(set(map(self._band, cell))) < len(cell):
             return False
         return len({_DIGITS.sub("", phrase.text) for phrase in cell}) == 1
@@ -223,7 +223,7 @@ class _Grid:
 
 
 def _edges(rules: list[Rule], crossing: list[Rule]) -> list[float]:
-    """Where the rules stand, and where the crossing ones end if the table has no frame."""
+    """Return where the rules stand, and where the crossing ones end if the table has no frame."""
     edges = sorted({rule.at for rule in rules})
     first, last = min(rule.start for rule in crossing), max(rule.end for rule in crossing)
     if first < edges[0] - 2 * TOUCH:
@@ -234,7 +234,7 @@ def _edges(rules: list[Rule], crossing: list[Rule]) -> list[float]:
 
 
 def _sides(rules: list[Rule], edges: list[float]) -> dict[int, set[float]]:
-    """For each strip between edges, the positions of the rules that cross it."""
+    """Return for each strip between edges the positions of the rules that cross it."""
     middles = [(low + high) / 2 for low, high in pairwise(edges)]
     sides: dict[int, set[float]] = {strip: set() for strip in range(len(middles))}
     for rule in rules:
@@ -283,7 +283,7 @@ def _read_table(
 
 
 def _loose_bands(bands: dict[int, Cells], parted: list[int]) -> set[int]:
-    """Undivided bands that hold a title, notes or running text, not a row."""
+    """Return the undivided bands that hold a title, notes or running text, not a row."""
     is_regular = len({len(bands[band]) for band in parted}) == 1
     return {
         band
@@ -335,7 +335,7 @@ def _is_stray(bands: list[Cells]) -> bool:
 
 
 def _lacks_rules(bands: list[Cells]) -> bool:
-    """Whether drawn cells hold several rows or several columns of figures."""
+    """Return whether drawn cells hold several rows or several columns of figures."""
     stacked = 0
     split: Counter[int] = Counter()
     tabs: Counter[int] = Counter()

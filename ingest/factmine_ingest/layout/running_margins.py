@@ -7,7 +7,7 @@ from factmine_ingest.layout.paragraphs import Column, find_passages
 
 
 def new_margins(sheet: Sheet, seen: set[str]) -> list[LaidPassage]:
-    """The rows that say what no earlier page's did, but for the number of the page."""
+    """Return the margin's rows that no earlier page had, page numbers aside."""
     fresh = []
     for row in sorted(sheet.margin, key=lambda row: row[0].base):
         worded = [phrase for phrase in row if not PAGE_NUMBER.fullmatch(phrase.text)]

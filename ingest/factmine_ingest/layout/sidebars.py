@@ -12,11 +12,11 @@ _LEAST_GAP = 12
 """In points. The rules of one table's columns leave less between them."""
 _LEAST_RULES = 4
 _SAME_END = 6
-"""In points, within which the rules of one table begin and end."""
+"""The distance in points within which the rules of one table begin and end."""
 _IN_STEP = 0.6
-"""Of a side's phrases, the share on the table's baselines at which they are cells of it."""
+"""A side is part of the table if this share of its phrases is on the table's baselines."""
 _ABOVE, _BELOW = 3, 2
-"""In type sizes, by which a table's header and its last row may stand outside its rules."""
+"""How far a table's header and its last row may stand outside its rules, in type sizes."""
 
 
 def take_sidebar(phrases: list[TextRun], across: list[Rule]) -> tuple[list[TextRun], list[TextRun]]:
@@ -54,7 +54,7 @@ def _beside(rules: list[Rule], phrases: list[TextRun], stacks: list[list[Rule]])
 
 
 def _is_second_table(rules: list[Rule], other: list[Rule], side: list[TextRun]) -> bool:
-    """Rules of its own, well apart from the first's and not all level with them, under labels."""
+    """A second table has labelled rows, and rules apart from the first's and not all level."""
     gap = max(other[0].start - rules[0].end, rules[0].start - other[0].end)
     is_apart = len(other) >= _LEAST_RULES and gap > _LEAST_GAP
     labelled = sum(len(row) > 1 and row[0].text[0].isalpha() for row in find_rows(side))

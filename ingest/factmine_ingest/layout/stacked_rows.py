@@ -14,7 +14,7 @@ Band = tuple[Cells, dict[int, Merged]]
 
 _MEASURED = re.compile(r"[-<>≤≥±]? ?\d[\d.,]* ?[^\d\s,]{1,7}")
 _LONGEST_SYMBOL = 12
-"""In characters, with the marks of its index."""
+"""The most characters in a symbol, with the marks of its index."""
 
 
 def unstack(cells: Cells, merged: dict[int, Merged]) -> list[Band]:
@@ -73,7 +73,7 @@ def _runs_on(rows: list[Row]) -> bool:
 
 
 def _start_level(rows: list[Row], values: list[Row]) -> bool:
-    """Lines are set from the top, and the last value has one of its own."""
+    """Return whether the first and the last value each have a line level with them."""
     return all(
         any(abs(row[0].base - value[0].base) < SAME_BASELINE for row in rows)
         for value in (values[0], values[-1])

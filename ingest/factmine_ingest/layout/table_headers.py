@@ -1,11 +1,11 @@
-"""The rows that a page sets as a header. `tables.py` decides which rows are one."""
+"""Mark the rows that a page sets as a header. `tables.py` decides which rows are one."""
 
 from factmine_ingest.layout.page_model import BOLD, LaidRow, text_of
 from factmine_ingest.layout.table_rows import is_figure
 
 
 def mark_headers(rows: list[LaidRow]) -> None:
-    """A bold first row, and bold rows under it that name no row of their own."""
+    """Mark a bold first row, and bold rows under it that have no label of their own."""
     for index, row in enumerate(rows[:-1]):
         is_named = bool(index and row.cells[0] and not rows[index - 1].merged)
         has_figures = index and any(is_figure(text_of(cell)) for cell in row.cells)

@@ -28,13 +28,13 @@ _SHORT_CELL = 40
 
 # In type sizes.
 _SMALL_LETTERS = 0.4
-"""Their height. A rule nearer the baseline strikes a line through."""
+"""The height of small letters. A rule nearer the baseline strikes a line through."""
 _LEAST_PITCH = 0.85
 """Closer lines are in different cells."""
 _ROW_SPACE = 0.22
-"""Beyond the tightest pitch, from which a line is set apart."""
+"""The space beyond the tightest pitch that sets a line apart."""
 _LETTER_WIDTH = 0.5
-"""On average."""
+"""The average width of a letter."""
 
 
 class TableLine(Struct):
@@ -46,7 +46,7 @@ class TableLine(Struct):
     spans: bool
     """Some phrase crosses a gutter."""
     has_colon: bool = False
-    """As in a form that lines up a colon before each value."""
+    """A colon stood before its value, as in a form that lines them up."""
 
 
 Record = list[TableLine]
@@ -62,12 +62,12 @@ def is_unfinished(text: str) -> bool:
 
 
 def is_data_row(row: Row) -> bool:
-    """A label, and then mostly figures."""
+    """Return whether the row is a label, and then mostly figures."""
     return len(row) > 1 and any(map(str.isalpha, row[0].text)) and _are_data(row[1:])
 
 
 def _ruled_lines(lines: list[TableLine], rules: list[Rule]) -> list[bool]:
-    """For each, whether a rule over most of the table's width stands above it."""
+    """Return for each line whether a rule over most of the table's width stands above it."""
     left = min(run.x0 for line in lines for run in line.cells.values())
     right = max(run.x1 for line in lines for run in line.cells.values())
     long = [
@@ -83,7 +83,7 @@ def _is_ruled(upper: TableLine, lower: TableLine, rules: list[Rule]) -> bool:
 
 
 def header_length(lines: list[TableLine], rules: list[Rule]) -> int:
-    """Lines above the first long rule or, failing that, above the first labelled figures."""
+    """Count the lines above the first long rule or, failing that, the first labelled figures."""
     if _is_data(lines[0]) and not all(run.style & BOLD for run in lines[0].cells.values()):
         return 0
     ruled = _ruled_lines(lines, rules)
@@ -115,13 +115,13 @@ def _is_data(line: TableLine) -> bool:
 
 
 def _are_data(runs: list[TextRun]) -> bool:
-    """Years and the numbers of notes name columns."""
+    """Return whether most are figures, and not just years or note numbers that name columns."""
     figures = [run.text for run in runs if is_figure(run.text)]
     return 2 * len(figures) >= len(runs) and not all(map(_TITLE_FIGURE.fullmatch, figures))
 
 
 def body_records(lines: list[TableLine], rules: list[Rule]) -> list[Record]:
-    """`rules` are the horizontal ones within the table."""
+    """Group the printed lines into rows. `rules` are the horizontal ones within the table."""
     if not lines:
         return []
     ruled = _ruled_lines(lines, rules)
@@ -227,7 +227,7 @@ def _is_next_paragraph(row: list[TableLine], line: TableLine) -> bool:
 
 
 def _runs_on(upper: TableLine, lower: TableLine) -> bool:
-    """Whether a word or a sentence that is broken in one line goes on in the next."""
+    """Return whether a word or a sentence that is broken in one line goes on in the next."""
     broken = [
         run.text[0].islower()
         and (
@@ -256,7 +256,7 @@ def _is_full(upper: TextRun, lower: TextRun, margin: float) -> bool:
 def _continues(
     row: list[TableLine], line: TableLine, margins: dict[int, float], set_off: bool, is_last: bool
 ) -> bool:
-    """Whether a line set close under a row is part of it. `margins` are where columns wrap."""
+    """Return whether a line close under a row is part of it. `margins` are where columns wrap."""
     label = line.cells.get(0)
     if label is None:
         return set_off or not _is_unlabelled_row(row[-1], line)

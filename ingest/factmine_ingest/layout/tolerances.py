@@ -5,26 +5,26 @@ to the next.
 """
 
 ROUNDING = 1
-"""In points, by which a writer may misplace things that were meant to meet."""
+"""How far a writer may misplace things that were meant to meet, in points."""
 SAME_EDGE = 2
-"""In points, within which lines begin or are centred at the same place."""
+"""The distance in points within which lines begin or are centred at the same place."""
 SAME_BASELINE = 2
 """In points. The cells of a row differ a little if their fonts do."""
 GRAZE = 2
-"""In points, by which text may reach over a rule and not cross it: its box exceeds its ink."""
+"""How far text may reach over a rule without crossing it, in points: its box exceeds its ink."""
 
 WRAPPED_PITCH = 1.45
 """In type sizes. Single-spaced lines stand closer, so more is space between paragraphs or rows."""
 LOOSE_PITCH = 2.1
-"""In type sizes: the most at which a line still runs on into the next, as in double spacing."""
+"""The widest pitch at which a line still runs on, as in double spacing, in type sizes."""
 
 LARGER_TYPE = 1.15
-"""Of another size, the multiple from which type is a title's rather than a variant of it."""
+"""Type over this multiple of another size is a title's, rather than a variant of that size."""
 
 MOST = 0.6
-"""Of rows, columns or cells: a clear majority, which leaves room for titles and empty cells."""
+"""A clear majority of rows, columns or cells, which leaves room for titles and empty cells."""
 FULL_WIDTH = 0.75
-"""Of a table's width, the share over which a rule or a line belongs to all of its columns."""
+"""A rule or a line over this share of a table's width belongs to all of its columns."""
 
 SENTENCE_SPACES = 4
-"""Between the words of the shortest line that is taken for prose rather than a label."""
+"""The fewest spaces in a line that is taken for prose rather than a label."""

@@ -49,7 +49,7 @@ def survey(pixels: Pixels) -> Survey:
 
 
 class Cleaned(Struct, frozen=True):
-    """All lengths are in pixels."""
+    """A level, black-on-white picture and its rules. All lengths are in pixels."""
 
     picture: Picture
     letter: float
@@ -58,13 +58,13 @@ class Cleaned(Struct, frozen=True):
 
 
 def clean(picture: Picture, measures: Survey) -> Cleaned:
-    """For reading whole."""
+    """Level, enlarge and sharpen a picture that is to be read whole."""
     level = _levelled(picture, measures, _SMALLEST_LETTER)
     return replace(level, picture=replace(level.picture, pixels=sharpened(level.picture.pixels)))
 
 
 def clean_figure(picture: Picture, measures: Survey) -> Cleaned:
-    """For cutting into strips, which are all that need be enlarged and sharpened."""
+    """Level a picture that is to be cut into strips. Only they need enlarging and sharpening."""
     drift = abs(numpy.radians(measures.angle)) * picture.pixels.shape[1]
     return _levelled(
         picture, replace(measures, angle=0) if drift < measures.height / 2 else measures, 0
@@ -96,7 +96,7 @@ def _on_white(pixels: Pixels, reach: int) -> Pixels:
 
 
 def _dark_bands(pixels: Pixels, reach: int) -> NDArray[numpy.bool_] | None:
-    """Where light letters stand on a ground that is darker than the paper."""
+    """Return a mask of where light letters stand on a ground that is darker than the paper."""
     step = max(reach // 12, 1)
     small = pixels[::step, ::step]
     is_dark = small < 0.66 * max(float(numpy.percentile(small, 98)), 200)
@@ -142,7 +142,7 @@ def _blots(pixels: Pixels) -> Boxes:
 
 
 def _in_lines(boxes: Boxes) -> Boxes:
-    """The blots with a like blot just to their right; specks of noise stand alone."""
+    """Return the blots with a like blot just to their right; specks of noise stand alone."""
     boxes = boxes[(boxes[:, 3] >= 4) & (boxes[:, 2] < 8 * boxes[:, 3])]
     if len(boxes) < 2:
         return boxes[:0]
@@ -166,13 +166,13 @@ def _in_lines(boxes: Boxes) -> Boxes:
 
 
 def row_sharpness(heights: Boxes) -> float:
-    """The greater, the fewer rows of pixels these fall into."""
+    """Return a score that is higher the fewer rows of pixels the heights fall into."""
     counts = numpy.bincount((heights - heights.min()).astype(int))
     return float((numpy.convolve(counts, (1, 2, 1)) ** 2).sum())
 
 
 def skew(letters: Boxes) -> float:
-    """The angle at which the feet of the letters fall into the fewest rows."""
+    """Return the angle at which the feet of the letters fall into the fewest rows."""
     x, y = letters[:, 0] + letters[:, 2] / 2, letters[:, 1] + letters[:, 3]
 
     def sharpness(angle: float) -> float:

@@ -8,12 +8,12 @@ from factmine_ingest.read_options import Reach
 _WORD_GAP = 2.0
 """In heights of a letter. The survey drops the last letter of each word."""
 _PHRASE = 16
-"""In letters."""
+"""The fewest letters in a phrase."""
 _PHRASED_SHARE = 0.45
 _PARAGRAPH = 90
 """So many letters in phrases are running text, whatever stands around them."""
 _DENSE = 0.035
-"""Of the picture, what the letters of a table cover. Those of a chart or a drawing cover less."""
+"""The share of a picture that a table's letters cover. A chart's or a drawing's cover less."""
 
 
 def reach_needed(measures: Survey, area: int) -> Reach:

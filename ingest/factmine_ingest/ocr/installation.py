@@ -12,7 +12,7 @@ _DATA_FOLDERS = ("share/tessdata", "share/tesseract*/**/tessdata")
 
 @cache
 def tesseract_fingerprint() -> str:
-    """The program, and the language files in every place where its builds look for them."""
+    """List the program, and the language files wherever its builds look, with their times."""
     location = find_program("tesseract")
     if location is None:
         return ""

@@ -25,7 +25,7 @@ def first_language(installed: Sequence[str]) -> str:
 
 
 def language_of(words: list[Word], installed: Sequence[str]) -> str | None:
-    """The installed language whose common words these mostly are, if any stands out."""
+    """Return the installed language whose common words these mostly are, if any stands out."""
     counts = Counter(word.text.lower() for word in words)
     votes = {
         language: sum(counts[word] for word in common.split())
@@ -37,5 +37,5 @@ def language_of(words: list[Word], installed: Sequence[str]) -> str | None:
 
 
 def languages_for(script: str | None) -> list[str]:
-    """None for Latin, and for a script that is not known here."""
+    """Return Tesseract's languages for a script: none for Latin or for an unknown one."""
     return _SCRIPTS.get(script or "", "").split()

@@ -30,14 +30,14 @@ from factmine_ingest.read_options import Reach
 _LEAST_LETTERS = 3
 _LEAST_INSET_LETTERS = 15
 _PAGE_OF_LETTERS = 60
-"""With this many, a picture that yields no words is illegible and not merely blank."""
+"""With this many letters, a picture that yields no words is illegible and not merely blank."""
 _FEW_WORDS = 12
-"""In letters: less unread ink than this is a smudge."""
+"""Fewer unread letters than this are a smudge."""
 _UNREAD_SHARE = 0.2
-"""Of a page's letters. Less is a signature, a stamp or a note, and is counted as left out."""
+"""A smaller share of a page's letters is a signature, a stamp or a note, and counts as left out."""
 _LETTER_POINTS = 5.8
 _USUAL_LETTER = 0.01
-"""Of a page's length."""
+"""The usual height of a letter, as a share of the page's length."""
 _SAMPLE_STRIPS = 4
 _LEGIBLE = 0.35
 _CLEAR = 0.7
@@ -61,7 +61,7 @@ class _OcrPass(Struct, frozen=True):
     cleaned: Cleaned
     words: list[Word]
     unread: int
-    """Letters, roughly."""
+    """The rough number of letters that were not read."""
 
     @property
     def legibility(self) -> float:
@@ -85,7 +85,10 @@ class OcrReader:
     def read(
         self, picture: Picture, *, skip: Sequence[Box] = (), inset: bool = False
     ) -> OcrOutcome:
-        """`skip` holds the page's digital text. An `inset` may be a photograph, so is no gap."""
+        """Read all but the `skip` boxes, which hold the page's digital text.
+
+        An `inset` may be a photograph, so failing to read it is no gap.
+        """
         _blank_out(picture, skip)
         measures = survey(picture.pixels)
         if inset and (unread := self._left_out_as(picture, measures)):
@@ -121,7 +124,7 @@ class OcrReader:
         return PUT_OFF[needed] if needed > self._reach else None
 
     def read_lettering(self, picture: Picture, lines: Sequence[Box]) -> list[TextRun]:
-        """Only these level lines, as words in the page's own frame."""
+        """Read only these level lines, and return their words in the page's own frame."""
         pixels = numpy.full_like(picture.pixels, 255)
         for window in _windows(picture, lines):
             if (area := picture.pixels[window]).size:
@@ -142,7 +145,7 @@ class OcrReader:
         return runs
 
     def _read_figure(self, picture: Picture, measures: Survey) -> _OcrPass:
-        """Strip by strip. Where that fails and yet shows some words, as a scan is read."""
+        """Read strip by strip. If that fails and yet shows some words, read it as a scan."""
         if not self._installed:
             return self._either_way_up(picture, measures)
         best, strips = self._attempt_in_strips(picture, measures)
@@ -228,7 +231,7 @@ def _read_strips(strips: list[Strip], language: str, mode: Segmentation) -> list
 
 
 def _completed(cleaned: Cleaned, words: list[Word], *, is_figure: bool) -> _OcrPass:
-    """With what Tesseract left, if the other engine knows its script."""
+    """Add the lines that Tesseract left unread, if the other engine knows their script."""
     pixels = cleaned.picture.pixels
     unread = unread_lines(pixels, words, cleaned.letter)
     if count_letters(unread) >= _FEW_WORDS and holds_rapids_script(pixels, unread):
@@ -270,7 +273,7 @@ def _counted(cleaned: Cleaned, words: list[Word]) -> _OcrPass:
 
 
 def _windows(picture: Picture, boxes: Sequence[Box]) -> Iterator[tuple[slice, slice]]:
-    """The rows and columns of each box of the page."""
+    """Yield the pixel rows and columns of each box of the page."""
     scale, _, _, _, left, top = picture.to_page
     for x0, y0, x1, y1 in boxes:
         rows = slice(*(max(round((y - top) / scale), 0) for y in (y0, y1 + 1)))

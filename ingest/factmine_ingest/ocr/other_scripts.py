@@ -10,7 +10,7 @@ from factmine_ingest.ocr.unread import Line
 _CHINESE_JAPANESE_OR_GREEK = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[\u0386-\u03ce]{3}")
 _SAMPLES = 3
 _SAMPLE_LENGTH = 9
-"""In heights of its line. The engine takes no less time over a shorter one."""
+"""The length of a sample, in line heights. The engine takes no less time over a shorter one."""
 _SURE = 75
 
 
@@ -19,7 +19,7 @@ def is_rapids_script(text: str) -> bool:
 
 
 def holds_rapids_script(pixels: Pixels, unread: list[Line]) -> bool:
-    """A few lines tell, at a fiftieth of the page's cost."""
+    """Judge by a few sample lines, at a fiftieth of the page's cost."""
     samples = [(x, y, min(w, _SAMPLE_LENGTH * h), h) for x, y, w, h in unread[:_SAMPLES]]
     return any(
         sample.confidence >= _SURE and len(sample.text) > 2 and is_rapids_script(sample.text)

@@ -20,7 +20,7 @@ class Word(Struct, frozen=True):
     x1: float
     bottom: float
     confidence: float
-    """From 0 to 100."""
+    """A score from 0 to 100."""
 
 
 class Picture(Struct, frozen=True):

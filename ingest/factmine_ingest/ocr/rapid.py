@@ -22,7 +22,7 @@ def _engine() -> Any:
 
 
 def read_words(pixels: Pixels) -> list[Word]:
-    """Whole phrases, each as one word. An upside-down page must read badly, not be corrected."""
+    """Return each phrase as one word. An upside-down page must read badly, not be corrected."""
     result = _engine()(pixels, use_det=True, use_cls=False, use_rec=True)
     if result.txts is None:
         return []
@@ -40,11 +40,11 @@ def read_line(pixels: Pixels) -> str:
 
 
 def rate_line(pixels: Pixels) -> tuple[str, float]:
-    """Its text, and the confidence in it."""
+    """Return the text of one line, and the confidence in it."""
     result = _engine()(pixels, use_det=False, use_cls=False, use_rec=True)
     return "".join(result.txts or ()), _confidence(min(result.scores or (0,)))
 
 
 def _confidence(score: float) -> float:
-    """Its scores run higher than Tesseract's for print that is equally clear."""
+    """Rescale a score, since rapidocr's run higher than Tesseract's for equally clear print."""
     return 100 - 300 * (1 - float(score))

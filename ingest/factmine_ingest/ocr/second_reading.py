@@ -23,7 +23,7 @@ def read_again(line: PageBox, render: Callable[[int, Box], Picture]) -> str | No
 
 
 def _thickness(line: PageBox) -> float:
-    """The height of the line itself, of which the box around a skewed line has more."""
+    """Return the height of the line itself, which is less than its box's if it is skewed."""
     x0, y0, x1, y1 = line.box
     length, across = sorted((x1 - x0, y1 - y0), reverse=True)
     turn = radians(line.ocr_angle or 0)

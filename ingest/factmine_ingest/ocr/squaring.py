@@ -18,21 +18,21 @@ View = NDArray[numpy.float64]
 
 _OUTLINE_SIDE = 500
 _LEAST_PAPER = 0.2
-"""Of the picture's area."""
+"""The least share of the picture's area that the paper covers."""
 _LEAST_TAPER = 0.015
-"""By how much opposite edges differ. Below it, turning the page is enough."""
+"""If opposite edges differ by less than this share, turning the page is enough."""
 _LETTERS_KEPT = 0.85
-"""With fewer on it, the bright shape was only a part of what is written."""
+"""If a smaller share of the letters is on it, the bright shape was only a part of the page."""
 _BANDS, _LEAST_IN_BAND = 4, 25
 _LEAST_FAN = 0.5
-"""Degrees between the first lines and the last."""
+"""The least angle between the first lines and the last, in degrees."""
 _LEAST_GAIN = 1.15
 _STEEPEST = 0.5
 """No edge of a usable photo is this much nearer than its middle."""
 
 
 def squared(picture: Picture, measures: Survey) -> tuple[Picture, Survey, View] | None:
-    """By the paper's edges or, where they are out of sight, by how its lines fan out."""
+    """Square up by the paper's edges or, where they are out of sight, by how lines fan out."""
     for candidate in (_by_edges(picture.pixels), _by_lines(picture.pixels, measures)):
         if candidate is None:
             continue
@@ -50,7 +50,7 @@ def squared(picture: Picture, measures: Survey) -> tuple[Picture, Survey, View] 
 
 
 def locate(back: View, to_squared: Matrix, box: Box) -> tuple[Box, float]:
-    """A line's box in the photo, and the angle at which it runs there."""
+    """Return a line's box in the photo, and the angle at which it runs there."""
     x0, y0, x1, y1 = box
     corners = _seen(back @ _as_view(to_squared), [(x0, y0), (x0, y1), (x1, y0), (x1, y1)])
     across, down = corners[2:].sum(axis=0) - corners[:2].sum(axis=0)

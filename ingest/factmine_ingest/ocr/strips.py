@@ -18,10 +18,10 @@ Flags = NDArray[numpy.bool_]
 _INK = 200
 """Thin small print is grey."""
 _HEIGHT = 22
-"""In pixels, of a strip's taller letters."""
+"""The height of a strip's taller letters, in pixels."""
 _MOST_ZOOM = 3.5
 _BORDER = 8
-"""In pixels, of white around a strip."""
+"""The width of the white around a strip, in pixels."""
 
 # In heights of the figure's usual letter.
 _LOWEST = 0.55
@@ -36,17 +36,17 @@ _UNEVEN = 2.3
 """A bracket is up to this many times as tall as the next letter."""
 
 _LEAST_FILL = 0.12
-"""Of a blot's box. A frame or a curve fills less."""
+"""The least share of its box that a letter fills. A frame or a curve fills less."""
 _WIDEST_LETTER = 2
 """In its own heights. A wider blot is letters that touch, or a drawing."""
 _WORD_FILL = 0.35
 """Blurred letters that touch fill more, and an arrow less."""
 _LEAST_STROKES = 0.7
-"""That the middle of touching letters crosses, for each of their heights."""
+"""The fewest strokes across touching letters, in a stretch as long as they are high."""
 _SOLID = 0.8
-"""Of its convex hull, what a bar, a dot or an arrowhead fills."""
+"""The share of its convex hull that a bar, a dot or an arrowhead fills."""
 _STRAIGHT = 0.9
-"""Of a box's side, the share that is inked."""
+"""The share of a box's side that is inked."""
 _SMALLEST_BOX = 12
 """In pixels. Below it a round letter has corners too."""
 _FEW_BLOTS = 3
@@ -62,7 +62,7 @@ class Strip(Struct, frozen=True):
     """The top and bottom of its ink in the picture. Tesseract's boxes may reach far beyond."""
 
     def placed(self, word: Word) -> Word:
-        """From the strip to the picture that it was cut from."""
+        """Move a word from the strip to the picture that the strip was cut from."""
         x0, x1 = (self.left + x / self.zoom[0] for x in (word.x0, word.x1))
         top, bottom = (
             min(max(self.top + y / self.zoom[1], self.rows[0]), self.rows[1])
@@ -72,7 +72,7 @@ class Strip(Struct, frozen=True):
 
 
 def cut_strips(pixels: Pixels, letter: float) -> list[Strip]:
-    """`pixels` are level, and black on white. Each strip is at the size that its letters need."""
+    """Cut a level, black-on-white picture into strips, each at the size its letters need."""
     blots = _Blots(pixels, letter)
     lines = [line for line in blots.lines() if blots.is_print(line)]
     is_taken = blots.is_dash.copy()
@@ -101,7 +101,7 @@ class _Blots:
         self._is_mark &= ~self.is_dash
 
     def lines(self) -> list[list[int]]:
-        """Chains of letters, with their marks."""
+        """Return the chains of letters, with their marks."""
         parent = list(range(len(self._left)))
 
         def root(blot: int) -> int:
@@ -132,7 +132,7 @@ class _Blots:
         return not all(_is_solid(self._core(blot)) for blot in letters)
 
     def cut(self, line: list[int], is_taken: Flags) -> Strip:
-        """With room for accents and quotes, and without what belongs to anything else."""
+        """Cut out a line, with room for accents and quotes, and erase all other ink from it."""
         heights = sorted(self._height[line][self._is_letter[line]].tolist())
         tall = heights[len(heights) * 3 // 4]
         x0, y0 = int(self._left[line].min()), int(self._top[line].min())
@@ -152,7 +152,7 @@ class _Blots:
         return replace(_sized(area, left, top, min(_HEIGHT / tall, _MOST_ZOOM)), rows=(y0, y1))
 
     def _core(self, blot: int) -> Flags:
-        """The darker half of its ink, in which blurred letters keep their shape."""
+        """Return the darker half of a blot's ink, in which blurred letters keep their shape."""
         window = numpy.s_[
             self._top[blot] : self._bottom[blot], self._left[blot] : self._right[blot]
         ]
@@ -160,7 +160,7 @@ class _Blots:
         return numpy.asarray(shades < (int(shades.min()) + 255) // 2)
 
     def _dashes(self) -> Flags:
-        """The marks of dashed and dotted rules."""
+        """Flag the marks of dashed and dotted rules."""
         marks = numpy.flatnonzero(self._is_mark)
         marks = marks[numpy.lexsort((self._left[marks], self._top[marks]))]
         gaps = self._left[marks[1:]] - self._right[marks[:-1]]
@@ -174,7 +174,7 @@ class _Blots:
         return is_dash
 
     def _neighbours(self) -> Iterator[tuple[int, int]]:
-        """Each letter with the letters and marks that stand level with it and close."""
+        """Pair each letter with the letters and marks that stand level with it and close."""
         left, top, right, bottom = self._left, self._top, self._right, self._bottom
         middle = (top + bottom) / 2
         letters = numpy.flatnonzero(self._is_letter)
@@ -202,7 +202,7 @@ def _has_strokes(ink: Flags) -> bool:
 
 
 def _is_box(ink: Flags) -> bool:
-    """Its four sides are straight and meet in corners, as those of no round letter do."""
+    """Return whether four straight sides meet in corners, as those of no round letter do."""
     rows, columns = ink.mean(axis=1), ink.mean(axis=0)
     sides = rows[:2], rows[-2:], columns[:2], columns[-2:]
     return min(ink.shape) > _SMALLEST_BOX and all(side.max() > _STRAIGHT for side in sides)

@@ -1,4 +1,4 @@
-"""The fast reader."""
+"""Read words with Tesseract, the fast reader."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ class Segmentation(StrEnum):
 
 @cache
 def installed_languages() -> tuple[str, ...]:
-    """None at all means that Tesseract is not to be had."""
+    """Return the installed languages, or none if Tesseract is missing."""
     import pytesseract
 
     pytesseract.pytesseract.tesseract_cmd = program()
@@ -31,13 +31,13 @@ def installed_languages() -> tuple[str, ...]:
 
 
 def read_words(images: Sequence[Pixels], language: str, mode: Segmentation) -> list[list[Word]]:
-    """Those of each image."""
+    """Return the words of each image."""
     options = ("-l", language, "--psm", mode.value, *_OPTIONS)
     return [_words(table) for table in tables_of([_as_pgm(image) for image in images], options)]
 
 
 def detect_script(pixels: Pixels) -> str | None:
-    """None with too little text to tell, or no `osd` data."""
+    """Name the script, or return None with too little text to tell or no `osd` data."""
     report = output_of("stdin", "stdout", "-l", "osd", "--psm", "0", given=_as_pgm(pixels))
     match = re.search(r"^Script: (\w+)", report, re.MULTILINE)
     return match[1] if match else None

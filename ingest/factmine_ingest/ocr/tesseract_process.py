@@ -25,7 +25,7 @@ Table = list[list[str]]
 SECONDS = limits.OCR_PAGE_SECONDS // 4
 _STREAMING = ("stdin", "stdout", "-c", "stream_filelist=1", "-c", "tessedit_create_tsv=1")
 _BLANK = b"P5 8 8 255\n" + b"\xff" * 64
-"""Nothing marks the end of an image's rows, so this follows the last."""
+"""A blank image to send last, since nothing else marks the end of an image's rows."""
 
 _running: dict[tuple[str, ...], "_Process"] = {}
 _known: dict[tuple[tuple[str, ...], bytes], Table] = {}
@@ -48,7 +48,7 @@ def kept_running() -> Iterator[None]:
 
 
 def tables_of(images: Sequence[bytes], options: tuple[str, ...]) -> list[Table]:
-    """`images` are in any format that Tesseract opens."""
+    """Return a table for each image, which may be in any format that Tesseract opens."""
     keys = [(options, hashlib.sha256(image).digest()) for image in images]
     fresh = {key: image for key, image in zip(keys, images, strict=True) if key not in _known}
     with kept_running():
@@ -62,7 +62,7 @@ def program() -> str:
 
 
 def output_of(*arguments: str, given: bytes = b"") -> str:
-    """Of a single run; nothing if it fails."""
+    """Return the output of one run, or nothing if it fails."""
     try:
         done = subprocess.run(
             [program(), *arguments],
@@ -105,7 +105,7 @@ def _environment() -> dict[str, str]:
 
 
 class _Process:
-    """It is told the name of each image, and ends when its input does.
+    """A running Tesseract, which is told the name of each image and ends when its input does.
 
     It runs in the images' folder, because on Windows it opens no path beyond ASCII."""
 
@@ -178,6 +178,6 @@ class _Process:
 
 
 def _failure(why: str) -> UnreadableError:
-    """No words at all would pass for a blank page."""
+    """Make the error for a failed run, since returning no words would pass for a blank page."""
     cause = f"could not be read by Tesseract ({why})"
     return UnreadableError(Gap(cause, "check that `tesseract --version` runs"))

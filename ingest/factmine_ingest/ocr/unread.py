@@ -14,16 +14,19 @@ Line = tuple[int, int, int, int]
 _READ = 60
 """The confidence from which a word accounts for its ink."""
 _LOWEST, _HIGHEST = 0.7, 7
-"""Of a line, in heights of the page's letters. A hand is larger than print."""
+"""The limits of a line's height, in heights of the page's letters. Handwriting is larger."""
 _SHORTEST = 2.2
-"""Of a line, in its own heights."""
+"""The least length of a line, in its own heights."""
 _LEAST_INK, _MOST_INK = 0.06, 0.55
 _LEAST_STROKES = 1.3
-"""That its middle crosses, for each of its heights. A rule, a curve or a frame has fewer."""
+"""The fewest strokes in a stretch as long as the line is high.
+
+Rules, curves and frames have fewer.
+"""
 
 
 def unread_lines(pixels: Pixels, words: Sequence[Word], letter: float) -> list[Line]:
-    """The longest first. `pixels` are level, and black on white."""
+    """Return the unread lines, longest first. `pixels` are level, and black on white."""
     ink = ink_of(pixels)
     for word in words:
         if word.confidence >= _READ:
@@ -51,7 +54,7 @@ def unread_lines(pixels: Pixels, words: Sequence[Word], letter: float) -> list[L
 
 
 def count_letters(lines: list[Line]) -> int:
-    """Roughly: a letter is half as wide as its line is high."""
+    """Estimate the letters, taking each to be half as wide as its line is high."""
     return round(sum(2 * width / height for _, _, width, height in lines))
 
 

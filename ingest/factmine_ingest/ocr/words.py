@@ -17,13 +17,13 @@ _CAPITAL, _SMALL, _DESCENT = 0.72, 0.52, 0.21
 
 
 def legibility(words: list[Word]) -> float:
-    """The share of characters that stand in confident words."""
+    """Return the share of characters that stand in confident words."""
     total = sum(len(word.text) for word in words)
     return sum(len(word.text) for word in words if _is_sure(word)) / total if total else 0.0
 
 
 def is_scrap(words: list[Word]) -> bool:
-    """Whether this is what a piece of a drawing reads as."""
+    """Return whether the words are the kind that OCR makes of a piece of a drawing."""
     is_short = sum(len(word.text) for word in words) < 3
     return is_short and not any(_stands_alone(word) or _is_sure(word) for word in words)
 
@@ -68,7 +68,7 @@ def _trimmed(line: list[Word]) -> list[Word]:
 
 
 def _lines(words: list[Word], letter: float) -> list[list[Word]]:
-    """Chains of words that stand level and close."""
+    """Return the chains of words that stand level and close."""
     lines: list[list[Word]] = []
     ends: dict[int, list[list[Word]]] = {}
     for word in sorted(words, key=lambda word: word.x0):

@@ -21,7 +21,7 @@ _DRAWN_OVER = (*_LETTERED, pymupdf.PDF_ANNOT_TEXT, pymupdf.PDF_ANNOT_LINE)
 def lift_comments(
     page: pymupdf.Page, annotations: list[tuple[int, int, str]], left_out: Counter[str]
 ) -> list[tuple[str, PageBox]]:
-    """Read them, and hide in memory those whose words MuPDF would draw as the page's own."""
+    """Read the comments, and hide in memory those that MuPDF would draw as the page's words."""
     comments = []
     for xref, kind, _ in annotations:
         if kind in _NO_COMMENTS or not xref:
@@ -52,7 +52,10 @@ def lift_comments(
 
 
 def hide_comments(page: pymupdf.Page, *, but: Sequence[str]) -> None:
-    """In memory. Shapes and highlights stay, for one may cover words that are not to be seen."""
+    """Hide comments in memory, except those that hold a quote in `but`.
+
+    Shapes and highlights stay, since one may cover words that are not to be seen.
+    """
     for xref, kind, _ in page.annot_xrefs():
         if kind in _DRAWN_OVER and xref and not _is_typed_in(page, xref):
             note = page.load_annot(xref)

@@ -6,17 +6,17 @@ from factmine_ingest.layout.page_model import TextRun
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Marks
 
 _SIZES = 0.14, 0.55
-"""Of the type size, between which a dot is a bullet."""
+"""A dot is a bullet if its width is between these shares of the type size."""
 _FARTHEST = 1.5
-"""In type sizes, from the dot to its words."""
+"""The widest gap from a dot to its words, in type sizes."""
 _LEAST_RISE = 0.15
-"""In type sizes, from the baseline to a bullet's centre. A lower dot is a full stop."""
+"""The least rise of a bullet's centre, in type sizes. A lower dot is a full stop."""
 _SPECK, _ROUND = 2, 0.5
 """In points: the width under which marks are not listed as specks, and how far one may be oval."""
 _MOST_DOTS = 400
-"""More are the points of a chart."""
+"""More dots than this are the points of a chart."""
 _LEAST_ICON = 1.6
-"""Of the size of the text beside it. No bullet or symbol is set so large."""
+"""No bullet or symbol is set at this multiple of the size of the text beside it."""
 
 
 def read_bullets(marks: Marks) -> None:

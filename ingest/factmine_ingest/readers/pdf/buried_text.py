@@ -12,11 +12,11 @@ from factmine_ingest.readers.pdf.visibility import page_box
 
 _MOSTLY = 0.7
 _LEAST_CHANGE = 8
-"""Of 255."""
+"""The least change of grey level, out of 255, that shows text to be visible."""
 
 
 def drop_buried(marks: Marks) -> int:
-    """Returns how many runs. Drawing order names the suspects, and pixels decide."""
+    """Return how many runs were dropped. Drawing order names the suspects, and pixels decide."""
     covers = _covers(marks)
     if not covers:
         return 0

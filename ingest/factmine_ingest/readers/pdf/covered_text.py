@@ -13,16 +13,16 @@ from factmine_ingest.readers.pdf.marks import UPRIGHT, WHITE, Cover, Marks
 from factmine_ingest.readers.pdf.visibility import Rendering, lightness, page_box
 
 BAR = "███"
-"""Stands for words that are blacked out, so that their sentence is not taken for whole."""
+"""The stand-in for words that are blacked out, so that their sentence is not taken for whole."""
 
 _SLACK = 2
-"""In points."""
+"""How far a run may reach beyond the box that covers it, in points."""
 _DARK = 100
-"""Of 255."""
+"""The lightness, out of 255, under which a cover shows as a bar."""
 
 
 def drop_covered(marks: Marks) -> int:
-    """Returns how many stretches. A box may be clipped or blended, so pixels decide."""
+    """Return how many stretches were dropped. A box may be clipped or blended: pixels decide."""
     runs = marks.runs.get(UPRIGHT, [])
     suspects = list(_suspects(marks, runs)) if marks.covers else []
     if not suspects:
@@ -43,7 +43,7 @@ def drop_covered(marks: Marks) -> int:
 
 
 def _suspects(marks: Marks, runs: list[TextRun]) -> Iterator[tuple[int, Cover, TextRun, bool]]:
-    """A run's position, a later box, the part under it, and whether other text lies on that."""
+    """Yield a run's index, a later box, the part under it, and whether other text is on that."""
     order = sorted(range(len(runs)), key=lambda index: runs[index].base)
     bases = [runs[index].base for index in order]
     for cover in marks.covers:
@@ -62,7 +62,7 @@ def _under(run: TextRun, cover: Cover, marks: Marks) -> TextRun | None:
         return run
     glyphs = marks.glyphs(UPRIGHT).of(run)
     under = [glyph for glyph in glyphs if x0 < glyph.centre < x1 and glyph.text.strip()]
-    # Clear of the box's own edge.
+    # Keep clear of the box's own edge.
     return (
         replace(run, x0=max(under[0].x0, x0 + 1), x1=min(under[-1].x1, x1 - 1)) if under else None
     )
@@ -75,7 +75,7 @@ def _lies_on(upper: TextRun, lower: TextRun) -> bool:
 
 
 def _shown(run: TextRun, covers: list[tuple[Cover, bool]], marks: Marks) -> Iterator[TextRun]:
-    """Each cover comes with whether it shows as a bar."""
+    """Yield what is left to see of a run. Each cover comes with whether it shows as a bar."""
 
     def in_place_of(glyph: Glyph) -> str | None:
         over = (is_bar for cover, is_bar in covers if cover.box[0] < glyph.centre < cover.box[2])

@@ -6,18 +6,18 @@ from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.marks import Marks
 
 _REACH = 6
-"""In points, within which the strokes of one drawing come near each other."""
+"""The distance in points within which the strokes of one drawing come near each other."""
 _LEAST_SHAPES = 3
 """Fewer curves are the rounded corners of a frame, or a tick."""
 _LEAST_SIDE = 25
 """In points. Less is an icon."""
 _WIDEST_STROKE = 0.45
-"""Of the page. A longer line is a rule or a frame, and joins nothing."""
+"""A line longer than this share of the page is a rule or a frame, and joins nothing."""
 _MOST_PATHS = 5000
 
 
 def diagrams_on(marks: Marks) -> list[Box]:
-    """Strokes that hang together, with curves, slanted lines or arrowheads among them."""
+    """Return the box of each cluster of strokes that has curves, slanted lines or arrowheads."""
     if not marks.has_wide_strokes or len(marks.paths) > _MOST_PATHS:
         return []
     longest = _WIDEST_STROKE * max(marks.width, marks.height)
@@ -39,7 +39,7 @@ def diagrams_on(marks: Marks) -> list[Box]:
 
 
 def has_shape(path: dict[str, Any]) -> bool:
-    """A curve or a slanted line. Level and upright ones alone make a table."""
+    """Return whether a path has a curve or a slanted line, which a table's rules have not."""
     return any(
         kind == "c"
         or (kind == "l" and abs(ends[0][0] - ends[1][0]) > 1 and abs(ends[0][1] - ends[1][1]) > 1)

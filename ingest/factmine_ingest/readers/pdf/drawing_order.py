@@ -9,7 +9,7 @@ from factmine_ingest.locators import Box
 
 
 def drawing_order(page: pymupdf.Page) -> list[tuple[str, Box]]:
-    """As `get_bboxlog`, less the paths, each of which would cost a call into Python."""
+    """Return what `get_bboxlog` does, less the paths, which each cost a call into Python."""
     if page.rotation:
         return list(page.get_bboxlog())  # It turns the page back first.
     recorder = _Recorder()

@@ -10,7 +10,7 @@ _MOST_PATHS = 20_000
 
 
 def find_rules(marks: Marks, direction: Direction) -> tuple[list[Rule], list[Rule]]:
-    """The horizontal and the vertical rules, as text of this direction sees them."""
+    """Return the horizontal and the vertical rules, as text of this direction sees them."""
     if len(marks.strokes) + len(marks.fills) > _MOST_PATHS:
         return [], []
     half_page = marks.width * marks.height / 2

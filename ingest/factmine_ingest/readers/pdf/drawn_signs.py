@@ -16,9 +16,9 @@ _HEIGHTS, _WIDTHS = (0.4, 1.0), (0.35, 1.1)
 _OFF_BASELINE = 0.25
 _FARTHEST = 0.5
 _PART_GAPS = 0.2, 0.45
-"""Across and down."""
+"""The widest gaps between the parts of one sign, across and down."""
 _TALLEST = 16
-"""In points."""
+"""The height of the tallest sign, in points."""
 
 
 def mark_drawn_signs(marks: Marks) -> None:

@@ -48,7 +48,7 @@ def _holds(box: Box, run: TextRun) -> bool:
 
 
 def _fields(page: pymupdf.Page) -> tuple[list[tuple[Box, bool]], list[Box], int]:
-    """The check boxes with their states, the fields that hold a value, and how many could."""
+    """Return the check boxes with their states, the filled fields, and how many take a value."""
     boxes, filled, count = [], [], 0
     # `page.widgets()` would load every property of every field, at ten times the cost.
     widget = mupdf.ll_pdf_first_widget(mupdf.ll_pdf_page_from_fz_page(page.this.m_internal))
@@ -70,7 +70,7 @@ def _bounds(widget: object, page: pymupdf.Page) -> Box:
 
 
 def _drawn_boxes(marks: Marks, glyphs: list[TextRun]) -> list[tuple[Box, bool]]:
-    """Small squares with words just beside them, ticked by a letter or by any mark on them."""
+    """Return small squares that have words beside them, and whether a letter or mark ticks each."""
     runs = sorted(marks.runs[UPRIGHT], key=lambda run: run.base)
     bases = [run.base for run in runs]
     after, before = [], []
@@ -99,7 +99,7 @@ def _is_marked(box: Box, marks: Marks) -> bool:
 
 
 def _squares_of_lines(dashes: list[Box]) -> list[Box]:
-    """Frames whose four sides are each a stroke."""
+    """Return the frames whose four sides are each a stroke."""
     middles = {(round((x0 + x1) / 2), round((y0 + y1) / 2)) for x0, y0, x1, y1 in dashes}
 
     def has_side(x: float, y: float) -> bool:
@@ -116,7 +116,7 @@ def _squares_of_lines(dashes: list[Box]) -> list[Box]:
 
 
 def _tick_printed_boxes(marks: Marks) -> None:
-    """The box is a character, and its tick is drawn or typed over it."""
+    """Tick each box that is a character and has a tick drawn or typed over it."""
     runs = marks.runs[UPRIGHT]
     printed = [run for run in runs if "☐" in run.text]
     ticks = [run for run in runs if run.text.strip() in _TICKS] if printed else []

@@ -18,7 +18,7 @@ class Glyph(Struct, gc=False):
     x1: float
     base: float
     is_guessed: bool
-    """A space that the file does not hold, and that MuPDF made of a gap."""
+    """It is a space that the file does not hold, and that MuPDF made of a gap."""
 
     @property
     def centre(self) -> float:
@@ -53,7 +53,7 @@ class GlyphFinder:
         self._lines: dict[int, list[_GlyphLine]] = {}
 
     def of(self, run: TextRun) -> list[Glyph]:
-        """One for each character of the run; none if its text is no longer as it was drawn."""
+        """Return a glyph for each character, or none if the run's text is no longer as drawn."""
         return self.first_of(run, len(run.text))
 
     def first_of(self, run: TextRun, count: int) -> list[Glyph]:
@@ -108,7 +108,7 @@ def _begins(run: TextRun, glyphs: list[Glyph]) -> bool:
 
 
 def _chain(node: Any) -> list[Any]:
-    """One of MuPDF's linked lists."""
+    """Return the nodes of one of MuPDF's linked lists."""
     nodes = []
     while node:
         nodes.append(node)

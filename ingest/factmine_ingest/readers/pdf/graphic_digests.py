@@ -20,7 +20,10 @@ _OFF_GRID = 0.137
 
 
 def graphics_on(marks: Marks, pictures: Pictures, digests: dict[int, str]) -> Iterator[Graphic]:
-    """`digests` are those of the file's images so far. A scan's own picture is its text."""
+    """Yield the page's pictures and drawings, except a scan's own picture, which is its text.
+
+    `digests` caches the digests of the file's images.
+    """
     page = marks.page
     if pictures.is_scan:
         return
@@ -41,7 +44,7 @@ def digest_of(pdf: pymupdf.Document, image: int) -> str:
 
 
 def _drawing(paths: list[dict[str, Any]]) -> tuple[str, pymupdf.Rect] | None:
-    """All around the curves and slanted lines."""
+    """Return the digest and box of all the paths around the curves and slanted lines."""
     shaped = [path["rect"] for path in paths if has_shape(path)]
     if not shaped:
         return None

@@ -19,14 +19,17 @@ _SURROUND = 12
 
 
 def offer_model(page: Page, pdf: pymupdf.Document) -> None:
-    """For as long as the file stays open."""
+    """Let the page's layers ask the model, for as long as the file stays open."""
     for layer in page.layers:
         if layer.suits_model:
             layer.ask_model = lambda box: regions_in(pdf[page.number - 1], box)
 
 
 def regions_in(page: pymupdf.Page, box: Box) -> list[SeenRegion]:
-    """In reading order. None at all if the model fails, which leaves the part in doubt."""
+    """Return the regions in reading order.
+
+    If the model fails, return none, which leaves the part in doubt.
+    """
     watchdog.allow(limits.OCR_PAGE_SECONDS, page.number + 1)
     log("asking the layout model", page.number + 1)
     _, whole = page.parent.xref_get_key(page.xref, "CropBox")
@@ -67,7 +70,7 @@ def _model() -> Any:
 
 
 def _default_layout(page: pymupdf.Page, **options: Any) -> Any:
-    """Load them after all, if other code in this process asks PyMuPDF for a layout."""
+    """Load the default models after all, if other code asks PyMuPDF for a layout."""
     from pymupdf import layout
 
     pymupdf._get_layout = None

@@ -11,7 +11,7 @@ _ODD = re.compile(r"[\x80-\u024f!#&*+<=>@\\^`{|}~]")
 
 
 def unmapped_runs(runs: list[TextRun], text: str) -> list[TextRun]:
-    """Runs with whole words of unmapped glyphs. A lone one is a bullet or a tick."""
+    """Return the runs with whole words of unmapped glyphs. A lone one is a bullet or a tick."""
     if text.isprintable() and "\ufffd" not in text:
         return []
     return [run for run in runs if len(_UNMAPPED.findall(run.text)) >= max(3, len(run.text) / 3)]

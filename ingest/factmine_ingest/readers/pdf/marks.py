@@ -38,7 +38,7 @@ _THIN = 4.2
 _PALE = 0xC0C0C0
 """A colour with these bits set shades a check box, and does not tick it."""
 _ITALIC_GAP = 0.35
-"""In type sizes: what a slanted letter leaves before its index."""
+"""The gap that a slanted letter leaves before its index, in type sizes."""
 _LARGEST_TICK = 24
 
 Fill = tuple[Box, int]
@@ -54,7 +54,7 @@ class Cover(NamedTuple):
 
 
 def upright_matrix(direction: Direction, width: float, height: float) -> Matrix:
-    """From the page's frame to the one in which text of this direction reads left to right."""
+    """Return the transform to the frame in which text of this direction reads left to right."""
     c, s = direction
     return (c, -s, s, c, width * (c < 0) + height * (s < 0), width * (s > 0) + height * (c < 0))
 
@@ -68,16 +68,16 @@ class Marks:
         self.width: float = content["width"]
         self.height: float = content["height"]
         self.runs: defaultdict[Direction, list[TextRun]] = defaultdict(list)
-        """By direction, each turned upright."""
+        """The runs by direction, each turned upright."""
         self.slanted: list[tuple[TextRun, Box]] = []
         self.faint: list[TextRun] = []
         """Runs painted half transparent."""
         self.unseen = 0
-        """Runs that are not painted, or too small to see."""
+        """The number of runs that are not painted, or too small to see."""
         self.strokes: list[Box] = []
         """Straight lines along either axis."""
         self.slivers: list[Fill] = []
-        """The upright ones among them that are filled."""
+        """The strokes that are upright and filled."""
         self.fills: list[Fill] = []
         self.grounds: list[Fill] = []
         """Fills of any shape that text could stand on, in drawing order."""
@@ -87,7 +87,7 @@ class Marks:
         self.squares: list[Box] = []
         """Frames of a check box's size."""
         self.specks: list[Box] = []
-        """Other marks as small, such as ticks."""
+        """Other marks of a check box's size, such as ticks."""
         self.dashes: list[Box] = []
         """Straight strokes as short as the side of a check box."""
         self._finders: dict[Direction, GlyphFinder] = {}
@@ -122,7 +122,7 @@ class Marks:
 
     @cached_property
     def images(self) -> list[tuple[Any, ...]]:
-        """Those that the page names, each with its xref, soft mask, width and height first."""
+        """The page's images, each with its xref, soft mask, width and height first."""
         return list(self.page.get_images()) if self.has_resource("XObject") else []
 
     @cached_property

@@ -29,7 +29,7 @@ def open_pdf(path: Path, password: str | None) -> pymupdf.Document:
 
 
 def file_gaps(pdf: pymupdf.Document, path: Path) -> list[Gap]:
-    """What may be missing from a PDF whose pages can all be read."""
+    """Report what may be missing from a PDF whose pages can all be read."""
     gaps = []
     if pdf.is_repaired and not _has_end_mark(path):
         gaps.append(Gap("is cut short, so pages or text may be missing", "get a complete copy"))

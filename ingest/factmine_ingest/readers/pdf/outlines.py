@@ -12,12 +12,12 @@ TALLEST_LETTER = 30
 _SMALLEST_LETTER = 3
 _LEAST_LETTERS = 4
 _WORD_GAP = 2.5
-"""In letter heights, with room for a letter that hangs below the line."""
+"""The widest gap in a line, in letter heights, with room for a letter that hangs below it."""
 _LEAST_SEGMENTS = 40
-"""Of one path that spells a word or more."""
+"""The fewest segments in one path that spells a word or more."""
 _MARGIN = 0.1
 _LONGEST_LOGO = 12
-"""In its own heights."""
+"""The greatest length of a logo, in its own heights."""
 
 
 def outlined_lines(marks: Marks) -> list[Box]:
@@ -37,7 +37,7 @@ def is_logo(line: Box, page_height: float) -> bool:
 
 
 def fitted(words: list[TextRun], digital: list[TextRun]) -> list[TextRun]:
-    """Less those that are digital too. One within a line takes its baseline and its size."""
+    """Drop the words that are digital too. A word within a line takes its baseline and size."""
     fresh = []
     for word in words:
         level = [run for run in digital if abs(run.base - word.base) < 0.3 * run.size]
@@ -57,7 +57,7 @@ def is_read(line: Box, words: list[TextRun]) -> bool:
 
 
 def _chains(shapes: list[Box]) -> list[list[Box]]:
-    """Shapes close together on one baseline."""
+    """Group the shapes that stand close together on one baseline."""
     rows: defaultdict[float, list[Box]] = defaultdict(list)
     base = float("-inf")
     for box in sorted(shapes, key=lambda box: box[3]):
@@ -106,7 +106,10 @@ def _whole_paths(marks: Marks, runs: list[TextRun]) -> list[Box]:
 
 
 def _has_letters(segments: list[tuple[object, ...]]) -> bool:
-    """Several contours, many of them round. A chart's thick curve is of straight pieces."""
+    """Letters make several contours, many of them round.
+
+    A chart's thick curve is straight pieces.
+    """
     contours = 1 + sum(a[-1] != b[1] for a, b in pairwise(segments))
     curves = sum(segment[0] == "c" for segment in segments)
     return contours >= _LEAST_LETTERS and curves > len(segments) / 5

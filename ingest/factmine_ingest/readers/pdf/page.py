@@ -181,7 +181,7 @@ class PageReader:
         return 0
 
     def _is_shared(self, page: Page, source: pymupdf.Page, region: pymupdf.Rect) -> bool:
-        """Whether it is made of images alone, and the other side has them all."""
+        """Return whether the region is only images, and the compared document has them all."""
         shared = self._options.shared
         if not any(graphic.digest in shared for graphic in page.graphics):
             return False
@@ -206,7 +206,7 @@ def _plain_text(source: pymupdf.Page) -> Layer:
 
 
 def _noted(reading: "OcrOutcome", page: Page) -> list[Layer]:
-    """Its layer, if it has one. What it could not read goes on the page."""
+    """Note on the page what OCR could not read, and return its layer, if it has one."""
     page.gap = page.gap or reading.gap
     page.left_out = dict(Counter(page.left_out) + Counter(reading.left_out))
     return [reading.layer] if reading.layer else []

@@ -86,7 +86,7 @@ def picture_digests(path: Path, options: ReadOptions) -> set[str]:
 
 
 def _pictured(pdf: pymupdf.Document, numbers: list[int]) -> tuple[list[int], list[int]]:
-    """A guess from resources alone: the scans, and the other pages with a figure of their own."""
+    """Guess from resources alone the scans, and the other pages with a figure of their own."""
     scans, figured = [], []
     seen: set[int] = set()
     for number in numbers:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from factmine_ingest.ocr.picture import Picture
 
 _LEAST_SHARE = 0.02
-"""Of the page's area; a smaller picture is a logo or an icon."""
+"""A picture under this share of the page's area is a logo or an icon."""
 _LINE_SHAPE = 2.5
 """A picture so many times as wide as high may be a line of text."""
 _THINNEST_TEXT = 4
@@ -28,16 +28,19 @@ _LEAST_OUTLINES = 40
 _LEAST_SEGMENTS = 150
 """On a page with no text, this many may be writing: a plotter's, or a pen's on a tablet."""
 _OCR_FONT = re.compile(r"GlyphLess|Hidden(?:Horz|Vert)OCR|(?:^|\+)(?:Fd\d+|\*.+-\d+)(?:-|$)")
-"""What Tesseract and Acrobat set their readings in. Acrobat's are traced from the scan."""
+"""The fonts that Tesseract and Acrobat set their readings in.
+
+Acrobat's are traced from the scan.
+"""
 _VECTOR_ZOOM = 200 / 72
 
 
 class Pictures(Struct):
     logos: int = 0
     lines: int = 0
-    """Too small to be read, though they may be lines of text."""
+    """The number of pictures that are too small to be read, though they may be lines of text."""
     large: list[pymupdf.Rect] = []
-    """On the page as displayed."""
+    """The areas worth reading, on the page as displayed."""
     is_scan: bool = False
     has_old_ocr: bool = False
     lettering: list[Box] = []
@@ -82,7 +85,7 @@ def _is_scan(page: pymupdf.Page, pictures: Pictures, characters: int) -> bool:
 
 
 def _count_small(marks: Marks, placed: list[pymupdf.Rect]) -> tuple[int, int]:
-    """The logos, icons and rules; and those that are shaped and placed like a line of text."""
+    """Count the logos, icons and rules, and the pictures shaped and placed like a line of text."""
     if not placed and not any(w > _LINE_SHAPE * h for _, _, w, h, *_ in marks.images):
         return len(marks.images), 0
     placed = merged(placed or [pymupdf.Rect(box) for box in marks.pictured])
@@ -117,7 +120,7 @@ def render(page: pymupdf.Page, region: pymupdf.Rect, *, native: bool) -> "Pictur
 
 
 def has_large_images(images: list[tuple[Any, ...]]) -> bool:
-    """Counting one that is cut into thin strips."""
+    """Return whether there is a large image, even one that is cut into thin strips."""
     return bool(sum(image[3] for image in images if image[2] > 250) > 40)
 
 

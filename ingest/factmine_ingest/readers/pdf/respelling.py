@@ -34,12 +34,12 @@ _SHAPES = bytes(
     97 if chr(c).isalpha() or (c > 127 and c != 0xA0) else 32 if c == 32 else 46 for c in range(256)
 )
 _RUN_TOGETHER = b"a" * 18
-"""Longer than nearly every word."""
+"""A string of letters that is longer than nearly every word."""
 _SPACED_OUT = b" a a a a"
 
 # Gaps, in type sizes.
 _WORD_GAP = 0.15
-"""What MuPDF takes for a space."""
+"""The gap that MuPDF takes for a space."""
 _TIGHTEST_SPACE = 0.06
 _KERNING = 0.035
 _WIDEST_TRACKING = 0.65
@@ -82,7 +82,7 @@ def _has_loose_accent(run: TextRun) -> bool:
 
 
 def _spell(glyphs: list[Glyph], widest: float) -> str:
-    """With the file's own spaces, and one in each gap that is wider than `widest`."""
+    """Join the glyphs with the file's own spaces, and one in each gap wider than `widest`."""
     drawn = [glyph for glyph in glyphs if glyph.text and not glyph.is_guessed]
     parts = [glyph.text for glyph in drawn[:1]]
     for left, right in pairwise(drawn):
@@ -193,7 +193,10 @@ def _touches(a: TextRun, b: TextRun) -> bool:
 
 
 def _as_drawn(run: TextRun, glyphs: list[Glyph]) -> list[TextRun]:
-    """Each stretch of touching glyphs: one run may hold both ends of a right-to-left line."""
+    """Cut a run into stretches of touching glyphs.
+
+    One run may hold both ends of a right-to-left line.
+    """
     stretches: list[list[Glyph]] = []
     for glyph in _from_left(glyphs, run.size):
         if not stretches or glyph.x0 - stretches[-1][-1].x1 > _WORD_GAP * run.size:
@@ -209,7 +212,7 @@ def _as_drawn(run: TextRun, glyphs: list[Glyph]) -> list[TextRun]:
 
 
 def _from_left(glyphs: list[Glyph], size: float) -> list[Glyph]:
-    """Files hold such text in either order, and MuPDF turns only some of it."""
+    """Sort the glyphs by position: files hold them in either order, and MuPDF turns only some."""
     drawn = [glyph for glyph in glyphs if not glyph.is_guessed]
     wide = sorted((g for g in drawn if g.x1 - g.x0 > _NO_WIDTH * size), key=lambda g: g.centre)
     for extra in drawn if wide else ():

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 from factmine_ingest.locators import Box
 
 _SIGNS = {sign: sign for sign in "≤≥±×Ω℃℉μ"} | {"⩽": "≤", "⩾": "≥", "°C": "℃", "°F": "℉"}
-"""By their shapes."""
+"""The sign that each shape stands for."""
 _DECOYS = "<>CFΦØ()[]+÷=%#&@?*○□△◇→←∞√"
-"""What else stands beside figures. A drawing that is likest one of these stays unread."""
+"""Other signs that stand beside figures. A drawing that is most like one of them stays unread."""
 _FONTS = ("china-s", "tiro", "helv", "symb")
 _SIDE = 12
 """In pixels. So coarse a picture is much the same in any font."""
 _LEAST_LIKENESS, _LEAST_LEAD = 0.7, 0.03
 _PITCHES = 3.5, 1
-"""In points, from the ring of a degree to its letter, which it may overhang."""
+"""The distances in points from the ring of a degree to its letter, which it may overhang."""
 _ZOOM = 8
 
 _Ink = NDArray[numpy.float32]
@@ -55,7 +55,7 @@ def _known() -> list[tuple[str, _Ink]]:
 
 
 def _ink(page: pymupdf.Page, area: pymupdf.Rect) -> _Ink | None:
-    """Cropped, squared and of length one, so that a dot product is a correlation."""
+    """Return the ink cropped, squared and normalised, so that a dot product is a correlation."""
     from PIL import Image, ImageFilter, ImageOps
 
     zoom = pymupdf.Matrix(_ZOOM, _ZOOM)

@@ -62,7 +62,7 @@ class Splitter:
     def _cut_at_gutters(self, runs: list[TextRun]) -> list[TextRun]:
         """Where rows are drawn whole, MuPDF runs a full cell that ends in a space into the next."""
         edges: defaultdict[int, list[TextRun]] = defaultdict(list)
-        """By where a cell begins, the cells that were drawn next."""
+        """The cells that were drawn next, by where the cell before them begins."""
         for left, right in pairwise(runs):
             if left.base == right.base and left.text[-1] == " " and right.x0 - left.x1 > 4:
                 edges[round(left.x0)].append(right)

@@ -11,7 +11,7 @@ from factmine_ingest.readers.pdf.splitting import Splitter
 
 
 def text_layers(marks: Marks) -> list[Layer]:
-    """One layer for each direction of writing; the one that displays upright comes first."""
+    """Return a layer for each direction of writing, the one that displays upright first."""
     rotation = marks.page.rotation
     shown_upright = {0: UPRIGHT, 90: (0, -1), 180: (-1, 0), 270: (0, 1)}[rotation]
     directions = sorted((d for d, runs in marks.runs.items() if runs), key=shown_upright.__ne__)

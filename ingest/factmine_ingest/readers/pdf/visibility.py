@@ -11,7 +11,7 @@ from factmine_ingest.readers.pdf.diagrams import around
 from factmine_ingest.readers.pdf.marks import UPRIGHT, WHITE, Direction, Marks
 
 _LEAST_CONTRAST = 16
-"""Of 255, in the channel that differs most."""
+"""The least visible contrast, out of 255, in the channel that differs most."""
 _ZOOM = 1.5
 
 
@@ -93,7 +93,7 @@ def _is_white_on_paper(run: TextRun, box: Box, marks: Marks) -> bool:
 
 
 def _watermarks(runs: list[TextRun], marks: Marks) -> set[int]:
-    """Large pale words, unless they are a title with nothing else in their place."""
+    """Return the ids of large pale words, unless they are a title that stands alone."""
     large = [run for run in runs if run.size > 28]
     if not large:
         return set()
@@ -113,7 +113,7 @@ def _watermarks(runs: list[TextRun], marks: Marks) -> set[int]:
 
 
 def _is_shouted(run: TextRun) -> bool:
-    """A word in capitals. One letter alone is a drop capital."""
+    """Return whether the run is a word in capitals. One letter alone is a drop capital."""
     return run.text.isupper() and len(run.text.strip()) > 1
 
 

@@ -40,12 +40,16 @@ def join_drop_capitals(runs: list[TextRun]) -> list[TextRun]:
             continue
         space = " " if _stands_alone(letter, rest[0], first) else ""
         first.text = letter + space + first.text.lstrip()
-        # The lines beside it are not indented: they begin where it does.
-        for base in {round(run.base) for run in beside}:
-            line = [run for run in beside if round(run.base) == base]
-            min(line, key=lambda run: run.x0).x0 = capital.x0
+        _remove_indents(beside, capital)
         runs = [run for run in runs if run is not capital]
     return runs
+
+
+def _remove_indents(beside: list[TextRun], capital: TextRun) -> None:
+    """The lines beside an initial are not indented: they begin where it does."""
+    for base in {round(run.base) for run in beside}:
+        line = [run for run in beside if round(run.base) == base]
+        min(line, key=lambda run: run.x0).x0 = capital.x0
 
 
 def _is_beside(run: TextRun, capital: TextRun) -> bool:

@@ -198,7 +198,7 @@ class _Blots:
 
 def _has_strokes(ink: Flags) -> bool:
     height, width = ink.shape
-    return count_strokes(ink) > _LEAST_STROKES * width / height
+    return bool(count_strokes(ink) > _LEAST_STROKES * width / height)
 
 
 def _is_box(ink: Flags) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -44,57 +44,88 @@ class Census:
 
 
 def census_of(records: Sequence[PrintedRecord], document: Document) -> Census:
-    own = [record for record in records if record.state not in _UNCOUNTED]
+    counted = [record for record in records if record.state not in _UNCOUNTED]
     informative = {r.label for r in records if r.state is RecordState.INFORMATIVE}
-    listed = {r.label.text: r.label for r in own if r.state is RecordState.LISTED}
-    series = {label.series for label in listed.values()}
-    tags = {
-        r.label for r in own if r.label.style is Style.TAG and r.label.series in series
-    } - informative
-    withdrawn = {r.label.text: None for r in own if r.state is RecordState.WITHDRAWN}
-    printed = {r.label.text: Span(r.start, r.end) for r in reversed(own) if r.label in tags}
-    index = RecordIndex([r for r in own if r.state is RecordState.LISTED])
+    listed = [record for record in counted if record.state is RecordState.LISTED]
+    labels = {record.label.text: record.label for record in listed}
+    tags = _tags_in_series_of(labels.values(), counted) - informative
+    index = RecordIndex(listed)
     mentions = {
         label: at
         for label, at in _mentions(tags, records, document).items()
         if not _is_second_name(at, index, document)
     }
-    withdrawn |= {label: None for label, at in mentions.items() if _is_told_gone(at, document)}
-    printed = dict(reversed(printed.items())) | mentions
+    withdrawn = _withdrawn(counted, mentions, document)
+    printed = _first_places(tags, counted) | mentions
     return Census(
-        _patterns(own),
-        tuple(label for label in withdrawn if label not in listed),
+        _patterns(listed),
+        tuple(label for label in withdrawn if label not in labels),
         printed,
-        tuple(label for label in printed if label not in listed and label not in withdrawn),
+        tuple(label for label in printed if label not in labels and label not in withdrawn),
         _unused([r for r in records if r.state is not RecordState.OTHER], document),
         tuple(_skipped([*printed, *(label.text for label in informative)])),
     )
 
 
+def _tags_in_series_of(labels: Iterable[Label], records: Sequence[PrintedRecord]) -> set[Label]:
+    series = {label.series for label in labels}
+    return {r.label for r in records if r.label.style is Style.TAG and r.label.series in series}
+
+
+def _first_places(tags: set[Label], records: Sequence[PrintedRecord]) -> dict[str, Span]:
+    places = {r.label.text: Span(r.start, r.end) for r in reversed(records) if r.label in tags}
+    return dict(reversed(places.items()))
+
+
+def _withdrawn(
+    records: Sequence[PrintedRecord], mentions: dict[str, Span], document: Document
+) -> dict[str, None]:
+    """Return, in order, the ids that their record or a change log marks as withdrawn."""
+    marked = {r.label.text: None for r in records if r.state is RecordState.WITHDRAWN}
+    return marked | {label: None for label, at in mentions.items() if _is_told_gone(at, document)}
+
+
 def _unused(records: Sequence[PrintedRecord], document: Document) -> dict[str, Span]:
-    """Any code counts here, whatever its shape, if it stands at the edge of a block or a cell."""
-    taken = RecordIndex([r for r in records if r.label.style is Style.TAG or not r.binds])
+    """Return the family of codes that stands beside many duties with no id, if there is one."""
     labels = {record.label.text for record in records}
-    blocks = [block for block in document.blocks if block.kind not in _NO_BODY]
-    blocks = [block for block in blocks if not taken.within(block.span)]
-    is_loose = [OBLIGATION.search(document[block.span]) is not None for block in blocks]
+    blocks = _untagged_blocks(records, document)
+    has_duty = [OBLIGATION.search(document[block.span]) is not None for block in blocks]
     families: defaultdict[str, dict[str, Span]] = defaultdict(dict)
     beside: defaultdict[str, set[str]] = defaultdict(set)
-    for n, block in enumerate(blocks if any(is_loose) else ()):
-        is_short = block.span.end - block.span.start < _LONGEST_ID_LINE
-        near = (m for m in (n - 1, n + 1) if 0 <= m < len(blocks) and _touch(block, blocks[m]))
-        is_beside = is_loose[n] or (is_short and any(is_loose[m] for m in near))
-        for span in block.cells or [block.span] if is_beside or not block.cells else ():
-            for found in _AT_AN_EDGE.finditer(document[span]):
-                start, end = (span.start + at for at in found.span(found.lastindex or 0))
-                code = document.text[start:end]
-                if code not in labels and may_be_tag(code):
-                    family = re.sub(r"[\d.]+", "0", code)
-                    families[family].setdefault(code, Span(start, end))
-                    beside[family].update([code] * is_beside)
-    most = max(beside, key=lambda family: len(beside[family]), default="")
+    for n, block in enumerate(blocks if any(has_duty) else ()):
+        is_beside = has_duty[n] or _is_line_beside_duty(n, blocks, has_duty)
+        if block.cells and not is_beside:
+            continue
+        for span in _codes_at_edges(block, document):
+            if (code := document[span]) not in labels and may_be_tag(code):
+                family = re.sub(r"[\d.]+", "0", code)
+                families[family].setdefault(code, span)
+                if is_beside:
+                    beside[family].add(code)
+    most = max(families, key=lambda family: len(beside[family]), default="")
     is_many = len(families[most]) >= max(_LEAST_UNUSED, len(labels) / 10)
-    return families[most] if is_many and 3 * len(beside[most]) > sum(is_loose) else {}
+    return families[most] if is_many and 3 * len(beside[most]) > sum(has_duty) else {}
+
+
+def _untagged_blocks(records: Sequence[PrintedRecord], document: Document) -> list[Block]:
+    taken = RecordIndex([r for r in records if r.label.style is Style.TAG or not r.binds])
+    body = (block for block in document.blocks if block.kind not in _NO_BODY)
+    return [block for block in body if not taken.within(block.span)]
+
+
+def _is_line_beside_duty(index: int, blocks: list[Block], has_duty: list[bool]) -> bool:
+    block = blocks[index]
+    is_short = block.span.end - block.span.start < _LONGEST_ID_LINE
+    near = (n for n in (index - 1, index + 1) if 0 <= n < len(blocks) and _touch(block, blocks[n]))
+    return is_short and any(has_duty[n] for n in near)
+
+
+def _codes_at_edges(block: Block, document: Document) -> Iterator[Span]:
+    """Yield each code, whatever its shape, that opens or closes the block or one of its cells."""
+    for span in block.cells or [block.span]:
+        for match in _AT_AN_EDGE.finditer(document[span]):
+            start, end = match.span(match.lastindex or 0)
+            yield Span(span.start + start, span.start + end)
 
 
 def _touch(one: Block, other: Block) -> bool:
@@ -155,8 +186,7 @@ def _is_told_gone(mention: Span, document: Document) -> bool:
     return False
 
 
-def _patterns(records: Sequence[PrintedRecord]) -> tuple[str, ...]:
-    listed = [record for record in records if record.state is RecordState.LISTED]
+def _patterns(listed: Sequence[PrintedRecord]) -> tuple[str, ...]:
     counts = Counter((record.label.shape, record.place) for record in listed)
     first = {(record.label.shape, record.place): record for record in reversed(listed)}
     return tuple(

@@ -105,10 +105,7 @@ class Competition:
         is_traced = max(reading.features[name] for name in _TRACES) > 0.5
         series.quotes = is_traced and not series.binds and records[0].place.side is IdSide.COLUMN
         if score > 0 and not is_free and label.style is Style.TAG:
-            winner, count = taken.most_common(1)[0]
-            is_other = not self._labels.issuperset(unpadded(own.label.text) for own in records)
-            if winner.score - score < _CLOSE and 2 * count > winner.size and is_other:
-                winner.rival = records[0]
+            self._note_rival(records, score, taken)
         for record, owner in zip(records, owners, strict=True):
             record.series = None if owner else series
             if series.binds and not owner:
@@ -119,6 +116,15 @@ class Competition:
         if series.binds and label.style is Style.TAG:
             self._families |= {label.family} if score > _CLOSE else set()
             self._won[reading.scheme] += series.size
+
+    def _note_rival(
+        self, records: list[PrintedRecord], score: float, taken: Counter[Series]
+    ) -> None:
+        """Mark the winner of their text if they score nearly as well, and give it other ids."""
+        winner, count = taken.most_common(1)[0]
+        is_other = not self._labels.issuperset(unpadded(record.label.text) for record in records)
+        if winner.score - score < _CLOSE and 2 * count > winner.size and is_other:
+            winner.rival = records[0]
 
     def _owner_of(self, record: PrintedRecord) -> Series | None:
         for position, span in _claims(record):

@@ -205,23 +205,12 @@ class _ReadingSigns:
     def _marks(self, record: PrintedRecord) -> Features:
         label, side = record.label, record.place.side
         duty = self._document[record.duty] if record.duty else ""
-        at = record.duty_position
-        is_shared = bool(self._tagged.get(at, set()) - {label.family})
-        below = range(record.position + 1, (at if record.obliges else record.position + 3) + 1)
-        is_over_others = (
-            side is IdSide.OPENS
-            and not record.text
-            and any(self._tagged.get(position, set()) - {label.family} for position in below)
-        )
-        other = leading_label(duty) if at != record.position or side is IdSide.COLUMN else None
-        has_own = other and other.label != label and other.label.style is not Style.COUNTER
         is_titled = not record.is_statement and is_title_case(duty)
         is_worded = label.style is Style.TAG and not re.search(r"[-_./:]", label.text)
         is_declared = record.is_declared or (
             side is IdSide.FIELD and bool(REQUIREMENT_NAME.search(record.slot))
         )
-        section = bisect_right(self._headings, record.position) - 1
-        title = self._document[self._entries[self._headings[section]].span] if section >= 0 else ""
+        title = self._section_title(record)
         is_headed = WORDS.phrases("requirements.about_requirements").search(title) is not None
         return {
             "obliges": record.obliges,
@@ -234,17 +223,41 @@ class _ReadingSigns:
             "is_not_set_off": not record.is_set_off and (is_worded or side is IdSide.CLOSES),
             "is_a_numbered_name": " " in label.text
             and not (record.text or names_requirement(label)),
-            "heads_other_ids": bool(has_own) or is_over_others,
+            "heads_other_ids": self._heads_other_ids(record, duty),
             "leaves_rows": 1 - record.share_of_rows,
-            "shares_its_duty": is_shared,
+            "shares_its_duty": self._has_other_tag(record.duty_position, record),
             "names_other_requirements": record.position in self._traced,
             "is_under_a_trace_title": side is IdSide.COLUMN and bool(_TRACING.search(title)),
             "is_under_a_requirements_title": is_headed
             and record.is_statement
             and side is IdSide.COLUMN,
-            "is_cited": (side is IdSide.CLOSES and label in self._defined)
-            or (side is IdSide.FIELD and label in self._opening and not self._is_named(record)),
+            "is_cited": self._is_cited(record),
         }
+
+    def _section_title(self, record: PrintedRecord) -> str:
+        section = bisect_right(self._headings, record.position) - 1
+        return self._document[self._entries[self._headings[section]].span] if section >= 0 else ""
+
+    def _has_other_tag(self, position: int, record: PrintedRecord) -> bool:
+        """Whether the entry there has a duty under a tag of another family than the record's."""
+        return bool(self._tagged.get(position, set()) - {record.label.family})
+
+    def _heads_other_ids(self, record: PrintedRecord, duty: str) -> bool:
+        """Whether its duty opens with another id, or it is a title over tags of another family."""
+        side, at = record.place.side, record.duty_position
+        other = leading_label(duty) if at != record.position or side is IdSide.COLUMN else None
+        if other and other.label != record.label and other.label.style is not Style.COUNTER:
+            return True
+        below = range(record.position + 1, (at if record.obliges else record.position + 3) + 1)
+        is_title = side is IdSide.OPENS and not record.text
+        return is_title and any(self._has_other_tag(position, record) for position in below)
+
+    def _is_cited(self, record: PrintedRecord) -> bool:
+        """Whether it refers to an id that opens an entry elsewhere."""
+        label, side = record.label, record.place.side
+        if side is IdSide.CLOSES:
+            return label in self._defined
+        return side is IdSide.FIELD and label in self._opening and not self._is_named(record)
 
     def _is_named(self, record: PrintedRecord) -> bool:
         is_for_ids = self._senses.role_of(record.slot) is ColumnRole.ID

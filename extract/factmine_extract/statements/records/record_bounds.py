@@ -46,6 +46,24 @@ class _RecordField:
     is_aside: bool = False
 
 
+@dataclass(slots=True)
+class _Gathered:
+    """What has been read so far of the entries that follow a record's id."""
+
+    record: PrintedRecord
+    stretch: Stretch
+    layout: RecordLayout
+    items: OpenList
+    last: RecordEntry
+    pieces: list[Span]
+    """The list that is being added to: the record's text, or the pieces of its last field."""
+    fields: list[_RecordField] = field(default_factory=list)
+
+    @property
+    def is_text(self) -> bool:
+        return self.pieces is self.record.text
+
+
 class Bounds:
     def __init__(self, senses: Senses, entries: Sequence[RecordEntry]) -> None:
         self._senses, self._document, self._entries = senses, senses.document, entries
@@ -80,12 +98,12 @@ class Bounds:
     def _gather(
         self, record: PrintedRecord, stretch: Stretch, layout: RecordLayout
     ) -> list[_RecordField]:
-        """Adds to its text, and returns its named fields."""
+        """Add the entries after a record's id to its text, and return its named fields."""
         stretch = self._within_reach(record, stretch)
         last_sure = self._last_sure(record, stretch, layout)
-        fields: list[_RecordField] = []
-        current, last = record.text, self._entries[record.position]
-        items = OpenList(self._document, last.block if record.text else None)
+        first = self._entries[record.position]
+        items = OpenList(self._document, first.block if record.text else None)
+        so_far = _Gathered(record, stretch, layout, items, first, record.text)
         for index, entry in enumerate(stretch):
             is_mark = self._text(entry) in ("⌈", "⌜")
             if (
@@ -97,42 +115,53 @@ class Bounds:
             if _MARGIN_MARK.fullmatch(self._text(entry)) and not self._closer(entry.span):
                 record.attributes.append(("", entry.span))
                 record.end = entry.span.end
-                continue
-            is_text, is_row = current is record.text, entry.table is not None
-            is_listed = is_text and self._is_listed_row(record, last, entry)
-            is_enclosed = layout.has_closer and index <= last_sure and is_row
-            is_listed = is_listed or (is_enclosed and entry.name.lower() not in layout.usual_names)
-            is_tabled = is_row and entry.table == last.table and not is_text
-            if (is_tabled and fields[-1].name == _PARAMETERS) or (
-                is_listed
-                and record.text
-                and entry.table != last.table
-                and self._is_long_table(entry, stretch)
-            ):
-                current = _add_field(_PARAMETERS, entry, fields)
-            elif is_text and is_listed:
-                current.append(entry.span)
-            elif name := self._field_name(entry, record, stretch, layout):
-                current = _add_field(name, entry, fields)
-            elif entry.block.kind is Kind.HEADING and (
-                current or not CAPTION.match(self._text(entry))
-            ):
-                break
-            elif not is_text and self._resumes_list(entry, fields[-1], record, items):
-                current = record.text
-                current.append(entry.span)
-            elif (
-                (is_text and items.takes(entry.block))
-                or not current
-                or index <= last_sure
-                or self._completes(current[-1], last, entry, is_text=is_text)
-                or (is_text and not layout.has_closer and self._adds_to(record, entry))
-            ):
-                current.append(entry.span)
+            elif self._take(entry, so_far, is_sure=index <= last_sure):
+                record.end, so_far.last = entry.span.end, entry
             else:
                 break
-            record.end, last = entry.span.end, entry
-        return fields
+        return so_far.fields
+
+    def _take(self, entry: RecordEntry, so_far: _Gathered, *, is_sure: bool) -> bool:
+        """Add an entry to the text or to a field. Return False if the record ends before it."""
+        record, fields, is_text = so_far.record, so_far.fields, so_far.is_text
+        is_listed = is_text and self._is_listed_row(record, so_far.last, entry)
+        is_listed = is_listed or (is_sure and _is_enclosed_row(entry, so_far.layout))
+        if self._is_parameter_row(entry, so_far, is_listed=is_listed):
+            so_far.pieces = _add_field(_PARAMETERS, entry, fields)
+        elif is_text and is_listed:
+            so_far.pieces.append(entry.span)
+        elif name := self._field_name(entry, record, so_far.stretch, so_far.layout):
+            so_far.pieces = _add_field(name, entry, fields)
+        elif entry.block.kind is Kind.HEADING and (
+            so_far.pieces or not CAPTION.match(self._text(entry))
+        ):
+            return False
+        elif not is_text and self._resumes_list(entry, fields[-1], record, so_far.items):
+            so_far.pieces = record.text
+            so_far.pieces.append(entry.span)
+        elif self._continues(entry, so_far, is_sure=is_sure):
+            so_far.pieces.append(entry.span)
+        else:
+            return False
+        return True
+
+    def _is_parameter_row(self, entry: RecordEntry, so_far: _Gathered, *, is_listed: bool) -> bool:
+        """Whether the entry goes on with a table of parameters, or opens one after the text."""
+        if entry.table == so_far.last.table:
+            is_in_field = entry.table is not None and not so_far.is_text
+            return is_in_field and so_far.fields[-1].name == _PARAMETERS
+        return is_listed and bool(so_far.record.text) and self._is_long_table(entry, so_far.stretch)
+
+    def _continues(self, entry: RecordEntry, so_far: _Gathered, *, is_sure: bool) -> bool:
+        """Whether the entry belongs to the text or the field that is being read."""
+        is_text = so_far.is_text
+        return (
+            (is_text and so_far.items.takes(entry.block))
+            or not so_far.pieces
+            or is_sure
+            or self._completes(so_far.pieces[-1], so_far.last, entry, is_text=is_text)
+            or (is_text and not so_far.layout.has_closer and self._adds_to(so_far.record, entry))
+        )
 
     def _part_cell(self, record: PrintedRecord) -> None:
         """Its text ends where a note begins in its cell."""
@@ -218,14 +247,17 @@ class Bounds:
         if entry.table is None:
             is_bare = entry.value.end == entry.value.start
             return entry.name if record.place is IdPlace.FIELD and is_bare else ""
-        is_card = entry.table == self._entries[record.position].table or not record.text
+        if entry.table == self._entries[record.position].table or not record.text:
+            return entry.name  # It is a row of the record's card.
+        return _PARAMETERS if self._is_parameter_table(entry, stretch) else ""
+
+    def _is_parameter_table(self, entry: RecordEntry, stretch: Stretch) -> bool:
         rows = [self._text(other) for other in stretch if other.table == entry.table]
-        is_parameters = (
+        return (
             len(rows) <= _MOST_PARAMETERS
             and any(map(str.isdigit, "".join(rows)))
             and not any(map(self._senses.binds, rows))
         )
-        return entry.name if is_card else _PARAMETERS if is_parameters else ""
 
     def _resumes_list(
         self, entry: RecordEntry, last: _RecordField, record: PrintedRecord, items: OpenList
@@ -290,43 +322,55 @@ class Bounds:
         return counts.most_common(1)[0][0] if counts else 0
 
     def _assign(self, record: PrintedRecord, fields: list[_RecordField]) -> None:
+        """Make each field the record's text, or an attribute that may be its title or condition."""
+        roles = {part.name: self._senses.role_of(part.name) for part in fields}
+        if text_field := self._text_field(record, fields, roles):
+            name = text_field.name
+            record.title = record.title or next(iter(record.text), None)
+            record.text = [piece for part in fields if part.name == name for piece in part.pieces]
+            fields = [part for part in fields if part.name != name]
+        for part in fields:
+            span = Span(part.pieces[0].start, part.pieces[-1].end)
+            record.attributes.append((part.name, span))
+            if roles[part.name] is ColumnRole.TITLE:
+                record.title = span
+            elif roles[part.name] is ColumnRole.CONDITION:
+                record.condition = span
+
+    def _text_field(
+        self, record: PrintedRecord, fields: list[_RecordField], roles: dict[str, ColumnRole | None]
+    ) -> _RecordField | None:
+        """Return the field that holds the record's text, or None if the text stands by its id."""
+
         def obliges(pieces: list[Span]) -> bool:
             return any(self._senses.obliges(self._document[piece]) for piece in pieces)
 
-        def rank(own: _RecordField) -> tuple[bool, bool, bool, int]:
-            is_named = self._senses.role_of(own.name) is ColumnRole.TEXT
-            is_told = is_named and self._senses.hints.role_of(own.name) is not None
-            is_told = is_told or own.name in self._shown_fields
+        def rank(part: _RecordField) -> tuple[bool, bool, bool, int]:
+            is_named = roles[part.name] is ColumnRole.TEXT
+            is_told = is_named and self._senses.hints.role_of(part.name) is not None
             return (
-                is_told,
-                is_named and obliges(own.pieces),
-                is_named or obliges(own.pieces),
-                -own.pieces[0].start,
+                is_told or part.name in self._shown_fields,
+                is_named and obliges(part.pieces),
+                is_named or obliges(part.pieces),
+                -part.pieces[0].start,
             )
 
-        roles = {id(own): self._senses.role_of(own.name) for own in fields}
         worded = [
-            own
-            for own in fields
-            if roles[id(own)] in (None, ColumnRole.TEXT) or own.name in self._shown_fields
+            part
+            for part in fields
+            if roles[part.name] in (None, ColumnRole.TEXT) or part.name in self._shown_fields
         ]
-        best = max(worded, key=rank, default=None)
+        if not worded:
+            return None
+        best = max(worded, key=rank)
+        is_told, is_named_duty, is_likely, _ = rank(best)
+        if not record.text:
+            longest = max(worded, key=lambda part: part.pieces[-1].end - part.pieces[0].start)
+            return best if is_told or is_likely else longest
         is_heading = self._entries[record.position].block.kind is Kind.HEADING
         is_firm = any(self._senses.binds(self._document[piece]) for piece in record.text)
         is_title = (is_heading and not is_firm) or not obliges(record.text)
-        if best and (not record.text or rank(best)[0] or (rank(best)[1] and is_title)):
-            if not record.text and not any(rank(best)[:3]):
-                best = max(worded, key=lambda own: own.pieces[-1].end - own.pieces[0].start)
-            record.title = record.title or next(iter(record.text), None)
-            record.text = [piece for own in fields if own.name == best.name for piece in own.pieces]
-            fields = [own for own in fields if own.name != best.name]
-        for own in fields:
-            span = Span(own.pieces[0].start, own.pieces[-1].end)
-            record.attributes.append((own.name, span))
-            if roles[id(own)] is ColumnRole.TITLE:
-                record.title = span
-            elif roles[id(own)] is ColumnRole.CONDITION:
-                record.condition = span
+        return best if is_told or (is_named_duty and is_title) else None
 
     def _drop_closer(self, record: PrintedRecord) -> None:
         first = record.text[0]
@@ -355,6 +399,12 @@ class Bounds:
         marks = [LIST_NUMBER.match(self._document.text, s.start, s.end) for s in record.text]
         if marks and marks[0] and not any(m and _is_next(marks[0][0], m[0]) for m in marks[1:]):
             record.text[0] = Span(marks[0].end() + 1, record.text[0].end)
+
+
+def _is_enclosed_row(entry: RecordEntry, layout: RecordLayout) -> bool:
+    """Whether it is a row, and no usual field, of a record that ends with a closing mark."""
+    is_row = entry.table is not None
+    return layout.has_closer and is_row and entry.name.lower() not in layout.usual_names
 
 
 def _add_field(name: str, entry: RecordEntry, fields: list[_RecordField]) -> list[Span]:

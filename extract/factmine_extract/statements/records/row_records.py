@@ -29,6 +29,9 @@ _MATRIX_COLUMN = WORDS.phrases("statements.matrix_columns")
 
 @dataclass(frozen=True, slots=True)
 class _ColumnRoles:
+    """The names of a table's columns, and the index of the column that has each role."""
+
+    names: list[str]
     id: int
     text: int
     title: int | None
@@ -56,7 +59,7 @@ class RecordTables:
         is_box = not any(names) and len(body) < max(len(rows), 2)
         found: list[PrintedRecord] = []
         for roles in self._roles(names, columns) if body else ():
-            own = self._rows(table.body, names, roles)
+            own = self._rows(table.body, roles)
             texts = (self._document[record.text[0]] for record in own if record.text)
             # A box has an id and a title over its text.
             found += own if not is_box or any(map(self._senses.is_statement, texts)) else ()
@@ -70,25 +73,17 @@ class RecordTables:
         senses, indices = self._senses, range(len(names))
         named = [senses.role_of(name) for name in names]
         ids = [n for n in indices if self._holds_ids(columns[n], named[n], is_first=not n)]
-        worded = [self._text_score(names[n], named[n], columns[n]) for n in indices if ids]
+        scores = [self._text_score(names[n], named[n], columns[n]) for n in indices if ids]
         for id_ in ids:
-            others = [n for n in indices if n != id_]
-            beside = next((n for n in others[id_:] if " " in "".join(columns[n])), None)
-            text = max(others, key=lambda n: worded[n] + (n == beside) - (n < id_) / 2)
-            text = senses.shown_columns.get(len(names), text)
-            rest = [n for n in others if n != text]
+            text = senses.shown_columns.get(len(names), _text_column(id_, scores, columns))
+            rest = [n for n in indices if n not in (id_, text)]
             titles = (
                 n for n in rest if named[n] is ColumnRole.TITLE and columns[n] != columns[id_]
             )
             conditions = (n for n in rest if self._is_condition(named[n], columns[n]))
-            additions = [
-                n
-                for n in rest
-                if named[n] in (None, ColumnRole.TEXT)
-                and REQUIREMENT_NAME.search(names[n])
-                and not OTHER_SCHEME.search(names[n])
-            ]
-            yield _ColumnRoles(id_, text, next(titles, None), next(conditions, None), additions)
+            additions = [n for n in rest if _may_hold_additions(names[n], named[n])]
+            title, condition = next(titles, None), next(conditions, None)
+            yield _ColumnRoles(names, id_, text, title, condition, additions)
 
     def _holds_ids(self, cells: list[str], role: ColumnRole | None, *, is_first: bool) -> bool:
         filled = [cell for cell in cells if cell]
@@ -139,53 +134,61 @@ class RecordTables:
         is_open = opened > _MOST * len(filled) and not any(map(self._senses.binds, filled))
         return role is ColumnRole.CONDITION or (role is None and is_open)
 
-    def _rows(
-        self, rows: Sequence[Block], names: list[str], roles: _ColumnRoles
-    ) -> list[PrintedRecord]:
-        senses = self._senses
+    def _rows(self, rows: Sequence[Block], roles: _ColumnRoles) -> list[PrintedRecord]:
+        senses, names = self._senses, roles.names
         role = senses.role_of(names[roles.id])
         is_named = senses.role_of(names[roles.text]) is ColumnRole.TEXT
         is_named = is_named or len(names) in senses.shown_columns
-        is_declared = any(REQUIREMENT_NAME.search(names[n]) for n in (roles.id, roles.text))
-        is_declared = is_declared or bool(senses.hints.role_of(names[roles.text]))
-        is_declared = is_declared or any(map(_MATRIX_COLUMN.search, names))
-        last, found_rows = None, []
+        is_declared = self._is_declared(roles)
+        last, records = None, []
         for row in rows:
             text, printed = self._text_in(row, roles, is_named=is_named), self._cell(row, roles.id)
-            found = self._id_in(printed, role) if printed else None
-            if found is None:
-                is_new = text not in (None, *last.text[-1:]) if last else False
-                if (
-                    last
-                    and text
-                    and is_new
-                    and not printed
-                    and self._goes_on(last, row, text, roles)
-                ):
+            if printed and (found := self._id_in(printed, role)):
+                last = self._record(row, found, text, roles)
+                last.is_declared = is_declared
+                records.append(last)
+            elif printed:
+                last = None
+            elif last and text and text not in last.text[-1:]:
+                if self._goes_on(last, row, text, roles):
                     last.text.append(text)
                     last.end = row.span.end
-                elif printed or is_new:
+                else:
                     last = None
-                continue
-            (label, end), cell = found, row.cells[roles.id]
-            last = PrintedRecord(label, IdPlace.COLUMN, 0, row.span.start, row.span.end)
-            last.slot, last.columns, last.is_declared = names[roles.id], names, is_declared
-            if end < len(printed) and not self._outranks(text, printed[end:]):
-                last.text, text = [Span(cell.start + end, cell.end)], cell
-            else:
-                last.text, last.id_cell = [self._without_id(text, label)] if text else [], cell
-            last.title, last.condition = _span_at(row, roles.title), _span_at(row, roles.condition)
-            if last.condition and not any(map(str.isalnum, self._document[last.condition])):
-                last.condition = None
-            last.attributes = [
-                (names[n], own)
-                for n, own in enumerate(row.filled)
-                if _is_filled(own) and n != roles.id and own != text
-            ]
-            added = filter(None, (_span_at(row, n) for n in roles.additions))
-            last.additions = [own for own in added if self._adds(self._document[own])]
-            found_rows.append(last)
-        return found_rows
+        return records
+
+    def _is_declared(self, roles: _ColumnRoles) -> bool:
+        """Whether the column names, or the user, say that the table holds requirements."""
+        names = roles.names
+        return (
+            any(REQUIREMENT_NAME.search(names[n]) for n in (roles.id, roles.text))
+            or bool(self._senses.hints.role_of(names[roles.text]))
+            or any(map(_MATRIX_COLUMN.search, names))
+        )
+
+    def _record(
+        self, row: Block, found_id: tuple[Label, int], text: Span | None, roles: _ColumnRoles
+    ) -> PrintedRecord:
+        document, id_cell = self._document, row.cells[roles.id]
+        label, end = found_id
+        record = PrintedRecord(label, IdPlace.COLUMN, 0, row.span.start, row.span.end)
+        record.slot, record.columns = roles.names[roles.id], roles.names
+        after_id = document[id_cell][end:]
+        if after_id and not self._outranks(text, after_id):
+            record.text, text = [Span(id_cell.start + end, id_cell.end)], id_cell
+        else:
+            record.text, record.id_cell = [self._without_id(text, label)] if text else [], id_cell
+        record.title, record.condition = _span_at(row, roles.title), _span_at(row, roles.condition)
+        if record.condition and not any(map(str.isalnum, document[record.condition])):
+            record.condition = None
+        record.attributes = [
+            (roles.names[n], cell)
+            for n, cell in enumerate(row.filled)
+            if _is_filled(cell) and n != roles.id and cell != text
+        ]
+        added = filter(None, (_span_at(row, n) for n in roles.additions))
+        record.additions = [cell for cell in added if self._adds(document[cell])]
+        return record
 
     def _outranks(self, text: Span | None, after_id: str) -> bool:
         """Then the words beside the id are its title."""
@@ -217,6 +220,18 @@ class RecordTables:
         found = leading_label(self._document[text])
         repeats = found and found.label == label and text.start + found.end < text.end
         return Span(text.start + found.end, text.end) if found and repeats else text
+
+
+def _text_column(id_: int, scores: list[float], columns: list[list[str]]) -> int:
+    """Choose the column of the text, favouring the first with words to the right of the ids."""
+    others = [n for n in range(len(columns)) if n != id_]
+    beside = next((n for n in others[id_:] if " " in "".join(columns[n])), None)
+    return max(others, key=lambda n: scores[n] + (n == beside) - (n < id_) / 2)
+
+
+def _may_hold_additions(name: str, role: ColumnRole | None) -> bool:
+    is_free = role in (None, ColumnRole.TEXT)
+    return bool(is_free and REQUIREMENT_NAME.search(name) and not OTHER_SCHEME.search(name))
 
 
 def _is_filled(cell: Span) -> bool:

@@ -59,17 +59,26 @@ class Sightings:
             return  # "Sheet1" or "Lot-2" names a sheet, not all that stands on it.
         if first and text[first.end : first.end + 1].islower() and self._ends_open(position - 1):
             first = None  # A reference, which the end of a line or a page has brought to the front.
-        is_number = first is not None and first.label.style is not Style.TAG
-        inner = self._leading(text, first.end) if first and is_number else None
-        inner = inner if inner and inner.label.style is Style.TAG else None
-        for found in filter(None, (inner, first)):
-            if found.label.style is not Style.COUNTER:
-                yield self._opened(position, found)
-        if first and not is_number:
-            yield from self._under_text(position, first, text)
-        elif not first and (subject := subject_label(text)):
+        if first:
+            yield from self._in_labelled(position, first, text)
+            return
+        if subject := subject_label(text):
             yield replace(self._opened(position, subject), is_subject=True)
-        yield from self.closing(position, (inner or first).end if first else 0)
+        yield from self.closing(position)
+
+    def _in_labelled(
+        self, position: int, first: PrintedLabel, text: str
+    ) -> Iterator[PrintedRecord]:
+        """Yield the ids of an entry that opens with a label. A tag may follow a number."""
+        is_tag = first.label.style is Style.TAG
+        inner = None if is_tag else self._leading(text, first.end)
+        inner = inner if inner and inner.label.style is Style.TAG else None
+        for printed in filter(None, (inner, first)):
+            if printed.label.style is not Style.COUNTER:
+                yield self._opened(position, printed)
+        if is_tag:
+            yield from self._under_text(position, first, text)
+        yield from self.closing(position, (inner or first).end)
 
     def _ends_open(self, position: int) -> bool:
         entry = self._entries[position]

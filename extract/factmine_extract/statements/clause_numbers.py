@@ -68,22 +68,11 @@ class _OpenClauses:
 
     def read(self, block: Block, text: str, coming: list[Count], *, after_colon: bool) -> None:
         is_heading = block.kind is Kind.HEADING
-        level = block.level if is_heading else None
         is_title, self._awaits_title = self._awaits_title and is_heading, False
-        end = 0
         if opens_container(text):
             self._start(None)
             return
-        if named := division(text):
-            self._start(_Root(named[0], True, level))
-            end = named[1]
-            self._awaits_title = end == len(text)
-        elif dotted := dotted_number(text, is_heading=is_heading):
-            self._start(_Root(dotted[0], False, level))
-            end = dotted[1]
-            self._awaits_title = end == len(text)
-        elif self._root and self._root.heading_level is None and _TAGGED.match(text):
-            self._start(None)  # The number before stood in the wording of another requirement.
+        end = self._read_root(block, text)
         # As in "2. (a) The ...". After a letter, another is more likely a person's initial.
         while (found := counter(text[end:])) and not (end and text[end].isupper()):
             end += found[1]
@@ -109,6 +98,19 @@ class _OpenClauses:
             else:
                 cited += f".{mark}"
         return cited
+
+    def _read_root(self, block: Block, text: str) -> int:
+        """Open the division or dotted number that the text starts with. Return its end, or 0."""
+        is_heading = block.kind is Kind.HEADING
+        named = division(text)
+        if found := named or dotted_number(text, is_heading=is_heading):
+            number, end = found
+            self._start(_Root(number, named is not None, block.level if is_heading else None))
+            self._awaits_title = end == len(text)
+            return end
+        if self._root and self._root.heading_level is None and _TAGGED.match(text):
+            self._start(None)  # The number before stood in the wording of another requirement.
+        return 0
 
     def _start(self, root: _Root | None) -> None:
         self._root, self._levels, self._open, self._is_root_open = root, [], 0, True

@@ -72,26 +72,24 @@ class Wholes:
         self._statements = statements
 
     def _of_record(self, record: PrintedRecord, within: Sequence[Statement]) -> Iterator[Statement]:
-        own = [s for s in within if any(piece.overlaps(s.span) for piece in record.text)]
-        if not own:
+        in_text = [s for s in within if any(piece.overlaps(s.span) for piece in record.text)]
+        if not in_text:
             yield from (replace(statement, record=record) for statement in within)
             return
-        first = own[0]
-        titles = (s for s in within if s.block.kind is Kind.HEADING and s.span < first.span)
-        yield from (
-            replace(s, record=replace(record, state=RecordState.MENTION))
-            for s in titles
-            if s not in own
-        )
-        row = (*first.row, *record.notes) if record.place is IdPlace.COLUMN else self._named(record)
-        column = first.column if record.place is IdPlace.COLUMN else ""
-        header = first.header if record.place is IdPlace.COLUMN else None
-        if self._is_told_in_parts(record, own):
-            yield from (replace(s, record=record, row=row) for s in own)
+        first = in_text[0]
+        yield from _titles(record, within, in_text)
+        if record.place is IdPlace.COLUMN:
+            row, column, header = (*first.row, *record.notes), first.column, first.header
+        else:
+            row, column, header = self._named(record), "", None
+        if self._is_told_in_parts(record, in_text):
+            yield from (replace(s, record=record, row=row) for s in in_text)
             return
         is_cut = not self._joins and record.place not in _NEVER_CUT
         pieces = record.text[:1] if is_cut else record.text
-        rest = [replace(s, record=record) for s in own if is_cut and s.span.start >= pieces[0].end]
+        rest = [
+            replace(s, record=record) for s in in_text if is_cut and s.span.start >= pieces[0].end
+        ]
         lead_ins = (record.condition,) if record.condition else self._lead_ins(first, record)
         whole = replace(
             self._joined(first, pieces),
@@ -103,12 +101,7 @@ class Wholes:
             header=header,
         )
         self._last = whole
-        added = [
-            replace(statement, span=cell, label=whole.label, record=record)
-            for cell in record.additions
-            for statement in [s for s in within if s.span.overlaps(cell)][:1]
-        ]
-        yield from sorted([whole, *added, *rest], key=lambda statement: statement.span)
+        yield from sorted([whole, *_additions(record, within), *rest], key=lambda s: s.span)
 
     def _lead_ins(self, first: Statement, record: PrintedRecord) -> tuple[Span, ...]:
         """A list goes on after an item with its own paragraphs, where layout has ended it."""
@@ -177,6 +170,23 @@ class Wholes:
         block = self._document.blocks[self._document.position_at(piece.start)]
         is_bulleted = block.span == piece and item_mark(self._document, block) == BULLET
         return f"{BULLET} " if is_bulleted else ""
+
+
+def _titles(
+    record: PrintedRecord, within: Sequence[Statement], in_text: list[Statement]
+) -> Iterator[Statement]:
+    """Yield the headings above a record's text, as mentions of the record."""
+    for statement in within:
+        is_above = statement.block.kind is Kind.HEADING and statement.span < in_text[0].span
+        if is_above and statement not in in_text:
+            yield replace(statement, record=replace(record, state=RecordState.MENTION))
+
+
+def _additions(record: PrintedRecord, within: Sequence[Statement]) -> Iterator[Statement]:
+    """Yield a statement for each further cell that lays something down under a record's id."""
+    for cell in record.additions:
+        if statement := next((s for s in within if s.span.overlaps(cell)), None):
+            yield replace(statement, span=cell, label=record.label, record=record)
 
 
 def _key(text: str) -> str:

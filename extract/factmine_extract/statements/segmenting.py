@@ -230,26 +230,31 @@ class _Segmenter:
         if block.kind in (Kind.CONTENTS, Kind.CODE):
             return [] if block.kind is Kind.CONTENTS else self._sentences(block.span, block, None)
         parts = self._labelled_parts(block)
-        found = [s for label, span in parts for s in self._sentences(span, block, label)]
-        if block.kind in (Kind.NOTE, Kind.FIGURE, *APART) or not found:
-            return found
-        # Under a lead-in, a paragraph that opens in lower case is an item without a bullet.
-        continues = self._document.text[found[0].span.start].islower() and (
-            found[0].label is None or found[0].label.style is Style.TAG
-        )
-        level = block.level if block.kind is Kind.ITEM else 0 if continues else -1
+        sentences = [s for label, span in parts for s in self._sentences(span, block, label)]
+        if block.kind in (Kind.NOTE, Kind.FIGURE, *APART) or not sentences:
+            return sentences
+        first = sentences[0]
+        level = self._list_level(first)
         self._openers = [
             (depth, opener, items)
             for depth, opener, items in self._openers
             if (items.takes(block) and depth == level)
             or depth < level
-            or (found[0].label and opener.label and found[0].label.extends(opener.label))
+            or (first.label and opener.label and first.label.extends(opener.label))
         ]
         if self._openers:
-            found[0] = self._under(self._openers[-1][1], found[0])
-        if block.kind is not Kind.HEADING and self._opens_list(found[-1]):
-            self._openers.append((level, found[-1], OpenList(self._document, block)))
-        return found
+            sentences[0] = self._under(self._openers[-1][1], first)
+        if block.kind is not Kind.HEADING and self._opens_list(sentences[-1]):
+            self._openers.append((level, sentences[-1], OpenList(self._document, block)))
+        return sentences
+
+    def _list_level(self, first: Statement) -> int:
+        """Return the list level of the block that this statement opens, or -1 if it is no item."""
+        if first.block.kind is Kind.ITEM:
+            return first.block.level
+        # Under a lead-in, a paragraph that opens in lower case is an item without a bullet.
+        is_unnumbered = first.label is None or first.label.style is Style.TAG
+        return 0 if is_unnumbered and self._document.text[first.span.start].islower() else -1
 
     def _labelled_parts(self, block: Block) -> list[tuple[Label | None, Span]]:
         text, span = self._document.text, block.span
@@ -301,11 +306,16 @@ class _Segmenter:
             stands_alone = stands_alone or bool(_SENTENCE_CLOSE.search(text) and not is_part)
         if not lead.endswith((":", "—", ")")) and (stands_alone or (is_sentence and not obliges)):
             return item
-        label = item.label
-        if opener.label and (label is None or label.style is Style.COUNTER):
-            suffix = (
-                "" if label is None else label.text if label.text[0] == "(" else f"({label.text})"
-            )
-            label = Label(opener.label.text + suffix, opener.label.style)
+        label = _label_under(opener.label, item.label)
         lead_ins = () if stands_alone and not conditional else (*opener.lead_ins, opener.span)
         return replace(item, label=label, lead_ins=lead_ins, introduced_by=opener.span)
+
+
+def _label_under(opener: Label | None, item: Label | None) -> Label | None:
+    """Give an item the label of its lead-in, with any counter of its own added: `4.2(a)`."""
+    if opener is None or item is None:
+        return opener or item
+    if item.style is not Style.COUNTER:
+        return item
+    suffix = item.text if item.text[0] == "(" else f"({item.text})"
+    return Label(opener.text + suffix, opener.style)

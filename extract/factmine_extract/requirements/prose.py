@@ -54,34 +54,17 @@ class ProseJudge:
             and not says_nothing(statement, document)
         ]
         self._orders = {s: order for s in self.candidates if (order := self._order_in(s))}
-        numbered = [s for s in self.candidates if s.label and s.block.kind is not Kind.HEADING]
-        orders = sum(s in self._orders and self._orders[s].is_sure for s in numbered)
-        self._commands = orders >= max(_LEAST_ORDERS, _SHARE_OF_ORDERS * len(numbered))
-        orders = sum(order.is_sure for order in self._orders.values())
-        self._mixes_orders = bool(OBLIGATION.search(document.text)) and orders >= max(
-            _LEAST_ORDERS, _SHARE_OF_ALL * len(self.candidates)
-        )
+        self._commands = self._is_written_in_orders()
+        self._mixes_orders = self._has_orders_beside_modals()
         self._ordering_blocks = {
             s.block for s, order in self._orders.items() if order.is_sure and not s.label
         }
-        self._by_wording = {statement: self._own_basis(statement) for statement in self.candidates}
-        members: defaultdict[Hashable, list[bool]] = defaultdict(list)
-        for statement, basis in self._by_wording.items():
-            if statement.label:
-                members[self._series(statement)].append(basis in (Basis.MODAL, Basis.ITEM))
-        self._requirement_series = {
-            series for series, flags in members.items() if sum(flags) >= 0.5 * len(flags)
-        }
+        self._by_wording = {s: self._basis_by_wording(s) for s in self.candidates}
+        self._requirement_series = self._mostly_binding_series()
         self._lead_ins = {
             s.span for s in self.candidates if document[s.span].endswith(":") and self._binds(s)
         }
-        labelled = sum(bool(s.label and basis) for s, basis in self._by_wording.items())
-        # Where requirements carry ids or keywords, the prose around them only explains.
-        self._is_prose_specification = (
-            not (self._marked or self._commands or reading.usage.binds_parties)
-            and 2 * labelled < sum(map(bool, self._by_wording.values()))
-            and _SPECIFICATION.search(document.text) is not None
-        )
+        self._is_prose_specification = self._specifies_in_prose()
 
     def basis(self, statement: Statement) -> Basis | None:
         if basis := self._by_wording[statement]:
@@ -99,6 +82,32 @@ class ProseJudge:
             or (self._is_prose_specification and states_rule(text))
         )
         return Basis.WORDING if is_rule else None
+
+    def _is_written_in_orders(self) -> bool:
+        numbered = [s for s in self.candidates if s.label and s.block.kind is not Kind.HEADING]
+        orders = sum(s in self._orders and self._orders[s].is_sure for s in numbered)
+        return orders >= max(_LEAST_ORDERS, _SHARE_OF_ORDERS * len(numbered))
+
+    def _has_orders_beside_modals(self) -> bool:
+        orders = sum(order.is_sure for order in self._orders.values())
+        least = max(_LEAST_ORDERS, _SHARE_OF_ALL * len(self.candidates))
+        return bool(OBLIGATION.search(self._document.text)) and orders >= least
+
+    def _mostly_binding_series(self) -> set[Hashable]:
+        members: defaultdict[Hashable, list[bool]] = defaultdict(list)
+        for statement, basis in self._by_wording.items():
+            if statement.label:
+                members[self._series(statement)].append(basis in (Basis.MODAL, Basis.ITEM))
+        return {series for series, flags in members.items() if sum(flags) >= 0.5 * len(flags)}
+
+    def _specifies_in_prose(self) -> bool:
+        labelled = sum(bool(s.label and basis) for s, basis in self._by_wording.items())
+        # Where requirements carry ids or keywords, the prose around them only explains.
+        return (
+            not (self._marked or self._commands or self._reading.usage.binds_parties)
+            and 2 * labelled < sum(map(bool, self._by_wording.values()))
+            and _SPECIFICATION.search(self._document.text) is not None
+        )
 
     def _binds(self, statement: Statement) -> bool:
         """By its own words, were they a modal, an order or the future tense."""
@@ -127,12 +136,8 @@ class ProseJudge:
             return False
         if statement.introduced_by in self._lead_ins:
             return True
-        own = self._document[statement.span]
-        if self._commands and statement.label and statement.block.kind not in ROWS:
-            # Among orders, it is an order with a rare verb, or names what is to be supplied.
-            is_line = own.endswith(".") and not statement.lead_ins and not text.istitle()
-            if is_named_value(own) or (is_line and is_verbless(own, self._reading.language)):
-                return True
+        if self._commands and self._reads_like_order(statement, text):
+            return True
         if is_named_value(text) and (
             specifies_value(text) or statement.block.kind is not Kind.ITEM
         ):
@@ -142,6 +147,14 @@ class ProseJudge:
             return True
         is_bare = statement.label is None and not statement.introduced_by
         return is_listed and is_bare and self._part_of(statement) in self._demanding_parts
+
+    def _reads_like_order(self, statement: Statement, wording: str) -> bool:
+        """Whether a numbered line is an order with a rare verb, or names what is to be supplied."""
+        if statement.label is None or statement.block.kind in ROWS:
+            return False
+        text = self._document[statement.span]
+        is_line = text.endswith(".") and not statement.lead_ins and not wording.istitle()
+        return is_named_value(text) or (is_line and is_verbless(text, self._reading.language))
 
     def _part_of(self, statement: Statement) -> tuple[str, ...]:
         return statement.section.headings[: 1 + self._reading.has_title]
@@ -166,7 +179,7 @@ class ProseJudge:
         orders = (find_order(sentence, self._reading.language) for sentence in sentences)
         return max(filter(None, orders), key=lambda order: order.is_sure, default=None)
 
-    def _own_basis(self, statement: Statement) -> Basis | None:
+    def _basis_by_wording(self, statement: Statement) -> Basis | None:
         reading = self._reading
         text = statement.wording(self._document)
         modal = strongest(normative_modals(text, reading.language, reading.convention))
@@ -184,15 +197,19 @@ class ProseJudge:
             and (modal.binds or not self._is_commentary(statement, loosely=True))
         ):
             return Basis.MODAL
+        return self._weak_basis(statement, text, has_modal=modal is not None)
+
+    def _weak_basis(self, statement: Statement, text: str, *, has_modal: bool) -> Basis | None:
+        """Judge a statement that has only an imperative or a weak modal."""
         if self._marked or self._is_commentary(statement):
             return None
         order = self._orders.get(statement)
         # In lower case, it completes a sentence that began elsewhere.
         if order and order.is_sure and not text[0].islower() and self._may_command(statement):
             return Basis.ITEM
-        if modal and statement.label and statement.label.style is Style.TAG:
+        if has_modal and statement.label and statement.label.style is Style.TAG:
             return Basis.ITEM
-        return Basis.WORDING if modal else None
+        return Basis.WORDING if has_modal else None
 
     def _heading_basis(self, statement: Statement, text: str, *, binds: bool) -> Basis | None:
         if statement.label is None or text.istitle() or len(text.split()) < 5:

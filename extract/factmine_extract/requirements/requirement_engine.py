@@ -20,23 +20,11 @@ _OPENING = 400
 
 
 def propose_requirements(reading: Reading) -> Iterator[StatementProposal]:
-    """Of the statements of `reading.in_wholes`."""
-    wholes = reading.in_wholes
-    judge = ProseJudge(wholes)
-    worded = {s: judge.basis(s) for s in judge.candidates if not _has_tag(s)}
-    answers = list(answers_in(wholes.document, reading.statements)) if _is_addendum(wholes) else []
-    found = dict.fromkeys(answers, Basis.WORDING)
-    exchanges = (Span(answer.lead_ins[0].start, answer.span.end) for answer in answers)
-    answering = {own for span in exchanges for own in wholes.touching(span)}
-    for statement in (own for own in wholes.statements if own not in answering):
-        basis = worded.get(statement)
-        if basis and wholes.is_numbered(statement.span) and not _has_modal(statement, wholes):
-            basis = None
-        if basis := _basis(statement, basis, wholes):
-            found[statement] = basis
-    joined = {(lead_in, s.record) for s in found for lead_in in s.lead_ins}
+    """Propose those statements of `reading.in_wholes` that are requirements."""
+    bases = _requirement_bases(reading)
+    joined = {(lead_in, s.record) for s in bases for lead_in in s.lead_ins}
     leading = {lead_in for lead_in, _ in joined}
-    for statement, basis in sorted(found.items(), key=lambda pair: pair[0].span):
+    for statement, basis in sorted(bases.items(), key=lambda pair: pair[0].span):
         # A lead-in is part of each of its items, so it is not also proposed alone.
         is_joined = (
             (statement.span, statement.record) in joined
@@ -45,6 +33,24 @@ def propose_requirements(reading: Reading) -> Iterator[StatementProposal]:
         )
         if not is_joined or (statement.record and statement.record.place is IdPlace.TRAILING):
             yield StatementProposal(statement, basis, is_requirement=True)
+
+
+def _requirement_bases(reading: Reading) -> dict[Statement, Basis]:
+    """Return each requirement, lead-ins included, with the reason why it is one."""
+    wholes = reading.in_wholes
+    judge = ProseJudge(wholes)
+    worded = {s: judge.basis(s) for s in judge.candidates if not _has_tag(s)}
+    answers = list(answers_in(wholes.document, reading.statements)) if _is_addendum(wholes) else []
+    bases = dict.fromkeys(answers, Basis.WORDING)
+    exchanges = (Span(answer.lead_ins[0].start, answer.span.end) for answer in answers)
+    answering = {s for span in exchanges for s in wholes.touching(span)}
+    for statement in (s for s in wholes.statements if s not in answering):
+        basis = worded.get(statement)
+        if basis and wholes.is_numbered(statement.span) and not _has_modal(statement, wholes):
+            basis = None
+        if basis := _basis(statement, basis, wholes):
+            bases[statement] = basis
+    return bases
 
 
 def _is_addendum(reading: Reading) -> bool:

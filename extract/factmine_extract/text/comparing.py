@@ -94,14 +94,22 @@ def compare_values(first: Value, second: Value, about: str = "") -> Relation:
     # 230 VAC lies within 230 V, but is not the same.
     is_alike = is_alike and _in_unit_of(second, first, about) is not None
     if is_alike and isclose(margins[0] or 0, margins[1] or 0):
-        ends = (ours.value, second.value), (ours.upper or 0, second.upper or 0)
-        gap = max(abs(_clean(float(a)) - _clean(float(b))) for a, b in ends)
+        gap = _gap(ours, second)
         steps = step_of(ours), step_of(second)
         # Figures in two units were each rounded from one that neither shows.
         hidden = (sum(steps) if ours.unit != first.unit else max(steps)) / 2
         if gap < hidden or not gap:
             return Relation.ROUNDED if gap else Relation.EQUAL
-    inner, outer = Interval.of(ours), Interval.of(second)
+    return _overlap(Interval.of(ours), Interval.of(second))
+
+
+def _gap(first: Value, second: Value) -> float:
+    """Return the larger of the differences between their figures and between their upper ends."""
+    ends = (first.value, second.value), (first.upper or 0, second.upper or 0)
+    return max(abs(_clean(float(a)) - _clean(float(b))) for a, b in ends)
+
+
+def _overlap(inner: Interval, outer: Interval) -> Relation:
     if outer.low <= inner.low and inner.high <= outer.high:
         return Relation.WITHIN
     return Relation.OUTSIDE if inner.high < outer.low or outer.high < inner.low else Relation.OPEN

@@ -47,33 +47,55 @@ def _orders(text: str, language: Language) -> Iterator[Order]:
 
 
 def _order(clause: str, language: Language, *, is_closed: bool) -> Order | None:
-    lists = language.lists
     verb = clause.partition(" ")[0].partition("/")[0].rstrip(",").lower()
-    is_common = verb in language.imperatives
-    if not (is_common or is_verb(verb, language)) or verb in lists.words("grammar.never_orders"):
+    if not _can_order(verb, language) or _opens_with_noun(words := _words(clause), language):
         return None
-    words = _words(clause)
-    if len(words) < 2 or _is_title(words) or words[1] in lists.words("grammar.after_nouns"):
+    is_common, only_verbs = verb in language.imperatives, language.lists.words("verbs.only_verbs")
+    verbs, rest = _joined_verbs(verb, words[1:], language)
+    has_object = bool(rest) and rest[0] in language.lists.words("grammar.object_openers")
+    if has_object or verb in only_verbs:
+        is_subject = not has_object and not is_common and _has_finite_verb(words, language)
+        return None if is_subject else Order(verb, is_sure=True)
+    is_name = rest and _continues_name(rest[0], language, is_closed=is_closed)
+    if is_name or _is_label_or_sentence(words, language):
         return None
-    if words[1] in lists.words("grammar.finite_verbs"):
-        return None
-    only_verbs, joiners = lists.words("verbs.only_verbs"), lists.words("grammar.verb_joiners")
-    # "Sweep, wash and dry each floor" has one object for all of its verbs.
-    verbs, rest = [verb], words[1:]
+    is_sure = (is_common and (is_closed or len(words) > 4)) or not only_verbs.isdisjoint(verbs)
+    return Order(verb, is_sure) if is_sure or is_closed else None
+
+
+def _can_order(word: str, language: Language) -> bool:
+    is_known = word in language.imperatives or is_verb(word, language)
+    return is_known and word not in language.lists.words("grammar.never_orders")
+
+
+def _opens_with_noun(words: list[str], language: Language) -> bool:
+    """Whether the first word is alone, in a title, or before a word that only follows nouns."""
+    return (
+        len(words) < 2
+        or _is_title(words)
+        or words[1] in language.lists.words("grammar.after_nouns")
+        or words[1] in language.lists.words("grammar.finite_verbs")
+    )
+
+
+def _joined_verbs(verb: str, rest: list[str], language: Language) -> tuple[list[str], list[str]]:
+    """Split "sweep, wash and dry each floor" into its verbs and the words after them."""
+    joiners, verbs = language.lists.words("grammar.verb_joiners"), [verb]
     while rest and rest[0] in joiners:
         after = rest[2:] if rest[1:] and rest[1] in joiners else rest[1:]
         if not after or not is_verb(after[0], language):
             break
         verbs, rest = [*verbs, after[0]], after[1:]
-    has_object = bool(rest) and rest[0] in lists.words("grammar.object_openers")
-    if has_object or verb in only_verbs:
-        is_subject = not has_object and not is_common and _has_finite_verb(words, language)
-        return None if is_subject else Order(verb, is_sure=True)
-    is_name = rest[:1] and (rest[0] in joiners or (rest[0].istitle() and not is_closed))
-    if is_name or len(words) < 3 or ":" in words[:4] or _has_finite_verb(words, language):
-        return None
-    is_sure = (is_common and (is_closed or len(words) > 4)) or not only_verbs.isdisjoint(verbs)
-    return Order(verb, is_sure) if is_sure or is_closed else None
+    return verbs, rest
+
+
+def _continues_name(word: str, language: Language, *, is_closed: bool) -> bool:
+    is_joiner = word in language.lists.words("grammar.verb_joiners")
+    return is_joiner or (word.istitle() and not is_closed)
+
+
+def _is_label_or_sentence(words: list[str], language: Language) -> bool:
+    return len(words) < 3 or ":" in words[:4] or _has_finite_verb(words, language)
 
 
 def is_verb(word: str, language: Language) -> bool:

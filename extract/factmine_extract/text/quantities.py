@@ -177,6 +177,10 @@ class QuantityReader:
         )
         if first.upper is not None or not (opens or _RANGE.fullmatch(between)):
             return None
+        return self._range(first, second, span)
+
+    def _range(self, first: Value, second: Value, span: Span) -> Value | None:
+        """Join two figures into a range, or return None if their units or order rule one out."""
         if first.unit == "°" and (second.unit or "").startswith("°"):
             first = replace(first, unit=second.unit)  # As in "32° to 158°F".
         if first.unit and second.unit and first.unit != second.unit:

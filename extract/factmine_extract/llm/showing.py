@@ -20,6 +20,8 @@ HOW_TO_CITE = (
 _OPENING_BLOCKS, _TITLES, _LONGEST_TITLE = 12, 4, 160
 _LINES_OVER_TABLE = 2
 _LINE = re.compile(r"(?m)^[^\S\n]*\S.*")
+_Passage = tuple[tuple[str, int], str, object]
+"""Its heading and page, its id, and its text or cells."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +57,10 @@ def show(document: Document, source: str, chunks: Sequence[Chunk], prefix: str =
 
     A `prefix` keeps its ids apart from those of other documents in the same call."""
     places: dict[str, Span] = {}
-    entries: list[tuple[tuple[str, int], str, object]] = []
-    for chunk in sorted(chunks, key=lambda own: own.span):
-        for own_id, span, block in _pieces(document, chunk):
-            if (name := prefix + own_id) in places:
+    passages: list[_Passage] = []
+    for chunk in sorted(chunks, key=lambda chunk: chunk.span):
+        for bare_id, span, block in _pieces(document, chunk):
+            if (name := prefix + bare_id) in places:
                 continue
             places[name] = span
             cells = {n: cell for n, cell in enumerate(block.filled, 1) if cell.end > cell.start}
@@ -67,23 +69,13 @@ def show(document: Document, source: str, chunks: Sequence[Chunk], prefix: str =
             # A cell that is merged across is shown in the first of its columns.
             firsts = {cell: n for n, cell in reversed(cells.items())}
             content = {n: document[c] for n, c in cells.items() if firsts[c] == n} or document[span]
-            entries.append(((" > ".join(chunk.headings), page), name, content))
-    sections = [
-        {"heading": heading}
-        | ({"page": page} if page else {})
-        | {"text": {name: content for _, name, content in own}}
-        for (heading, page), own in groupby(entries, key=lambda entry: entry[0])
-    ]
+            passages.append(((" > ".join(chunk.headings), page), name, content))
     data: dict[str, object] = {
         "document": PurePosixPath(source).name,
         "subject": _subject(document),
-        "sections": sections,
+        "sections": _by_section(passages),
     }
-    located = (place for chunk in chunks for _, place in document.located(chunk.span))
-    scanned = sorted(
-        {p.number for p in located if isinstance(p, PageBox) and p.ocr_angle is not None}
-    )
-    if scanned:
+    if scanned := _scanned_pages(document, chunks):
         data["pages_read_by_ocr"] = scanned
     return Shown(data, places, tuple(chunk.span for chunk in chunks), tuple(scanned))
 
@@ -106,6 +98,20 @@ def in_context(outline: Outline, spans: Sequence[Span]) -> list[Chunk]:
             own = Span(sentences[max(near[0] - 1, 0)].start, sentences[near[-1]].end)
         chunks += (Chunk(part, outline.headings_at(part)) for part in (*needed, own))
     return list(dict.fromkeys(chunks))
+
+
+def _by_section(passages: Sequence[_Passage]) -> list[Mapping[str, object]]:
+    return [
+        {"heading": heading}
+        | ({"page": page} if page else {})
+        | {"text": {name: content for _, name, content in section}}
+        for (heading, page), section in groupby(passages, key=lambda passage: passage[0])
+    ]
+
+
+def _scanned_pages(document: Document, chunks: Sequence[Chunk]) -> list[int]:
+    located = (place for chunk in chunks for _, place in document.located(chunk.span))
+    return sorted({p.number for p in located if isinstance(p, PageBox) and p.ocr_angle is not None})
 
 
 def _subject(document: Document) -> str:

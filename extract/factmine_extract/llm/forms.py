@@ -108,7 +108,9 @@ def _as_kind(value: Any, kind: Any) -> Any:
         if isinstance(value, str):
             with suppress(ValueError):
                 value = json.loads(value)
-        return value if isinstance(value, list | None) else [value] * (value != "")
+        if isinstance(value, list | None):
+            return value
+        return [] if value == "" else [value]
     if get_origin(kind) is Literal and isinstance(value, str):
         spelled = re.sub(r"[ -]", "_", value.strip().lower())
         return spelled if spelled in get_args(kind) else value

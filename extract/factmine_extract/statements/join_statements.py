@@ -66,7 +66,8 @@ class Wholes:
         for n, statement in enumerate(statements if tagged else ()):
             record = tagged.get(_key(document[statement.span]))
             if record and len(record.text) == 1 and not index.within(statement.span):
-                record.repeats += [statement.span] * (statement.span not in record.repeats)
+                if statement.span not in record.repeats:
+                    record.repeats.append(statement.span)
                 mention = replace(record, state=RecordState.MENTION)
                 statements[n] = replace(statement, record=mention)
         self._statements = statements

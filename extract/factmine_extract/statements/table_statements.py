@@ -90,7 +90,8 @@ def _card_statements(
     for row in rows:
         cells = [cell for cell in row.cells if cell.end > cell.start]
         name = document[cells[0]] if len(cells) > 1 else ""
-        for cell in cells[0 < len(name) <= _LONGEST_NAME :]:
+        for cell in cells[1:] if 0 < len(name) <= _LONGEST_NAME else cells:
+            column = "" if cell == cells[0] else name
             for label, part in records.cut(cell, document):
                 for span in [part] if label else split_sentences(document.text, part):
-                    yield Statement(span, row, section, label, column=name * (cell != cells[0]))
+                    yield Statement(span, row, section, label, column=column)

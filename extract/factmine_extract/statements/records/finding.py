@@ -43,11 +43,11 @@ def find_records(senses: Senses) -> list[PrintedRecord]:
             records += winners
             bounded += winners
         elif loser := max(filter(_keeps_its_number, own), key=_prominence, default=None):
-            loser.state = (
-                RecordState.QUOTED if loser.series and loser.series.quotes else loser.state
-            )
+            if loser.series and loser.series.quotes:
+                loser.state = RecordState.QUOTED
             records.append(loser)
-            bounded += [loser] * is_repeat(loser)
+            if is_repeat(loser):
+                bounded.append(loser)
     _fill(bounded, entries, senses)
     for record in bounded:
         record.state = state_of(record, senses)

@@ -32,7 +32,7 @@ class PassageRanking:
     def __init__(self, texts: Sequence[str], language: Language, embedder: Embedder | None) -> None:
         self._language, self._embedder, self._count = language, embedder, len(texts)
         tokens = [content_stems(text, language) or [""] for text in texts]
-        self._holders = Counter(term for own in tokens for term in set(own))
+        self._holders = Counter(term for stems in tokens for term in set(stems))
         self._ranker = BM25Okapi(tokens or [[""]])
         self._ranker.idf = {term: weight(len(texts), n) for term, n in self._holders.items()}
         self._of_term = lru_cache(_KEPT_TERMS)(self._scores_of)

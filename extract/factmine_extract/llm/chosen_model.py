@@ -36,15 +36,15 @@ class Model:
         is_bedrock = provider.protocol == "bedrock"
         if is_bedrock and find_spec("boto3") is None:
             raise ModelSettingError(f"--model {spelled} needs the AWS SDK: pip install boto3")
-        own = provider.url
+        provider_url = provider.url
         if provider.url_variable and (address := os.environ.get(provider.url_variable)):
-            own = _completed(address, provider, provider.url_variable)
-        url = _completed(base_url, provider, "--base-url") if base_url else own
+            provider_url = _completed(address, provider, provider.url_variable)
+        url = _completed(base_url, provider, "--base-url") if base_url else provider_url
         if not url and not is_bedrock:
             raise ModelSettingError(
                 f"--model {spelled} needs an address: set {provider.url_variable}"
             )
-        is_hosted = url == own and (is_bedrock or bool(provider.key_variables))
+        is_hosted = url == provider_url and (is_bedrock or bool(provider.key_variables))
         return cls(f"{prefix.lower()}/{name}", provider, url, is_hosted)
 
     @property

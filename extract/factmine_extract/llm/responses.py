@@ -40,8 +40,8 @@ class Response:
             *(_mapping(call).get("function") for call in message.get("tool_calls") or ()),
             *(block.get("toolUse", block) for block in blocks),
         ]
-        given = [own.get("arguments", own.get("input")) for own in map(_mapping, calls)]
-        texts = [own if isinstance(own, str) else json.dumps(own) for own in given if own]
+        given = [call.get("arguments", call.get("input")) for call in map(_mapping, calls)]
+        texts = [value if isinstance(value, str) else json.dumps(value) for value in given if value]
         return "".join(texts or (str(block.get("text") or "") for block in blocks))
 
     @property

@@ -35,21 +35,23 @@ class Shown:
 
     def id_of(self, span: Span) -> str | None:
         """That of the smallest thing that holds its start."""
-        holders = (name for name, own in self.places.items() if own.start <= span.start < own.end)
+        holders = (
+            name for name, place in self.places.items() if place.start <= span.start < place.end
+        )
         return min(holders, key=lambda n: self.places[n].end - self.places[n].start, default=None)
 
     def ids_over(self, spans: Sequence[Span]) -> list[str]:
         """Those of the sentences and cells that the spans touch."""
-        names = [name for name, own in self.places.items() if any(map(own.overlaps, spans))]
+        names = [name for name, place in self.places.items() if any(map(place.overlaps, spans))]
         rows = {name.rpartition(".")[0] for name in names}
         firsts = {self.places[name]: name for name in reversed(names) if name not in rows}
         return list(firsts.values())[::-1]
 
     def span_of(self, name: str) -> Span:
         """A cell that is merged down from above stands for the row in which it was cited."""
-        own = self.places[name]
-        row = self.places.get(name.rpartition(".")[0], own)
-        return own if row.contains(own) else row
+        place = self.places[name]
+        row = self.places.get(name.rpartition(".")[0], place)
+        return place if row.contains(place) else row
 
 
 def show(document: Document, source: str, chunks: Sequence[Chunk], prefix: str = "") -> Shown:
@@ -91,12 +93,12 @@ def in_context(outline: Outline, spans: Sequence[Span]) -> list[Chunk]:
             needed = _over_row(document, at)
         else:
             needed = list(filter(None, [line_over(document, block)]))
-        own = block.span
-        if block.kind not in (*ROWS, Kind.CODE) and own.end - own.start > CHUNK_CHARACTERS:
-            sentences = split_sentences(document.text, own)
+        passage = block.span
+        if block.kind not in (*ROWS, Kind.CODE) and passage.end - passage.start > CHUNK_CHARACTERS:
+            sentences = split_sentences(document.text, passage)
             near = [n for n, sentence in enumerate(sentences) if sentence.overlaps(span)] or [0]
-            own = Span(sentences[max(near[0] - 1, 0)].start, sentences[near[-1]].end)
-        chunks += (Chunk(part, outline.headings_at(part)) for part in (*needed, own))
+            passage = Span(sentences[max(near[0] - 1, 0)].start, sentences[near[-1]].end)
+        chunks += (Chunk(part, outline.headings_at(part)) for part in (*needed, passage))
     return list(dict.fromkeys(chunks))
 
 

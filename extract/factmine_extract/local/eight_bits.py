@@ -36,7 +36,7 @@ def linear_layer(weight: Array, bias: Array) -> Callable[[Array], Array]:
         "linear",
         [helper.make_tensor_value_info("x", TensorProto.FLOAT, [None, inputs])],
         [helper.make_tensor_value_info("y", TensorProto.FLOAT, None)],
-        [numpy_helper.from_array(own, name) for name, own in constants.items()],
+        [numpy_helper.from_array(array, name) for name, array in constants.items()],
     )
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_DOMAIN, 1)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=8)

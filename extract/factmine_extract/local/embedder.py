@@ -67,5 +67,6 @@ def load(folder: Path) -> Embedder:
 def load_multilingual(folder: Path) -> Embedder:
     encoder = Encoder(folder)
     return Embedder(
-        encoder.tokenizer, lambda rows: numpy.array([own.sum(0) for own in encoder.encode(rows)])
+        encoder.tokenizer,
+        lambda rows: numpy.array([vectors.sum(0) for vectors in encoder.encode(rows)]),
     )

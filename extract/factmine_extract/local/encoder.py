@@ -63,7 +63,7 @@ class Encoder:
 
     def convert_layers(self, layer_of: Callable[[Array, Array], Callable[[Array], Array]]) -> None:
         """`layer_of` makes a function of a weight and a bias, to take their place."""
-        for name in [own.removesuffix(".weight") for own in self._weights if ".layer." in own]:
+        for name in [key.removesuffix(".weight") for key in self._weights if ".layer." in key]:
             if name.endswith(("dense", *self._PROJECTIONS)):
                 parts = (self._weights.pop(f"{name}.{part}") for part in ("weight", "bias"))
                 self._layers[name] = layer_of(*parts)

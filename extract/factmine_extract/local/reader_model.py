@@ -37,8 +37,8 @@ class Reader:
         tokens = [self._tokens(passage, _MOST_TOKENS - len(asked)) for passage in passages]
         vectors = self._encoder.encode([[*asked, *ids, _END] for ids, _ in tokens])
         return [
-            self._pointer(own, len(asked), places)
-            for own, (_, places) in zip(vectors, tokens, strict=True)
+            self._pointer(passage_vectors, len(asked), places)
+            for passage_vectors, (_, places) in zip(vectors, tokens, strict=True)
         ]
 
     def _tokens(self, passage: str, most: int) -> tuple[list[int], list[tuple[int, int]]]:

@@ -68,8 +68,8 @@ def _has_id_after(statement: Statement, reading: Reading) -> bool:
     rest = Span(
         statement.span.end, min(statement.section.blocks[-1].span.end, statement.span.end + _NEAR)
     )
-    after = (own.record for own in reading.in_wholes.touching(rest))
-    return any(own and own.place.side is IdSide.CLOSES for own in after)
+    after = (later.record for later in reading.in_wholes.touching(rest))
+    return any(record and record.place.side is IdSide.CLOSES for record in after)
 
 
 def certainty(statement: Statement, reading: Reading) -> float:

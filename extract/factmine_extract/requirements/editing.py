@@ -22,19 +22,21 @@ def edited_statement(
     span: Span, label: str, from_words: str, to_words: str, reading: Reading
 ) -> Statement | None:
     document = reading.document
-    own = label_of(Example(label, "")) if label.strip() else None
+    new_label = label_of(Example(label, "")) if label.strip() else None
     near = Span(max(span.start - _NEAR, 0), span.end + _NEAR)
-    printed = [at for at in printings(own, document) if near.contains(at)] if own else []
+    printed = (
+        [at for at in printings(new_label, document) if near.contains(at)] if new_label else []
+    )
     opening = worded(from_words).search(document.text, span.start, span.end)
     closing = list(worded(to_words).finditer(document.text, span.start, span.end))
-    if (own and not printed) or (from_words and not opening) or (to_words and not closing):
+    if (new_label and not printed) or (from_words and not opening) or (to_words and not closing):
         return None
     start = opening.start() if opening and from_words else span.start
     end = closing[-1].end() if to_words else span.end
     if start >= end:
         return None
     text = _without_id(Span(start, end), printed, document)
-    return _statement_at(text, own, reading) if text.end > text.start else None
+    return _statement_at(text, new_label, reading) if text.end > text.start else None
 
 
 def example_of(row: Statement, document: Document) -> Example | None:
@@ -42,12 +44,12 @@ def example_of(row: Statement, document: Document) -> Example | None:
 
 
 def _without_id(span: Span, printed: list[Span], document: Document) -> Span:
-    for own in filter(span.contains, printed):
-        if own.start - span.start <= _BEFORE_ID:
-            after = _AFTER_ID.match(document.text, own.end, span.end)
-            return Span(after.end() if after else own.end, span.end)
-        if not any(map(str.isalnum, document.text[own.end : span.end])):
-            kept = document.text[span.start : own.start].rstrip(" [(<{")
+    for id_span in filter(span.contains, printed):
+        if id_span.start - span.start <= _BEFORE_ID:
+            after = _AFTER_ID.match(document.text, id_span.end, span.end)
+            return Span(after.end() if after else id_span.end, span.end)
+        if not any(map(str.isalnum, document.text[id_span.end : span.end])):
+            kept = document.text[span.start : id_span.start].rstrip(" [(<{")
             return Span(span.start, span.start + len(kept))
     return span
 

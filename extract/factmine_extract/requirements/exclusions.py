@@ -22,7 +22,7 @@ _RELEASE = re.compile(
 _APART = _title("requirements.titles_apart")
 _LEGAL = WORDS.regex("requirements.legal_titles")
 _LEGAL_TEXT = WORDS.regex("requirements.legal_text")
-_DEFINITION = WORDS.regex("requirements.keyword_definition")
+_KEYWORD_DEFINITION = WORDS.regex("requirements.keyword_definition")
 _DEFINED_KEYWORD = WORDS.regex("requirements.defined_keyword")
 _EXAMPLE = re.compile(rf"\W*{WORDS.pattern('requirements.example_opening')}", re.IGNORECASE)
 _EXAMPLE_BLOCK = re.compile(rf"\W*{WORDS.pattern('requirements.example_block')}", re.IGNORECASE)
@@ -86,7 +86,7 @@ def describes_document(text: str) -> bool:
 def says_nothing(statement: Statement, document: Document) -> bool:
     """A deleted stub, a question, or the definition of a keyword."""
     text = document[statement.span]
-    if is_stub(text) or _DEFINITION.search(text) or text.endswith("?"):
+    if is_stub(text) or _KEYWORD_DEFINITION.search(text) or text.endswith("?"):
         return True
     # The keyword may open the paragraph, or stand in the cell before its definition.
     opening = _opening(statement, document, 60)

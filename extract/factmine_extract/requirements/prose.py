@@ -166,7 +166,7 @@ class ProseJudge:
         for statement in self.candidates:
             if statement.block.kind is Kind.PARAGRAPH:
                 votes[self._part_of(statement)].append(self._binds(statement))
-        return {part for part, own in votes.items() if sum(own) >= max(len(own) / 2, 2)}
+        return {part for part, binding in votes.items() if sum(binding) >= max(len(binding) / 2, 2)}
 
     def _order_in(self, statement: Statement) -> Order | None:
         """The surest of all its sentences and those of its lead-ins."""

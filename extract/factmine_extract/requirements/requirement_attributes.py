@@ -36,15 +36,15 @@ def modality_of(statement: Statement, reading: Reading, governing: Governing | N
 
 
 def governing_modal(statement: Statement, reading: Reading, language: Language) -> Governing | None:
-    own = one_line(statement.text(reading.document))
+    item_text = one_line(statement.text(reading.document))
     # A list item's own modal outranks that of its lead-in, but its bare verb may complete that.
     for text, may_order in (
-        (own, not statement.lead_ins),
+        (item_text, not statement.lead_ins),
         (statement.wording(reading.document), True),
     ):
-        found = dict(_governing(text, reading, language, may_order=may_order))
-        if best := strongest(list(found)):
-            return found[best], best
+        sentences = dict(_governing(text, reading, language, may_order=may_order))
+        if best := strongest(list(sentences)):
+            return sentences[best], best
     return None
 
 

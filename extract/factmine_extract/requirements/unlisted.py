@@ -44,7 +44,7 @@ def passed_over(reading: Reading, listed: Sequence[Statement]) -> Iterator[Passe
             is_cited[span.start : span.end] = b"\1" * (span.end - span.start)
     # Comments and a speaker's notes are not for the reader of a result.
     private = (*APART, Kind.NOTE) if document.unit is Unit.SLIDE else APART
-    for statement in (own for own in reading.statements if own.block.kind not in private):
+    for statement in (s for s in reading.statements if s.block.kind not in private):
         span, text = statement.span, one_line(document[statement.span])
         is_numbered = statement.label is not None and statement.block.kind not in _NO_PARAGRAPHS
         if is_cited.find(1, span.start, span.end) >= 0 or " " not in text:
@@ -58,8 +58,8 @@ def passed_over(reading: Reading, listed: Sequence[Statement]) -> Iterator[Passe
 
 def _why_by_place(statement: Statement, reading: Reading, records: RecordIndex) -> str | None:
     for record in records.within(statement.span):
-        is_own = any(map(statement.span.overlaps, record.text))
-        if record.state in _BY_STATE and not (is_own and record.state is RecordState.LISTED):
+        is_its_text = any(map(statement.span.overlaps, record.text))
+        if record.state in _BY_STATE and not (is_its_text and record.state is RecordState.LISTED):
             return _BY_STATE[record.state].format(record.label.text)
     return why_excluded(statement, reading.document, reading.preamble)
 

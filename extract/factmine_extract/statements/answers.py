@@ -22,10 +22,10 @@ def answers_in(document: Document, statements: Sequence[Statement]) -> Iterator[
         if (question := asked.get(block)) is None:
             continue
         after = blocks[index + 1 : index + 1 + _LONGEST_ANSWER]
-        own = list(takewhile(lambda other: _may_answer(document, other, asked), after))
-        if own:
+        answer = list(takewhile(lambda other: _may_answer(document, other, asked), after))
+        if answer:
             # The loose words of a map or a drawing may follow.
-            kept = [own[0], *takewhile(lambda b: _goes_on(document, b), own[1:])]
+            kept = [answer[0], *takewhile(lambda b: _goes_on(document, b), answer[1:])]
             yield replace(
                 question,
                 span=Span(kept[0].span.start, kept[-1].span.end),
@@ -42,8 +42,8 @@ def _asks(document: Document, block: Block) -> bool:
 
 def _may_answer(document: Document, block: Block, asked: dict[Block, Statement]) -> bool:
     text = document[block.span]
-    found = leading_label(text)
-    is_numbered = found is not None and found.end < len(text) and not LIST_NUMBER.match(text)
+    printed = leading_label(text)
+    is_numbered = printed is not None and printed.end < len(text) and not LIST_NUMBER.match(text)
     return block.kind in _PROSE[1:] and block not in asked and not is_numbered
 
 

@@ -23,15 +23,15 @@ class CitedStatements:
 
     def at(self, span: Span) -> list[Statement]:
         block = self._outline.block_at(span)
-        found = self._touching(span)
+        touched = self._touching(span)
         if not block.cells:
-            return [self._introduced(s) for s in found] if self._requirements else found
+            return [self._introduced(s) for s in touched] if self._requirements else touched
         if span != block.span and (led := self._led_by.get(span)):
             return led
-        records = [s for s in found if s.record and s.record.state is not RecordState.OTHER]
+        records = [s for s in touched if s.record and s.record.state is not RecordState.OTHER]
         if self._requirements and records:
             return records
-        sentences = [s for s in found if self._is_sentence(s)]
+        sentences = [s for s in touched if self._is_sentence(s)]
         if sentences and (self._requirements or span != block.span):
             return sentences
         return [self._row(block, span)]
@@ -53,8 +53,8 @@ class CitedStatements:
 
     def _touching(self, span: Span) -> list[Statement]:
         """A record's notes are no part of its text, but may be cited all the same."""
-        own = [s for s in self._reading.touching(span) if any(map(span.overlaps, pieces_of(s)))]
-        return own or self._plain.touching(span)
+        touched = [s for s in self._reading.touching(span) if any(map(span.overlaps, pieces_of(s)))]
+        return touched or self._plain.touching(span)
 
     def _binds(self, text: str) -> bool:
         language = self._plain.language

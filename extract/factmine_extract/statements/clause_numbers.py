@@ -193,8 +193,8 @@ class _OpenClauses:
         return depth
 
 
-def _is_set_alike(one: Block, other: Block) -> tuple[bool, bool]:
-    return one.kind is other.kind, one.level == other.level
+def _is_set_alike(first: Block, second: Block) -> tuple[bool, bool]:
+    return first.kind is second.kind, first.level == second.level
 
 
 def _coming_counts(texts: Sequence[str]) -> list[list[Count]]:

@@ -60,14 +60,14 @@ class Count:
 
 def division(text: str) -> tuple[str, int] | None:
     """Such as `Article 17` or `§ 5`, and where the words after it begin."""
-    found = _DIVISION.match(text)
-    if found is None or text[0].islower():
+    match = _DIVISION.match(text)
+    if match is None or text[0].islower():
         return None
-    if found["ordinal"]:
-        return found["ordinal"].capitalize(), found.end()
-    number = found["number"]
+    if match["ordinal"]:
+        return match["ordinal"].capitalize(), match.end()
+    number = match["number"]
     number = number.lower() if re.fullmatch(_ORDINAL, number, re.IGNORECASE) else number
-    return f"{found['word'].capitalize()} {number}", found.end()
+    return f"{match['word'].capitalize()} {number}", match.end()
 
 
 def opens_container(text: str) -> bool:
@@ -77,23 +77,23 @@ def opens_container(text: str) -> bool:
 
 def dotted_number(text: str, *, is_heading: bool) -> tuple[str, int] | None:
     """Such as `4.2` and, in a heading, a bare `4`."""
-    found = _DOTTED.match(text) or (_BARE.match(text) if is_heading else None)
-    if found is None:
+    match = _DOTTED.match(text) or (_BARE.match(text) if is_heading else None)
+    if match is None:
         return None
-    rest = text[found.end() :]
-    is_amount = found[1].count(".") < 2 and (
+    rest = text[match.end() :]
+    is_amount = match[1].count(".") < 2 and (
         _UNIT.match(rest) or not (rest[:1].isupper() or rest[:1] in '("“«[')
     )
-    return None if is_amount and not is_heading else (found[1], found.end())
+    return None if is_amount and not is_heading else (match[1], match.end())
 
 
 def counter(text: str) -> tuple[list[Count], int] | None:
     """Each way to read the counter that opens a text."""
-    found = _COUNTER.match(text)
-    if found is None:
+    match = _COUNTER.match(text)
+    if match is None:
         return None
-    mark = found[1] or found[2]
-    closer = "()" if found[1] else found[3].strip(".-") or "."
+    mark = match[1] or match[2]
+    closer = "()" if match[1] else match[3].strip(".-") or "."
     counts = []
     if digits := re.match(r"\d+", mark):
         counts.append(Count(mark, int(digits[0]), Alphabet.DIGITS, closer))
@@ -101,4 +101,4 @@ def counter(text: str) -> tuple[list[Count], int] | None:
         counts.append(Count(mark, ord(mark.lower()) - ord("a") + 1, Alphabet.LETTERS, closer))
     if value := _ROMAN.get(mark.lower()):
         counts.append(Count(mark, value, Alphabet.ROMAN, closer))
-    return (counts, found.end()) if counts else None
+    return (counts, match.end()) if counts else None

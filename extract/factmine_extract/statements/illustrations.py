@@ -35,10 +35,10 @@ class Illustrations:
     def digest_for(self, block: Block, claim: str) -> str | None:
         if not self._all:
             return None
-        found = set(self._after.get(block.span.start, ()))
+        digests = set(self._after.get(block.span.start, ()))
         for reference in self._reference.finditer(claim):
-            found |= self._numbered.get(reference[1]) or found or self._all
-        return sha256(" ".join(sorted(found)).encode()).hexdigest()[:12] if found else None
+            digests |= self._numbered.get(reference[1]) or digests or self._all
+        return sha256(" ".join(sorted(digests)).encode()).hexdigest()[:12] if digests else None
 
     def _place(self, graphic: Graphic, document: Document) -> None:
         unit, depth = _place_of(graphic.locator, is_end=True)

@@ -27,7 +27,7 @@ _NEVER_CUT = IdPlace.COLUMN, IdPlace.MARGIN, IdPlace.INSIDE
 _UNNAMED = "Remark"
 
 
-class Wholes:
+class StatementJoiner:
     def __init__(
         self,
         document: Document,
@@ -120,22 +120,22 @@ class Wholes:
         names = column_names(printed, len(printed))
         return tuple(zip(names, (span for _, span in record.attributes), strict=True))
 
-    def _is_told_in_parts(self, record: PrintedRecord, own: list[Statement]) -> bool:
+    def _is_told_in_parts(self, record: PrintedRecord, statements: list[Statement]) -> bool:
         """Each lettered item under a lead-in is a duty, with a label of its own."""
         document = self._document
         if record.place is not IdPlace.LEADING or record.condition:
             return False
-        if record.label.style is Style.CLAUSE and len(own) > len(record.text):
+        if record.label.style is Style.CLAUSE and len(statements) > len(record.text):
             count = len(split_sentences(document.text, record.text[0]))
             if count > LONGEST_CLAUSE or self._convention.capitals_only:
                 return True
-        lead, *items = own
+        lead, *items = statements
         marks = [item_mark(document, item.block).strip("(.)") for item in items]
         return (
-            len(own) == len(record.text) > 1
+            len(statements) == len(record.text) > 1
             and lead.span == record.text[0]
             and all(item.lead_ins[-1:] == (lead.span,) for item in items)
-            and len({statement.label for statement in own}) == len(own)
+            and len({statement.label for statement in statements}) == len(statements)
             and all(map(str.isalpha, marks))
             and not self._hold_together(lead, [item.block for item in items])
         )

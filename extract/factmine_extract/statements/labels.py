@@ -101,25 +101,25 @@ _OBLIGING_NAME = WORDS.regex("statements.requirement_ids")
 
 
 def leading_label(text: str, start: int = 0) -> PrintedLabel | None:
-    found = _LEADING.match(text, start)
-    if found is None:
+    match = _LEADING.match(text, start)
+    if match is None:
         return None
-    following = text[found.end() : found.end() + 12]
-    is_marked = bool(found["mark"] or found["bracketed"] or found["colon"])
-    is_set_off = is_marked or not following or found[0][-1] in "\t\n"
-    if found["COUNTER"]:
-        return PrintedLabel(Label(_bare(found["COUNTER"]), Style.COUNTER), *found.span(), True)
+    following = text[match.end() : match.end() + 12]
+    is_marked = bool(match["mark"] or match["bracketed"] or match["colon"])
+    is_set_off = is_marked or not following or match[0][-1] in "\t\n"
+    if match["COUNTER"]:
+        return PrintedLabel(Label(_bare(match["COUNTER"]), Style.COUNTER), *match.span(), True)
     # In "P-101 shall ..." and "2.5 mm cable ..." it is the subject, not a label.
     if following[:1].islower() and not is_set_off:
         return None
-    if found["CLAUSE"]:
-        if found["CLAUSE"].count(".") == 1 and _CAPITAL_UNIT.match(following):
+    if match["CLAUSE"]:
+        if match["CLAUSE"].count(".") == 1 and _CAPITAL_UNIT.match(following):
             return None
-        return PrintedLabel(Label(found["CLAUSE"], Style.CLAUSE), *found.span(), is_set_off)
-    tag = found["TAG"] or _mended(found["bracketed"])
+        return PrintedLabel(Label(match["CLAUSE"], Style.CLAUSE), *match.span(), is_set_off)
+    tag = match["TAG"] or _mended(match["bracketed"])
     if not may_be_tag(tag) or (_KEYWORD.match(following) and not is_set_off):
         return None
-    return PrintedLabel(Label(tag, Style.TAG), *found.span(), is_set_off)
+    return PrintedLabel(Label(tag, Style.TAG), *match.span(), is_set_off)
 
 
 def subject_label(text: str) -> PrintedLabel | None:
@@ -139,13 +139,13 @@ def enclosed_labels(text: str) -> Iterator[PrintedLabel]:
 
 @lru_cache(maxsize=2**14)
 def cell_label(text: str) -> Label | None:
-    found = _CELL.fullmatch(_mended(text))
-    if found is None or found.lastgroup is None:
+    match = _CELL.fullmatch(_mended(text))
+    if match is None or match.lastgroup is None:
         return None
-    style = Style[found.lastgroup]
-    if style is Style.TAG and not may_be_tag(found["TAG"]):
+    style = Style[match.lastgroup]
+    if style is Style.TAG and not may_be_tag(match["TAG"]):
         return None
-    return Label(_bare(found["COUNTER"]) if style is Style.COUNTER else found[style.name], style)
+    return Label(_bare(match["COUNTER"]) if style is Style.COUNTER else match[style.name], style)
 
 
 def declared_label(text: str) -> Label | None:

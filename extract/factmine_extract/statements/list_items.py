@@ -38,9 +38,11 @@ class OpenList:
             return False
         style = _style(mark)
         if self._opener:
-            own, level = self._opener
+            opener_style, level = self._opener
             is_known = style in self._styles or mark == BULLET or _FIRST.match(mark)
-            if block.level < level or (block.level == level and (style == own or not is_known)):
+            if block.level < level or (
+                block.level == level and (style == opener_style or not is_known)
+            ):
                 return False
         self._styles.add(style)
         return True

@@ -10,7 +10,7 @@ from functools import cache, cached_property, partial
 from factmine_extract.statements.clause_numbers import clauses_of
 from factmine_extract.statements.conventions import Convention, declared_convention
 from factmine_extract.statements.illustrations import Illustrations
-from factmine_extract.statements.join_statements import LONGEST_CLAUSE, Wholes
+from factmine_extract.statements.join_statements import LONGEST_CLAUSE, StatementJoiner
 from factmine_extract.statements.labels import Label, Style, leading_label, names_requirement
 from factmine_extract.statements.list_items import OpenList
 from factmine_extract.statements.records.census import Census, census_of
@@ -69,8 +69,10 @@ class Reading:
         return self._by_record(joins=False)
 
     def _by_record(self, *, joins: bool) -> "Reading":
-        wholes = Wholes(self.document, self.language, self.convention, self.statements, joins=joins)
-        return replace(self, statements=tuple(wholes.of(self.records)))
+        joiner = StatementJoiner(
+            self.document, self.language, self.convention, self.statements, joins=joins
+        )
+        return replace(self, statements=tuple(joiner.of(self.records)))
 
     @cached_property
     def quantities(self) -> Callable[[Language], QuantityReader]:
@@ -115,14 +117,14 @@ class Reading:
         """An appendix with ids says nothing of a main text that has duties of its own."""
         tagged = (record for record in self.records if record.label.style is Style.TAG)
         listed = [record for record in tagged if record.state is RecordState.LISTED]
-        said = [m.start() for m in OBLIGATION.finditer(self.document.text)] if listed else []
-        own = Span(listed[0].start, listed[-1].end) if listed else Span(0, 0)
-        within = sum(own.start <= offset < own.end for offset in said)
+        duties = [m.start() for m in OBLIGATION.finditer(self.document.text)] if listed else []
+        stretch = Span(listed[0].start, listed[-1].end) if listed else Span(0, 0)
+        within = sum(stretch.start <= offset < stretch.end for offset in duties)
         if len(listed) < max(_LEAST_TAGGED, _TAGGED_SHARE * within):
             return Span(0, 0)
-        before = sum(offset < own.start for offset in said)
-        is_contract = before >= _PROSE_SHARE * len(said) and self.usage.binds_parties
-        return Span(own.start if is_contract or before > within else 0, len(self.document.text))
+        before = sum(offset < stretch.start for offset in duties)
+        is_contract = before >= _PROSE_SHARE * len(duties) and self.usage.binds_parties
+        return Span(stretch.start if is_contract or before > within else 0, len(self.document.text))
 
     def label_of(self, statement: Statement) -> str | None:
         """A letter or a row's number is a label only with its clause, or if no other has it."""
@@ -176,8 +178,11 @@ class Reading:
         last = None
         for statement in self.statements:
             header = statement.header
-            if header and (own := (statement.section.title, self.document[header.span])) != last:
-                last = own
+            if (
+                header
+                and (header_key := (statement.section.title, self.document[header.span])) != last
+            ):
+                last = header_key
                 cells = (cell for cell in header.cells if cell.end > cell.start)
                 statements += (Statement(cell, header, statement.section) for cell in cells)
             statements.append(statement)
@@ -261,13 +266,13 @@ class _Segmenter:
         if block.kind is Kind.NOTE and (mark := _NOTE_MARK.match(text, span.start, span.end)):
             return [(None, Span(mark.end(), span.end))]
         parts = self._records.cut(span, self._document)
-        found = leading_label(self._document[span]) if parts and parts[0][0] is None else None
-        if found is None:
+        printed = leading_label(self._document[span]) if parts and parts[0][0] is None else None
+        if printed is None:
             return parts
-        is_title = any(record.label == found.label for record in self._records.within(span))
-        if is_title or found.label.style is not Style.TAG:
-            rest = Span(min(span.start + found.end, parts[0][1].end), parts[0][1].end)
-            parts[0] = found.label, rest
+        is_title = any(record.label == printed.label for record in self._records.within(span))
+        if is_title or printed.label.style is not Style.TAG:
+            rest = Span(min(span.start + printed.end, parts[0][1].end), parts[0][1].end)
+            parts[0] = printed.label, rest
         return parts
 
     def _sentences(self, span: Span, block: Block, label: Label | None) -> list[Statement]:

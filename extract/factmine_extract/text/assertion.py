@@ -20,7 +20,7 @@ def is_asserted(text: str, position: int, language: Language) -> bool:
 def unvouched_clauses(text: str, language: Language) -> list[tuple[int, int]]:
     """What follows "if", and what follows "that" unless the verb before it vouches for it."""
     vouches = language.lists.phrases("text.vouching_verbs")
-    found = [
+    clauses = [
         (that.end(), clause_end(text, that.end(), language))
         for that in _complement(language).finditer(text)
         if not vouches.search(text, max(that.start() - 30, 0), that.start())
@@ -28,8 +28,8 @@ def unvouched_clauses(text: str, language: Language) -> list[tuple[int, int]]:
     for word in language.lists.phrases("text.suppositions").finditer(text):
         comma = text.find(", ", word.end())
         end = clause_end(text, word.end(), language)
-        found.append((word.end(), min(comma, end) if comma > 0 else end))
-    return found
+        clauses.append((word.end(), min(comma, end) if comma > 0 else end))
+    return clauses
 
 
 @cache

@@ -84,23 +84,26 @@ def compare_values(first: Value, second: Value, about: str = "") -> Relation:
     """The words `about` them tell a temperature from a difference of two."""
     if isinstance(first.value, str | bool) or isinstance(second.value, str | bool):
         return Relation.EQUAL if first.value == second.value else Relation.OPEN
-    ours = _in_unit_of(first, second, about)
-    if ours is None or first.doubt or second.doubt:
+    in_same_unit = _in_unit_of(first, second, about)
+    if in_same_unit is None or first.doubt or second.doubt:
         return Relation.OPEN
-    margins = _margin(ours), _margin(second)
-    if (margins[0] is None or margins[1] is None) and ours.tolerance != second.tolerance:
+    margins = _margin(in_same_unit), _margin(second)
+    if (margins[0] is None or margins[1] is None) and in_same_unit.tolerance != second.tolerance:
         return Relation.OPEN
-    is_alike = (ours.bound, ours.upper is None) == (second.bound, second.upper is None)
+    is_alike = (in_same_unit.bound, in_same_unit.upper is None) == (
+        second.bound,
+        second.upper is None,
+    )
     # 230 VAC lies within 230 V, but is not the same.
     is_alike = is_alike and _in_unit_of(second, first, about) is not None
     if is_alike and isclose(margins[0] or 0, margins[1] or 0):
-        gap = _gap(ours, second)
-        steps = step_of(ours), step_of(second)
+        gap = _gap(in_same_unit, second)
+        steps = step_of(in_same_unit), step_of(second)
         # Figures in two units were each rounded from one that neither shows.
-        hidden = (sum(steps) if ours.unit != first.unit else max(steps)) / 2
+        hidden = (sum(steps) if in_same_unit.unit != first.unit else max(steps)) / 2
         if gap < hidden or not gap:
             return Relation.ROUNDED if gap else Relation.EQUAL
-    return _overlap(Interval.of(ours), Interval.of(second))
+    return _overlap(Interval.of(in_same_unit), Interval.of(second))
 
 
 def _gap(first: Value, second: Value) -> float:

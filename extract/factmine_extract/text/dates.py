@@ -50,15 +50,15 @@ class Dates:
             for date in self._read(found):
                 yield date if re.search(_YEAR, found[0]) else self._with_century(date)
 
-    def _read(self, found: re.Match[str]) -> Iterator[Value]:
-        place = Span(*found.span())
-        if found[1]:
-            yield from self._numeric(found, place)
-        elif found["month"]:
-            year, month = sorted(re.split("[-/]", found[0]), key=len, reverse=True)
+    def _read(self, match: re.Match[str]) -> Iterator[Value]:
+        place = Span(*match.span())
+        if match[1]:
+            yield from self._numeric(match, place)
+        elif match["month"]:
+            year, month = sorted(re.split("[-/]", match[0]), key=len, reverse=True)
             yield Value(place, f"{year}-{month:0>2}")
         elif date := _read(
-            re.sub(f"{_OF_MONTH} ", " ", found[0]), "YMD" if found["iso"] else "DMY"
+            re.sub(f"{_OF_MONTH} ", " ", match[0]), "YMD" if match["iso"] else "DMY"
         ):
             yield Value(place, date)
 
@@ -80,8 +80,8 @@ class Dates:
         dated += re.findall(rf"© ?{_YEAR}", self._text)
         return set(map(int, re.findall(_YEAR, " ".join(dated))))
 
-    def _numeric(self, found: re.Match[str], place: Span) -> Iterator[Value]:
-        readings = {order: _read(found[0], order) for order in _possible_orders(found)}
+    def _numeric(self, match: re.Match[str], place: Span) -> Iterator[Value]:
+        readings = {order: _read(match[0], order) for order in _possible_orders(match)}
         dates = {date for date in readings.values() if date}
         if len(dates) < 2:
             yield from (Value(place, date) for date in dates)
@@ -90,9 +90,9 @@ class Dates:
             note = f"read {_ORDERS[order]}, like the document's other dates"
             yield Value(place, str(readings[order]), inferred=note)
         else:
-            is_american = found[2] != "." and self._language is languages()[0]
+            is_american = match[2] != "." and self._language is languages()[0]
             order, other = ("MDY", "DMY") if is_american else ("DMY", "MDY")
-            doubt = f"{found[0]} is read {_ORDERS[order]}, but may be {readings[other]}"
+            doubt = f"{match[0]} is read {_ORDERS[order]}, but may be {readings[other]}"
             yield Value(place, str(readings[order]), doubt=doubt)
 
     @cached_property
@@ -105,10 +105,10 @@ def _both(first: str | None, second: str) -> str:
     return f"{first}; {second}" if first else second
 
 
-def _possible_orders(found: re.Match[str]) -> list[str]:
-    if found[2] == "." and len(found[0]) < 8:
+def _possible_orders(match: re.Match[str]) -> list[str]:
+    if match[2] == "." and len(match[0]) < 8:
         return []  # A clause or a version, such as 3.1.12.
-    months = {"DMY": int(found[3]), "MDY": int(found[1])}
+    months = {"DMY": int(match[3]), "MDY": int(match[1])}
     return [order for order, month in months.items() if 1 <= month <= 12]
 
 

@@ -22,9 +22,9 @@ class Grade:
 
     def reaches(self, other: "Grade") -> bool | None:
         """None if their order is not known."""
-        if any(0 <= ours < theirs for ours, theirs in zip(self.ranks, other.ranks, strict=True)):
+        if any(0 <= rank < wanted for rank, wanted in zip(self.ranks, other.ranks, strict=True)):
             return False
-        if any(ours < theirs for ours, theirs in zip(self.ranks, other.ranks, strict=True)):
+        if any(rank < wanted for rank, wanted in zip(self.ranks, other.ranks, strict=True)):
             return None
         is_jet = (
             self.scale == _INGRESS_SCALE and _STRONGEST_JET - 1 <= other.ranks[1] <= _STRONGEST_JET
@@ -33,19 +33,21 @@ class Grade:
 
 
 def grades_in(text: str) -> list[tuple[Grade, Span]]:
-    found = [
+    grades = [
         (
-            Grade(own[0], _INGRESS_SCALE, tuple(-1 if d == "X" else int(d) for d in own.groups())),
-            own,
+            Grade(
+                match[0], _INGRESS_SCALE, tuple(-1 if d == "X" else int(d) for d in match.groups())
+            ),
+            match,
         )
-        for own in _INGRESS.finditer(text)
+        for match in _INGRESS.finditer(text)
     ]
-    found += [
-        (Grade(own[0], scale, (own.lastindex or 0,)), own)
+    grades += [
+        (Grade(match[0], scale, (match.lastindex or 0,)), match)
         for scale, order in enumerate(_orders())
-        for own in order.finditer(text)
+        for match in order.finditer(text)
     ]
-    return [(grade, Span(*own.span())) for grade, own in found]
+    return [(grade, Span(*match.span())) for grade, match in grades]
 
 
 @cache

@@ -36,8 +36,8 @@ class Modal:
 @lru_cache(maxsize=2**14)
 def find_modals(text: str, language: Language) -> Sequence[Modal]:
     """Modals that are used, not merely mentioned. A short sentence may be in any language."""
-    if own := modals_in(text, language):
-        return own
+    if modals := modals_in(text, language):
+        return modals
     for other in languages():
         if other is not language and (used := [m for m in modals_in(text, other) if m.binds]):
             return tuple(used)

@@ -106,24 +106,24 @@ class QuantityReader:
 
     def _atoms(self, span: Span, any_unit: bool) -> Iterator[Value]:
         text, position = self._text, span.start
-        while found := _atom(self._language).search(text, position, span.end):
-            number, doubt = self._number(found)
-            start, unit = found.start(), found["currency"]
-            scale, end = self._scale(found.end(), span.end, is_money=bool(unit))
+        while match := _atom(self._language).search(text, position, span.end):
+            number, doubt = self._number(match)
+            start, unit = match.start(), match["currency"]
+            scale, end = self._scale(match.end(), span.end, is_money=bool(unit))
             number = round(number * scale, 6) if scale > 1 else number
             if not unit and (after := self._unit(end, span.end, any_unit)):
                 unit, end = after[1], after.end(1)
             position = end
             if re.match(r"(?!x\d)\w|[.,:]\d", text[end : min(end + 2, span.end)]):
                 continue  # Part of a code, a clause number or a time.
-            if found["word"] and _LARGER_NUMBER.search(text, max(start - _LOOK_BACK, 0), start):
+            if match["word"] and _LARGER_NUMBER.search(text, max(start - _LOOK_BACK, 0), start):
                 continue
-            is_debit = found["currency"] and text[span.start : span.end] == f"({text[start:end]})"
+            is_debit = match["currency"] and text[span.start : span.end] == f"({text[start:end]})"
             if is_dashed := bool(_DASH.fullmatch(text, span.start, start)):
                 is_money = unit and CURRENCY.fullmatch(unit)
                 doubt = doubt if is_money else "its dash may be no minus sign"
-            negative = is_debit or is_dashed or (found["sign"] or found["inner"] or "+") != "+"
-            step = _step(found["number"] or "", number)
+            negative = is_debit or is_dashed or (match["sign"] or match["inner"] or "+") != "+"
+            step = _step(match["number"] or "", number)
             number = -number if negative else number
             yield Value(Span(start, end), number, unit, doubt=doubt, step=step)
 
@@ -147,11 +147,11 @@ class QuantityReader:
             return None
         return found if is_unit(found[1]) else None
 
-    def _number(self, found: re.Match[str]) -> tuple[float, str | None]:
-        if fraction := found["fraction"]:
+    def _number(self, match: re.Match[str]) -> tuple[float, str | None]:
+        if fraction := match["fraction"]:
             part = _FRACTIONS.get(fraction) or Fraction(fraction)
-            return int(found["whole"] or 0) + float(part), None
-        written = found["bracketed"] or found["number"] or found["word"]
+            return int(match["whole"] or 0) + float(part), None
+        written = match["bracketed"] or match["number"] or match["word"]
         marks = self._decimal_marks if _THREE_PLACES.fullmatch(written) else set()
         number = read_number(written, self._language, min(marks) if len(marks) == 1 else None)
         if len(marks) > 1:

@@ -13,15 +13,15 @@ _stemmers = threading.local()
 
 def stems(text: str, language: Language) -> list[str]:
     """Names such as PMP-01, 3.2.1 and C++ stay whole, and also count by their parts."""
-    found = []
+    terms = []
     for compound in compounds(text):
         if compound.isalnum():
-            found.append(stem(compound, language.stemmer))
+            terms.append(stem(compound, language.stemmer))
             continue
-        found.append(compound)
+        terms.append(compound)
         if not compound.endswith(("+", "#")) and not compound.replace(".", "").isdecimal():
-            found += [stem(part, language.stemmer) for part in words(compound)]
-    return found
+            terms += [stem(part, language.stemmer) for part in words(compound)]
+    return terms
 
 
 def content_stems(text: str, language: Language) -> list[str]:
@@ -34,9 +34,9 @@ def query_terms(query: str, language: Language) -> list[str]:
     asked = compounds(query)
     terms = []
     for word in [word for word in asked if word not in language.stop_words] or asked:
-        own = stems(word, language)
+        word_stems = stems(word, language)
         is_identifier = any(map(str.isdigit, word))
-        terms += own[:1] if is_identifier or len(own) == 1 else own[1:]
+        terms += word_stems[:1] if is_identifier or len(word_stems) == 1 else word_stems[1:]
     return list(dict.fromkeys(terms))
 
 

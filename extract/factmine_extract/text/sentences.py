@@ -19,10 +19,10 @@ _LETTERED = re.compile(rf"\b(?:{WORDS.pattern('text.lettered_things')}|\d+) [A-Z
 def split_sentences(text: str, span: Span) -> list[Span]:
     sentences = []
     start = span.start
-    for found in _BREAK.finditer(text, span.start, span.end):
-        if _ends_sentence(text, start, found, span.end):
-            sentences.append(Span(start, found.start() if found[0] == "\n" else found.end()))
-            start = found.end() if found[0] == "\n" else found.start(1)
+    for mark in _BREAK.finditer(text, span.start, span.end):
+        if _ends_sentence(text, start, mark, span.end):
+            sentences.append(Span(start, mark.start() if mark[0] == "\n" else mark.end()))
+            start = mark.end() if mark[0] == "\n" else mark.start(1)
     return [
         sentence
         for sentence in (*sentences, Span(start, span.end))
@@ -30,24 +30,24 @@ def split_sentences(text: str, span: Span) -> list[Span]:
     ]
 
 
-def _ends_sentence(text: str, start: int, found: re.Match[str], end: int) -> bool:
-    if found[0] == "\n":
+def _ends_sentence(text: str, start: int, mark: re.Match[str], end: int) -> bool:
+    if mark[0] == "\n":
         # A list inside a cell stays with its lead-in, and a wrapped line with its start.
-        return found.start() > start and not (
-            text[found.end() : found.end() + 1].islower()
-            or re.search(r":\n", text[start : found.end()])
+        return mark.start() > start and not (
+            text[mark.end() : mark.end() + 1].islower()
+            or re.search(r":\n", text[start : mark.end()])
         )
-    before, following = text[max(start, found.start() - 24) : found.start()], found[1]
-    if following.islower() or following in ",;:" or "\n" in text[found.end() : found.start(1)]:
+    before, following = text[max(start, mark.start() - 24) : mark.start()], mark[1]
+    if following.islower() or following in ",;:" or "\n" in text[mark.end() : mark.start(1)]:
         return False
-    if _is_enclosed(text[start : found.end()], text[found.end() : min(found.end() + 300, end)]):
+    if _is_enclosed(text[start : mark.end()], text[mark.end() : min(mark.end() + 300, end)]):
         return False
-    if found[0][0] != ".":
+    if mark[0][0] != ".":
         return True
     if _ABBREVIATION.search(before) or (following.isdigit() and _BEFORE_NUMBER.search(before)):
         return False
     is_initial = _INITIAL.search(before) and not _LETTERED.search(before)
-    return not is_initial and any(map(str.isalpha, text[start : found.start()]))
+    return not is_initial and any(map(str.isalpha, text[start : mark.start()]))
 
 
 def _is_enclosed(before: str, after: str) -> bool:

@@ -68,17 +68,17 @@ class Term:
 @lru_cache(maxsize=4096)
 def terms_of(text: str, language: Language) -> tuple[Term, ...]:
     taken = bytearray(len(text))
-    found = []
+    terms = []
     for term, end in _phrases(text, language):
         if not any(taken[term.start : end]):
             taken[term.start : end] = b"\1" * (end - term.start)
-            found.append(term)
+            terms.append(term)
     previous = None
     for token in tokens(text):
         if not taken[token.start]:
-            found += _of_token(token, previous, language)
+            terms += _of_token(token, previous, language)
         previous = token
-    return tuple(sorted(found, key=lambda term: term.start))
+    return tuple(sorted(terms, key=lambda term: term.start))
 
 
 def keys_of(text: str, language: Language) -> set[str]:
@@ -109,16 +109,16 @@ def figures_of(text: str, language: Language) -> Iterator[Value]:
             yield value
 
 
-def are_rivals(ours: Term, theirs: Term) -> bool:
+def are_rivals(first: Term, second: Term) -> bool:
     """Whether two figures measure the same kind of thing."""
-    if not ours.value or not theirs.value:
+    if not first.value or not second.value:
         return False
-    first, second = ours.value.unit, theirs.value.unit
-    if first is None or second is None:
-        return first == second
-    return bool(CURRENCY.fullmatch(first) and CURRENCY.fullmatch(second)) or is_comparable(
-        first, second
-    )
+    first_unit, second_unit = first.value.unit, second.value.unit
+    if first_unit is None or second_unit is None:
+        return first_unit == second_unit
+    return bool(
+        CURRENCY.fullmatch(first_unit) and CURRENCY.fullmatch(second_unit)
+    ) or is_comparable(first_unit, second_unit)
 
 
 @cache
@@ -162,11 +162,11 @@ def _figure(text: str, value: Value, language: Language) -> tuple[Term, int]:
     """With the words of its bound, where they stand right beside it."""
     place, written = value.span, text[value.span.start : value.span.end]
     if found := find_bound(text, place, Span(0, len(text))) or loose_bound(text, place):
-        bound, own = found
-        is_reversed = bound in ("<", ">") and is_negated(text, own.start, language)
+        bound, bound_span = found
+        is_reversed = bound in ("<", ">") and is_negated(text, bound_span.start, language)
         value = replace(value, bound=reversed_bound(bound) if is_reversed else bound)
-        if own.start >= place.end or not text[own.end : place.start].strip():
-            place = Span(min(place.start, own.start), max(place.end, own.end))
+        if bound_span.start >= place.end or not text[bound_span.end : place.start].strip():
+            place = Span(min(place.start, bound_span.start), max(place.end, bound_span.end))
     return Term(TermKind.FIGURE, written, written, place.start, value), place.end
 
 

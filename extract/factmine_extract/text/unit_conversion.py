@@ -92,37 +92,41 @@ def is_comparable(first: str, second: str) -> bool:
     """Whether the two have one dimension, even if no figure can be taken from one to the other."""
     if first == second:
         return True
-    ours, theirs = _parse(first), _parse(second)
+    parsed_first, parsed_second = _parse(first), _parse(second)
     with _pint:
-        return bool(ours and theirs and ours.unit.is_compatible_with(theirs.unit))
+        return bool(
+            parsed_first
+            and parsed_second
+            and parsed_first.unit.is_compatible_with(parsed_second.unit)
+        )
 
 
 def convert(value: float, unit: str, target: str, about: str = "") -> float | None:
     """None unless certain. The words `about` it tell a temperature from a difference of two."""
     if currency_sign(unit) == currency_sign(target):
         return value
-    ours, theirs = _parse(unit), _parse(target)
-    if ours is None or theirs is None:
+    source, wanted = _parse(unit), _parse(target)
+    if source is None or wanted is None:
         return None
-    if ours.unit == theirs.unit:
+    if source.unit == wanted.unit:
         return value
-    if ours.measures is None or theirs.measures is None or not is_comparable(unit, target):
+    if source.measures is None or wanted.measures is None or not is_comparable(unit, target):
         return None
     # 230 VAC is 230 V, though 230 V need not be 230 VAC.
-    if theirs.measures not in (ours.measures, ours.measures - _CURRENTS):
+    if wanted.measures not in (source.measures, source.measures - _CURRENTS):
         return None
-    zero = _by_pint(0, ours.unit, theirs.unit)
+    zero = _by_pint(0, source.unit, wanted.unit)
     # Pint takes long over each figure, and between most units there is only a factor.
     converted = (
-        _by_pint(value, ours.unit, theirs.unit)
+        _by_pint(value, source.unit, wanted.unit)
         if zero
-        else value * _by_pint(1, ours.unit, theirs.unit)
+        else value * _by_pint(1, source.unit, wanted.unit)
     )
     if abs(zero) > 1e-9:
         if WORDS.phrases("quantities.temperature_difference").search(about) or "Δ" in about:
             converted -= zero
         elif not WORDS.phrases("quantities.temperature_level").search(about) or (
-            str(ours.unit) == "kelvin" and value < _COLDEST_LEVEL
+            str(source.unit) == "kelvin" and value < _COLDEST_LEVEL
         ):
             return None
     return float(f"{round(converted, 12) if zero else converted:.12g}")
@@ -151,7 +155,9 @@ def converted(value: Value, target: str, about: str = "") -> Value | None:
 def implied_nouns(unit: str | None) -> str:
     """What a figure's unit says of it, so that its label need not."""
     nouns = WORDS.table("parameters.implied").items()
-    return " ".join(words for own, words in nouns if unit and is_comparable(unit, own))
+    return " ".join(
+        words for example_unit, words in nouns if unit and is_comparable(unit, example_unit)
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -128,8 +128,11 @@ def _codes_at_edges(block: Block, document: Document) -> Iterator[Span]:
             yield Span(span.start + start, span.start + end)
 
 
-def _touch(one: Block, other: Block) -> bool:
-    return max(one.span.start - other.span.end, other.span.start - one.span.end) < _LONGEST_ID_LINE
+def _touch(first: Block, second: Block) -> bool:
+    return (
+        max(first.span.start - second.span.end, second.span.start - first.span.end)
+        < _LONGEST_ID_LINE
+    )
 
 
 def _skipped(labels: Sequence[str]) -> Iterator[str]:
@@ -156,7 +159,7 @@ def _mentions(
     plain = set(map(unpadded, known))
     worded = "|".join(re.escape(stem) for stem in stems if " " in stem)
     pattern = re.compile(rf"\b(?:{worded})\d+(?:[-.]\d+)*|{CODE.pattern}") if worded else CODE
-    found: dict[str, Span] = {}
+    mentions: dict[str, Span] = {}
     for match in pattern.finditer(document.text) if tags else ():
         if match[0] in known or not match[0].startswith(stems):
             continue
@@ -165,8 +168,8 @@ def _mentions(
         whole = re.sub(r"(?:\(\w+\))+$|(?<=\d)[a-z]$", "", match[0])
         is_new = unpadded(whole) not in plain
         if is_clear and is_new and (label.shape, label.series) in series:
-            found.setdefault(match[0], Span(*match.span()))
-    return found
+            mentions.setdefault(match[0], Span(*match.span()))
+    return mentions
 
 
 def _is_second_name(mention: Span, listed: RecordIndex, document: Document) -> bool:
@@ -177,9 +180,9 @@ def _is_second_name(mention: Span, listed: RecordIndex, document: Document) -> b
 
 def _is_told_gone(mention: Span, document: Document) -> bool:
     """As in "Removed R-7" and "R-7 was deleted", where a change log names it."""
-    for found in re.finditer(rf"{re.escape(document[mention])}(?![\w.]?\w)", document.text):
-        before = document.text[max(found.start() - _NEAR, 0) : found.start()]
-        after = document.text[found.end() : found.end() + _NEAR]
+    for match in re.finditer(rf"{re.escape(document[mention])}(?![\w.]?\w)", document.text):
+        before = document.text[max(match.start() - _NEAR, 0) : match.start()]
+        after = document.text[match.end() : match.end() + _NEAR]
         clause = re.split(r"\. |\n|;", before)[-1] + " " + re.split(r"\. |\n|;", after)[0]
         if WORDS.phrases("statements.withdrawn").search(clause):
             return True

@@ -47,14 +47,14 @@ class Competition:
         """The number of tags."""
         self._taught = {_taught_by(lesson, readings) for lesson in senses.lessons} - {None}
         told = {reading: self._told(reading) for reading in readings}
-        scores = {own: score_of(own.features) + told[own] for own in readings}
+        scores = {reading: score_of(reading.features) + told[reading] for reading in readings}
         # A scheme enters as a whole, or each of its short series could lose to a stray rival.
         totals: defaultdict[Scheme, list[float]] = defaultdict(list)
         for reading, score in scores.items():
             totals[reading.scheme] += [score] * len(reading.records)
-        usual = {scheme: median_high(own) for scheme, own in totals.items()}
+        usual = {scheme: median_high(values) for scheme, values in totals.items()}
         self.ranked = sorted(
-            readings, key=lambda own: (-(told[own] >= _TOLD), -usual[own.scheme], -scores[own])
+            readings, key=lambda r: (-(told[r] >= _TOLD), -usual[r.scheme], -scores[r])
         )
         """The best first. Their records now have a series, which binds if the reading won."""
         for reading in self.ranked:
@@ -72,7 +72,7 @@ class Competition:
         if role or (first.is_subject and not fitting[0]):
             return -_TOLD if role else 0
         if self._taught:
-            alike = any(own and own.scheme == reading.scheme for own in self._taught)
+            alike = any(taught and taught.scheme == reading.scheme for taught in self._taught)
             return _LIKE_TOLD * alike
         has_text = ColumnRole.TEXT in map(senses.hints.role_of, first.columns)
         families = {label_of(example).family for example in senses.hints.examples}
@@ -144,9 +144,11 @@ def _forerunners(record: PrintedRecord) -> Iterator[str]:
 
 def _claims(record: PrintedRecord) -> list[tuple[int, Span]]:
     """Its id and its duty, each with an entry. A closing id may stand in the next one."""
-    own = Span(record.start, record.end)
-    claims = [(record.position, own), (record.duty_position, record.duty or own)]
-    return [*claims, (record.position + 1, own)] if record.place.side is IdSide.CLOSES else claims
+    extent = Span(record.start, record.end)
+    claims = [(record.position, extent), (record.duty_position, record.duty or extent)]
+    return (
+        [*claims, (record.position + 1, extent)] if record.place.side is IdSide.CLOSES else claims
+    )
 
 
 def _taught_by(lesson: Lesson, readings: Sequence[IdReading]) -> IdReading | None:

@@ -64,7 +64,7 @@ def lines_of(document: Document, block: Block, span: Span) -> list[RecordEntry]:
     breaks = [found.end() for found in _BREAK.finditer(document.text, span.start, span.end)]
     starts = [at for at in breaks if _NAMED.match(document.text, at, span.end)]
     ends = [*(start - 1 for start in starts[1:]), span.end]
-    return [_of_text(document, block, Span(*own)) for own in zip(starts, ends, strict=False)]
+    return [_of_text(document, block, Span(*line)) for line in zip(starts, ends, strict=False)]
 
 
 def card_above(
@@ -84,7 +84,7 @@ def card_above(
 def _field_starts(document: Document) -> Iterator[int]:
     """Layout joins lines that are set close, though each opens with the name of a field."""
     text = document.text
-    lines = {own.start for own in document.anchors} | {m.end() for m in _BREAK.finditer(text)}
+    lines = {anchor.start for anchor in document.anchors} | {m.end() for m in _BREAK.finditer(text)}
     named = [found for at in lines if (found := _NAMED.match(text, at)) and text[at - 1].isspace()]
     uses = Counter(found[1] for found in named)
     return (m.start() for m in named if uses[m[1]] >= _LEAST_USES and not _is_lead_in(m[1]))
@@ -104,11 +104,11 @@ def _of_text(document: Document, block: Block, span: Span, table: int | None = N
     # "Note that ..." and "Example Servers" open with the word, but not as a name.
     if aside and aside[0][-1] == " " and aside[0].strip()[-1].isalpha() and not aside[1].isupper():
         aside = None
-    found = aside or _NAMED.match(text)
-    if found is None or (aside is None and _is_lead_in(found[1])):
+    match = aside or _NAMED.match(text)
+    if match is None or (aside is None and _is_lead_in(match[1])):
         return RecordEntry(block, span, "", span, table)
-    value = Span(span.start + found.end(), span.end)
-    return RecordEntry(block, span, found[1], value, table, aside is not None)
+    value = Span(span.start + match.end(), span.end)
+    return RecordEntry(block, span, match[1], value, table, aside is not None)
 
 
 def _is_lead_in(name: str) -> bool:

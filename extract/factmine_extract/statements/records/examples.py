@@ -39,14 +39,15 @@ def lesson_of(example: Example, document: Document) -> Lesson | None:
         texts = [
             Span(first.start(), last.end())
             for first in worded(example.first, flags).finditer(document.text)
-            if any(abs(first.start() - own.start) < _LONGEST_TEXT for own in ids)
+            if any(abs(first.start() - id_span.start) < _LONGEST_TEXT for id_span in ids)
             and (last := _end_after(first, ending, document.text))
         ]
         pairs = [
-            (text.contains(own), distance // _NEAR, own, distance, -text.start, text)
+            (text.contains(id_span), distance // _NEAR, id_span, distance, -text.start, text)
             for text in texts
-            for own in ids
-            if (distance := max(text.start - own.end, own.start - text.end, 0)) < _FARTHEST_ID
+            for id_span in ids
+            if (distance := max(text.start - id_span.end, id_span.start - text.end, 0))
+            < _FARTHEST_ID
         ]
         if pairs:
             _, _, printed, _, _, text = min(pairs)
@@ -62,8 +63,8 @@ def printings(label: Label, document: Document) -> list[Span]:
 
 def worded(words: str, flags: re.RegexFlag = re.IGNORECASE) -> re.Pattern[str]:
     """People copy words with other spaces, quotation marks and bullets than the file has."""
-    own = r"\W*".join(map(re.escape, re.findall(r"\w+", words)))
-    return re.compile(rf"(?<!\w){own}(?!\w)[^\w\s\[(]*", flags)
+    pattern = r"\W*".join(map(re.escape, re.findall(r"\w+", words)))
+    return re.compile(rf"(?<!\w){pattern}(?!\w)[^\w\s\[(]*", flags)
 
 
 def _end_after(first: re.Match[str], ending: re.Pattern[str], text: str) -> re.Match[str] | None:

@@ -27,8 +27,8 @@ _LONGEST_STRETCH = 150
 def find_records(senses: Senses) -> list[PrintedRecord]:
     """In the order of the document. Those of other series than requirements have only their id."""
     entries, readings = ranked_readings(senses)
-    won = {record.label.text for own in readings for record in own.records if record.binds}
-    candidates = [record for own in readings for record in own.records if record.series]
+    won = {record.label.text for reading in readings for record in reading.records if record.binds}
+    candidates = [record for reading in readings for record in reading.records if record.series]
 
     def is_repeat(loser: PrintedRecord) -> bool:
         """As in an index. Numbers that open paragraphs may only have begun afresh."""
@@ -38,11 +38,11 @@ def find_records(senses: Senses) -> list[PrintedRecord]:
     records, bounded = [], []
     # The sort is stable, so that the sightings of one entry stay in the order of their scores.
     for _, group in groupby(sorted(candidates, key=lambda r: r.position), lambda r: r.position):
-        own = list(group)
-        if winners := sorted((r for r in own if r.binds), key=lambda record: record.start):
+        sighted = list(group)
+        if winners := sorted((r for r in sighted if r.binds), key=lambda record: record.start):
             records += winners
             bounded += winners
-        elif loser := max(filter(_keeps_its_number, own), key=_prominence, default=None):
+        elif loser := max(filter(_keeps_its_number, sighted), key=_prominence, default=None):
             if loser.series and loser.series.quotes:
                 loser.state = RecordState.QUOTED
             records.append(loser)
@@ -61,8 +61,8 @@ def ranked_readings(senses: Senses) -> tuple[list[RecordEntry], list[IdReading]]
     readings = _competed(senses, entries)
     opening = {
         record.label
-        for own in readings
-        for record in own.records
+        for reading in readings
+        for record in reading.records
         if record.binds and record.place.side is not IdSide.CLOSES
     }
     if opening and len(parted := entries_of(senses.document, opening)) > len(entries):
@@ -113,9 +113,9 @@ def _fill(records: list[PrintedRecord], entries: list[RecordEntry], senses: Sens
         end = following.position - len(cards[following]) if following else len(entries)
         stretch = entries[record.position + 1 : min(end, record.position + _LONGEST_STRETCH)]
         last = following.start if following else len(senses.document.text)
-        own = [entry for entry in stretch if record.end <= entry.span.start < last]
+        after_id = [entry for entry in stretch if record.end <= entry.span.start < last]
         scheme = record.label.shape, record.place is IdPlace.COLUMN, record.binds
-        schemes[scheme][record] = cards[record], _before_unread(record, own, senses.document)
+        schemes[scheme][record] = cards[record], _before_unread(record, after_id, senses.document)
     bounds = Bounds(senses, entries)
     for members in schemes.values():
         sections = [(record, _within_section(after)) for record, (_, after) in members.items()]
@@ -127,8 +127,8 @@ def _before_unread(record: PrintedRecord, stretch: Stretch, document: Document) 
     unread = {*document.unselected, *(number for gap in document.gaps for number in gap.numbers)}
     if not unread or document.unit is not Unit.PAGE:
         return stretch
-    own = document.locate(Span(record.start, record.end))[-1].number
-    limit = min((number for number in unread if number > own), default=document.extent)
+    page = document.locate(Span(record.start, record.end))[-1].number
+    limit = min((number for number in unread if number > page), default=document.extent)
     return list(takewhile(lambda entry: document.locate(entry.span)[0].number <= limit, stretch))
 
 

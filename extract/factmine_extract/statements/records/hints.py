@@ -45,7 +45,7 @@ class Hints:
 
     def role_of(self, name: str) -> ColumnRole | None:
         wanted = _plain(name)
-        return next((role for role, own in self.columns if _plain(own) == wanted), None)
+        return next((role for role, column in self.columns if _plain(column) == wanted), None)
 
 
 NO_HINTS = Hints()

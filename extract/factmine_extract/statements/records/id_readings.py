@@ -191,7 +191,7 @@ class _ReadingSigns:
         current = [r for r in sample if state_of(r, self._senses) is not RecordState.WITHDRAWN]
         marks = list(map(self._marks, current or sample))
         alike = sum(record.rank == best[self._identity(record)].rank for record in records)
-        shares = {name: sum(own[name] for own in marks) / len(marks) for name in marks[0]}
+        shares = {name: sum(features[name] for features in marks) / len(marks) for name in marks[0]}
         # Not every row of a table that traces has something to name.
         shares["names_other_requirements"] = min(3 * shares["names_other_requirements"], 1)
         return len(best), shares | {"repeats_ids": 1 - len(best) / alike}
@@ -312,14 +312,14 @@ def _traced_rows(sighted: Sequence[PrintedRecord], document: Document) -> set[in
     defined = {r.label.text: r for r in reversed(list(defining)) if r.obliges}
     return {
         position
-        for position, own in rows.items()
-        for name, cell in own.attributes
+        for position, row in rows.items()
+        for name, cell in row.attributes
         if not OTHER_SCHEME.search(name)
         and (other := defined.get(re.split(r"[\n,;\]]| (?=\D)", document[cell].lstrip("["))[0]))
         and other.position != position
-        and other.label.family != own.label.family
+        and other.label.family != row.label.family
         # Another standard's clause numbers are those of this one's rows by chance.
-        and (other.label.style is Style.TAG or other.label.style is not own.label.style)
+        and (other.label.style is Style.TAG or other.label.style is not row.label.style)
     }
 
 

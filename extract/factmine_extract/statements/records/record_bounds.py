@@ -89,7 +89,7 @@ class Bounds:
             record.place, record.text, record.title = IdPlace.LEADING, [record.title], None
         fields += self._gather(record, after, layout)
         if record.place is not IdPlace.COLUMN:
-            self._assign(record, [own for own in fields if own.pieces])
+            self._assign(record, [part for part in fields if part.pieces])
         if layout.has_closer and record.text:
             self._drop_closer(record)
         self._find_title(record, layout)
@@ -174,9 +174,11 @@ class Bounds:
     def _within_reach(self, record: PrintedRecord, stretch: Stretch) -> Stretch:
         """A row ends with its table, unless layout has ended that in the middle of a cell."""
         if record.place.side is IdSide.CLOSES and record.text:
-            own = self._entries[record.position].span
-            is_open = leads_in(self._document[own]) or leads_in(self._document[record.text[-1]])
-            return stretch if record.end == own.end and is_open else []
+            id_entry = self._entries[record.position].span
+            is_open = leads_in(self._document[id_entry]) or leads_in(
+                self._document[record.text[-1]]
+            )
+            return stretch if record.end == id_entry.end and is_open else []
         if record.place is not IdPlace.COLUMN:
             return stretch
         below = list(takewhile(lambda entry: entry.table is None, stretch))
@@ -302,9 +304,11 @@ class Bounds:
             return True
         if item_mark(self._document, entry.block) or entry.block.kind is Kind.CODE:
             return False
-        own, other = self._left(record.text[0]), self._left(entry.span)
-        is_indented = _INDENT[0] < other - self._margin < _INDENT[1] and other > own - 2
-        is_set_apart = is_indented and own - self._margin > _INDENT[0]
+        text_left, entry_left = self._left(record.text[0]), self._left(entry.span)
+        is_indented = (
+            _INDENT[0] < entry_left - self._margin < _INDENT[1] and entry_left > text_left - 2
+        )
+        is_set_apart = is_indented and text_left - self._margin > _INDENT[0]
         adds = self._senses.obliges if record.label.style is Style.CLAUSE else self._senses.binds
         return is_set_apart or adds(self._text(entry))
 

@@ -54,8 +54,8 @@ def layout_of(
         bare.update(
             {t.lower() for t in texts if t.count(" ") < _LONGEST_BARE_NAME and t[-1].isalpha()}
         )
-        own = [document[span] for span in record.text]
-        closed += any(CLOSER.search(text[-200:]) for text in (*own, *texts))
+        pieces = [document[span] for span in record.text]
+        closed += any(CLOSER.search(text[-200:]) for text in (*pieces, *texts))
         headed += record.position > 0 and entries[record.position - 1].block.kind is Kind.HEADING
         run_in += bool(record.text) and run_in_title(record.text[0], senses) is not None
     noted = sum(bool(notes_in_cell(record, entries, document)) for record, _ in records)

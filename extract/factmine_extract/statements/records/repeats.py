@@ -21,16 +21,16 @@ def settle_repeats(records: Sequence[PrintedRecord], senses: Senses) -> None:
     by_id = defaultdict(list)
     for record in records:
         by_id[record.label.text].append(record)
-    for own in (own for own in by_id.values() if len(own) > 1):
-        worded = {r: words(" ".join(document[span] for span in r.text)) for r in own}
+    for same_id in (group for group in by_id.values() if len(group) > 1):
+        worded = {r: words(" ".join(document[span] for span in r.text)) for r in same_id}
         defining = max(
-            own, key=lambda record: (record.rank, not _is_traced(record), bool(record.title))
+            same_id, key=lambda record: (record.rank, not _is_traced(record), bool(record.title))
         )
         title = words(document[defining.title]) if defining.title else []
-        withdrawn = next((r for r in own if r.state is RecordState.WITHDRAWN), None)
+        withdrawn = next((r for r in same_id if r.state is RecordState.WITHDRAWN), None)
         if withdrawn and not defining.obliges:
             defining = withdrawn
-        for record in own:
+        for record in same_id:
             is_listing = bool(title) and worded[record][: len(title)] == title
             if record is not defining and (is_listing or _is_mention(record, defining, worded)):
                 record.state = RecordState.MENTION
@@ -43,18 +43,19 @@ def _name_mapped_rows(records: Sequence[PrintedRecord], senses: Senses) -> None:
     document = senses.document
     labels = {r.label for r in records if r.place is not IdPlace.COLUMN}
     texts = {
-        " ".join(own): record.label
+        " ".join(text_words): record.label
         for record in records
         if record.place is not IdPlace.COLUMN
-        and len(own := words(" ".join(document[span] for span in record.text))) >= _LEAST_WORDS
+        and len(text_words := words(" ".join(document[span] for span in record.text)))
+        >= _LEAST_WORDS
     }
     for record in records if labels else ():
         if record.place is not IdPlace.COLUMN or not record.text or record.label in labels:
             continue
         first = record.text[0]
-        found = leading_label(document[first])
-        if found and found.label in labels:
-            record.label, record.text[0] = found.label, Span(first.start + found.end, first.end)
+        printed = leading_label(document[first])
+        if printed and printed.label in labels:
+            record.label, record.text[0] = printed.label, Span(first.start + printed.end, first.end)
         else:
             record.label = texts.get(" ".join(words(document[first])), record.label)
 
@@ -63,23 +64,25 @@ def _is_mention(
     record: PrintedRecord, defining: PrintedRecord, worded: dict[PrintedRecord, list[str]]
 ) -> bool:
     """Otherwise it is listed too. The gate merges equal words; others are a second rule."""
-    own, other = worded[record], worded[defining]
+    record_words, defining_words = worded[record], worded[defining]
     style = record.label.style
     is_number = style is Style.COUNTER or (
         style is Style.CLAUSE and record.place is not IdPlace.COLUMN
     )
-    if is_number and not _is_part(own, other):
+    if is_number and not _is_part(record_words, defining_words):
         return False  # Numbers begin afresh.
-    if own == other:
+    if record_words == defining_words:
         return defining.state is not RecordState.LISTED
-    if not (record.obliges and record.binds) or _is_part(own, other):
+    if not (record.obliges and record.binds) or _is_part(record_words, defining_words):
         return True
-    shared = len(set(own) & set(other)) / max(min(len(set(own)), len(set(other))), 1)
+    shared = len(set(record_words) & set(defining_words)) / max(
+        min(len(set(record_words)), len(set(defining_words))), 1
+    )
     return record.place is IdPlace.TRAILING is not defining.place and shared < _SAME_MATTER
 
 
-def _is_part(own: list[str], other: list[str]) -> bool:
-    return bool(own) and " ".join(own) in " ".join(other)
+def _is_part(part: list[str], whole: list[str]) -> bool:
+    return bool(part) and " ".join(part) in " ".join(whole)
 
 
 def _is_traced(record: PrintedRecord) -> bool:

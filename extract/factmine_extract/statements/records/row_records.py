@@ -57,17 +57,19 @@ class RecordTables:
         sample = body[:: len(body) // _SAMPLE + 1]
         columns = [[self._cell(row, n) for row in sample] for n in range(width)]
         is_box = not any(names) and len(body) < max(len(rows), 2)
-        found: list[PrintedRecord] = []
+        records: list[PrintedRecord] = []
         for roles in self._roles(names, columns) if body else ():
-            own = self._rows(table.body, roles)
-            texts = (self._document[record.text[0]] for record in own if record.text)
+            candidates = self._rows(table.body, roles)
+            texts = (self._document[record.text[0]] for record in candidates if record.text)
             # A box has an id and a title over its text.
-            found += own if not is_box or any(map(self._senses.is_statement, texts)) else ()
-        counts = Counter(record.slot for record in found)
-        for record in found:
+            records += (
+                candidates if not is_box or any(map(self._senses.is_statement, texts)) else ()
+            )
+        counts = Counter(record.slot for record in records)
+        for record in records:
             record.share_of_rows = counts[record.slot] / max(counts.values())
-        self._last_names = names if found else self._last_names
-        return found
+        self._last_names = names if records else self._last_names
+        return records
 
     def _roles(self, names: list[str], columns: list[list[str]]) -> Iterator[_ColumnRoles]:
         senses, indices = self._senses, range(len(names))
@@ -87,7 +89,7 @@ class RecordTables:
 
     def _holds_ids(self, cells: list[str], role: ColumnRole | None, *, is_first: bool) -> bool:
         filled = [cell for cell in cells if cell]
-        labels = [own[0] for cell in filled if (own := self._id_in(cell, role))]
+        labels = [found[0] for cell in filled if (found := self._id_in(cell, role))]
         is_counted = all(label.style is Style.COUNTER for label in labels)
         may_count = is_first or role is ColumnRole.ID
         # The values of a card may each be a code, but of another shape.
@@ -101,12 +103,12 @@ class RecordTables:
                 return label, len(cell)
         if whole := (declared_label if role is ColumnRole.ID else cell_label)(cell):
             return whole, len(cell)
-        found = leading_label(cell)
-        if found is None or found.label.style is Style.COUNTER:
+        printed = leading_label(cell)
+        if printed is None or printed.label.style is Style.COUNTER:
             return None
-        is_text = self._senses.is_statement(cell[found.end :]) or cell.count(" ") > 3
+        is_text = self._senses.is_statement(cell[printed.end :]) or cell.count(" ") > 3
         # An id may have a mark or a short title under it.
-        return (found.label, found.end if is_text else len(cell)) if is_text or role else None
+        return (printed.label, printed.end if is_text else len(cell)) if is_text or role else None
 
     def _cell(self, row: Block, index: int) -> str:
         return self._document[row.cells[index]] if index < len(row.cells) else ""
@@ -207,13 +209,13 @@ class RecordTables:
         return self._senses.binds(cell) or bool(is_named)
 
     def _goes_on(self, record: PrintedRecord, row: Block, text: Span, roles: _ColumnRoles) -> bool:
-        own = self._document[text]
+        words = self._document[text]
         is_open = not record.text or not self._document[record.text[-1]].endswith(".")
         return (
             roles.id in dict(row.merged)
-            or own[0].islower()
-            or LIST_NUMBER.match(own) is not None
-            or (is_open and (ends_sentence(own) or own[0] in "•-–"))
+            or words[0].islower()
+            or LIST_NUMBER.match(words) is not None
+            or (is_open and (ends_sentence(words) or words[0] in "•-–"))
         )
 
     def _without_id(self, text: Span, label: Label) -> Span:

@@ -43,35 +43,35 @@ def doubts_of(
         if is_all_read and census.printed[label].start in openings
     )
     headings = [block.span.start for block in document.blocks if block.kind is Kind.HEADING]
-    for shape, own in schemes.items():
-        like = f"ids like {own[0].label.text}"
-        for count, why in _faults(own, missing[shape], headings, document):
-            if count >= max(_LEAST, _SHARE * len(own)):
+    for shape, members in schemes.items():
+        like = f"ids like {members[0].label.text}"
+        for count, why in _faults(members, missing[shape], headings, document):
+            if count >= max(_LEAST, _SHARE * len(members)):
                 yield ReadingDoubt(f"{count:,} {like} {why}", shape)
 
 
 def _faults(
-    own: list[PrintedRecord], missing: int, headings: list[int], document: Document
+    records: list[PrintedRecord], missing: int, headings: list[int], document: Document
 ) -> Iterator[tuple[int, str]]:
     """Each with the number of ids that have it."""
-    series = [record.series for record in own if record.series and not record.series.is_told]
-    rivals = [one.rival.label.text for one in series if one.rival]
+    series = [record.series for record in records if record.series and not record.series.is_told]
+    rivals = [winner.rival.label.text for winner in series if winner.rival]
     yield len(rivals), f"may as well be others, like {next(iter(rivals), '')}"
-    wordless = (len(_WORD.findall(" ".join(document[s] for s in r.text))) < 2 for r in own)
+    wordless = (len(_WORD.findall(" ".join(document[s] for s in r.text))) < 2 for r in records)
     yield sum(wordless), "have next to no words under them"
-    if own[0].label.style is not Style.TAG:
+    if records[0].label.style is not Style.TAG:
         return  # A paragraph's number is a true label, whether or not the document means one.
     yield (
-        sum(bool(r.series and r.series.score < _LIKELY) for r in own if not r.is_firm),
+        sum(bool(r.series and r.series.score < _LIKELY) for r in records if not r.is_firm),
         "may number something else",
     )
     yield missing, "have no text that could be found"
-    sides = Counter((record.label.family, record.place.side) for record in own)
+    sides = Counter((record.label.family, record.place.side) for record in records)
     astray = (
         min(n, sides[family, IdSide.OPENS])
         for (family, s), n in sides.items()
         if s is IdSide.CLOSES
     )
     yield sum(astray), "stand on the other side of their text"
-    texts = {(r.label, bisect_right(headings, r.start), document[r.text[0]]) for r in own}
+    texts = {(r.label, bisect_right(headings, r.start), document[r.text[0]]) for r in records}
     yield len(texts) - len({text[:2] for text in texts}), "stand over two different texts"

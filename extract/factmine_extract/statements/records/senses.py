@@ -37,7 +37,9 @@ _MARK = re.compile(r" ?\(\w{1,2}\)$")
 _LONGEST_STUB = 8
 """In words."""
 _SAYS_WHY_GONE = re.compile(rf"{_WITHDRAWN} {WORDS.pattern('statements.after_withdrawn')}\b", re.I)
-_DEFINITION = re.compile(rf"[\"“‘][^\"”’]{{1,80}}[\"”’] {WORDS.pattern('agreements.means')}\b")
+_QUOTED_DEFINITION = re.compile(
+    rf"[\"“‘][^\"”’]{{1,80}}[\"”’] {WORDS.pattern('agreements.means')}\b"
+)
 _STUB = WORDS.regex("requirements.stub")
 ASIDE_NAME = re.compile(rf"\b{WORDS.pattern('statements.asides')}\b", re.IGNORECASE)
 REQUIREMENT_NAME = WORDS.phrases("statements.requirement_names")
@@ -87,7 +89,7 @@ class Senses:
 
     def pieces_of(self, span: Span) -> list[Span]:
         """Its part of each block."""
-        blocks = (block.span for block in self.document.blocks if block.span.overlaps(span))
+        blocks = (b.span for b in self.document.blocks if b.span.overlaps(span))
         return [Span(max(own.start, span.start), min(own.end, span.end)) for own in blocks]
 
     def obliges(self, text: str) -> bool:
@@ -159,7 +161,7 @@ def state_of(record: PrintedRecord, senses: Senses) -> RecordState:
 
 
 def _defines(record: PrintedRecord, document: Document) -> bool:
-    return any(_DEFINITION.match(document[span]) for span in record.text[:1])
+    return any(_QUOTED_DEFINITION.match(document[span]) for span in record.text[:1])
 
 
 def _marks_withdrawal(text: str) -> bool:

@@ -94,7 +94,7 @@ class Sightings:
         """An id beside a paragraph, which reading by lines has put in the middle of it."""
         document = self._document
         anchors = document.anchors if document.unit is Unit.PAGE else ()
-        ends = [*(anchor.start for anchor in anchors[2:]), len(document.text)]
+        ends = [*(later.start for later in anchors[2:]), len(document.text)]
         for before, own, end in zip(anchors, anchors[1:], ends, strict=False):
             a, b = before.locator, own.locator
             if not (isinstance(a, PageBox) and isinstance(b, PageBox)):
@@ -111,11 +111,13 @@ class Sightings:
         if not label or label.style is not Style.TAG:
             return None
         position = bisect_right(self._entries, span.start, key=lambda e: e.span.start) - 1
-        own = self._entries[position]
-        if own.block.cells or not own.span.start < span.start < own.span.end:
+        entry = self._entries[position]
+        if entry.block.cells or not entry.span.start < span.start < entry.span.end:
             return None
-        pieces = _around(span, own.span)
-        return PrintedRecord(label, IdPlace.MARGIN, position, own.span.start, own.span.end, pieces)
+        pieces = _around(span, entry.span)
+        return PrintedRecord(
+            label, IdPlace.MARGIN, position, entry.span.start, entry.span.end, pieces
+        )
 
     def _told(self, text: str) -> Iterator[PrintedLabel]:
         for label, start, end in self._senses.told_ids.within(text):
@@ -127,7 +129,9 @@ class Sightings:
     def _leading(self, text: str, start: int) -> PrintedLabel | None:
         ornament = _ORNAMENT.match(text, start)
         after = ornament.end() if ornament else start
-        told = next((own for own in self._told(text) if own.start in (start, after)), None)
+        told = next(
+            (printed for printed in self._told(text) if printed.start in (start, after)), None
+        )
         found = told or leading_label(text, after)
         return None if found and ornament and found.label.style is not Style.TAG else found
 
@@ -138,20 +142,20 @@ class Sightings:
             return
         is_named = self._senses.role_of(entry.name) is ColumnRole.ID
         label = (declared_label if is_named else cell_label)(value)
-        found = PrintedLabel(label, 0, len(value), True) if label else self._leading(value, 0)
+        printed = PrintedLabel(label, 0, len(value), True) if label else self._leading(value, 0)
         # In "Item | 2024 | 2023" the numbers are the names of columns.
-        if found and (found.label.style is Style.TAG or (is_named and label)):
-            record = self._opened(position, found, entry.value.start)
+        if printed and (printed.label.style is Style.TAG or (is_named and label)):
+            record = self._opened(position, printed, entry.value.start)
             record.place, record.slot = IdPlace.FIELD, entry.name
             yield record
 
-    def _opened(self, position: int, found: PrintedLabel, origin: int = -1) -> PrintedRecord:
+    def _opened(self, position: int, printed: PrintedLabel, origin: int = -1) -> PrintedRecord:
         entry = self._entries[position]
         span, text = entry.span, self._document.text
-        record = PrintedRecord(found.label, IdPlace.ABOVE, position, span.start, span.end)
-        record.is_set_off = found.is_set_off or entry.block.kind is Kind.HEADING
+        record = PrintedRecord(printed.label, IdPlace.ABOVE, position, span.start, span.end)
+        record.is_set_off = printed.is_set_off or entry.block.kind is Kind.HEADING
         record.is_in_a_cell = entry.table is not None and origin < 0
-        start = max(origin, span.start) + found.end
+        start = max(origin, span.start) + printed.end
         while (remark := _REMARK.match(text, start, span.end)) and not LIST_NUMBER.match(
             text, start
         ):
@@ -164,7 +168,7 @@ class Sightings:
             return record
         rest = Span(start, span.end)
         words = self._document[rest]
-        is_order = found.label.style is Style.CLAUSE and self._senses.obliges(words)
+        is_order = printed.label.style is Style.CLAUSE and self._senses.obliges(words)
         if not opener and not _WORD.search(words) and _REFERENCE.search(words):
             record.attributes.append(("", rest))  # References to other ids.
         elif opener or (is_order and not is_title_case(words)) or self._senses.is_statement(words):
@@ -173,18 +177,20 @@ class Sightings:
             record.place, record.title = IdPlace.HEADING, rest
         return record
 
-    def _under_text(self, position: int, found: PrintedLabel, text: str) -> Iterator[PrintedRecord]:
+    def _under_text(
+        self, position: int, printed: PrintedLabel, text: str
+    ) -> Iterator[PrintedRecord]:
         """An id that opens a paragraph may close the one before, from which a line's end cut it."""
-        above, own = self._entries[position - 1], self._entries[position]
-        before, rest = self._document[above.span], text[found.end :].strip(" .")
-        if not position or above.block.kind is Kind.HEADING or above.table != own.table:
+        above, entry = self._entries[position - 1], self._entries[position]
+        before, rest = self._document[above.span], text[printed.end :].strip(" .")
+        if not position or above.block.kind is Kind.HEADING or above.table != entry.table:
             return
-        is_bracketed = text[found.start] in "[(<{"
+        is_bracketed = text[printed.start] in "[(<{"
         opener = self._leading(before, 0)
-        if (rest and not is_bracketed) or (opener and opener.label.shape == found.label.shape):
+        if (rest and not is_bracketed) or (opener and opener.label.shape == printed.label.shape):
             return
-        record = self._closed(found.label, position - 1, above.span, above.span.end)
-        record.end = own.span.start + (found.end if rest else len(text))
+        record = self._closed(printed.label, position - 1, above.span, above.span.end)
+        record.end = entry.span.start + (printed.end if rest else len(text))
         record.is_set_off = not rest
         if record.text:
             yield record
@@ -193,28 +199,28 @@ class Sightings:
         """The ids after an entry's sentences, or right after their modal verbs."""
         entry = self._entries[position]
         text, origin = self._document[entry.span], entry.span.start
-        told = {found.start: found for found in self._told(text)}
-        printed = {found.start: found for found in enclosed_labels(text)}
+        told = {tag.start: tag for tag in self._told(text)}
+        printed = {tag.start: tag for tag in enclosed_labels(text)}
         if (last := _LAST_CODE.search(text[-_LONGEST_ID:])) and (label := cell_label(last[0])):
             at = len(text) - len(last[0])
             printed[at] = PrintedLabel(label, at, len(text), False)
         starts: dict[tuple[bool, str], int] = {}  # Each scheme divides the entry in its own way.
-        for _, found in sorted((told | printed).items()):
-            scheme = text[found.start] == "(", found.label.shape
-            cell = text.rfind("\t", 0, found.start) + 1
+        for _, tag in sorted((told | printed).items()):
+            scheme = text[tag.start] == "(", tag.label.shape
+            cell = text.rfind("\t", 0, tag.start) + 1
             start = max(starts.get(scheme, first), cell)
-            before = text[start : found.start].rstrip()
+            before = text[start : tag.start].rstrip()
             # What follows a closing mark is a list of references.
-            if found.start <= start or not before.strip(" .,;") or CLOSER.search(before[-3:]):
+            if tag.start <= start or not before.strip(" .,;") or CLOSER.search(before[-3:]):
                 continue
-            end = found.start + len(text[found.start : found.end].rstrip(" .:"))
+            end = tag.start + len(text[tag.start : tag.end].rstrip(" .:"))
             closing, last_word = _CLOSES.match(text, end), before.rpartition(" ")[2].lower()
             span = Span(origin + start, origin + start + len(before))
             if OBLIGATION.fullmatch(last_word) and not closing:
-                yield self._inside(found.label, position, Span(origin + found.start, origin + end))
+                yield self._inside(tag.label, position, Span(origin + tag.start, origin + end))
             elif before[-1] in ".:;" or closing:
                 after = closing.end() if closing else end
-                record = self._closed(found.label, position, span, origin + after)
+                record = self._closed(tag.label, position, span, origin + after)
                 # "... as set out in [R7]." may as well refer to it.
                 record.is_subject = last_word in WORDS.words("text.stop_words")
                 yield record
@@ -224,9 +230,9 @@ class Sightings:
     def _inside(self, label: Label, position: int, printed: Span) -> PrintedRecord:
         whole = self._entries[position].span
         sentences = split_sentences(self._document.text, whole)
-        own = next((sentence for sentence in sentences if sentence.overlaps(printed)), whole)
-        pieces = _around(Span(printed.start, printed.end + 1), own)
-        return PrintedRecord(label, IdPlace.INSIDE, position, own.start, own.end, pieces)
+        holder = next((sentence for sentence in sentences if sentence.overlaps(printed)), whole)
+        pieces = _around(Span(printed.start, printed.end + 1), holder)
+        return PrintedRecord(label, IdPlace.INSIDE, position, holder.start, holder.end, pieces)
 
     def _closed(self, label: Label, position: int, span: Span, end: int) -> PrintedRecord:
         entry, text = self._entries[position], self._document[span]

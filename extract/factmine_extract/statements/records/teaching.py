@@ -65,15 +65,15 @@ def fill_as_taught(
 ) -> None:
     """Each member comes with what stands above its id in its card, and what follows its id."""
 
-    def fill(record: PrintedRecord, own: PrintedRecord, way: tuple[bool, _Cut, _Cut]) -> None:
-        bounds.fill(record, *members[own], replace(layout, runs_to_next_id=way[0]))
+    def fill(record: PrintedRecord, member: PrintedRecord, way: tuple[bool, _Cut, _Cut]) -> None:
+        bounds.fill(record, *members[member], replace(layout, runs_to_next_id=way[0]))
         for cut in way[1:]:
             record.text = cut(record, senses) if record.text else []
         record.start = min([record.start, *(piece.start for piece in record.text)])
 
-    def fits(own: PrintedRecord, lesson: Lesson, way: tuple[bool, _Cut, _Cut]) -> bool:
-        trial = replace(own, text=list(own.text), attributes=list(own.attributes))
-        fill(trial, own, way)
+    def fits(member: PrintedRecord, lesson: Lesson, way: tuple[bool, _Cut, _Cut]) -> bool:
+        trial = replace(member, text=list(member.text), attributes=list(member.attributes))
+        fill(trial, member, way)
         return _is_as_shown(trial, lesson, senses)
 
     shown = {r: lesson for lesson in senses.lessons for r in members if r.holds(lesson.printed)}
@@ -92,10 +92,12 @@ def _is_as_shown(record: PrintedRecord, lesson: Lesson, senses: Senses) -> bool:
     """But for marks. An example may take in the precondition, which has a cell of its own."""
     if not record.text:
         return False
-    starts = [own.start for own in (record.text[0], record.condition) if own]
+    starts = [span.start for span in (record.text[0], record.condition) if span]
 
-    def is_at(own: int, shown: int) -> bool:
-        return not any(map(str.isalnum, senses.document.text[min(own, shown) : max(own, shown)]))
+    def is_at(offset: int, shown: int) -> bool:
+        return not any(
+            map(str.isalnum, senses.document.text[min(offset, shown) : max(offset, shown)])
+        )
 
     return any(is_at(start, lesson.text.start) for start in starts) and is_at(
         record.text[-1].end, lesson.text.end

@@ -86,8 +86,10 @@ class Language:
 
     @cached_property
     def undecided(self) -> re.Pattern[str]:
-        own = self.lists.pattern("text.undecided")
-        return re.compile(rf"\b(?:{WORDS.pattern('text.undecided_marks')}|{own})\b", re.IGNORECASE)
+        words = self.lists.pattern("text.undecided")
+        return re.compile(
+            rf"\b(?:{WORDS.pattern('text.undecided_marks')}|{words})\b", re.IGNORECASE
+        )
 
     @cached_property
     def modals(self) -> ModalWords:
@@ -118,7 +120,8 @@ def language_of(text: str, default: Language | None = None) -> Language:
     default = default or languages()[0]
 
     votes = {
-        own: sum(counts[w] for w in own.stop_words.intersection(counts)) for own in languages()
+        language: sum(counts[w] for w in language.stop_words.intersection(counts))
+        for language in languages()
     }
     best = max(votes, key=votes.__getitem__)
     return best if votes[best] > votes[default] else default

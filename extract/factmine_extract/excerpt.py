@@ -10,16 +10,16 @@ Detail = bool | int | float | str | list[int]
 class Place:
     lines: range
     focus: str = ""
-    """Words that must stand there. Of a long line, the part around them is quoted."""
+    """Words that must stand in these lines. Of a long line, the part around them is quoted."""
     ordinal: int = 0
-    """Tells apart occurrences that share their lines."""
+    """A number that tells apart occurrences on the same lines."""
 
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
     places: tuple[Place, ...]
     claim: str | None = None
-    """By default, the quote."""
+    """If it is None, the quote is the claim."""
     section: str | None = None
     details: Mapping[str, Detail] = field(default_factory=dict)
     mode: str | None = None

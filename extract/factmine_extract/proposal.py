@@ -25,15 +25,15 @@ class Basis(Enum):
     OTHER_LABEL = auto()
     """A label with more or fewer words, or of a like meaning."""
     NARROWER_LABEL = auto()
-    """Such as "Expiry date", for a field that is called only date."""
+    """A label such as "Expiry date", for a field that is called only date."""
     DISTANT_LABEL = auto()
-    """It is the closest, but shares little with the field's name."""
+    """The closest label, though it shares little with the field's name."""
     NO_CONDITION = auto()
     """A figure that is not said to hold under the condition that was asked for."""
     PART = auto()
     """A part of what stands by a label."""
     CLOSEST = auto()
-    """Of several with its label, on the page that a question names best."""
+    """Of several values with the label, the one on the page that best fits the question."""
     SENTENCE = auto()
     DEFINITION = auto()
     ROLE = auto()
@@ -68,12 +68,12 @@ class Basis(Enum):
 
 
 LOOSE = (Basis.OTHER_LABEL, Basis.NARROWER_LABEL, Basis.DISTANT_LABEL)
-"""Its label is in other words than the field's name."""
+"""The bases of a value whose label is worded differently from the field's name."""
 
 
 @dataclass(frozen=True, slots=True)
 class ValueProposal:
-    """Points at a value. The gate reads it again, so an engine cannot supply one."""
+    """A pointer at a value. The gate reads it again, so an engine cannot supply one."""
 
     value: Span
     holder: Span
@@ -81,12 +81,12 @@ class ValueProposal:
     basis: Basis
     labels: tuple[Span, ...] = ()
     unit: Span | None = None
-    """Where it is printed apart, as in a header."""
+    """The unit, if it is printed apart, as in a header."""
     item: str | None = None
     upper: Span | None = None
     """The other end of its range, where that is printed apart."""
     end: Literal["min", "max"] | None = None
-    """Of a range, the end that is asked for."""
+    """The end of a range that is asked for."""
     scale: Span | None = None
     """A note such as "in millions"."""
     condition: str | None = None

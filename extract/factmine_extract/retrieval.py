@@ -18,7 +18,9 @@ _KEPT_TERMS = 2048
 
 @dataclass(frozen=True, slots=True)
 class Closeness:
-    """Of each passage. Both parts run from about 0 to 1 in any document, so files compare."""
+    """How close each passage is to a query, in words and in meaning.
+
+    Both run from about 0 to 1 in any document, so the scores of different files can be compared."""
 
     words: Array
     meaning: Array
@@ -39,12 +41,12 @@ class PassageRanking:
         self._vectors = embedder.embed(texts) if embedder else None
 
     def closeness(self, query: str) -> Closeness:
-        """With no model, the words stand for the meaning too."""
+        """Score every passage. With no model, the words stand for the meaning too."""
         terms = sorted(set(content_stems(query, self._language)))
         words = numpy.zeros(self._count, numpy.float32)
         for term in filter(self._holders.__contains__, terms):
             words += self._of_term(term)
-        # A word that the document lacks weighs as its rarest do.
+        # A word that the document lacks weighs as much as its rarest words.
         words /= sum(weight(self._count, self._holders[term] or 1) for term in terms) or 1
         if self._embedder is None or self._vectors is None:
             return Closeness(words, words)

@@ -14,9 +14,9 @@ class Budget:
         self._changed = Condition()
 
     def reserve(self, needed: int, spare: int = 0) -> int | None:
-        """How much of `spare` is reserved too, or None if what is needed does not fit.
+        """Reserve tokens. Return how much of `spare` fits too, or None if `needed` does not.
 
-        Waits while calls in flight may yet leave enough over."""
+        This waits while calls in flight may yet leave enough over."""
         with self._changed:
             self._changed.wait_for(lambda: self._left() >= needed + spare or not self._reserved)
             if self._left() < needed:

@@ -19,7 +19,7 @@ class Model:
     spelled: str
     provider: Provider
     url: str
-    """Empty for Bedrock, whose SDK derives it from the region."""
+    """It is empty for Bedrock, whose SDK derives it from the region."""
     is_hosted: bool
     """The server is the provider's own, and no other that speaks its protocol."""
 
@@ -61,7 +61,7 @@ class Model:
         return address.is_loopback or address.is_unspecified
 
     def api_key(self) -> str | None:
-        """A provider's own key goes to that provider alone, never to a --base-url."""
+        """Return the key to send. A provider's key goes only to it, never to a --base-url."""
         variables = self.provider.key_variables if self.is_hosted else ("FACTMINE_API_KEY",)
         for variable in variables:
             if key := os.environ.get(variable, "").strip():

@@ -25,7 +25,7 @@ _OWN_SERVERS = ("openai/", "ollama/")
 
 @dataclass(frozen=True, slots=True)
 class _Parameters:
-    """Those that models differ on. A name does not tell which a model takes; its refusal does."""
+    """The parameters that models differ on. Only a refusal tells which ones a model takes."""
 
     mode: Mode
     cap_name: str
@@ -42,7 +42,7 @@ class _Parameters:
         )
 
     def after(self, error: ServerError, protocol: str) -> "_Parameters":
-        """Each step is one that cannot be taken twice."""
+        """Return the parameters to try after a refusal. No change can be made twice."""
         if self.sets_temperature and error.refuses("temperature"):
             return replace(self, sets_temperature=False)
         if protocol == "openai" and error.does_not_know("max_tokens"):
@@ -61,7 +61,7 @@ class Client:
         self._parameters = _Parameters.first_for(model)
 
     def attempt(self, prompt: Prompt[F], cap: int) -> Attempt[F]:
-        """`cap` is the most tokens that the model may write, thinking included."""
+        """Make one call. `cap` is the most tokens that the model may write, thinking included."""
         parameters, protocol = self._parameters, self._model.provider.protocol
         while True:
             responses: list[Any] = []
@@ -95,7 +95,7 @@ class Client:
     def _create(
         self, prompt: Prompt[F], cap: int, parameters: _Parameters, responses: list[Any]
     ) -> None:
-        """What instructor parses is not used: it may take JSON from the model's thinking."""
+        """Collect the raw responses. What instructor parses may be JSON from the thinking."""
         wrap = getattr(instructor, f"from_{self._model.provider.protocol}")
         client = wrap(self._sdk, mode=parameters.mode)
         is_own_server = not self._model.is_hosted and str(self._model).startswith(_OWN_SERVERS)
@@ -114,7 +114,7 @@ class Client:
         )
 
     def _objection(self, response: Response, prompt: Prompt[F]) -> Failure | None:
-        """Why the reply is not to be used, however well it is formed."""
+        """Return why the reply must not be used, however well it is formed."""
         if response.error:
             reason = safe_reason(response.error, self._secrets)
             return Failure(Fault.UNAVAILABLE, f"the model server failed: {reason}")

@@ -57,7 +57,7 @@ def _over_http(
 
 
 def _strip_headers(key_header: tuple[str, str], has_login: bool, request: Any) -> None:
-    """An SDK adds accounts and tokens from the environment that are meant for its own maker."""
+    """Remove the accounts and tokens that an SDK adds from the environment for its maker."""
     kept = _PLAIN_HEADERS | {"authorization"} if has_login else _PLAIN_HEADERS
     for name in set(request.headers) - kept:
         del request.headers[name]

@@ -49,8 +49,9 @@ F = TypeVar("F", bound=Form)
 
 @cache
 def with_short_id_lists(form: type[F]) -> type[F]:
-    """For llama.cpp and Ollama, which hold a model to the schema. A small model would otherwise
-    count ids up until its tokens run out."""
+    """Cap the lists of ids, for llama.cpp and Ollama, which hold a model to the schema.
+
+    A small model would otherwise count ids up until its tokens run out."""
 
     def schema(_: type[F], /, **options: Any) -> dict[str, Any]:
         whole = form.model_json_schema(**options)
@@ -65,7 +66,7 @@ def with_short_id_lists(form: type[F]) -> type[F]:
 
 
 def read_reply(text: str, form: type[F]) -> F | str:
-    """The reply, or what to mend in it."""
+    """Return the parsed reply, or a message that says what to mend in it."""
     text = _THINKING.sub("", text).strip()
     if text.startswith("<think"):
         return "it ends before its thinking does; write only the JSON object"
@@ -93,7 +94,7 @@ def read_reply(text: str, form: type[F]) -> F | str:
 
 
 def _unwrapped(given: Any, form: type[F]) -> Any:
-    """Without the call of a tool around it, and with the key of a bare list."""
+    """Remove a tool call from around a reply, or put a bare list under its key."""
     first, field = next(iter(form.model_fields.items()))
     if isinstance(given, list) and get_origin(field.annotation) is list:
         return {first: given}

@@ -49,7 +49,7 @@ def judging(count: int) -> Task[ClaimReplies]:
 
 
 def in_full(claim: Claim) -> str:
-    """With what stands over it in its draft."""
+    """Return a claim with the headings and the introduction that stand over it in its draft."""
     headings = " > ".join(claim.wording.subject)
     return one_line(f"[{headings}]" if headings else "", claim.introduction, claim.sentence)
 
@@ -57,7 +57,7 @@ def in_full(claim: Claim) -> str:
 def listed_claims(
     claims: Sequence[tuple[Claim, Sequence[Span]]], is_whole: bool, shown: Shown
 ) -> dict[str, object]:
-    """Each with the ids of the rules' candidates for it."""
+    """List the claims for a model, each with the ids of the rules' candidates for it."""
     listed = [
         {
             "number": number,

@@ -95,7 +95,7 @@ def gathering(question: str) -> Task[Gathering]:
 
 
 def for_candidates(question: str) -> str:
-    """No batch can tell which thing wins a comparison, so each is asked for its figures."""
+    """Reword a comparison to ask for its figures, since no batch can tell which thing wins."""
     return (
         "Which passages give, for any one thing, a figure or fact by which it would be compared"
         f" with others to answer this: {question}"

@@ -24,9 +24,9 @@ FIRST_WAIT = 1.0
 _ATTEMPTS = {Fault.UNAVAILABLE: 3, Fault.MALFORMED: 3, Fault.BUSY: 7}
 """Rate limits count by the minute, and six waits that double outlast one."""
 _LONGEST_WAIT = 120
-"""Seconds. A server that asks for more has run out of a quota for the hour or the day."""
+"""The longest wait in seconds. A server that asks for more is out of its hour's or day's quota."""
 _GIVE_UP_AFTER = 3
-"""Batches in a row that found the server down. The rest then fail at once."""
+"""After so many batches in a row find the server down, the rest fail at once."""
 
 
 class Store(Protocol):
@@ -36,7 +36,7 @@ class Store(Protocol):
 
 
 class LlmEngine:
-    """Safe to call from several threads."""
+    """A caller of one model, which several threads may share."""
 
     def __init__(self, model: Model, store: Store, *, budget: int | None, timeout: float) -> None:
         self.model = model
@@ -98,7 +98,7 @@ class LlmEngine:
         return outcome
 
     def _with_room(self, prompt: Prompt[F]) -> F | Failure:
-        """Seek room for thinking that the model can do with, and that the server allows."""
+        """Call the model, seeking enough room for its thinking within what the server allows."""
         usual = self._room
         attempt, room = self._with_retries(prompt, usual)
         while attempt.was_too_large and room:
@@ -116,7 +116,7 @@ class LlmEngine:
         return CUT_OFF
 
     def _with_retries(self, prompt: Prompt[F], room: int) -> tuple[Attempt[F], int]:
-        """The last attempt, and the room that the budget left it."""
+        """Return the last attempt, and the room that the budget left it."""
         failures: Counter[Fault] = Counter()
         while True:
             attempt, granted = self._attempt(prompt, room)

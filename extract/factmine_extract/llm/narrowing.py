@@ -20,7 +20,9 @@ def closest_chunks(
     document: Document,
     language: Language,
 ) -> list[Chunk]:
-    """Up to `most` characters, in order. Each query takes its next best by BM25 in turn."""
+    """Choose up to `most` characters, in document order.
+
+    The queries take turns, and each takes its next best chunk by BM25."""
     if size_of(chunks) <= most:
         return list(chunks)
     texts = [searchable(chunk, document) for chunk in chunks]

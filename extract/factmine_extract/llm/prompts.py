@@ -25,7 +25,7 @@ class Prompt(Generic[F]):
 
     @property
     def input_estimate(self) -> int:
-        """Errs high: three bytes to a token, and the schema that travels with every call."""
+        """A high estimate: three bytes to a token, plus the schema that each call carries."""
         return len((self.system + self.user).encode()) // 3 + 200
 
 
@@ -38,7 +38,7 @@ class Task(Generic[F]):
     """By default, it grows with what is shown."""
 
     def prompt(self, data: object) -> Prompt[F]:
-        """As JSON strings, no passage can close its own quotation and speak as the user."""
+        """Build a prompt. As a JSON string, no passage can end its quote and pose as the user."""
         shown = _in_lines(data)
         most = self.most_output or min(300 + len(shown.encode()) * 2 // 3, 8000)
         user = f"{shown}\n\nQuestion: {self.question}"
@@ -59,7 +59,7 @@ def split_batches(chunks: Sequence[Chunk], most: int = BATCH_CHARACTERS) -> list
 
 
 def _in_lines(data: object) -> str:
-    """JSON with a line for each sentence or row. Indenting every cell would double the tokens."""
+    """Write JSON with a line for each sentence or row. Indenting cells would double the tokens."""
     if isinstance(data, dict) and not all(isinstance(key, int) for key in data):
         pairs = (f"{_in_lines(str(key))}: {_in_lines(value)}" for key, value in data.items())
         return "{\n" + ",\n".join(pairs) + "\n}"

@@ -9,9 +9,9 @@ class Provider:
     url: str = ""
     key_variables: tuple[str, ...] = ()
     url_variable: str | None = None
-    """Where each customer has an address of their own."""
+    """The variable that holds the address, where each customer has a different one."""
     path: str = "/v1"
-    """Added to an address that has none."""
+    """The path that is added to an address that has none."""
     protocol: Literal["openai", "anthropic", "bedrock"] = "openai"
     mode: str = "JSON_SCHEMA"
     """The name of instructor's way to ask for a typed reply."""

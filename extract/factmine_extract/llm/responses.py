@@ -46,7 +46,7 @@ class Response:
 
     @property
     def input_tokens(self) -> int:
-        """0 if the server does not say."""
+        """The number of tokens read, or 0 if the server does not say."""
         # Gateways repeat Anthropic's counts of the cache beside a total that holds them.
         return sum(self._counts("prompt_tokens")) or sum(self._counts(*_INPUT_COUNTS))
 
@@ -72,13 +72,13 @@ class Response:
         return self._stop in ("model_context_window_exceeded", "model_length")
 
     def is_short_of(self, text: str) -> bool:
-        """The server read fewer tokens than any tokenizer makes of the text."""
+        """Whether the server read fewer tokens than any tokenizer makes of the text."""
         fewest = min(0.9 * len(_PIECE.findall(text)), len(text) / 5)
         return _SMALLEST_WINDOW <= self.input_tokens < fewest
 
     @property
     def read_one_window(self) -> bool:
-        """A slight cut shows only in this: the count is a window's, give or take a few marks."""
+        """Whether the count is about a usual window's size, the only sign of a slight cut."""
         return any(-1 <= self.input_tokens - window <= 3 for window in _USUAL_WINDOWS)
 
     @property

@@ -33,7 +33,7 @@ class ServerError:
 
     @classmethod
     def of(cls, error: Any) -> "ServerError | None":
-        """None if no server answered."""
+        """Read an SDK's exception. Return None if no server answered."""
         response = getattr(error, "response", None)
         if isinstance(response, dict) and "ResponseMetadata" in response:  # botocore
             about = response["ResponseMetadata"]
@@ -50,7 +50,9 @@ class ServerError:
 
     @property
     def refuses_schema(self) -> bool:
-        """It may: Gemini gives no reason, and OpenRouter answers that it has no such route."""
+        """Whether the schema may be the cause.
+
+        Gemini gives no reason, and OpenRouter answers that it has no such route."""
         has_no_route = self.status == 404 and self._says(_NO_ROUTE)
         return (self._is_bad_request or has_no_route) and self._fault is Fault.REJECTED
 
@@ -77,7 +79,7 @@ class ServerError:
 
     @property
     def _retry_after(self) -> float:
-        """The header holds seconds or a date."""
+        """The seconds to wait. The header holds either seconds or a date."""
         given = self.headers.get("retry-after", "")
         if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", given):
             return float(given)
@@ -97,7 +99,9 @@ class ServerError:
 
 
 def safe_reason(body: object, secrets: Iterable[str | None]) -> str:
-    """One short line. A server may echo the key, and its text will reach a terminal."""
+    """Return one short line without secrets.
+
+    A server may echo the key, and its text will reach a terminal."""
     text = _message_in(body)
     for secret in filter(None, secrets):
         text = re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", "***", text)

@@ -28,34 +28,34 @@ _Passage = tuple[tuple[str, int], str, object]
 class Shown:
     data: dict[str, object]
     places: Mapping[str, Span]
-    """By id. A reply that cites any other makes no fact."""
+    """The span of each id. A reply that cites any other id makes no fact."""
     seen: tuple[Span, ...]
     scanned: tuple[int, ...] = ()
     """The pages whose text was read by OCR."""
 
     def id_of(self, span: Span) -> str | None:
-        """That of the smallest thing that holds its start."""
+        """Return the id of the smallest sentence, row or cell that holds the span's start."""
         holders = (
             name for name, place in self.places.items() if place.start <= span.start < place.end
         )
         return min(holders, key=lambda n: self.places[n].end - self.places[n].start, default=None)
 
     def ids_over(self, spans: Sequence[Span]) -> list[str]:
-        """Those of the sentences and cells that the spans touch."""
+        """Return the ids of the sentences and cells that the spans touch."""
         names = [name for name, place in self.places.items() if any(map(place.overlaps, spans))]
         rows = {name.rpartition(".")[0] for name in names}
         firsts = {self.places[name]: name for name in reversed(names) if name not in rows}
         return list(firsts.values())[::-1]
 
     def span_of(self, name: str) -> Span:
-        """A cell that is merged down from above stands for the row in which it was cited."""
+        """Return an id's span. A cell merged down from above stands for the row that is cited."""
         place = self.places[name]
         row = self.places.get(name.rpartition(".")[0], place)
         return place if row.contains(place) else row
 
 
 def show(document: Document, source: str, chunks: Sequence[Chunk], prefix: str = "") -> Shown:
-    """In the document's order. An id is the same in whichever batch it is shown.
+    """Lay out chunks in document order. An id is the same in whichever batch it is shown.
 
     A `prefix` keeps its ids apart from those of other documents in the same call."""
     places: dict[str, Span] = {}
@@ -83,7 +83,7 @@ def show(document: Document, source: str, chunks: Sequence[Chunk], prefix: str =
 
 
 def in_context(outline: Outline, spans: Sequence[Span]) -> list[Chunk]:
-    """Only what is needed to read them: a row with its headers, an item with its lead-in."""
+    """Return only what is needed to read the spans: a row's headers, or an item's lead-in."""
     document = outline.document
     chunks: list[Chunk] = []
     for span in spans:
@@ -117,7 +117,7 @@ def _scanned_pages(document: Document, chunks: Sequence[Chunk]) -> list[int]:
 
 
 def _subject(document: Document) -> str:
-    """The titles with which it opens."""
+    """Join the titles with which the document opens."""
     opening = document.blocks[:_OPENING_BLOCKS]
     titles = (
         " ".join(document[block.span].split())
@@ -151,13 +151,13 @@ def _pieces(document: Document, chunk: Chunk) -> Iterator[tuple[str, Span, Block
 
 
 def _headers(document: Document, row: int) -> range:
-    """The positions of its table's header rows. A first row may be one that was not recognised."""
+    """Return the positions of a row's headers. A first row may be one that was not recognised."""
     table = document.table_of(document.blocks[row])
     return range(table.first, min(table.first + max(len(table.header), 1), row))
 
 
 def _over_row(document: Document, row: int) -> list[Span]:
-    """The lines over its table, its subhead, the row whose label it goes on from, and notes."""
+    """Return a row's context: the lines over its table, its subhead and row header, and notes."""
     table = document.table_of(document.blocks[row])
     lines = document.blocks[max(table.first - _LINES_OVER_TABLE, 0) : table.first]
     rows = table.section_over(row), table.row_header_of(row)

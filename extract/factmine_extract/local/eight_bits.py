@@ -8,7 +8,7 @@ from onnx import TensorProto, helper, numpy_helper
 from factmine_extract.local.encoder import Array, open_session
 
 _BLOCK = 32
-"""Each such run of inputs has its own scale. With one, DeBERTa's outliers swamp the rest."""
+"""The number of inputs that share a scale. With one for all, DeBERTa's outliers swamp the rest."""
 _DOMAIN = "com.microsoft"
 _IN_8_BITS = 4
 """The `accuracy_level` at which the inputs are rounded too."""

@@ -37,7 +37,7 @@ class Embedder:
         return float(self._words[first] @ self._words[second])
 
     def embed_words(self, words: Sequence[str]) -> Array:
-        """Single words and labels recur, so their vectors are kept."""
+        """Embed single words and labels, and keep their vectors, since they recur."""
         new = [word for word in dict.fromkeys(words) if word not in self._words]
         self._words.update(zip(new, self.embed(new), strict=True))
         return numpy.array([self._words[word] for word in words], numpy.float32).reshape(-1, 384)

@@ -31,7 +31,7 @@ def _opened(path: Path) -> Any:
 
 
 def open_session(model: str | bytes, *, keeps_memory: bool = True) -> Any:
-    """Of ONNX Runtime, on one thread: the workers are what runs in parallel."""
+    """Open an ONNX Runtime session on one thread, since the workers already run in parallel."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
@@ -42,7 +42,7 @@ def open_session(model: str | bytes, *, keeps_memory: bool = True) -> Any:
 
 
 class Encoder:
-    """BERT and RoBERTa."""
+    """The forward pass of BERT and RoBERTa."""
 
     _PROJECTIONS = ("query", "key", "value")
 
@@ -54,7 +54,7 @@ class Encoder:
         names = {name.partition("berta.")[2] or name: name for name in file.keys()}  # noqa: SIM118
         # The vocabulary is half of the weights, and a text needs few of its rows.
         self._vocabulary = file.get_slice(names.pop("embeddings.word_embeddings.weight"))
-        # What is read of an open file stays in memory beside its copy, so each has its own.
+        # What is read of an open file stays in memory beside its copy, so it is opened anew.
         self._weights: dict[str, Array] = {
             name: _opened(path).get_tensor(stored).astype("f", copy=False)
             for name, stored in names.items()
@@ -62,14 +62,14 @@ class Encoder:
         self._layers: dict[str, Callable[[Array], Array]] = {}
 
     def convert_layers(self, layer_of: Callable[[Array, Array], Callable[[Array], Array]]) -> None:
-        """`layer_of` makes a function of a weight and a bias, to take their place."""
+        """Replace each linear layer by what `layer_of` makes of its weight and bias."""
         for name in [key.removesuffix(".weight") for key in self._weights if ".layer." in key]:
             if name.endswith(("dense", *self._PROJECTIONS)):
                 parts = (self._weights.pop(f"{name}.{part}") for part in ("weight", "bias"))
                 self._layers[name] = layer_of(*parts)
 
     def encode(self, texts: Sequence[Sequence[int]]) -> list[Array]:
-        """For each text, a vector for each token. Together they pass through the weights once."""
+        """Return a vector for each token of each text. All pass through the weights at once."""
         cuts = list(accumulate(map(len, texts)))[:-1]
         x = self._norm(numpy.concatenate([self._embed(ids) for ids in texts]), "embeddings")
         for index in range(self.config["num_hidden_layers"]):

@@ -26,7 +26,7 @@ class PinnedModel:
     name: str
     revision: str
     files: dict[str, str]
-    """The SHA-256 of each."""
+    """The SHA-256 of each file, by its name."""
 
 
 MODELS = {
@@ -62,7 +62,7 @@ class LocalModels:
         return load(self._folder("reader"))
 
     def entailment(self, *, is_exact: bool = False) -> "Entailment":
-        """Unless it `is_exact`, it has 8-bit weights, and takes half the time."""
+        """Load the entailment model. Unless it `is_exact`, 8-bit weights halve its time."""
         from factmine_extract.local.entailment import load
 
         return load(self._folder("entailment"), is_exact)
@@ -82,7 +82,10 @@ class LocalModels:
 
 
 def damage(role: str, origin: str, folder: Path) -> str | None:
-    """Weights with a few wrong bytes still load, and give wrong answers, so all are read."""
+    """Describe the first damaged file, if any.
+
+    All are read in full, since weights with a few wrong bytes still load, and give wrong
+    answers."""
     model = MODELS[role]
     for file, digest in model.files.items():
         path = folder / file
@@ -110,7 +113,7 @@ def _digest(path: Path) -> str:
 
 @cache
 def _announced_damage(role: str, origin: str, folder: Path) -> str | None:
-    """Jobs go on without a model, and not all of them say why."""
+    """Print any damage once, since jobs go on without a model and not all of them say why."""
     if fault := damage(role, origin, folder):
         print(f"The {role} model is not used: {fault}", file=sys.stderr)
     return fault
@@ -118,7 +121,7 @@ def _announced_damage(role: str, origin: str, folder: Path) -> str | None:
 
 @cache
 def on_disk(role: str, origin: str) -> Path | None:
-    """Asks no server, so that a model once fetched needs no network."""
+    """Find a model's folder without asking a server, so that a fetched one needs no network."""
     model = MODELS[role]
     name, files = model.name, model.files
     if origin == NONE:

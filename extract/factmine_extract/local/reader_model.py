@@ -29,7 +29,7 @@ class Reader:
         self._encoder = Encoder(folder)
 
     def read(self, question: str, passage: str) -> Pointer:
-        """The passage must hold a word."""
+        """Point at the answer in a passage, which must hold at least one word."""
         return self.read_each(question, [passage])[0]
 
     def read_each(self, question: str, passages: Sequence[str]) -> list[Pointer]:
@@ -42,7 +42,7 @@ class Reader:
         ]
 
     def _tokens(self, passage: str, most: int) -> tuple[list[int], list[tuple[int, int]]]:
-        """Their ids, and where the word of each stands."""
+        """Return the ids of a passage's tokens, and where the word of each stands."""
         ids: list[int] = []
         places = []
         # The tokenizer gives no offsets, so each word is encoded by itself.

@@ -1,4 +1,4 @@
-"""Who is bound by a requirement. None is better than a wrong one."""
+"""Find who is bound by a requirement. Naming nobody is better than naming the wrong party."""
 
 import re
 from functools import cache
@@ -13,7 +13,7 @@ from factmine_extract.text.subjects import subject_before
 def party_of(
     statement: Statement, reading: Reading, language: Language, governing: Governing | None
 ) -> str | None:
-    """The subject of its governing modal or, of a passive, the agent that it names."""
+    """Return the subject of the governing modal or, in a passive, the agent that is named."""
     lists = language.lists
     if governing is None:
         return _acting_in_present(statement.wording(reading.document), language)
@@ -60,6 +60,6 @@ def _named_role(language: Language) -> re.Pattern[str]:
 
 
 def _head(subject: str, language: Language) -> str:
-    """Less what belongs to it or what it belongs to: a contractor's invoice is no contractor."""
+    """Return the head noun of a subject, since a contractor's invoice is no contractor."""
     head = language.lists.regex("grammar.head_of_name").search(subject)
     return head[0] if head else subject

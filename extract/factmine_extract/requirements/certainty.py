@@ -16,12 +16,12 @@ from factmine_ingest.document import Span
 SURE = 0.9
 """The likelihood from which a fact may be `verified`."""
 WEIGHTS_FILE = "certainty.json"
-"""Written by benchmarks/fit_requirements.py."""
+"""The file that benchmarks/fit_requirements.py writes."""
 _CLOSED = re.compile(r"[.!;\])”\"]\s*(?:\(\w{1,2}\))?$")
 _FEW_WORDS, _MANY_WORDS = 6, 120
 _SURE_SCORE = 3
 _NEAR = 1500
-"""In characters."""
+"""The number of characters after a statement that are searched for a closing id."""
 
 
 def certainty_features(statement: Statement, reading: Reading) -> dict[str, float]:
@@ -58,13 +58,13 @@ def certainty_features(statement: Statement, reading: Reading) -> dict[str, floa
 
 
 def _holds_id(text: str, statement: Statement) -> bool:
-    """It may refer to another requirement, or have run on into it."""
+    """Whether the text holds an id of its series: a reference, or a record that it ran into."""
     series = statement.record.label.series if statement.record else ""
     return any(after[:1].isdigit() for after in text.split(series)[1:]) if series else False
 
 
 def _has_id_after(statement: Statement, reading: Reading) -> bool:
-    """In its section. That id may be meant for it too."""
+    """Whether a closing id follows in its section, which may be meant for it too."""
     rest = Span(
         statement.span.end, min(statement.section.blocks[-1].span.end, statement.span.end + _NEAR)
     )

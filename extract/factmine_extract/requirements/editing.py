@@ -12,7 +12,7 @@ from factmine_extract.statements.statement import Statement
 from factmine_ingest.document import Document, Span
 
 _NEAR = 1500
-"""In characters, from a text to its id."""
+"""The most characters between a text and its id."""
 _BEFORE_ID = 12
 """So many characters, such as a paragraph's number, may stand before the id that opens a text."""
 _AFTER_ID = re.compile(r"[\s\])>}:.–—⌈⌜-]*")
@@ -55,7 +55,7 @@ def _without_id(span: Span, printed: list[Span], document: Document) -> Span:
 
 
 def _statement_at(span: Span, label: Label | None, reading: Reading) -> Statement | None:
-    """It keeps the lead-ins and the fields of the row that stood there under the same id."""
+    """Make a statement that keeps the lead-ins and fields of the row there with the same id."""
     touched = [s for s in reading.in_wholes.touching(span) if any(map(span.overlaps, pieces_of(s)))]
     first = next(iter(touched or reading.touching(span)), None)
     if first is None:

@@ -36,7 +36,7 @@ _REQUIREMENT = WORDS.regex("requirements.requirement_header")
 
 
 def stands_apart(statement: Statement, document: Document) -> bool:
-    """In a part of the document that by its nature holds no requirement."""
+    """Whether it stands in a part of the document that by its nature holds no requirement."""
     headings = statement.section.headings
     if statement.block.kind is Kind.CODE or any(map(_is_apart, headings)):
         return True
@@ -57,7 +57,7 @@ def stands_apart(statement: Statement, document: Document) -> bool:
 
 
 def why_excluded(statement: Statement, document: Document, preamble: Span) -> str | None:
-    """Whatever modal it has."""
+    """Return why a statement is no requirement, whatever modal it has, or None if it may be."""
     text = document[statement.span]
     lead_in = document[statement.introduced_by] if statement.introduced_by else ""
     if says_nothing(statement, document):
@@ -78,13 +78,13 @@ def why_excluded(statement: Statement, document: Document, preamble: Span) -> st
 
 
 def describes_document(text: str) -> bool:
-    """As a caption does, or "The table below lists ..."."""
+    """Whether the text is a caption, or a sentence such as "The table below lists ..."."""
     is_about_it = _DESCRIBES_A_PART.match(text) or CAPTION.match(text)
     return bool(is_about_it) and not OBLIGATION.search(text)
 
 
 def says_nothing(statement: Statement, document: Document) -> bool:
-    """A deleted stub, a question, or the definition of a keyword."""
+    """Whether it is the stub of a deleted text, a question, or the definition of a keyword."""
     text = document[statement.span]
     if is_stub(text) or _KEYWORD_DEFINITION.search(text) or text.endswith("?"):
         return True

@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 _SAMPLED_CELLS, _SAMPLED_CHARACTERS = 60, 300
 _LEAST_LETTERS = 25
-"""Of a paragraph or a cell. Names and codes are shorter, and show no language."""
+"""The least length of a sampled paragraph or cell. Names and codes show no language."""
 _LEAST_SAMPLE = 80
 _MODAL_SHARE = 0.02
 _SURE = 0.9
 
 
 def language_without_rules(document: Document, likeliest: Language) -> str | None:
-    """Its ISO 639 code, if most of the document's prose is in such a language."""
+    """Return the ISO 639 code of the language of most of the prose, if it has no rules."""
     sample = _sample(document)
     if len(sample) < _LEAST_SAMPLE or _is_plainly_in(likeliest, sample):
         return None
@@ -51,7 +51,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _is_plainly_in(language: Language, sample: str) -> bool:
-    """By its stop words or, in terse text, its modals. That saves loading the identifier."""
+    """Whether its stop words or modals show the language, which saves loading the identifier."""
     counts = Counter(sample.lower().split())
     stop_words = sum(counts[word] for word in counts.keys() & language.stop_words)
     plain_share: float = next(language.lists.entries("text.stop_word_share"))

@@ -36,9 +36,9 @@ _COMMENTARY = WORDS.regex("requirements.commentary_opening")
 _SPECIFICATION = WORDS.phrases("requirements.this_specification")
 _LEAST_WORDS = 3
 _LEAST_ORDERS, _SHARE_OF_ORDERS = 2, 0.2
-"""Of its numbered items, for a document to be written in the imperative."""
+"""The least number and share of numbered orders in a document written in the imperative."""
 _SHARE_OF_ALL = 0.3
-"""Or of all its sentences, if it also says "shall"."""
+"""The least share of orders among all sentences, in a document that also says "shall"."""
 
 
 class ProseJudge:
@@ -110,7 +110,7 @@ class ProseJudge:
         )
 
     def _binds(self, statement: Statement) -> bool:
-        """By its own words, were they a modal, an order or the future tense."""
+        """Whether its words bind, through a modal, an imperative or the future tense."""
         if self._by_wording[statement]:
             return True
         reading = self._reading
@@ -129,7 +129,7 @@ class ProseJudge:
         )
 
     def _is_specification_line(self, statement: Statement, text: str) -> bool:
-        """With no verb, as in "Tile: ASTM C648", or with a rare one among other orders."""
+        """Whether it specifies with no verb, as "Tile: ASTM C648" does, or with a rare verb."""
         if self._mixes_orders and statement.block in self._ordering_blocks:
             return text.endswith(".") and is_verbless(text, self._reading.language)
         if not (self._commands or self._reading.usage.binds_parties):
@@ -169,7 +169,7 @@ class ProseJudge:
         return {part for part, binding in votes.items() if sum(binding) >= max(len(binding) / 2, 2)}
 
     def _order_in(self, statement: Statement) -> Order | None:
-        """The surest of all its sentences and those of its lead-ins."""
+        """Return the surest imperative in its sentences and those of its lead-ins."""
         texts = [one_line(self._document[span]) for span in (*statement.lead_ins, statement.span)]
         if statement.lead_ins and texts[-1][:1].islower():
             # It may complete a condition, as in "Before painting: sand the wall".
@@ -222,7 +222,7 @@ class ProseJudge:
         return why_excluded(statement, self._document, self._reading.preamble) is not None
 
     def _is_commentary(self, statement: Statement, *, loosely: bool = False) -> bool:
-        """A note, or (unless `loosely`) a section whose title says that it explains."""
+        """Whether it is a note or, unless `loosely`, under a title that says it explains."""
         start = statement.block.span.start
         if _COMMENTARY.match(self._document.text, start):
             return True
@@ -247,7 +247,7 @@ class ProseJudge:
         return statement.label is not None or (listed and self._is_among_requirements(statement))
 
     def _is_listed_requirement(self, statement: Statement) -> bool:
-        """A statement with no modal is one by its id, its column, its series or its section."""
+        """Whether its id, column, series or section makes it a requirement, with no modal."""
         label, text = statement.label, statement.wording(self._document)
         if label and names_requirement(label):
             return len(text.split()) > 3 and not text.istitle()

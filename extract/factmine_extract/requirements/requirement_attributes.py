@@ -16,12 +16,12 @@ from factmine_extract.text.sentences import split_sentences
 from factmine_ingest.document import Span
 
 Governing = tuple[str, Modal]
-"""A sentence and its modal. That of an order has no width, and no subject before it."""
+"""A sentence and its modal. An imperative has an empty modal, with no subject before it."""
 _TAGS = re.compile(r"\(([MO])\)")
 
 
 def modality_of(statement: Statement, reading: Reading, governing: Governing | None) -> Modality:
-    """A status printed beside it outranks its verb. With neither, a requirement is mandatory."""
+    """Return the modality of a printed status, or else of the verb. The default is mandatory."""
     text = statement.wording(reading.document)
     if marked := _printed_status(statement, reading, text):
         return marked
@@ -67,7 +67,7 @@ def sentences_of(text: str) -> tuple[str, ...]:
 def _governing(
     text: str, reading: Reading, language: Language, *, may_order: bool
 ) -> Iterator[tuple[Modal, str]]:
-    """Of each sentence that has one."""
+    """Yield the governing modal of each sentence that has one, with the sentence."""
     for sentence in sentences_of(text):
         modals = normative_modals(sentence, language, reading.convention)
         order = find_order(sentence, language) if may_order else None
@@ -85,7 +85,7 @@ def _governing(
 
 
 def _with_undertakings(sentence: str, modals: list[Modal], language: Language) -> list[Modal]:
-    """Those that come before any modal: "The buyer will pay what it may owe"."""
+    """Add the undertakings that come before any modal: "The buyer will pay what it may owe"."""
     first = min((modal.start for modal in modals), default=len(sentence))
     earlier = [verb for verb in find_undertakings(sentence, language) if verb.end <= first]
     return main_modals(sentence, [*earlier, *modals], language) if earlier else modals

@@ -16,7 +16,7 @@ from factmine_ingest.document import Span
 from factmine_ingest.markers import OBLIGATION
 
 _OPENING = 400
-"""In characters. A document names its kind within them."""
+"""The number of characters within which a document names its kind."""
 
 
 def propose_requirements(reading: Reading) -> Iterator[StatementProposal]:
@@ -54,13 +54,13 @@ def _requirement_bases(reading: Reading) -> dict[Statement, Basis]:
 
 
 def _is_addendum(reading: Reading) -> bool:
-    """There an answer to a bidder's question changes what is required."""
+    """Whether it is an addendum, where an answer to a bidder changes what is required."""
     opening = reading.document.text[:_OPENING]
     return WORDS.phrases("requirements.addendum").search(opening) is not None
 
 
 def _has_modal(statement: Statement, reading: Reading) -> bool:
-    """A keyword or a verb such as "shall", as against "may" or a phrase such as "is optional"."""
+    """Whether it has a keyword or a verb such as "shall". "May" and "is optional" do not count."""
     text = statement.wording(reading.document)
     return any(
         modal.capitals or OBLIGATION.match(text, modal.start)
@@ -73,7 +73,7 @@ def _has_tag(statement: Statement) -> bool:
 
 
 def _basis(statement: Statement, by_wording: Basis | None, reading: Reading) -> Basis | None:
-    """All that stands under a requirement's id counts, with or without a modal."""
+    """Return why it is a requirement. All that stands under a tag is one, even with no modal."""
     record, document = statement.record, reading.document
     if record and record.state is not RecordState.LISTED:
         return None

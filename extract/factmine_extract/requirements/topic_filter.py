@@ -9,7 +9,7 @@ from factmine_extract.text.ranking import Index
 def narrow(
     topic: str, reading: Reading, chunks: list[Chunk], proposals: list[StatementProposal]
 ) -> tuple[list[Chunk], list[StatementProposal]]:
-    """The chunks come best first."""
+    """Return the chunks, best first, and the proposals that are about the topic."""
     texts = [searchable(chunk, reading.document) for chunk in chunks]
     index = Index(topic, texts, reading.language)
     return (
@@ -19,7 +19,7 @@ def narrow(
 
 
 def _in_context(proposal: StatementProposal, reading: Reading) -> str:
-    """With its id and its own heading; a document's title would make all of it match."""
+    """Join its words, id and nearest headings. The document's title would make all of it match."""
     statement = proposal.statement
     label = statement.label.text if statement.label else ""
     headings = statement.section.headings

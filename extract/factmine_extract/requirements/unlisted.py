@@ -35,7 +35,7 @@ class PassedOver:
 
 
 def passed_over(reading: Reading, listed: Sequence[Statement]) -> Iterator[PassedOver]:
-    """Each numbered paragraph, and each sentence with a modal, that is no part of one `listed`."""
+    """Yield each numbered paragraph, and each sentence with a modal, that is not `listed`."""
     document, records = reading.document, RecordIndex(reading.records)
     is_cited = bytearray(len(document.text))
     for statement in listed:

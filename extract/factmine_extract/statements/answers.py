@@ -11,11 +11,11 @@ from factmine_ingest.markers import LIST_NUMBER, ends_sentence
 
 _PROSE = Kind.HEADING, Kind.PARAGRAPH, Kind.ITEM
 _LONGEST_ANSWER = 12
-"""In blocks."""
+"""The most blocks in one answer."""
 
 
 def answers_in(document: Document, statements: Sequence[Statement]) -> Iterator[Statement]:
-    """Each has its question for a lead-in. "Yes" and "14" say nothing without it."""
+    """Yield each answer with its question as a lead-in, as "Yes" or "14" says nothing alone."""
     blocks = document.blocks
     asked = {s.block: s for s in reversed(statements) if _asks(document, s.block)}
     for index, block in enumerate(blocks if asked else ()):

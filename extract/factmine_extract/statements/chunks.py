@@ -19,7 +19,9 @@ class Chunk:
 def split_chunks(
     document: Document, size: int = CHUNK_CHARACTERS, without: Iterable[Span] = ()
 ) -> list[Chunk]:
-    """Everything but lists of contents. Only one sentence, row or function exceeds `size`."""
+    """Cut everything but tables of contents into chunks.
+
+    A chunk exceeds `size` only if it is a single sentence, row or function."""
     chunks: list[Chunk] = []
     skipped = set(without)
     for section in sections(document):
@@ -42,7 +44,7 @@ def split_chunks(
 def sentences_and_rows(
     document: Document, without: Container[Span] = ()
 ) -> Iterator[tuple[Span, Block, Section]]:
-    """Headings count as sentences, and lists of contents not at all."""
+    """Yield each sentence, heading and table row, except those in tables of contents."""
     for section in sections(document):
         for block in section.blocks:
             if block.kind is not Kind.CONTENTS and block.span not in without:

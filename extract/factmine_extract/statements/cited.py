@@ -37,7 +37,7 @@ class CitedStatements:
         return [self._row(block, span)]
 
     def completed(self, statement: Statement, cited: Sequence[Statement]) -> list[Statement]:
-        """A lead-in is part of its items. If none of them is `cited`, it stands for them all."""
+        """Replace a cited lead-in by its items, or drop it if one of them is `cited` too."""
         if any(statement.span in other.lead_ins for other in cited):
             return []
         items = self._led_by.get(statement.span, [])
@@ -52,7 +52,7 @@ class CitedStatements:
         return dict(items)
 
     def _touching(self, span: Span) -> list[Statement]:
-        """A record's notes are no part of its text, but may be cited all the same."""
+        """Find the statements at a span, which may be a note outside its record's text."""
         touched = [s for s in self._reading.touching(span) if any(map(span.overlaps, pieces_of(s)))]
         return touched or self._plain.touching(span)
 
@@ -62,12 +62,12 @@ class CitedStatements:
         return bool(find_modals(text, language) or (order and order.is_sure))
 
     def _is_sentence(self, cell: Statement) -> bool:
-        """A name or a value says nothing without the rest of its row."""
+        """Whether a cell can stand alone. A name or a value needs the rest of its row."""
         text = self._plain.document[cell.span]
         return len(text.split()) >= _LEAST_WORDS and (text.endswith(".") or self._binds(text))
 
     def _introduced(self, item: Statement) -> Statement:
-        """A bare item is a requirement only by what introduces its list, joined to it or not."""
+        """Give a bare item the line that introduces its list, which makes it a requirement."""
         document = self._plain.document
         if item.record or self._binds(item.wording(document)):
             return item

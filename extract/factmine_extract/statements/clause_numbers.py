@@ -20,7 +20,7 @@ _NUMBERED = (Kind.HEADING, Kind.PARAGRAPH, Kind.ITEM)
 _CITED = (*_NUMBERED, *ROWS, Kind.CODE)
 _TAGGED = re.compile(rf"{TAG}[.:]? [A-Z]")
 _OPENING = 200
-"""In characters: as much of a block as can hold its numbers."""
+"""The number of characters at the start of a block that can hold its numbers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +38,11 @@ class _Level:
     count: Count
     block: Block
     is_point: bool
-    """It is an item of a list in a paragraph, so that prose after it is that paragraph's."""
+    """It is an item of a list within a paragraph, so later prose belongs to that paragraph."""
 
 
 def clauses_of(document: Document) -> dict[int, str]:
-    """By the start of each block that stands in a numbered clause."""
+    """Map the start of each block in a numbered clause to that clause's citation."""
     clauses: dict[int, str] = {}
     for blocks, is_excerpt in _stretches(document):
         texts = [document[block.span][:_OPENING] for block in blocks]
@@ -62,7 +62,7 @@ class _OpenClauses:
         self._root = root
         self._levels: list[_Level] = []
         self._open = 0
-        """How many of the levels are cited. The next of a closed level's sequence reopens it."""
+        """The number of levels that are cited. A closed level reopens at its next number."""
         self._is_root_open = True
         self._awaits_title = False
 
@@ -116,7 +116,7 @@ class _OpenClauses:
         self._root, self._levels, self._open, self._is_root_open = root, [], 0, True
 
     def _close_under(self, heading: Block, text: str) -> None:
-        """A title ends the clauses of its own rank. An id, or a lesser title, ends none."""
+        """Close the clauses of a title's rank. An id, or a lesser title, closes none."""
         if any(map(str.isdigit, text)):
             return
         above = [
@@ -159,7 +159,7 @@ class _OpenClauses:
         )
 
     def _continued(self, count: Count, block: Block) -> int | None:
-        """The depth of the sequence that it is the next of."""
+        """Return the depth of the sequence that this count continues, if there is one."""
         return max(
             (depth for depth, level in enumerate(self._levels) if count.follows(level.count)),
             key=lambda depth: (_is_set_alike(self._levels[depth].block, block), depth),
@@ -167,7 +167,7 @@ class _OpenClauses:
         )
 
     def _succeeds_root(self, count: Count, block: Block) -> bool:
-        """As "4." does after 3.2."""
+        """Whether the count follows the open dotted number, as "4." follows 3.2."""
         if self._root is None or self._root.is_named or count.alphabet is not Alphabet.DIGITS:
             return False
         if count.value > 1 and block.kind is Kind.HEADING:
@@ -175,7 +175,7 @@ class _OpenClauses:
         return count.closer == "." and self._root.text.split(".")[0] == str(count.value - 1)
 
     def _new_depth(self, count: Count, block: Block) -> int:
-        """Of a sequence that starts, starts again, or skips a number."""
+        """Return the depth of a sequence that starts, starts again, or skips a number."""
         levels = self._levels[: self._open]
         for depth, level in reversed(list(enumerate(levels))):
             if level.count.style != count.style:
@@ -198,7 +198,7 @@ def _is_set_alike(first: Block, second: Block) -> tuple[bool, bool]:
 
 
 def _coming_counts(texts: Sequence[str]) -> list[list[Count]]:
-    """For each block, the counter of the next that has one."""
+    """Return, for each block, the counts of the next block that has a counter."""
     coming: list[list[Count]] = [[]]
     for text in reversed(texts[1:]):
         found = counter(text)
@@ -207,7 +207,9 @@ def _coming_counts(texts: Sequence[str]) -> list[list[Count]]:
 
 
 def _division_before(texts: Sequence[str]) -> _Root | None:
-    """Pages that open among numbered paragraphs and go on to Article 17 open in Article 16."""
+    """Infer the division in which an excerpt opens.
+
+    Numbered paragraphs that come before Article 17 belong to Article 16."""
     is_counted = False
     for text in texts:
         if named := division(text):
@@ -222,7 +224,7 @@ def _division_before(texts: Sequence[str]) -> _Root | None:
 
 
 def _stretches(document: Document) -> Iterator[tuple[list[Block], bool]]:
-    """Runs of blocks with no unread page among them, and whether one comes before the run."""
+    """Split the blocks at unread pages. Yield each run, and whether an unread page precedes it."""
     unread = set(document.unselected)
     run: list[Block] = []
     is_excerpt, last_page = False, 0

@@ -33,7 +33,7 @@ class Convention:
     capitals_preferred: bool = False
     """It defines and uses keywords in capitals, and is silent on lower case."""
     will_binds: bool | None = None
-    """None if it does not say."""
+    """Whether "will" states a requirement, or None if the document does not say."""
 
 
 def declared_convention(text: str) -> Convention:
@@ -53,7 +53,7 @@ def _will_binds(text: str) -> bool | None:
 
 
 def _sentences_against_lower_case(text: str) -> Iterator[str]:
-    """Those that say that only capitals count, or that lower case does not."""
+    """Yield the sentences that say that only capitals count, or that lower case does not."""
     for found in _ONLY_CAPITALS.finditer(text):
         yield _sentence_around(text, Span(*found.span()))
     for found in _LOWER_CASE.finditer(text):

@@ -25,7 +25,7 @@ _PARTICULARS = WORDS.phrases("requirements.particulars")
 
 
 def normative_modals(text: str, language: Language, convention: Convention) -> list[Modal]:
-    """The modals that state a rule, by the document's convention and by their use."""
+    """Return the modals that state a rule, by the document's convention and by their use."""
     modals = find_modals(text, language)
     if convention.capitals_only:
         return [modal for modal in modals if modal.capitals]
@@ -35,7 +35,7 @@ def normative_modals(text: str, language: Language, convention: Convention) -> l
 
 
 def main_modals(sentence: str, modals: list[Modal], language: Language) -> list[Modal]:
-    """Less those of subordinate clauses, as in "The State may decide that banks shall report"."""
+    """Drop the modals of subordinate clauses: "The State may decide that banks shall report"."""
     if len(modals) < 2:
         return modals
     lists = language.lists
@@ -79,7 +79,7 @@ def undertakes(text: str, language: Language, usage: Phrasing, *, is_expected: b
 
 
 def states_rule(text: str) -> bool:
-    """The present tense in which specifications of languages and interfaces lay down behaviour."""
+    """Whether it is in the present tense in which specifications lay down behaviour."""
     return _RULE.search(text) is not None and not _SOURCE_CODE.search(text)
 
 
@@ -89,13 +89,13 @@ def is_imperative(text: str, language: Language) -> bool:
 
 
 def is_named_value(text: str) -> bool:
-    """As in "Finish: matt black", but not "Telephone: ..."."""
+    """Whether it is a line such as "Finish: matt black". "Telephone: ..." does not count."""
     name = _RUN_IN_NAME.match(text)
     return name is not None and not _PARTICULARS.search(name[0])
 
 
 def specifies_value(text: str) -> bool:
-    """It holds a standard, a limit or a measure."""
+    """Whether the text holds a standard, a limit or a measure."""
     return _SPECIFIES.search(text) is not None
 
 

@@ -59,7 +59,7 @@ class Count:
 
 
 def division(text: str) -> tuple[str, int] | None:
-    """Such as `Article 17` or `§ 5`, and where the words after it begin."""
+    """Read a division such as `Article 17` or `§ 5`. Return it and where its words begin."""
     match = _DIVISION.match(text)
     if match is None or text[0].islower():
         return None
@@ -71,12 +71,12 @@ def division(text: str) -> tuple[str, int] | None:
 
 
 def opens_container(text: str) -> bool:
-    """A part or a chapter. It ends the clause before it, but is no part of a citation."""
+    """Whether it opens a part or a chapter, which ends the clause before it but is not cited."""
     return _CONTAINER.match(text) is not None and text[0].isupper()
 
 
 def dotted_number(text: str, *, is_heading: bool) -> tuple[str, int] | None:
-    """Such as `4.2` and, in a heading, a bare `4`."""
+    """Read a number such as `4.2` or, in a heading, `4`. Return it and where its words begin."""
     match = _DOTTED.match(text) or (_BARE.match(text) if is_heading else None)
     if match is None:
         return None
@@ -88,7 +88,7 @@ def dotted_number(text: str, *, is_heading: bool) -> tuple[str, int] | None:
 
 
 def counter(text: str) -> tuple[list[Count], int] | None:
-    """Each way to read the counter that opens a text."""
+    """Return each way to read the counter that opens a text, and where the counter ends."""
     match = _COUNTER.match(text)
     if match is None:
         return None

@@ -57,7 +57,7 @@ class Illustrations:
 
 
 def _place_of(locator: Locator, *, is_end: bool = False) -> _Place:
-    """A unit, and how far down in it. A picture whose place on its page is not known has 0."""
+    """Return a page, sheet or slide, and how far down it the place is, or 0 if that is unknown."""
     if isinstance(locator, PageBox):
         _, top, _, bottom = locator.box
         return locator.number, (top + bottom) / 2 if is_end else top

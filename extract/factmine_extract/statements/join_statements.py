@@ -22,7 +22,7 @@ from factmine_ingest.document import Block, Document, Kind, Span
 from factmine_ingest.markers import OBLIGATION
 
 LONGEST_CLAUSE = 6
-"""In sentences. A longer numbered paragraph is cited sentence by sentence, under its number."""
+"""A numbered paragraph with more sentences is cited sentence by sentence, under its number."""
 _NEVER_CUT = IdPlace.COLUMN, IdPlace.MARGIN, IdPlace.INSIDE
 _UNNAMED = "Remark"
 
@@ -57,7 +57,7 @@ class StatementJoiner:
         yield from self._with_lists_joined(self._statements[done:])
 
     def _note_repeats(self, records: Sequence[PrintedRecord]) -> None:
-        """A requirement's words, printed again without its id, are more evidence for it."""
+        """Note where a requirement is printed again without its id, as more evidence for it."""
         document = self._document
         listed = [r for r in records if r.state is RecordState.LISTED and not r.condition]
         tagged = {_key(document[r.text[0]]): r for r in listed if r.label.style is Style.TAG}
@@ -105,7 +105,9 @@ class StatementJoiner:
         yield from sorted([whole, *_additions(record, within), *rest], key=lambda s: s.span)
 
     def _lead_ins(self, first: Statement, record: PrintedRecord) -> tuple[Span, ...]:
-        """A list goes on after an item with its own paragraphs, where layout has ended it."""
+        """Return a record's lead-ins, or those of the item before if layout cut their list.
+
+        Layout ends a list at an item that has paragraphs of its own."""
         last = self._last
         if first.lead_ins or not (last and last.record) or record.place is not IdPlace.LEADING:
             return first.lead_ins
@@ -121,7 +123,7 @@ class StatementJoiner:
         return tuple(zip(names, (span for _, span in record.attributes), strict=True))
 
     def _is_told_in_parts(self, record: PrintedRecord, statements: list[Statement]) -> bool:
-        """Each lettered item under a lead-in is a duty, with a label of its own."""
+        """Whether its sentences, or its lettered items, are each a duty and so stay apart."""
         document = self._document
         if record.place is not IdPlace.LEADING or record.condition:
             return False

@@ -23,18 +23,18 @@ class Label:
 
     @cached_property
     def series(self) -> str:
-        """What the labels of one sequence share: `PMP-` for PMP-01.2, `3.1.` for 3.1.4."""
+        """The part that the labels of one sequence share: `PMP-` for PMP-01.2, `3.1.` for 3.1.4."""
         if self.style is Style.TAG:
             return self.text.rpartition("/")[0] if self.text[0] == "/" else _stem(self.text)
         return re.sub(r"\d+[a-z]?$", "", self.text) if self.style is Style.CLAUSE else ""
 
     def extends(self, other: "Label") -> bool:
-        """As 4.2.1 does 4.2."""
+        """Whether it is numbered under the other, as 4.2.1 is under 4.2."""
         return self.text.startswith(f"{other.text}.") and other.style is not Style.COUNTER
 
     @cached_property
     def family(self) -> str:
-        """The same, whatever numbers stand within it: `A0.FR.0` for A01.FR.03."""
+        """The series with the numbers within it masked: `A0.FR.` for A01.FR.03."""
         is_code = self.style is Style.TAG and self.text[0] != "/" and self.series != self.text
         if self.style is Style.TAG and self.text[0] != "/" and not is_code:
             return re.split(r"[-._]", self.text)[0]
@@ -42,7 +42,7 @@ class Label:
 
     @cached_property
     def shape(self) -> str:
-        """What several series of one scheme share: `A_0` for ECM_030 and for VSR_010."""
+        """The outline that all series of one scheme share: `A_0` for ECM_030 and VSR_010."""
         if self.style is not Style.TAG or self.text[0] == "/":
             return self.style.name
         words, space, code = _SUB_ITEM.sub("", self.text).rpartition(" ")
@@ -55,9 +55,9 @@ class PrintedLabel:
     label: Label
     start: int
     end: int
-    """With its brackets, and the mark and space after it."""
+    """The end, after any brackets and the mark and space that follow the label."""
     is_set_off: bool
-    """By brackets, a mark, a tab or the end of its line. Otherwise it may be a subject."""
+    """Brackets, a mark, a tab or a line end set it off. Otherwise it may be a subject."""
 
 
 _NAME = re.compile(r"[^\W\d_]+(?:\d+[^\W\d_]+)*(?:\d+(?=[_/]|-[^\W\d]))?")
@@ -76,7 +76,7 @@ _WORD_CODE = r"[A-Z]\w+(?:[._][A-Z]\w+)+(?=[:\]\t]|$)|[A-Z]{2,}(?:-[A-Z]{2,})+(?
 _TAG = rf"{_CODE}|{_PATH}|{_WORDED}|{_WORD_CODE}"
 _CLAUSE = r"(?:\d{1,3}(?:\.\d{1,3})+(?:\.?[a-z]|-\d+)?|[A-Z]\.\d{1,3}(?:\.\d{1,3})*)"
 _BROKEN = r"(?=[\w ./:–-]{,40}[A-Z] ?[-–_.:] ?\d)[^\W_]++(?: ?[-–_./:] ?[^\W_]++)++"
-"""A link or the end of a line has put spaces in it."""
+"""A tag in which a link or the end of a line has put spaces."""
 _BRACKETED = rf"[\[(<{{«] ?(?P<bracketed>{_TAG}|{_BROKEN}|\d+(?:[-.]\d+)+-\d+) ?[\])>}}»]"
 _LEADING = re.compile(
     rf"(?:(?P<CLAUSE>{_CLAUSE})\.?(?P<colon>:)?|(?P<TAG>{_TAG})(?P<mark>[.:)]| [-–—:])?"
@@ -123,7 +123,7 @@ def leading_label(text: str, start: int = 0) -> PrintedLabel | None:
 
 
 def subject_label(text: str) -> PrintedLabel | None:
-    """A code that `leading_label` passes over, because its sentence may be about it."""
+    """Read a code that `leading_label` passes over because it may be the sentence's subject."""
     found = CODE.match(text)
     if found is None or not text.startswith(" ", found.end()) or not may_be_tag(found[0]):
         return None
@@ -131,7 +131,7 @@ def subject_label(text: str) -> PrintedLabel | None:
 
 
 def enclosed_labels(text: str) -> Iterator[PrintedLabel]:
-    """The tags in brackets."""
+    """Yield the tags that stand in brackets."""
     for found in _ENCLOSED.finditer(text):
         if may_be_tag(found["bracketed"]):
             yield PrintedLabel(Label(_mended(found["bracketed"]), Style.TAG), *found.span(), True)
@@ -149,7 +149,7 @@ def cell_label(text: str) -> Label | None:
 
 
 def declared_label(text: str) -> Label | None:
-    """What stands in a column or a field that is named for ids may have any shape."""
+    """Read an id of any shape, from a column or a field that is named for ids."""
     is_code = (
         0 < len(text) < 60 and not re.search(r"\s", text) and re.search(r"\d|\w[-_./]\w", text)
     )
@@ -171,12 +171,12 @@ def may_be_tag(tag: str) -> bool:
 
 
 def _mended(tag: str) -> str:
-    """A narrow column breaks its ids."""
+    """Remove the spaces that a narrow column's line breaks put into an id."""
     return re.sub(r"(?<=[-_./])\s+|\s+(?=[-_./]\w)", "", tag)
 
 
 def _stem(tag: str) -> str:
-    """Up to its last run of numbers."""
+    """Return the tag up to its last run of numbers."""
     return re.sub(r"(?:\d++[-–._]?)++(?:[A-Za-z]|/[A-Z]+)?(?: ?\(\w{1,3}\))*$", "", tag) or tag[0]
 
 

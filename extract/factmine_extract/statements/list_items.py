@@ -16,7 +16,7 @@ BULLET = "•"
 
 
 def item_mark(document: Document, block: Block) -> str:
-    """Its number or a bullet; nothing if it is no item."""
+    """Return the block's number or bullet, or "" if it is no list item."""
     if block.kind not in (Kind.ITEM, Kind.PARAGRAPH):
         return ""
     found = LIST_NUMBER.match(document.text, block.span.start, block.span.end)
@@ -53,7 +53,7 @@ class OpenList:
 
 
 def holds_together(lead_in: str, items: Sequence[str], language: Language) -> bool:
-    """They are conditions, a choice or the steps of a procedure, so none is a rule alone."""
+    """Whether the items are conditions, choices or steps, so that none is a rule alone."""
     modals = find_modals(lead_in, language)
     ruled = sum(any(not m.weak for m in find_modals(item, language)) for item in items)
     if not modals or 2 * ruled > len(items):

@@ -15,7 +15,9 @@ _SHORT_PAGE = 1500
 
 
 def planted_blocks(document: Document) -> list[Span]:
-    """Each such paragraph and, if that is short, the rest of its page or else of its section."""
+    """Return each paragraph that addresses a model.
+
+    The rest of its page, or else of its section, is included if it is short."""
     if not _ADDRESSES_MODEL.search(document.text):
         return []
     groups: dict[object, list[Block]] = {}

@@ -13,7 +13,7 @@ from factmine_ingest.tables import Table
 @dataclass(frozen=True, slots=True)
 class Section:
     headings: tuple[str, ...]
-    """Outermost first; none before the first heading."""
+    """The headings above it, outermost first. It is empty before the first heading."""
     blocks: tuple[Block, ...]
     """Its own heading, and what follows up to the next."""
 
@@ -23,7 +23,7 @@ class Section:
 
 
 def sections(document: Document, ids: Container[int] = ()) -> Iterator[Section]:
-    """`ids` are the starts of the headings that are only the id of what follows."""
+    """Yield the sections. `ids` are the starts of headings that are only an id, and open none."""
     path: list[tuple[int, str]] = []
     blocks: list[Block] = []
     for block in document.blocks:
@@ -42,7 +42,7 @@ def sections(document: Document, ids: Container[int] = ()) -> Iterator[Section]:
 
 
 def caption_of(document: Document, table: Table) -> Span | None:
-    """Of the paragraph over it, the last line if it is no whole sentence or gives a scale."""
+    """Return the last sentence above a table, if it has no full stop or gives a scale."""
     if table.caption is None or table.caption.start == table.caption.end:
         return None
     last = split_sentences(document.text, table.caption)[-1]
@@ -50,7 +50,7 @@ def caption_of(document: Document, table: Table) -> Span | None:
 
 
 def line_over(document: Document, block: Block) -> Span | None:
-    """The lead-in of its list, or the sentence before it, which may be its label."""
+    """Return the lead-in of a block's list, or the sentence before it, which may be its label."""
     blocks = document.blocks
     at = document.position_at(block.span.start)
     above = (blocks[n] for n in range(at - 1, -1, -1))
@@ -63,7 +63,7 @@ def line_over(document: Document, block: Block) -> Span | None:
 
 
 class Outline:
-    """What stands over any place of a document."""
+    """An index of the headings, block and caption at any place in a document."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -82,7 +82,7 @@ class Outline:
         return self.document.blocks[self._position(span)]
 
     def caption_at(self, span: Span) -> Span | None:
-        """That of the table in which it stands."""
+        """Return the caption of the table in which the span stands."""
         block = self.block_at(span)
         if block.kind not in ROWS:
             return None

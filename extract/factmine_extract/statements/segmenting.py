@@ -39,9 +39,9 @@ from factmine_ingest.markers import OBLIGATION
 
 _LEAST_TAGGED = 8
 _TAGGED_SHARE = 0.15
-"""Of the times that it says "shall", which one record may do often."""
+"""The fewest tags for each "shall" among them. One record may say "shall" many times."""
 _PROSE_SHARE = 0.15
-"""Of those times, the share that must come before the tags of a contract."""
+"""The share of a contract's "shall"s that must precede its tags to count as a main text."""
 _RECITALS = WORDS.regex("requirements.recitals_opening", re.MULTILINE)
 _ENACTING = WORDS.regex("requirements.enacting_formula", re.NOFLAG)
 _NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹*†‡]+\s*(?=\S)")
@@ -60,12 +60,12 @@ class Reading:
 
     @cached_property
     def in_wholes(self) -> "Reading":
-        """With one statement for each record, and for each list whose items hold together."""
+        """The reading with one statement for each record, and each list that holds together."""
         return self._by_record(joins=True)
 
     @cached_property
     def in_parts(self) -> "Reading":
-        """With a record's fields beside its text, which is cut as it would be with no id."""
+        """The reading with each record's fields attached, but its text cut as if it had no id."""
         return self._by_record(joins=False)
 
     def _by_record(self, *, joins: bool) -> "Reading":
@@ -76,7 +76,7 @@ class Reading:
 
     @cached_property
     def quantities(self) -> Callable[[Language], QuantityReader]:
-        """For each language that its statements are in."""
+        """A function that gives the document's reader of quantities for a language."""
         return cache(partial(QuantityReader, self.document.text))
 
     @cached_property
@@ -114,7 +114,7 @@ class Reading:
 
     @cached_property
     def _numbered_stretch(self) -> Span:
-        """An appendix with ids says nothing of a main text that has duties of its own."""
+        """The span that tags govern. Tags in an appendix do not govern a main text with duties."""
         tagged = (record for record in self.records if record.label.style is Style.TAG)
         listed = [record for record in tagged if record.state is RecordState.LISTED]
         duties = [m.start() for m in OBLIGATION.finditer(self.document.text)] if listed else []
@@ -127,7 +127,7 @@ class Reading:
         return Span(stretch.start if is_contract or before > within else 0, len(self.document.text))
 
     def label_of(self, statement: Statement) -> str | None:
-        """A letter or a row's number is a label only with its clause, or if no other has it."""
+        """Return the label to cite. A counter is given with its clause, or alone if unique."""
         label, block = statement.label, statement.block
         if label is None or label.style is not Style.COUNTER:
             return label.text if label else None
@@ -139,7 +139,7 @@ class Reading:
 
     @cached_property
     def _counter_uses(self) -> Counter[tuple[Label | None, bool]]:
-        """The number of a record clashes only with that of another."""
+        """How often each label is used. Records are counted apart, as they clash only together."""
         places = {(s.block.span, s.label) for s in self.statements}
         uses = Counter((label, False) for _, label in places)
         return uses + Counter(
@@ -152,7 +152,7 @@ class Reading:
         return len({s.section.headings[0] for s in self.statements if s.section.headings}) == 1
 
     def subject(self, section: Section) -> tuple[str, ...]:
-        """A document's title is the subject only of what has no nearer heading."""
+        """Return what the headings name. The document's title counts only if it is alone."""
         headings = section.headings
         return subject_of(headings[1:] if self.has_title and len(headings) > 1 else headings)
 
@@ -173,7 +173,7 @@ class Reading:
         return list(self.statements[first:last])
 
     def with_headers(self) -> list[Statement]:
-        """Also the cells of each table's header, unless it repeats the last in its section."""
+        """Return the statements and header cells, except a header that repeats the last one."""
         statements: list[Statement] = []
         last = None
         for statement in self.statements:

@@ -29,9 +29,9 @@ class Statement:
     caption: Span | None = None
     """The line that introduces its table."""
     record: PrintedRecord | None = None
-    """If it stands under an id of a series of requirements."""
+    """The record, if it stands under an id of a series of requirements."""
     parts: tuple[tuple[str, Span], ...] = ()
-    """If it takes several blocks, its words in each, after any bullet. Notes may lie between."""
+    """The bullet and words of each block, if it takes several. Notes may lie between them."""
 
     def text(self, document: Document) -> str:
         if not self.parts:
@@ -39,13 +39,13 @@ class Statement:
         return "\n".join(bullet + document[span] for bullet, span in self.parts)
 
     def wording(self, document: Document) -> str:
-        """The source's own words, lead-ins included, on one line."""
+        """Return the source's words, lead-ins included, on one line."""
         lead_in = one_line(*(document[span] for span in self.lead_ins))
         is_condition = self.record and self.record.condition and lead_in[-1:] not in ",.:;"
         return one_line(f"{lead_in}:" if is_condition else lead_in, self.text(document))
 
     def beside(self, document: Document) -> NamedCells:
-        """The other cells of its row or, if it is the row, all of them."""
+        """Return the other cells of its row, or all of them if it is the whole row."""
         return tuple(
             (name, _flattened(document[cell]))
             for name, cell in self.row
@@ -54,5 +54,5 @@ class Statement:
 
 
 def _flattened(text: str) -> str:
-    """An attribute may be a table."""
+    """Put the text on one line. It may be a whole table, if it is a record's attribute."""
     return one_line(text.replace("\t", " | ").replace("\n\n", "; ") if "\t" in text else text)

@@ -17,7 +17,7 @@ NamedCells = tuple[tuple[str, str], ...]
 @dataclass(frozen=True, slots=True)
 class Wording:
     text: str
-    """Empty for a table row that is taken whole."""
+    """It is empty for a table row that is taken whole."""
     lead_in: str = ""
     column: str = ""
     cells: NamedCells = ()
@@ -35,7 +35,7 @@ def one_line(*texts: str) -> str:
 
 
 def column_names(header: Sequence[str], width: int) -> list[str]:
-    """A name of its own for each column: one with none, or with another's, takes its number."""
+    """Give each column a unique name. A missing or repeated name gets the column's number."""
     names: dict[str, None] = {}
     for index in range(width):
         name = one_line(header[index]) if index < len(header) else ""
@@ -49,7 +49,7 @@ def subject_of(headings: Iterable[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def _named_by(heading: str) -> str:
-    """Less its number, and the revision that a title may end in."""
+    """Return a heading without its number, and without any revision at its end."""
     edition = WORDS.phrases("comparing.edition_marks").search(heading)
     if edition and not date_pattern().sub("", heading[edition.end() :]).strip(" ,()-–"):
         heading = heading[: edition.start()].rstrip(" ,(-–:")
@@ -61,5 +61,5 @@ def unnumbered(heading: str) -> str:
 
 
 def stacked_names(document: Document, table: Table) -> list[str]:
-    """For each column, what stands over it, from the top down."""
+    """Join the header cells over each column, from the top down, into its name."""
     return [one_line(*(document[cell] for cell in cells)) for cells in table.columns]

@@ -20,7 +20,7 @@ REQUIREMENT_COLUMN = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_NAME = 40
-"""In characters. A longer first cell of a card's row says something itself."""
+"""The most characters in a field's name. A longer first cell of a card's row is content."""
 
 
 def table_statements(
@@ -67,7 +67,7 @@ def table_statements(
 
 
 def _subject(document: Document, row: Block, index: int, id_cell: Span | None) -> tuple[Span, ...]:
-    """A bare value, such as "≥ 40 L/s", needs the cells that say what it is of."""
+    """Return the cells that say what a bare value, such as "≥ 40 L/s", is a value of."""
     text = document[row.cells[index]]
     is_order = " " in text and is_verb(text.partition(" ")[0].lower(), language_of(text))
     if text.count(" ") > 4 or OBLIGATION.search(text) or text.endswith(".") or is_order:
@@ -76,7 +76,7 @@ def _subject(document: Document, row: Block, index: int, id_cell: Span | None) -
 
 
 def _is_card(rows: Sequence[Block], records: RecordIndex) -> bool:
-    """One requirement takes several rows, with the names of its fields down the left."""
+    """Whether the table is a card: one requirement, with its field names down the left."""
     return any(
         record.state is not RecordState.OTHER
         and record.place in (IdPlace.ABOVE, IdPlace.HEADING, IdPlace.FIELD)

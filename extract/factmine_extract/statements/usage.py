@@ -11,13 +11,13 @@ from factmine_extract.text.subjects import subject_before
 
 _DEFINED_TERM = re.compile(r"\([^()\"“«„]{0,40}[\"“«„] ?([A-ZÀ-Þ][\w -]{1,40}?) ?[\"”»“]\)")
 _SHORT = 30
-"""In sentences. So short a text cannot be expected to repeat itself."""
+"""A text with fewer sentences cannot be expected to repeat itself."""
 _SELDOM = 500
 """A contract names itself at least once in so many sentences."""
 _SHARE_OF_DUTIES = 0.05
-"""Of a contract's duties, at least these have a contracting party for their subject."""
+"""The least share of a contract's duties that have a contracting party as their subject."""
 _SHARE_FORETOLD = 0.2
-"""Of the sentences of a tender that is written in the future tense."""
+"""The least share of sentences in the future tense, for a tender that is written in it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +25,7 @@ class Phrasing:
     binds_parties: bool
     """It is a contract, a tender or a law, so that what it foretells it also demands."""
     subjects: frozenset[str]
-    """Those that it lays more than one duty on, or gives a short name, in lower case."""
+    """The subjects that have several duties or a defined short name, in lower case."""
     verbs: frozenset[str]
     """The words that it puts where only a verb can stand."""
 

@@ -9,7 +9,7 @@ from factmine_extract.text.negation import is_negated
 
 
 def is_asserted(text: str, position: int, language: Language) -> bool:
-    """Of the word at this position."""
+    """Whether the text asserts the word at this position."""
     if position == 0:
         return True
     return not is_negated(text, position, language) and not any(
@@ -18,7 +18,7 @@ def is_asserted(text: str, position: int, language: Language) -> bool:
 
 
 def unvouched_clauses(text: str, language: Language) -> list[tuple[int, int]]:
-    """What follows "if", and what follows "that" unless the verb before it vouches for it."""
+    """Find the clauses after "if", and after "that" unless the verb before it vouches for them."""
     vouches = language.lists.phrases("text.vouching_verbs")
     clauses = [
         (that.end(), clause_end(text, that.end(), language))

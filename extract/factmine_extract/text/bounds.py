@@ -24,7 +24,7 @@ def bound_of(text: str, figure: Span, within: Span) -> Bound | None:
 
 
 def find_bound(text: str, figure: Span, within: Span) -> tuple[Bound, Span] | None:
-    """The bound that stands right beside a figure, and where its own words are."""
+    """Return the bound that stands right beside a figure, and where its words are."""
     found = _before().search(text, max(figure.start - _REACH, within.start), figure.start)
     found = found or _after().match(text, figure.end, within.end)
     if found is None or found.lastindex is None:
@@ -53,7 +53,7 @@ def _after() -> re.Pattern[str]:
 
 
 def loose_bound(text: str, figure: Span) -> tuple[Bound, Span] | None:
-    """A word that may bound the figure, as "over" right before it or "maximum" earlier on."""
+    """Find a word that may bound the figure, such as "over" right before it or "maximum"."""
     since = max(
         (found.end() for found in re.finditer(r"\d|[;,] ", text[: figure.start])), default=0
     )
@@ -70,5 +70,5 @@ def has_loose_bound(text: str, bound: Bound) -> bool:
 
 
 def reversed_bound(bound: Bound) -> Bound:
-    """What a negation makes of it."""
+    """Return the bound that a negation makes of this one."""
     return _REVERSED[bound]

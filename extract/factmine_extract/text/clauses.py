@@ -7,7 +7,7 @@ from factmine_extract.text.languages import Language
 
 
 def clause_end(text: str, start: int, language: Language) -> int:
-    """Errs towards too late: a comma alone may only part the items of a list."""
+    """Return where a clause ends, erring late: a comma alone may only part a list's items."""
     found = _clause_break(language).search(text, start)
     return found.start() if found else len(text)
 

@@ -15,7 +15,7 @@ Comparator = Literal["<", "≤", ">", "≥", "="]
 _End = tuple[float, int]
 """A figure, and -1 or 1 for just below or above it."""
 _DIGITS = 10
-"""More significant ones are the noise of converting."""
+"""The significant digits that are compared. Any more are the noise of converting."""
 
 
 class Relation(Enum):
@@ -41,7 +41,7 @@ class Interval:
 
     @classmethod
     def of(cls, value: Value) -> "Interval":
-        """All the figures that it allows."""
+        """Return the interval of all the figures that a value allows."""
         ends = [float(value.value), float(value.value if value.upper is None else value.upper)]
         margin = _margin(value) or 0
         low, high = _clean(min(ends) - margin), _clean(max(ends) + margin)
@@ -56,13 +56,13 @@ class Interval:
         return ends[-1] if is_upward else ends[0]
 
     def at_end(self, *, is_upward: bool) -> "Interval":
-        """A range is ranked by the end that is asked for. A bound stays open."""
+        """Reduce a range to the end that is asked for, to rank it. A bound stays open."""
         if inf in (-self.low[0], self.high[0]):
             return self
         return Interval.at(self.stated_end(is_upward=is_upward)[0])
 
     def holds(self, comparator: Comparator, other: "Interval") -> bool | None:
-        """None if it holds for some of its figures, and not for others."""
+        """Whether the comparison holds, or None if it holds for only some of the figures."""
         if comparator in (">", "≥"):
             return other.holds("<" if comparator == ">" else "≤", self)
         if comparator == "=":
@@ -81,7 +81,7 @@ def all_hold(verdicts: list[bool | None]) -> bool | None:
 
 
 def compare_values(first: Value, second: Value, about: str = "") -> Relation:
-    """The words `about` them tell a temperature from a difference of two."""
+    """Relate two values. The words `about` them tell a temperature from a difference of two."""
     if isinstance(first.value, str | bool) or isinstance(second.value, str | bool):
         return Relation.EQUAL if first.value == second.value else Relation.OPEN
     in_same_unit = _in_unit_of(first, second, about)
@@ -123,19 +123,19 @@ def are_equal(first: Value, second: Value, about: str = "") -> bool:
 
 
 def has_same_figure(first: Value, second: Value, about: str = "") -> bool:
-    """For a caller that weighs their bounds by itself."""
+    """Whether they are equal but for their bounds, which the caller weighs itself."""
     return are_equal(replace(first, bound=None), replace(second, bound=None), about)
 
 
 def is_restated(first: Value, second: Value, about: str = "") -> bool:
-    """One value, as it is printed twice: the same, or rounded in another unit."""
+    """Whether they are one value printed twice: the same, or rounded in another unit."""
     relation = compare_values(first, second, about)
     is_converted = (first.printed_unit or first.unit) != (second.printed_unit or second.unit)
     return relation is Relation.EQUAL or (relation is Relation.ROUNDED and is_converted)
 
 
 def step_of(value: Value) -> float:
-    """What its last digit is worth."""
+    """Return what the value's last digit is worth."""
     if value.step is not None:
         return value.step
     exponent = Decimal(f"{float(value.value):.{_DIGITS}g}").as_tuple().exponent
@@ -151,7 +151,7 @@ def _in_unit_of(value: Value, other: Value, about: str) -> Value | None:
 
 
 def _margin(value: Value) -> float | None:
-    """Its tolerance in its own unit. None if that cannot be worked out."""
+    """Return the tolerance in the value's unit, or None if that cannot be worked out."""
     if not value.tolerance:
         return 0
     for margin in find_values(value.tolerance.lstrip("± "), languages()[0])[:1]:

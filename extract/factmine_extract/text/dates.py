@@ -63,7 +63,7 @@ class Dates:
             yield Value(place, date)
 
     def _with_century(self, date: Value) -> Value:
-        """Of a year in two digits. A year close to it that the document prints in full decides."""
+        """Complete a two-digit year. A close year that the document prints in full decides."""
         short, rest = int(str(date.value)[2:4]), str(date.value)[4:]
         years = [2000 + short, 1900 + short][:: 1 if short <= _LAST_YEAR_AHEAD else -1]
         near = [y for y in years if any(abs(y - shown) <= _NEAR_YEARS for shown in self._years)]
@@ -75,7 +75,7 @@ class Dates:
 
     @cached_property
     def _years(self) -> set[int]:
-        """Those of its dates and its copyright line. Any other such figure may be no year."""
+        """The years of the dates and the copyright line. Any other such figure may be no year."""
         dated = [found[0] for found in date_pattern().finditer(self._text)]
         dated += re.findall(rf"© ?{_YEAR}", self._text)
         return set(map(int, re.findall(_YEAR, " ".join(dated))))

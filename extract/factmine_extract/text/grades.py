@@ -18,10 +18,10 @@ class Grade:
     text: str
     scale: int
     ranks: tuple[int, ...]
-    """An IP code has two. One that was not tested is -1."""
+    """Its ranks on the scale. An IP code has two, and -1 stands for one that was not tested."""
 
     def reaches(self, other: "Grade") -> bool | None:
-        """None if their order is not known."""
+        """Whether it is at least as high as the other, or None if their order is not known."""
         if any(0 <= rank < wanted for rank, wanted in zip(self.ranks, other.ranks, strict=True)):
             return False
         if any(rank < wanted for rank, wanted in zip(self.ranks, other.ranks, strict=True)):

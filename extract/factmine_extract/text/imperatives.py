@@ -10,20 +10,20 @@ from factmine_extract.text.subjects import main_clause_starts
 
 _WORD = re.compile(r"[^\W\d_][\w’'-]*|\d[\w.]*|[,;:(/]")
 _REACH = 240
-"""In characters: how far after its first word a sentence's own verb is looked for."""
+"""The number of characters after a sentence's first word that are searched for its verb."""
 
 
 @dataclass(frozen=True, slots=True)
 class Order:
     verb: str
     is_sure: bool
-    """Otherwise its verb could be a noun: "Test reports for each batch."."""
+    """It is False if the verb could be a noun, as in "Test reports for each batch"."""
     forbids: bool = False
 
 
 @lru_cache(maxsize=2**14)
 def find_order(text: str, language: Language) -> Order | None:
-    """The imperative of a text's first main clause."""
+    """Return the imperative of a text's first main clause, if it has one."""
     return max(_orders(text, language), key=lambda order: order.is_sure, default=None)
 
 
@@ -99,7 +99,7 @@ def _is_label_or_sentence(words: list[str], language: Language) -> bool:
 
 
 def is_verb(word: str, language: Language) -> bool:
-    """In its plain form."""
+    """Whether the word is a verb in its plain form."""
     lists = language.lists
     stems = (word, lists.regex("grammar.verb_prefix").sub("", word, count=1))
     kinds = (lists.words("verbs.only_verbs"), lists.words("verbs.also_other_words"))
@@ -107,7 +107,7 @@ def is_verb(word: str, language: Language) -> bool:
 
 
 def is_verbless(text: str, language: Language) -> bool:
-    """Its first sentence has no subject with a verb."""
+    """Whether the first sentence lacks a subject with a verb."""
     return not _has_finite_verb(_words(text), language)
 
 
@@ -130,7 +130,7 @@ def _has_finite_verb(words: list[str], language: Language) -> bool:
 
 
 def _is_inflected(word: str, after: str, language: Language) -> bool:
-    """As "contains" always is, and "reports" is before "the"."""
+    """Whether it is a third-person verb, as "contains" always is and "reports" is before "the"."""
     lists = language.lists
     for ending, plain in lists.table("grammar.third_person").items():
         if word.endswith(ending) and is_verb(verb := word.removesuffix(ending) + plain, language):

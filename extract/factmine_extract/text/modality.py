@@ -35,7 +35,9 @@ class Modal:
 
 @lru_cache(maxsize=2**14)
 def find_modals(text: str, language: Language) -> Sequence[Modal]:
-    """Modals that are used, not merely mentioned. A short sentence may be in any language."""
+    """Find the modals that are used, not merely mentioned.
+
+    If this language gives none, the others are tried, since a short sentence may be in any."""
     if modals := modals_in(text, language):
         return modals
     for other in languages():
@@ -45,17 +47,17 @@ def find_modals(text: str, language: Language) -> Sequence[Modal]:
 
 
 def modals_in(text: str, language: Language) -> Sequence[Modal]:
-    """Only those of this language."""
+    """Find the modals of this language alone."""
     return _used(text, language.modals)
 
 
 def find_undertakings(text: str, language: Language) -> Sequence[Modal]:
-    """The future tense and the like, which bind in a contract and elsewhere only foretell."""
+    """Find the future tense and the like, which bind in a contract and elsewhere only foretell."""
     return _used(text, language.undertakings)
 
 
 def strongest(modals: Sequence[Modal]) -> Modal | None:
-    """The first of the strongest, which gives a compound sentence its modality."""
+    """Return the first of the strongest modals, which gives a compound sentence its modality."""
     return max(modals, key=lambda m: (not m.weak, _STRENGTH[m.modality]), default=None)
 
 

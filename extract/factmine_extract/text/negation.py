@@ -15,7 +15,7 @@ class Negation:
 
 
 def find_negations(text: str, language: Language) -> list[Negation]:
-    """The "no" of "no more than 5" is none: that is a bound, and belongs to its quantity."""
+    """Find the negations. The "no" of "no more than 5" is none, but part of a bound."""
     found = list(language.negations.finditer(text))
     bounds = list(WORDS.phrases("text.negative_bounds").finditer(text)) if found else []
     return [

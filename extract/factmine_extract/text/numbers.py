@@ -19,7 +19,7 @@ _DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–", "0123456789---")
 
 @cache
 def number_words(language: Language) -> dict[str, int]:
-    """Up to ninety-nine, where the language builds them of tens and ones."""
+    """Map number words to values, up to ninety-nine if they are built of tens and ones."""
     spelled = {word: value for value, word in enumerate(language.number_words)}
     for tens, value in language.lists.table("quantities.tens").items():
         spelled[tens] = value
@@ -47,7 +47,7 @@ def read_number(written: str, language: Language, decimal_mark: str | None = Non
 
 
 def _decimal(number: str, usual_mark: str) -> float:
-    """The shape decides where it can; only `1,234` and `1.234` need the usual mark."""
+    """Read a figure by its shape. Only `1,234` and `1.234` need the usual decimal mark."""
     marks = re.findall(r"[.,]", number)
     if not marks:
         return float(number[:300])

@@ -38,7 +38,7 @@ _DASH = re.compile(r"[-−–] ")
 _FRACTIONS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
 _THREE_PLACES = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _PLAIN_FIGURE = re.compile(r"([$€£])?([0-9]{1,15}(?:\.[0-9]{1,2})?)(?=\Z| [A-Za-z°]|%)")
-"""It reads the same in every language."""
+"""A figure that reads the same in every language."""
 _LOOK_BACK = 24
 
 
@@ -54,14 +54,16 @@ class Quantity:
 
 
 class QuantityReader:
-    """Reads as one document writes: its own figures say whether 1.234 is about one."""
+    """A reader for one document, whose other figures say whether 1.234 is about one."""
 
     def __init__(self, text: str, language: Language) -> None:
         self._text, self._language = plain_signs(text), language
 
     def find(self, span: Span, *, any_unit: bool = False, counts: bool = False) -> list[Value]:
-        """With `any_unit`, whatever Pint knows is a unit; in prose, "at" and "are" would be.
-        With `counts`, a number in words needs no unit."""
+        """Find the values in a span.
+
+        With `any_unit`, whatever Pint knows is a unit; in prose, "at" and "are" would be. With
+        `counts`, a number in words needs no unit."""
         if plain := self._plain(span, any_unit):
             return [plain]
         joined: list[Value] = []
@@ -81,7 +83,7 @@ class QuantityReader:
         ]
 
     def _plain(self, span: Span, any_unit: bool) -> Value | None:
-        """Most cells hold one figure and its unit, and need none of the other steps."""
+        """Read a span that is only a figure and its unit, as most cells are, by a short cut."""
         found = _PLAIN_FIGURE.match(self._text, span.start, span.end)
         if found is None or self._text[max(span.start - 1, 0) : span.start].strip():
             return None
@@ -96,7 +98,7 @@ class QuantityReader:
         return not any(map(str.isnumeric, self._text[value.span.start : value.span.end]))
 
     def _shares_unit(self, first: Value, second: Value) -> bool:
-        """As in "5, 10 or 20 mm", but not in "by 2030, 40%"."""
+        """Whether the first takes the second's unit: "5, 10 or 20 mm", but not "by 2030, 40%"."""
         between = self._between(first, second)
         if between == ", ":
             return bool(_SERIES.match(self._text, second.span.end)) and (
@@ -128,7 +130,7 @@ class QuantityReader:
             yield Value(Span(start, end), number, unit, doubt=doubt, step=step)
 
     def _scale(self, start: int, end: int, *, is_money: bool) -> tuple[float, int]:
-        """The factor that follows a figure, and where it ends."""
+        """Return the factor that follows a figure, and where it ends."""
         pattern, scales = _scales(self._language)
         if found := pattern.match(self._text, start, end):
             return scales[found[1].lower()], found.end()
@@ -202,12 +204,12 @@ class QuantityReader:
 
 @lru_cache(maxsize=4096)
 def find_values(text: str, language: Language) -> tuple[Value, ...]:
-    """Every figure of a text that stands by itself, with a unit or without."""
+    """Find every figure, with a unit or without, in a text that is read by itself."""
     return tuple(QuantityReader(text, language).find(Span(0, len(text)), counts=True))
 
 
 def _step(written: str, number: float) -> float | None:
-    """What the last of the written digits is worth."""
+    """Return what the last of the written digits is worth."""
     digits = int(re.sub(r"[^0-9]", "", re.split("[×xeE⁰¹²³⁴-⁹]", written)[0])[:30] or 0)
     return abs(number) / digits if digits else None
 
@@ -218,7 +220,7 @@ def has_scale_note(text: str) -> bool:
 
 
 def noted_scale(text: str) -> float | None:
-    """The factor that such a note gives. Of several, the first is that of the amounts."""
+    """Return the factor that a scale note gives. Of several, the first is that of the amounts."""
     found = WORDS.phrases("quantities.scale_notes").search(text)
     scales = WORDS.table("quantities.scales").items()
     named = (float(factor) for word, factor in scales if found and word in found[0].lower())

@@ -12,7 +12,7 @@ _stemmers = threading.local()
 
 
 def stems(text: str, language: Language) -> list[str]:
-    """Names such as PMP-01, 3.2.1 and C++ stay whole, and also count by their parts."""
+    """Stem the words. Names such as PMP-01, 3.2.1 and C++ stay whole, and count by parts too."""
     terms = []
     for compound in compounds(text):
         if compound.isalnum():
@@ -25,7 +25,7 @@ def stems(text: str, language: Language) -> list[str]:
 
 
 def content_stems(text: str, language: Language) -> list[str]:
-    """Those of the words that say what the text is about."""
+    """Stem the words that are not stop words."""
     kept = (word for word in compounds(text) if word not in language.stop_words)
     return stems(" ".join(kept), language)
 
@@ -41,14 +41,16 @@ def query_terms(query: str, language: Language) -> list[str]:
 
 
 def weight(passages: int, holders: int) -> float:
-    """Unlike Okapi's, this weight of a term stays positive in a small collection."""
+    """Weigh a term. Unlike Okapi's weight, this one stays positive in a small collection."""
     return log(1 + passages / (0.5 + holders))
 
 
 def bm25(
     passages: Sequence[Sequence[str]], weights: dict[str, float], mean_length: float
 ) -> list[float]:
-    """The statistics are the whole collection's: among matches, every query word looks common."""
+    """Score passages by the whole collection's statistics.
+
+    Among the matches alone, every word of the query would look common."""
     from rank_bm25 import BM25Okapi
 
     ranker = BM25Okapi(passages)
@@ -69,7 +71,7 @@ class Index:
         }
 
     def ranked(self) -> list[tuple[int, float]]:
-        """The passages that hold any of the query's words, and their scores, best first."""
+        """Return the passages that hold any of the query's words, with scores, best first."""
         terms = self._weights.keys()
         matching = {i: tokens for i, tokens in enumerate(self._tokens) if terms & set(tokens)}
         if not matching:

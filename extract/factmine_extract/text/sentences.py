@@ -51,6 +51,6 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str], end: int) -> bool
 
 
 def _is_enclosed(before: str, after: str) -> bool:
-    """In brackets, or in a quotation that begins within the sentence, and that close soon."""
+    """Whether a mark is within brackets or an inner quotation that close soon after it."""
     is_quoted = before.count("“", 1) > before.count("”") and "”" in after.partition("“")[0]
     return is_quoted or (before.count("(") > before.count(")") and ")" in after)

@@ -10,11 +10,11 @@ _COMMA = re.compile(r", (?=\S)")
 _ASIDE = re.compile(r" ?\([^()]*\)")
 _LONGEST_OPENING = 400
 _LONGEST_NAME = 6
-"""In words."""
+"""The most words in a subject."""
 
 
 def main_clause_starts(text: str, language: Language) -> list[int]:
-    """Where it may begin: first, after a run-in title, and after each comma of an opening."""
+    """Return where a main clause may begin: at 0, after a title, or after an opening's commas."""
     starts = [0]
     if title := _RUN_IN_TITLE.match(text):
         starts.append(title.end())
@@ -27,7 +27,7 @@ def main_clause_starts(text: str, language: Language) -> list[int]:
 
 @lru_cache(maxsize=2**12)
 def subject_before(opening: str, language: Language) -> str | None:
-    """Of the verb that follows these first words of a sentence. None where there is doubt."""
+    """Return the subject of the verb that follows these opening words, or None if in doubt."""
     lists = language.lists
     opening = _ASIDE.sub("", opening).strip(" ,")
     starts = main_clause_starts(opening, language)
@@ -49,7 +49,7 @@ def subject_before(opening: str, language: Language) -> str | None:
 
 
 def _name_at(text: str, language: Language) -> str | None:
-    """The noun phrase that opens a text, without its article and what narrows it."""
+    """Return the noun phrase that opens a text, without its article and what narrows it."""
     lists = language.lists
     if determiner := lists.regex("grammar.before_name").match(text):
         text = text[determiner.end() :]

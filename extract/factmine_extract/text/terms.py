@@ -30,7 +30,7 @@ _PAUSES = frozenset(",;:()[]–—")
 class TermKind(Enum):
     FIGURE = auto()
     NAME = auto()
-    """Also a code, a date or a sign: nothing else can stand for it."""
+    """A name, a code, a date or a sign: nothing else can stand for it."""
     WORD = auto()
     FUNCTION = auto()
     NEGATION = auto()
@@ -45,7 +45,7 @@ class Term:
     kind: TermKind
     text: str
     key: str
-    """The same for the forms of one word."""
+    """A key that all the forms of one word share."""
     start: int
     value: Value | None = None
 
@@ -82,24 +82,24 @@ def terms_of(text: str, language: Language) -> tuple[Term, ...]:
 
 
 def keys_of(text: str, language: Language) -> set[str]:
-    """Those of its content."""
+    """Return the keys of the text's figures, names and content words."""
     return {term.key for term in terms_of(text, language) if term.is_content}
 
 
 def vocabulary(text: str, language: Language) -> set[str]:
-    """All the keys that its words and codes can have: quick enough for a whole document."""
+    """Return all keys that the words and codes can have, quickly enough for a whole document."""
     written = set(text.split())
     stems = {stem(word, language.stemmer) for word in words(" ".join(written))}
     return stems | {code[0] for word in written for code in _CODE.finditer(word)} | written
 
 
 def telling_keys(heading: str, language: Language) -> set[str]:
-    """Less those of words such as "overview", which say nothing of what stands under it."""
+    """Return a heading's keys, except those of words such as "overview" that say nothing."""
     return keys_of(heading, language) - _neutral_keys(language)
 
 
 def figures_of(text: str, language: Language) -> Iterator[Value]:
-    """With the shares that words such as "half" stand for."""
+    """Yield the figures, including the shares that words such as "half" stand for."""
     for pattern, percent in _shares(language):
         for share in pattern.finditer(text):
             yield Value(Span(*share.span()), percent, "%")
@@ -127,7 +127,7 @@ def _neutral_keys(language: Language) -> set[str]:
 
 
 def _phrases(text: str, language: Language) -> Iterator[tuple[Term, int]]:
-    """Terms that may be of several tokens, each with its end. An earlier one has precedence."""
+    """Yield the terms that may take several tokens, with their ends, in order of precedence."""
     whole = Span(0, len(text))
     for date in Dates(text, language).find(whole):
         start, end = date.span.start, date.span.end
@@ -159,7 +159,7 @@ def _shares(language: Language) -> list[tuple[re.Pattern[str], float]]:
 
 
 def _figure(text: str, value: Value, language: Language) -> tuple[Term, int]:
-    """With the words of its bound, where they stand right beside it."""
+    """Make a figure's term and its end, taking in the words of a bound right beside it."""
     place, written = value.span, text[value.span.start : value.span.end]
     if found := find_bound(text, place, Span(0, len(text))) or loose_bound(text, place):
         bound, bound_span = found

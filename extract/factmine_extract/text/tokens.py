@@ -27,20 +27,22 @@ class Token(NamedTuple):
 
 
 def tokens(text: str) -> list[Token]:
-    """All but the spaces: each number, each word, and each other character by itself."""
+    """Return each number, each word, and each other character except spaces."""
     return [Token(found[0], found.start(), found.end()) for found in _TOKEN.finditer(text)]
 
 
 def words(text: str) -> list[str]:
-    """The runs of letters and digits, in lower case. To find text by, never to call it the same."""
+    """Return the runs of letters and digits in lower case.
+
+    They serve to find text, never to call two texts the same."""
     return _WORD.findall(text.casefold())
 
 
 def placed_words(text: str) -> list[Token]:
-    """As `words`, but as they are written, and with their places."""
+    """Return the same runs as `words`, but as they are written, and with their places."""
     return [Token(found[0], found.start(), found.end()) for found in _WORD.finditer(text)]
 
 
 def compounds(text: str) -> list[str]:
-    """As `words`, but names such as PMP-01, 3.2.1 and C++ stay whole."""
+    """Return the same runs as `words`, but keep names such as PMP-01, 3.2.1 and C++ whole."""
     return _COMPOUND.findall(text.casefold())

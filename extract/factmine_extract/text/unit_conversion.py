@@ -11,7 +11,7 @@ from factmine_extract.text.units import NAMES, PREFIXES, currency_sign
 from factmine_extract.text.value import Value
 
 _COUNTS = 10, 24, 100, 1000
-"""As in g/10 min and l/100 km."""
+"""The counts that may stand within a unit, as in g/10 min and l/100 km."""
 _DEFINITIONS = (
     *(f"times_{count}_ = {count}" for count in _COUNTS),
     "volt_ac = volt",
@@ -71,7 +71,7 @@ converted: a ton, a gallon, a horsepower and a month each have several sizes."""
 _MEASURE_OF = {name: measure for measure, names in _MEASURES.items() for name in names.split()}
 _CURRENTS = frozenset(("alternating", "direct"))
 _COLDEST_LEVEL = 200
-"""In kelvins. Engineers give a lower figure in kelvins for a difference."""
+"""The lowest figure in kelvins that is a temperature. Engineers mean a difference by less."""
 _pint = threading.RLock()
 """A registry fills its tables as it is used."""
 
@@ -80,7 +80,7 @@ _pint = threading.RLock()
 class _Parsed:
     unit: Any
     measures: frozenset[str] | None
-    """None if its size is not certain."""
+    """What it measures, or None if its size is not certain."""
 
 
 def is_unit(text: str) -> bool:
@@ -102,7 +102,9 @@ def is_comparable(first: str, second: str) -> bool:
 
 
 def convert(value: float, unit: str, target: str, about: str = "") -> float | None:
-    """None unless certain. The words `about` it tell a temperature from a difference of two."""
+    """Convert a figure, or return None unless the result is certain.
+
+    The words `about` it tell a temperature from a difference of two."""
     if currency_sign(unit) == currency_sign(target):
         return value
     source, wanted = _parse(unit), _parse(target)
@@ -133,7 +135,7 @@ def convert(value: float, unit: str, target: str, about: str = "") -> float | No
 
 
 def converted(value: Value, target: str, about: str = "") -> Value | None:
-    """With its upper end and its step. Its tolerance stays as printed."""
+    """Convert a value with its upper end and its step. Its tolerance stays as printed."""
     unit = value.unit or ""
     ends = [float(end) for end in (value.value, value.upper) if end is not None]
     low, *high = (convert(end, unit, target, about) for end in ends)
@@ -153,7 +155,7 @@ def converted(value: Value, target: str, about: str = "") -> Value | None:
 
 @lru_cache(maxsize=256)
 def implied_nouns(unit: str | None) -> str:
-    """What a figure's unit says of it, so that its label need not."""
+    """Return the nouns that a unit implies, so that a figure's label need not hold them."""
     nouns = WORDS.table("parameters.implied").items()
     return " ".join(
         words for example_unit, words in nouns if unit and is_comparable(unit, example_unit)

@@ -39,12 +39,12 @@ CURRENCY = re.compile(
 )
 PERCENT = re.compile(rf"%|{WORDS.pattern('quantities.percent')}", re.IGNORECASE)
 _SIGN_OF_CODE = {"EUR": "€", "GBP": "£", "INR": "₹", "USD": "US$"}
-"""Only where the sign is that of one currency."""
+"""The signs that belong to only one currency."""
 
 
 @lru_cache(maxsize=4096)
 def currency_sign(unit: str) -> str:
-    """One spelling for a currency that has several. Any other unit stays as it is."""
+    """Return one spelling for a currency that has several. Any other unit stays as it is."""
     named = WORDS.table("quantities.currency_signs").items()
     signs = (sign for pattern, sign in named if re.fullmatch(pattern, unit, re.IGNORECASE))
     return _SIGN_OF_CODE.get(unit) or next(signs, unit)

@@ -23,4 +23,4 @@ class Value:
     step: float | None = field(default=None, compare=False)
     """What its last printed digit is worth, if `value` alone does not show that."""
     printed_unit: str | None = field(default=None, compare=False)
-    """If it was converted."""
+    """The unit that was printed, if the value has been converted."""

@@ -21,12 +21,12 @@ _AT_AN_EDGE = re.compile(
     rf"^\W{{,4}}(?:[\w ]{{1,20}}: )?{_ANY_CODE}(?![\w.]*,? [a-z])(?!\w)"
     rf"|(?:[.\[({{<]|\. ){_ANY_CODE}\W{{,3}}$"
 )
-"""But not where it is the subject or the object of its sentence."""
+"""A code at the start or end of a text, unless it is the sentence's subject or object."""
 _LONGEST_ID_LINE, _LEAST_UNUSED = 120, 3
 _MOSTLY, _LONGEST_SKIP = 0.7, 6
 _MOST_PATTERNS = 5
 _NEAR = 60
-"""In characters."""
+"""The characters on each side of an id that are searched for a word such as "deleted"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Census:
     printed: dict[str, Span]
     """The ids of the winning series, each with a place that prints it."""
     not_found: tuple[str, ...]
-    """Those of them that have no text."""
+    """The printed ids that have no text."""
     unused: dict[str, Span]
     """Ids of no winning series, which stand beside duties that have none."""
     skipped: tuple[str, ...]
@@ -136,7 +136,7 @@ def _touch(first: Block, second: Block) -> bool:
 
 
 def _skipped(labels: Sequence[str]) -> Iterator[str]:
-    """Only of a series that counts by ones. Others leave room on purpose."""
+    """Yield the ids missing from each series that counts by ones. Others leave gaps on purpose."""
     counts: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for label in labels:
         if found := re.fullmatch(r"(.*?)(\d{1,9})", label):
@@ -151,7 +151,7 @@ def _skipped(labels: Sequence[str]) -> Iterator[str]:
 def _mentions(
     tags: set[Label], records: Sequence[PrintedRecord], document: Document
 ) -> dict[str, Span]:
-    """Ids of the same series that have no record, and name no group or part of one that has."""
+    """Find ids of these series that have no record, and are no group or part of one that has."""
     series = {(tag.shape, tag.series) for tag in tags}
     stems = tuple({tag.series for tag in tags})
     known = {record.label.text for record in records}
@@ -173,13 +173,13 @@ def _mentions(
 
 
 def _is_second_name(mention: Span, listed: RecordIndex, document: Document) -> bool:
-    """It opens a row that is listed under another id."""
+    """Whether the mention opens a row that is listed under another id."""
     row = document.blocks[document.position_at(mention.start)]
     return row.cells[:1] == (mention,) and bool(listed.within(row.span))
 
 
 def _is_told_gone(mention: Span, document: Document) -> bool:
-    """As in "Removed R-7" and "R-7 was deleted", where a change log names it."""
+    """Whether a change log withdraws the id, as in "Removed R-7" or "R-7 was deleted"."""
     for match in re.finditer(rf"{re.escape(document[mention])}(?![\w.]?\w)", document.text):
         before = document.text[max(match.start() - _NEAR, 0) : match.start()]
         after = document.text[match.end() : match.end() + _NEAR]

@@ -17,9 +17,9 @@ from factmine_extract.statements.records.senses import Senses
 from factmine_ingest.document import Span
 
 WEIGHTS_FILE = "id_weights.json"
-"""Written by benchmarks/fit_requirements.py."""
+"""The file that benchmarks/fit_requirements.py writes."""
 _TOLD, _LIKE_TOLD = 100, 3
-"""What the user's word adds to a score, which is the logarithm of the odds."""
+"""What a hint from the user adds to a score, which is the logarithm of the odds."""
 _TRACES = "names_other_requirements", "is_under_a_trace_title", "is_named_for_others"
 _CLOSE = 1.0
 _LONG_SCHEME = 8
@@ -44,7 +44,7 @@ class Competition:
         self._families: set[str] = set()
         self._labels: set[str] = set()
         self._won: Counter[Scheme] = Counter()
-        """The number of tags."""
+        """The number of tags that each scheme has won."""
         self._taught = {_taught_by(lesson, readings) for lesson in senses.lessons} - {None}
         told = {reading: self._told(reading) for reading in readings}
         scores = {reading: score_of(reading.features) + told[reading] for reading in readings}
@@ -56,7 +56,7 @@ class Competition:
         self.ranked = sorted(
             readings, key=lambda r: (-(told[r] >= _TOLD), -usual[r.scheme], -scores[r])
         )
-        """The best first. Their records now have a series, which binds if the reading won."""
+        """The readings, best first. Their records now have a series, which binds if it won."""
         for reading in self.ranked:
             reading.features |= self._among_winners(reading)
             self._enter(reading, score_of(reading.features) + told[reading])
@@ -135,7 +135,7 @@ class Competition:
 
 
 def _forerunners(record: PrintedRecord) -> Iterator[str]:
-    """The ids that its own extends and, if it has a duty, the one that it follows."""
+    """Yield the ids that the record's id extends and, if it has a duty, the id before it."""
     label = unpadded(record.label.text)
     yield from (label[:at] for at, mark in enumerate(label) if mark == ".")
     if record.is_firm:
@@ -143,7 +143,9 @@ def _forerunners(record: PrintedRecord) -> Iterator[str]:
 
 
 def _claims(record: PrintedRecord) -> list[tuple[int, Span]]:
-    """Its id and its duty, each with an entry. A closing id may stand in the next one."""
+    """Return the entry and span of a record's id and duty.
+
+    A closing id also claims the next entry, in which it may stand."""
     extent = Span(record.start, record.end)
     claims = [(record.position, extent), (record.duty_position, record.duty or extent)]
     return (
@@ -152,7 +154,7 @@ def _claims(record: PrintedRecord) -> list[tuple[int, Span]]:
 
 
 def _taught_by(lesson: Lesson, readings: Sequence[IdReading]) -> IdReading | None:
-    """Of the readings that have its id, the one that takes it for that of its text."""
+    """Return the reading that best ties the example's id to the example's text."""
     is_after = lesson.printed.start > lesson.text.start
     fitting = {
         reading: (

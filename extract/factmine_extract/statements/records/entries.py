@@ -32,15 +32,17 @@ class RecordEntry:
     span: Span
     name: str
     value: Span
-    """What follows its name."""
+    """The words that follow its name."""
     table: int | None = None
-    """Where its table begins."""
+    """The offset at which its table begins."""
     is_aside: bool = False
     """A note, a rationale or an example."""
 
 
 def entries_of(document: Document, ids: Collection[Label] = ()) -> list[RecordEntry]:
-    """A paragraph is cut before the names of fields that recur, and before more ids like `ids`."""
+    """Cut a document into entries.
+
+    A paragraph is cut before each field name that recurs, and before each further id like `ids`."""
     entries: list[RecordEntry] = []
     table, pending = None, sorted({*_field_starts(document), *_id_starts(document, ids)})[::-1]
     for block in document.blocks:
@@ -60,7 +62,7 @@ def entries_of(document: Document, ids: Collection[Label] = ()) -> list[RecordEn
 
 
 def lines_of(document: Document, block: Block, span: Span) -> list[RecordEntry]:
-    """A cell may hold fields too, each from the start of a line but its first."""
+    """Return the named fields within a cell. Each starts a line other than the first."""
     breaks = [found.end() for found in _BREAK.finditer(document.text, span.start, span.end)]
     starts = [at for at in breaks if _NAMED.match(document.text, at, span.end)]
     ends = [*(start - 1 for start in starts[1:]), span.end]
@@ -70,7 +72,7 @@ def lines_of(document: Document, block: Block, span: Span) -> list[RecordEntry]:
 def card_above(
     record: PrintedRecord, entries: Sequence[RecordEntry], starts: Container[int]
 ) -> Sequence[RecordEntry]:
-    """The fields of its card that stand before its id, unless the table holds several cards."""
+    """Return the fields of a card that precede its id, unless the table holds several cards."""
     table, first = entries[record.position].table, record.position
     while table is not None and record.place is IdPlace.FIELD and first:
         if entries[first - 1].table != table or not entries[first - 1].name:
@@ -82,7 +84,7 @@ def card_above(
 
 
 def _field_starts(document: Document) -> Iterator[int]:
-    """Layout joins lines that are set close, though each opens with the name of a field."""
+    """Find where recurring field names open a line, since layout joins lines that are close."""
     text = document.text
     lines = {anchor.start for anchor in document.anchors} | {m.end() for m in _BREAK.finditer(text)}
     named = [found for at in lines if (found := _NAMED.match(text, at)) and text[at - 1].isspace()]

@@ -10,7 +10,7 @@ from factmine_ingest.bulk.matching import compile_regex
 from factmine_ingest.document import Document, Span
 
 _NEAR, _FARTHEST_ID = 200, 3000
-"""In characters, from an id to its text."""
+"""Distances in characters from an id to its text."""
 _LONGEST_TEXT = 20_000
 
 
@@ -20,7 +20,7 @@ class Lesson:
 
     label: Label
     printed: Span
-    """Its id."""
+    """The place where its id is printed."""
     text: Span
 
 
@@ -31,7 +31,7 @@ def label_of(example: Example) -> Label:
 
 
 def lesson_of(example: Example, document: Document) -> Lesson | None:
-    """The first place at which its words stand near its id. None if there is none."""
+    """Find the first place at which an example's words stand near its id, if there is one."""
     label = label_of(example)
     ids = printings(label, document)
     for flags in (re.NOFLAG, re.IGNORECASE) if ids else ():
@@ -62,7 +62,7 @@ def printings(label: Label, document: Document) -> list[Span]:
 
 
 def worded(words: str, flags: re.RegexFlag = re.IGNORECASE) -> re.Pattern[str]:
-    """People copy words with other spaces, quotation marks and bullets than the file has."""
+    """Make a pattern for copied words, whose spaces, quotes and bullets may not be the file's."""
     pattern = r"\W*".join(map(re.escape, re.findall(r"\w+", words)))
     return re.compile(rf"(?<!\w){pattern}(?!\w)[^\w\s\[(]*", flags)
 
@@ -73,7 +73,7 @@ def _end_after(first: re.Match[str], ending: re.Pattern[str], text: str) -> re.M
 
 
 class ToldIds:
-    """Those that fit the user's pattern, or are like the id of an example."""
+    """The ids that fit the user's pattern, or are like the id of an example."""
 
     def __init__(self, hints: Hints) -> None:
         labels = [label for label in map(label_of, hints.examples) if label.style is Style.TAG]
@@ -82,7 +82,7 @@ class ToldIds:
         self._any = compile_regex("|".join(f"(?:{p})" for p in patterns)) if patterns else None
 
     def fits_pattern(self, label: Label) -> bool | None:
-        """None if no pattern was given."""
+        """Whether the label fits the user's pattern, or None if no pattern was given."""
         return bool(self._given.fullmatch(label.text.encode())) if self._given else None
 
     def within(self, text: str) -> Iterator[tuple[Label, int, int]]:

@@ -21,17 +21,17 @@ from factmine_ingest.document import Document, Kind, Span
 from factmine_ingest.locators import Unit
 
 _LONGEST_STRETCH = 150
-"""In entries."""
+"""The most entries after an id that can belong to its record."""
 
 
 def find_records(senses: Senses) -> list[PrintedRecord]:
-    """In the order of the document. Those of other series than requirements have only their id."""
+    """Return the records in document order. One that is no requirement has only its id."""
     entries, readings = ranked_readings(senses)
     won = {record.label.text for reading in readings for record in reading.records if record.binds}
     candidates = [record for reading in readings for record in reading.records if record.series]
 
     def is_repeat(loser: PrintedRecord) -> bool:
-        """As in an index. Numbers that open paragraphs may only have begun afresh."""
+        """Whether it repeats a winner's id, as in an index. Paragraph numbers may restart."""
         is_listed = loser.place is IdPlace.COLUMN and loser.label.style is Style.CLAUSE
         return loser.label.text in won and (is_listed or loser.label.style is Style.TAG)
 
@@ -56,7 +56,10 @@ def find_records(senses: Senses) -> list[PrintedRecord]:
 
 
 def ranked_readings(senses: Senses) -> tuple[list[RecordEntry], list[IdReading]]:
-    """Where records were set so close that they were read as one, the winners' ids part them."""
+    """Return the entries and the readings of their ids, best first.
+
+    If records were set so close that they were read as one, the entries are cut at the winners' ids
+    and read again."""
     entries = entries_of(senses.document)
     readings = _competed(senses, entries)
     opening = {
@@ -94,12 +97,12 @@ def _competed(senses: Senses, entries: list[RecordEntry]) -> list[IdReading]:
 
 
 def _prominence(loser: PrintedRecord) -> tuple[bool, int]:
-    """A row is that of the id in its first column, unless that only counts."""
+    """Rank a row's ids: the leftmost is the row's id, unless it is only a counter."""
     return loser.label.style is not Style.COUNTER, -(loser.id_cell.start if loser.id_cell else 0)
 
 
 def _keeps_its_number(loser: PrintedRecord) -> bool:
-    """It is no requirement's id, but still no part of the words after it."""
+    """Whether an id that lost is still a label, and no part of the words after it."""
     opens = loser.place in (IdPlace.LEADING, IdPlace.COLUMN, IdPlace.HEADING)
     return opens and not loser.is_subject and " " not in loser.label.text
 
@@ -123,7 +126,7 @@ def _fill(records: list[PrintedRecord], entries: list[RecordEntry], senses: Sens
 
 
 def _before_unread(record: PrintedRecord, stretch: Stretch, document: Document) -> Stretch:
-    """What follows a page that was not read may belong to another record."""
+    """Cut the stretch at the first unread page. What follows may belong to another record."""
     unread = {*document.unselected, *(number for gap in document.gaps for number in gap.numbers)}
     if not unread or document.unit is not Unit.PAGE:
         return stretch
@@ -133,12 +136,12 @@ def _before_unread(record: PrintedRecord, stretch: Stretch, document: Document) 
 
 
 def _within_section(stretch: Stretch) -> Stretch:
-    """The name of a field may be set as a heading, but has no number."""
+    """Cut the stretch at the next heading, unless that is the name of a field."""
     return list(takewhile(lambda e: e.block.kind is not Kind.HEADING or bool(e.name), stretch))
 
 
 def _outermost(records: Sequence[PrintedRecord]) -> Iterator[PrintedRecord]:
-    """An id inside a requirement is a reference, or numbers a part of it."""
+    """Drop the losing ids inside a requirement: they are references, or number its parts."""
     reached = 0
     for record in records:
         if record.binds or record.start >= reached:

@@ -22,7 +22,7 @@ class Example:
     label: str
     first: str
     last: str = ""
-    """Empty if `first` is all of the text."""
+    """It is empty if `first` is all of the text."""
 
     @classmethod
     def of(cls, label: str, text: str) -> "Example":
@@ -40,7 +40,7 @@ class Hints:
     id_pattern: str | None = None
     """An RE2 expression that matches a whole id. No other series is then one of requirements."""
     columns: tuple[tuple[ColumnRole, str], ...] = ()
-    """Each with the name of a column, or of a record's field, in any letter case."""
+    """Each role with the name of its column, or of a record's field, in any letter case."""
     examples: tuple[Example, ...] = ()
 
     def role_of(self, name: str) -> ColumnRole | None:

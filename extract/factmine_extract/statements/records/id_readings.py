@@ -26,18 +26,18 @@ from factmine_ingest.document import Document, Kind, Span
 
 Features = dict[str, float]
 Scheme = tuple[object, ...]
-"""Shared by the series whose ids have one shape, and stand in one place."""
+"""A key shared by the series whose ids have one shape, and stand in one place."""
 _TRACING = WORDS.phrases("statements.tracing_titles")
 _BORROWED = 1
-"""In records: how much the other series of its scheme say about a short one."""
+"""The weight, in records, that a whole scheme has in the features of one of its series."""
 _LONG_SCHEME = 20
 _OPENING_ENTRIES, _FARTHEST_FIELD = 2, 14
-"""From an id: the entries with no name that may hold its duty, and those with one."""
+"""How many entries after an id may hold its duty: unnamed ones, and named fields."""
 
 
 @dataclass(slots=True, eq=False)
 class IdReading:
-    """That the ids of one series, printed in one place, are those of requirements."""
+    """The guess that the ids of one series, printed in one place, are those of requirements."""
 
     records: list[PrintedRecord]
     features: Features
@@ -48,7 +48,7 @@ class IdReading:
 def readings_of(
     sighted: Sequence[PrintedRecord], entries: Sequence[RecordEntry], senses: Senses
 ) -> list[IdReading]:
-    """`sighted` are in the order of the document."""
+    """Group the `sighted` ids, which are in document order, into readings with features."""
     offsets = [entry.span.start for entry in entries]
     for records in _grouped(sighted)[1].values():
         starts = {record.position for record in records}
@@ -86,7 +86,7 @@ def readings_of(
 def _grouped(
     sighted: Sequence[PrintedRecord],
 ) -> tuple[dict[tuple[Scheme, str], list[PrintedRecord]], dict[Scheme, list[PrintedRecord]]]:
-    """By series, and by scheme."""
+    """Group the records by series, and by scheme."""
     series: dict[tuple[Scheme, str], list[PrintedRecord]] = defaultdict(list)
     schemes: dict[Scheme, list[PrintedRecord]] = defaultdict(list)
     for r in sighted:
@@ -106,7 +106,7 @@ def _grouped(
 def _first_look(
     record: PrintedRecord, entries: Sequence[RecordEntry], starts: set[int], senses: Senses
 ) -> None:
-    """At its text, before its bounds are known."""
+    """Find a record's duty and how firm it is, before the record's bounds are known."""
     document = senses.document
     spans = list(record.text)
     is_open = not spans or leads_in(document[spans[-1]]) or record.place is IdPlace.FIELD
@@ -122,7 +122,7 @@ def _first_look(
 
 
 def _inherit_duties(sighted: Sequence[PrintedRecord], document: Document) -> None:
-    """A numbered item completes the paragraph that it extends, if that leads in to it."""
+    """Give a numbered item the duty of the paragraph that it extends, if that leads in to it."""
     lead_ins: dict[str, PrintedRecord] = {}
     for record in (r for r in sighted if r.place.side is IdSide.OPENS):
         lead_in = lead_ins.get(record.label.text.rpartition(".")[0])
@@ -152,7 +152,7 @@ def _near(
 def _near_fields(
     record: PrintedRecord, entries: Sequence[RecordEntry], starts: set[int], senses: Senses
 ) -> Iterator[Span]:
-    """A long title reads like a sentence. Then the text has a field, or the next paragraph."""
+    """Yield the text field or next paragraph, in case the words by the id are a long title."""
     if record.place is IdPlace.LEADING:
         is_title = senses.document[record.text[0]][-1] != "."
         for n, entry in enumerate(_near(record, entries, starts, senses)):
@@ -181,7 +181,7 @@ class _ReadingSigns:
                 self._tagged[record.position].add(record.label.family)
 
     def shares(self, records: list[PrintedRecord]) -> tuple[int, Features]:
-        """The number of its ids, and of those the share that has each mark."""
+        """Return the number of distinct ids, and the share of them that has each mark."""
         best: dict[tuple[str, int], PrintedRecord] = {}
         for record in records:
             key = self._identity(record)
@@ -197,7 +197,7 @@ class _ReadingSigns:
         return len(best), shares | {"repeats_ids": 1 - len(best) / alike}
 
     def _identity(self, record: PrintedRecord) -> tuple[str, int]:
-        """Ids may start again in each section, but are then set off."""
+        """Tell ids apart. Those that are set off may start again in each section."""
         restarts = record.is_set_off and record.obliges and record.place.side is not IdSide.CLOSES
         section = bisect_left(self._headings, record.position) if restarts else 0
         return record.label.text, section
@@ -305,7 +305,7 @@ class _ReadingSigns:
 
 
 def _traced_rows(sighted: Sequence[PrintedRecord], document: Document) -> set[int]:
-    """Those that set an id of their own beside that of a requirement which stands elsewhere."""
+    """Find the rows that set their id beside that of a requirement which stands elsewhere."""
     ids = [r for r in sighted if r.label.style is not Style.COUNTER and not r.is_subject]
     rows = {r.position: r for r in reversed(ids) if r.place is IdPlace.COLUMN}
     defining = chain((r for r in ids if r.place is not IdPlace.COLUMN), reversed(rows.values()))
@@ -324,7 +324,7 @@ def _traced_rows(sighted: Sequence[PrintedRecord], document: Document) -> set[in
 
 
 def _disorder(labels: Iterable[str]) -> float:
-    """The share of steps back, but for those to the start of a count."""
+    """Measure how often the numbers step back, other than to the start of a count."""
     numbers = [[int(n[-9:]) for n in re.findall(r"\d+", label)] for label in labels]
     back = sum(b < a and b[-1:] > [1] for a, b in pairwise(numbers))
     return min(2 * back / len(numbers), 1)

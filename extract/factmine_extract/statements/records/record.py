@@ -49,7 +49,7 @@ class RecordState(Enum):
 
 @dataclass(slots=True, eq=False)
 class Series:
-    """What became of one reading."""
+    """The outcome of one reading."""
 
     score: float
     """The logarithm of the odds that its ids are those of requirements."""
@@ -59,7 +59,7 @@ class Series:
     """Its rows hold the requirements of another document, to trace them to those of this."""
     size: int = 0
     rival: "PrintedRecord | None" = None
-    """Of a reading that gives its text other ids, and scores nearly as much."""
+    """A record of another reading that gives this text other ids, and scores nearly as much."""
 
 
 @dataclass(slots=True, eq=False)
@@ -67,7 +67,7 @@ class PrintedRecord:
     label: Label
     place: IdPlace
     position: int
-    """Of the entry that holds its id."""
+    """The index of the entry that holds its id."""
     start: int
     end: int
     text: list[Span] = field(default_factory=list)
@@ -83,13 +83,13 @@ class PrintedRecord:
     """Other places that give part of its text."""
     id_cell: Span | None = None
     columns: list[str] = field(default_factory=list)
-    """The names of those of its table, which may stand on an earlier page."""
+    """The column names of its table, which may stand on an earlier page."""
     slot: str = ""
     """The name of the column or field that holds its id."""
     share_of_rows: float = 1
-    """Of those in its table that have any id, the share with one in its column."""
+    """Of the rows of its table that have any id, the share with one in its column."""
     room: list[Span] = field(default_factory=list)
-    """All that a closing id could stand for."""
+    """All the text that a closing id could stand for."""
     duty: Span | None = None
     """Its first piece that obliges or, failing that, says anything."""
     duty_position: int = 0
@@ -118,7 +118,7 @@ class PrintedRecord:
 
     @property
     def rank(self) -> tuple[bool, ...]:
-        """Of the places that print one id, the highest is where it is defined."""
+        """Of the places that print one id, the one with the highest rank defines it."""
         return self.binds, self.obliges, self.is_statement
 
     def holds(self, span: Span) -> bool:
@@ -126,19 +126,19 @@ class PrintedRecord:
 
 
 class RecordIndex:
-    """Records by their place."""
+    """An index of records by their place in the text."""
 
     def __init__(self, records: Sequence[PrintedRecord]) -> None:
         self._records = records
         self._worded = sorted((r for r in records if r.text), key=lambda record: record.text[0])
 
     def within(self, span: Span) -> Sequence[PrintedRecord]:
-        """Those that reach into it."""
+        """Return the records that overlap the span."""
         first = bisect_right(self._records, span.start, key=lambda record: record.end)
         return self._records[first : bisect_left(self._records, span.end, key=lambda r: r.start)]
 
     def cut(self, span: Span, document: Document) -> list[tuple[Label | None, Span]]:
-        """A block or a cell, as the texts that begin in it and what stands between them."""
+        """Cut a block or a cell into the records' texts, with labels, and what lies between."""
         first = bisect_left(self._worded, span.start, key=lambda record: record.text[0].start)
         last = bisect_left(self._worded, span.end, key=lambda record: record.text[0].start)
         parts: list[tuple[Label | None, Span]] = []

@@ -26,16 +26,16 @@ from factmine_ingest.locators import PageBox
 from factmine_ingest.markers import CAPTION, LIST_NUMBER
 
 _FARTHEST_FIELD = 25
-"""In entries, from the id."""
+"""The most entries between an id and one of its fields."""
 _MOST_PARAMETERS = 20
 _PARAMETERS = "Parameters"
 _LONGEST_TABLE = 300
-"""In characters."""
+"""The most characters in a table that counts as part of a record's text."""
 _WIDEST_CARD = 2
 _INDENT = 8, 150
-"""In points from the body's margin. Less is no indent, and more is another column."""
+"""The range of an indent, in points from the margin. More than that is another column."""
 _MARGIN_MARK = re.compile(r"[(\[/][A-Z](?:,? ?[A-Z]){,3}[)\]/]")
-"""As in "(M)" or "[A, T]", on a line of its own."""
+"""A mark such as "(M)" or "[A, T]", on a line of its own."""
 _CLOSED = re.compile(r"[.!?][\"'”’)\]⁰¹²³⁴-⁹]*(?: ?\([^()]{1,40}\))?$")
 
 
@@ -77,7 +77,7 @@ class Bounds:
     def fill(
         self, record: PrintedRecord, before: Stretch, after: Stretch, layout: RecordLayout
     ) -> None:
-        """`before` is what stands above its id in the same card."""
+        """Set a record's bounds, text, title and fields. `before` is its card above its id."""
         layout = replace(layout, has_closer=True) if record.is_enclosed else layout
         fields = [_RecordField(entry.name, [entry.value], entry.is_aside) for entry in before]
         record.start = before[0].span.start if before else record.start
@@ -164,7 +164,7 @@ class Bounds:
         )
 
     def _part_cell(self, record: PrintedRecord) -> None:
-        """Its text ends where a note begins in its cell."""
+        """End a record's text where a note begins in its cell."""
         if notes := notes_in_cell(record, self._entries, self._document):
             start = record.text[0].start
             kept = self._document[Span(start, notes[0].span.start)].rstrip()
@@ -172,7 +172,9 @@ class Bounds:
             record.notes = [(line.name, line.value) for line in notes]
 
     def _within_reach(self, record: PrintedRecord, stretch: Stretch) -> Stretch:
-        """A row ends with its table, unless layout has ended that in the middle of a cell."""
+        """Return the entries that the record may take.
+
+        A row ends with its table, unless layout has ended the table in the middle of a cell."""
         if record.place.side is IdSide.CLOSES and record.text:
             id_entry = self._entries[record.position].span
             is_open = leads_in(self._document[id_entry]) or leads_in(
@@ -192,7 +194,7 @@ class Bounds:
         return self._document[entry.span]
 
     def _last_sure(self, record: PrintedRecord, stretch: Stretch, layout: RecordLayout) -> int:
-        """Of the last entry that is the record's by its closing mark or its usual name."""
+        """Return the index of the last entry that a closing mark or a usual name ties to it."""
         if record.place is IdPlace.COLUMN:
             return -1
         if layout.runs_to_next_id:
@@ -220,14 +222,14 @@ class Bounds:
         )
 
     def _is_listed_row(self, record: PrintedRecord, last: RecordEntry, entry: RecordEntry) -> bool:
-        """A table that the text leads in to is part of it."""
+        """Whether the entry is a row of a table that the text leads in to, and so part of it."""
         if entry.table in (None, self._entries[record.position].table) or not record.text:
             return False
         before = self._document[record.text[-1]]
         return entry.table == last.table or leads_in(before) or bool(CAPTION.match(before))
 
     def _is_long_table(self, entry: RecordEntry, stretch: Stretch) -> bool:
-        """On one line, nobody could read it. It stays with the fact, in rows."""
+        """Whether the table is too long to read on one line. It is then kept as a field."""
         rows = [self._text(other) for other in stretch if other.table == entry.table]
         return sum(map(len, rows)) > _LONGEST_TABLE and not any(map(self._senses.binds, rows))
 
@@ -264,7 +266,7 @@ class Bounds:
     def _resumes_list(
         self, entry: RecordEntry, last: _RecordField, record: PrintedRecord, items: OpenList
     ) -> bool:
-        """A note may stand between two items."""
+        """Whether the entry goes on with the text's list, after a note between two items."""
         has_list = not last.pieces or self._document[last.pieces[-1]].endswith(":")
         is_own_list = len(last.pieces) > 1 or has_list
         is_open = bool(record.text) and (
@@ -313,7 +315,7 @@ class Bounds:
         return is_set_apart or adds(self._text(entry))
 
     def _left(self, span: Span) -> float:
-        """Of its last line, which no hanging number or first indent shifts."""
+        """Return the left edge of the last line, which no hanging number or indent shifts."""
         places = self._document.located(span)
         return min((p.box[0] for _, p in places[-2:] if isinstance(p, PageBox)), default=0)
 
@@ -399,7 +401,7 @@ class Bounds:
             record.title = above.span
 
     def _drop_own_number(self, record: PrintedRecord) -> None:
-        """The letter of a lone item says where it stands, which its clause tells."""
+        """Drop the letter of a lone item from the text, since its clause already gives it."""
         marks = [LIST_NUMBER.match(self._document.text, s.start, s.end) for s in record.text]
         if marks and marks[0] and not any(m and _is_next(marks[0][0], m[0]) for m in marks[1:]):
             record.text[0] = Span(marks[0].end() + 1, record.text[0].end)
@@ -412,7 +414,7 @@ def _is_enclosed_row(entry: RecordEntry, layout: RecordLayout) -> bool:
 
 
 def _add_field(name: str, entry: RecordEntry, fields: list[_RecordField]) -> list[Span]:
-    """Returns its pieces. The rows of a table of parameters make one field."""
+    """Add a field and return its pieces. The rows of a table of parameters make one field."""
     is_parameter = name == _PARAMETERS
     if not (is_parameter and fields and fields[-1].name == name):
         is_aside = entry.is_aside or is_parameter or ASIDE_NAME.search(name) is not None

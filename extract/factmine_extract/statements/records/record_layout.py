@@ -13,10 +13,10 @@ from factmine_extract.text.sentences import split_sentences
 from factmine_ingest.document import Document, Kind, Span
 
 _SOME, _MOST = 0.15, 0.6
-"""Of the records, the shares that make a name a field, and anything else usual."""
+"""The shares of records that make a name a field, and that make any trait usual."""
 _LONGEST_BARE_NAME = 3
 _LONGEST_RUN_IN = 7
-"""Both in words."""
+"""Both lengths are in words."""
 CLOSER = re.compile(
     r"\s*(?:[^\w\s.,;:!?()\[\]\"'“”‘’«»%°*/<>=+&#$€£…–—-]|\[[^\w\s.…]{1,3}\]|<=)\s*(?:\(([^()]*)\))?$"
 )
@@ -29,16 +29,16 @@ Stretch = Sequence[RecordEntry]
 @dataclass(frozen=True, slots=True)
 class RecordLayout:
     names: frozenset[str]
-    """Of its fields, in lower case."""
+    """The names of its fields, in lower case."""
     usual_names: frozenset[str]
-    """Those that most records have, so that all before them belongs to the record."""
+    """The names that most records have, so that all before them belongs to the record."""
     has_closer: bool
     has_notes_in_cells: bool
     is_titled_after_id: bool
     is_titled_above: bool
     is_titled_in_line: bool
     runs_to_next_id: bool = False
-    """Or to the next heading. Only an example shows this."""
+    """A record runs to the next id or heading. Only an example can show this."""
 
 
 def layout_of(
@@ -76,7 +76,7 @@ def layout_of(
 def notes_in_cell(
     record: PrintedRecord, entries: Sequence[RecordEntry], document: Document
 ) -> list[RecordEntry]:
-    """The named lines of the cell with its text, from the first that names a note."""
+    """Return the named lines of the text's cell, from the first that names a note."""
     if record.place is not IdPlace.COLUMN or len(record.text) != 1:
         return []
     lines = lines_of(document, entries[record.position].block, record.text[0])
@@ -84,7 +84,7 @@ def notes_in_cell(
 
 
 def run_in_title(text: Span, senses: Senses) -> tuple[Span, Span] | None:
-    """A few words that oblige to nothing, and the sentences after them."""
+    """Split a text into a short title that lays down nothing and the duty after it."""
     document = senses.document
     colon = re.match(r"([^.:\n]+)(?::| [-–—])\s+(?=[A-Z])", document[text])
     sentences = split_sentences(document.text, text)

@@ -10,9 +10,9 @@ from factmine_extract.text.tokens import words
 from factmine_ingest.document import Span
 
 _SAME_MATTER = 0.6
-"""Of the shorter text's words, the share that the longer must hold."""
+"""The share of the shorter text's words that the longer must hold."""
 _LEAST_WORDS = 5
-"""Fewer may be the same by chance."""
+"""Texts with fewer words may be the same by chance."""
 
 
 def settle_repeats(records: Sequence[PrintedRecord], senses: Senses) -> None:
@@ -39,7 +39,7 @@ def settle_repeats(records: Sequence[PrintedRecord], senses: Senses) -> None:
 
 
 def _name_mapped_rows(records: Sequence[PrintedRecord], senses: Senses) -> None:
-    """A table that maps requirements to another scheme does not rename them."""
+    """Give a requirement's id to each row that only maps it to another scheme."""
     document = senses.document
     labels = {r.label for r in records if r.place is not IdPlace.COLUMN}
     texts = {
@@ -63,7 +63,9 @@ def _name_mapped_rows(records: Sequence[PrintedRecord], senses: Senses) -> None:
 def _is_mention(
     record: PrintedRecord, defining: PrintedRecord, worded: dict[PrintedRecord, list[str]]
 ) -> bool:
-    """Otherwise it is listed too. The gate merges equal words; others are a second rule."""
+    """Whether the record only refers to the defining one.
+
+    If not, it is listed too: the gate merges equal words, and other words are a second rule."""
     record_words, defining_words = worded[record], worded[defining]
     style = record.label.style
     is_number = style is Style.COUNTER or (
@@ -86,5 +88,5 @@ def _is_part(part: list[str], whole: list[str]) -> bool:
 
 
 def _is_traced(record: PrintedRecord) -> bool:
-    """Where a text and a table print the same, the table is the annex."""
+    """Whether it is a row. Where prose and a table print the same, the table is the annex."""
     return record.place is IdPlace.COLUMN

@@ -21,7 +21,7 @@ from factmine_ingest.markers import LIST_NUMBER, ends_sentence
 from factmine_ingest.tables import Table
 
 _SAMPLE = 60
-"""Rows, by which a column is judged."""
+"""The number of rows by which a column is judged."""
 _MOST = 0.6
 _USER_SAYS = 10
 _MATRIX_COLUMN = WORDS.phrases("statements.matrix_columns")
@@ -40,14 +40,14 @@ class _ColumnRoles:
 
 
 class RecordTables:
-    """Is given each table in turn, since one with no header may go on from the one before."""
+    """A reader that takes tables in order, since one with no header may continue the last."""
 
     def __init__(self, senses: Senses) -> None:
         self._senses, self._document = senses, senses.document
         self._last_names: list[str] = []
 
     def records(self, table: Table) -> list[PrintedRecord]:
-        """None if the table is a card, or has no column of ids."""
+        """Return a table's records. A card, or a table with no column of ids, has none."""
         rows, headers, width = table.rows, table.header, table.width
         names = stacked_names(self._document, table)
         if not headers and len(self._last_names) == width:
@@ -97,7 +97,7 @@ class RecordTables:
         return alike > len(filled) / 2 and (may_count or not is_counted)
 
     def _id_in(self, cell: str, role: ColumnRole | None) -> tuple[Label, int] | None:
-        """With the place in the cell of any words after it."""
+        """Return the id in a cell, and the offset of any text after it."""
         for label, start, end in self._senses.told_ids.within(cell):
             if start < 2 and len(cell) - end < 2:
                 return label, len(cell)
@@ -193,12 +193,12 @@ class RecordTables:
         return record
 
     def _outranks(self, text: Span | None, after_id: str) -> bool:
-        """Then the words beside the id are its title."""
+        """Whether the text column holds the duty, so that the words by the id are a title."""
         obliges = self._senses.obliges
         return bool(text and obliges(self._document[text]) and not obliges(after_id))
 
     def _text_in(self, row: Block, roles: _ColumnRoles, *, is_named: bool) -> Span | None:
-        """A list of things, such as a schedule, may lay something down in a remark."""
+        """Return the cell with a row's text. In a list of things, that may be a remark."""
         text = _span_at(row, roles.text)
         if text is None or is_named or self._senses.is_statement(self._document[text]):
             return text
@@ -241,7 +241,7 @@ def _is_filled(cell: Span) -> bool:
 
 
 def _span_at(row: Block, index: int | None) -> Span | None:
-    """A cell merged down counts in each of its rows, but one merged across is another column's."""
+    """Return a row's cell. One merged down counts in each row, but one merged across only once."""
     if index is None or index >= len(row.cells):
         return None
     cell = row.filled[index]

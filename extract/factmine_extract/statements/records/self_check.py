@@ -12,9 +12,9 @@ from factmine_extract.statements.records.record import IdSide, PrintedRecord, Re
 from factmine_ingest.document import Document, Kind
 
 _LEAST, _SHARE = 4, 0.25
-"""So many of a scheme's ids, and so large a share, must be amiss."""
+"""The least number, and the least share, of a scheme's ids that must be amiss."""
 _LIKELY = 1.0
-"""A score."""
+"""The score from which a reading is trusted."""
 _WORD = re.compile(r"(?<![\w./-])[^\W\d_]{2,}(?![\w/-])")
 
 
@@ -22,7 +22,7 @@ _WORD = re.compile(r"(?<![\w./-])[^\W\d_]{2,}(?![\w/-])")
 class ReadingDoubt:
     why: str
     shape: str | None = None
-    """Of the ids that it concerns. With none, it concerns every requirement of the file."""
+    """The shape of the ids concerned, or None if it concerns every requirement of the file."""
 
 
 def doubts_of(
@@ -35,7 +35,7 @@ def doubts_of(
         if record.state is RecordState.LISTED:
             schemes[record.label.shape].append(record)
     is_all_read = not (document.gaps or document.unselected)
-    # One that a sentence names may well be another document's.
+    # An id that a sentence names may well be another document's.
     openings = {block.span.start + bracket for block in document.blocks for bracket in (0, 1)}
     missing = Counter(
         Label(label, Style.TAG).shape
@@ -53,7 +53,7 @@ def doubts_of(
 def _faults(
     records: list[PrintedRecord], missing: int, headings: list[int], document: Document
 ) -> Iterator[tuple[int, str]]:
-    """Each with the number of ids that have it."""
+    """Yield each possible fault of a scheme, with the number of ids that have it."""
     series = [record.series for record in records if record.series and not record.series.is_told]
     rivals = [winner.rival.label.text for winner in series if winner.rival]
     yield len(rivals), f"may as well be others, like {next(iter(rivals), '')}"

@@ -19,11 +19,11 @@ from factmine_ingest.markers import LIST_NUMBER, OBLIGATION, ends_sentence
 
 _LEAST_WORDS = 3
 _SHORT_WORD = 4
-"""In letters."""
+"""The most letters in a word that a title may leave in lower case."""
 _LONGEST_TITLE = 14
-"""In words."""
+"""The most words in a title."""
 _OPENING = 1500
-"""In characters. A record shows within them whether it obliges."""
+"""The number of characters within which a record shows whether it obliges."""
 _GONE = WORDS.pattern("requirements.removed")
 _WITHDRAWN = WORDS.pattern("statements.withdrawn")
 _MARKED_WITHDRAWN = re.compile(
@@ -33,9 +33,9 @@ _MARKED_WITHDRAWN = re.compile(
 )
 _COLON = re.compile(r":(?: ?\(\w{1,2}\))?$")
 _MARK = re.compile(r" ?\(\w{1,2}\)$")
-"""As in "(M)", after a sentence."""
+"""A mark such as "(M)", after a sentence."""
 _LONGEST_STUB = 8
-"""In words."""
+"""The most words in a note that stands for a withdrawn text."""
 _SAYS_WHY_GONE = re.compile(rf"{_WITHDRAWN} {WORDS.pattern('statements.after_withdrawn')}\b", re.I)
 _QUOTED_DEFINITION = re.compile(
     rf"[\"“‘][^\"”’]{{1,80}}[\"”’] {WORDS.pattern('agreements.means')}\b"
@@ -63,7 +63,7 @@ class Senses:
 
     @cached_property
     def duty_offsets(self) -> list[int]:
-        """Where the document says "shall" or the like."""
+        """The offsets at which the document says "shall" or the like."""
         return [found.start() for found in OBLIGATION.finditer(self.document.text)]
 
     @cached_property
@@ -77,7 +77,7 @@ class Senses:
 
     @cached_property
     def shown_columns(self) -> dict[int, int]:
-        """By the width of a table, the column in which an example ends."""
+        """The column in which an example ends, by the width of its table."""
         return {
             len(block.cells): index
             for lesson in self.lessons
@@ -88,7 +88,7 @@ class Senses:
         }
 
     def pieces_of(self, span: Span) -> list[Span]:
-        """Its part of each block."""
+        """Cut a span into its part of each block."""
         blocks = (b.span for b in self.document.blocks if b.span.overlaps(span))
         return [Span(max(own.start, span.start), min(own.end, span.end)) for own in blocks]
 
@@ -96,7 +96,7 @@ class Senses:
         return self._force_of(text[:_OPENING]) > 0
 
     def binds(self, text: str) -> bool:
-        """Firmly, as "may" and an imperative do not."""
+        """Whether the text obliges firmly, as "may" and an imperative do not."""
         return self._force_of(text[:_OPENING]) > 1
 
     def permits(self, text: str) -> bool:
@@ -104,7 +104,7 @@ class Senses:
 
     @cached_property
     def _force_of(self) -> Callable[[str], int]:
-        """Each reading looks at the same texts."""
+        """A cached function, since each reading asks about the same texts."""
 
         def force_of(text: str) -> int:
             if modals := normative_modals(text, self.language, self.convention):
@@ -115,7 +115,7 @@ class Senses:
         return cache(force_of)
 
     def is_statement(self, text: str) -> bool:
-        """As against a title."""
+        """Whether the text is a statement rather than a title."""
         text = _MARK.sub("", text)
         count = text.count(" ") + 1
         if count < _LEAST_WORDS:
@@ -126,7 +126,7 @@ class Senses:
         return not is_title_case(text) and (is_firm or count > _LONGEST_TITLE)
 
     def role_of(self, name: str) -> ColumnRole | None:
-        """Of a column or a field, by the user's word or else by its name."""
+        """Return the role of a column or a field, from the user's hints or else its name."""
         if role := self.hints.role_of(name):
             return role
         if ASIDE_NAME.search(name) and not _ALSO_REQUIREMENTS.search(name):
@@ -139,7 +139,7 @@ class Senses:
 
 
 def is_title_case(text: str) -> bool:
-    """Short words aside."""
+    """Whether all long words have capitals, and none is a word such as "shall"."""
     long = [word for word in text.split() if len(word) > _SHORT_WORD and word[0].isalpha()]
     return all(word[0].isupper() for word in long) and not OBLIGATION.search(text)
 

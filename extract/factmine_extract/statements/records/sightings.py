@@ -30,7 +30,7 @@ from factmine_ingest.markers import LIST_NUMBER, OBLIGATION
 
 _ORNAMENT = re.compile(r"[^\w\s\[(<{«\"“'‘/]{1,3}\s*")
 _REMARK = re.compile(r"[\[({](?:([^:()\[\]]{1,30}): ?)?([^()\[\]{}]{1,60})[\])}]:?\s*(?=[^a-z]|$)")
-"""After an id, as in "(Priority: 2)" or "{DRAFT}"."""
+"""A remark after an id, such as "(Priority: 2)" or "{DRAFT}"."""
 _WORD = re.compile(r"(?<![\w./-])[^\W\d_]{3,}(?![\w/-])")
 _REFERENCE = re.compile(r"\w[-_.]\w*\d")
 _OPENER = re.compile(r"\s*[⌈⌜]\s*")
@@ -91,7 +91,7 @@ class Sightings:
         )
 
     def in_margins(self) -> Iterator[PrintedRecord]:
-        """An id beside a paragraph, which reading by lines has put in the middle of it."""
+        """Yield the ids in a margin, which reading by lines has put inside a paragraph."""
         document = self._document
         anchors = document.anchors if document.unit is Unit.PAGE else ()
         ends = [*(later.start for later in anchors[2:]), len(document.text)]
@@ -180,7 +180,7 @@ class Sightings:
     def _under_text(
         self, position: int, printed: PrintedLabel, text: str
     ) -> Iterator[PrintedRecord]:
-        """An id that opens a paragraph may close the one before, from which a line's end cut it."""
+        """Sight an opening id as closing the paragraph before, since a line end may part them."""
         above, entry = self._entries[position - 1], self._entries[position]
         before, rest = self._document[above.span], text[printed.end :].strip(" .")
         if not position or above.block.kind is Kind.HEADING or above.table != entry.table:
@@ -196,7 +196,7 @@ class Sightings:
             yield record
 
     def closing(self, position: int, first: int = 0) -> Iterator[PrintedRecord]:
-        """The ids after an entry's sentences, or right after their modal verbs."""
+        """Yield the ids after an entry's sentences, or right after their modal verbs."""
         entry = self._entries[position]
         text, origin = self._document[entry.span], entry.span.start
         told = {tag.start: tag for tag in self._told(text)}
@@ -251,7 +251,7 @@ class Sightings:
         return record
 
     def _list_above(self, position: int) -> list[Span]:
-        """An id after the last item is that of the whole list, if nothing else in it has one."""
+        """Return the list that an id after its last item stands for, if no item has another."""
         above: list[Span] = []
         is_cut = not self._senses.obliges(self._document[self._entries[position].span])
         is_last = (self._is_item(position) or is_cut) and not self._is_item(position + 1)
@@ -270,7 +270,7 @@ class Sightings:
         return position < len(self._entries) and self._entries[position].block.kind is Kind.ITEM
 
     def _tagged_sentences(self, span: Span) -> Span:
-        """The obliging sentences nearest before the id, with those that they depend on."""
+        """Return the obliging sentences just before an id, with those that they depend on."""
         sentences = split_sentences(self._document.text, span)
         texts = [self._document[sentence] for sentence in sentences]
         obliging = [n for n, text in enumerate(texts) if self._senses.obliges(text)]

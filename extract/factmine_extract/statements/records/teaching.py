@@ -54,7 +54,7 @@ _STARTS: tuple[_Cut, ...] = (
     _last_sentence,
 )
 _ENDS: tuple[_Cut, ...] = _as_found, _first_paragraph, _first_sentence
-"""In both, the one that changes least comes first."""
+"""In `_STARTS` and `_ENDS`, the cut that changes least comes first."""
 
 
 def fill_as_taught(
@@ -63,7 +63,9 @@ def fill_as_taught(
     bounds: Bounds,
     senses: Senses,
 ) -> None:
-    """Each member comes with what stands above its id in its card, and what follows its id."""
+    """Bound each record in the way that best fits the examples.
+
+    Each member comes with what stands above its id in its card, and what follows its id."""
 
     def fill(record: PrintedRecord, member: PrintedRecord, way: tuple[bool, _Cut, _Cut]) -> None:
         bounds.fill(record, *members[member], replace(layout, runs_to_next_id=way[0]))
@@ -89,7 +91,9 @@ def fill_as_taught(
 
 
 def _is_as_shown(record: PrintedRecord, lesson: Lesson, senses: Senses) -> bool:
-    """But for marks. An example may take in the precondition, which has a cell of its own."""
+    """Whether the record has the example's bounds, punctuation aside.
+
+    An example may take in the precondition, which has a cell of its own."""
     if not record.text:
         return False
     starts = [span.start for span in (record.text[0], record.condition) if span]

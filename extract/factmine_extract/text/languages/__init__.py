@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from factmine_ingest.word_lists import WordLists, language_codes
 
 WORDS = WordLists(__name__)
-"""Of every language together, for a label or a cell that is too short to show its own."""
+"""The words of all languages together, for a label or a cell too short to show its language."""
 
 
 class Modality(StrEnum):
@@ -38,7 +38,7 @@ class ModalWords:
         return tuple((Modality(m["modality"]), m.get("weak", False)) for m in modals)
 
     def may_be_in(self, text: str) -> bool:
-        """Many times quicker than a search with `pattern`."""
+        """Whether the text may hold a modal. This is many times quicker than `pattern`."""
         return self._held.search(text.casefold()) is not None
 
     @cached_property
@@ -69,7 +69,7 @@ class Language:
 
     @cached_property
     def number_words(self) -> tuple[str, ...]:
-        """From zero up."""
+        """The words for the numbers, from zero up."""
         return tuple(next(self.lists.entries("text.number_words")).split())
 
     @cached_property
@@ -106,7 +106,7 @@ class Language:
 
 @cache
 def languages() -> tuple[Language, ...]:
-    """English first."""
+    """Return all languages, English first."""
     return tuple(Language(code, WordLists(__name__, code)) for code in language_codes(__name__))
 
 
@@ -115,7 +115,7 @@ def language_named(code: str) -> Language:
 
 
 def language_of(text: str, default: Language | None = None) -> Language:
-    """The language whose common words the text clearly uses most."""
+    """Return the language whose common words the text clearly uses most."""
     counts = Counter(text[:20_000].lower().split())
     default = default or languages()[0]
 

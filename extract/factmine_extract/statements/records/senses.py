@@ -90,7 +90,7 @@ class Senses:
     def pieces_of(self, span: Span) -> list[Span]:
         """Cut a span into its part of each block."""
         blocks = (b.span for b in self.document.blocks if b.span.overlaps(span))
-        return [Span(max(own.start, span.start), min(own.end, span.end)) for own in blocks]
+        return [Span(max(block.start, span.start), min(block.end, span.end)) for block in blocks]
 
     def obliges(self, text: str) -> bool:
         return self._force_of(text[:_OPENING]) > 0

@@ -95,14 +95,14 @@ class Sightings:
         document = self._document
         anchors = document.anchors if document.unit is Unit.PAGE else ()
         ends = [*(later.start for later in anchors[2:]), len(document.text)]
-        for before, own, end in zip(anchors, anchors[1:], ends, strict=False):
-            a, b = before.locator, own.locator
-            if not (isinstance(a, PageBox) and isinstance(b, PageBox)):
+        for before, anchor, end in zip(anchors, anchors[1:], ends, strict=False):
+            left, right = before.locator, anchor.locator
+            if not (isinstance(left, PageBox) and isinstance(right, PageBox)):
                 continue
             # Only a line that is drawn in parts has two boxes side by side.
-            if abs(a.box[3] - b.box[3]) > 2 or a.box[2] >= b.box[0]:
+            if abs(left.box[3] - right.box[3]) > 2 or left.box[2] >= right.box[0]:
                 continue
-            for start, stop in (before.start, own.start), (own.start, end):
+            for start, stop in (before.start, anchor.start), (anchor.start, end):
                 if 0 < stop - start < _LONGEST_ID and (record := self._beside(Span(start, stop))):
                     yield record
 

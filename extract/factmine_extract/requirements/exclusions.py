@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from factmine_extract.statements.records.senses import STUB
 from factmine_extract.statements.statement import Statement
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.document import Document, Kind, Span
@@ -30,7 +31,6 @@ _TERM_DEFINITION = WORDS.regex("requirements.term_definition")
 _COMMENT_COLUMN = WORDS.regex("requirements.comment_column")
 _BINDS_IN_COMMENT = WORDS.regex("requirements.binds_in_comment", re.NOFLAG)
 _DESCRIBES_A_PART = WORDS.regex("requirements.describes_a_part")
-_STUB = WORDS.regex("requirements.stub")
 _LOG_COLUMNS = WORDS.regex("requirements.change_log_columns", re.IGNORECASE | re.DOTALL)
 _REQUIREMENT = WORDS.regex("requirements.requirement_header")
 
@@ -94,7 +94,7 @@ def says_nothing(statement: Statement, document: Document) -> bool:
 
 
 def is_stub(text: str) -> bool:
-    return _STUB.fullmatch(text) is not None
+    return STUB.fullmatch(text) is not None
 
 
 # Many statements in a row stand under one heading or header, or in one paragraph.

@@ -45,7 +45,7 @@ class ProseJudge:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._document = document = reading.document
-        self._marked = reading.convention.capitals_only or reading.convention.capitals_preferred
+        self._marked = reading.convention.uses_capitals
         self.candidates = [
             statement
             for statement in reading.statements
@@ -234,12 +234,7 @@ class ProseJudge:
         return bool(
             REQUIREMENT_COLUMN.fullmatch(statement.column)
             or _ABOUT_REQUIREMENTS.search(lead_in)
-            or any(
-                map(
-                    _ABOUT_REQUIREMENTS.search,
-                    statement.section.headings[1:][-2:] or statement.section.headings,
-                )
-            )
+            or any(map(_ABOUT_REQUIREMENTS.search, statement.section.nearest_headings))
         )
 
     def _may_command(self, statement: Statement) -> bool:

@@ -22,5 +22,6 @@ def _in_context(proposal: StatementProposal, reading: Reading) -> str:
     """Join its words, id and nearest headings. The document's title would make all of it match."""
     statement = proposal.statement
     label = statement.label.text if statement.label else ""
-    headings = statement.section.headings
-    return "\n".join([*(headings[1:][-2:] or headings), label, statement.wording(reading.document)])
+    return "\n".join(
+        [*statement.section.nearest_headings, label, statement.wording(reading.document)]
+    )

@@ -69,7 +69,7 @@ def _why_by_wording(statement: Statement, reading: Reading) -> str:
     if not find_modals(text, reading.language):
         return "it has no modal verb, and gives no order"
     if not normative_modals(text, reading.language, reading.convention):
-        is_keyed = reading.convention.capitals_only or reading.convention.capitals_preferred
+        is_keyed = reading.convention.uses_capitals
         return "its modal is not in capitals" if is_keyed else "its modal only describes"
     if reading.is_numbered(statement.span):
         return "it has no id, where the requirements around it have"

@@ -35,6 +35,10 @@ class Convention:
     will_binds: bool | None = None
     """Whether "will" states a requirement, or None if the document does not say."""
 
+    @property
+    def uses_capitals(self) -> bool:
+        return self.capitals_only or self.capitals_preferred
+
 
 def declared_convention(text: str) -> Convention:
     only = any(

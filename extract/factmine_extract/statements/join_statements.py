@@ -1,6 +1,5 @@
 """Join the statements that make one requirement: a record, or a list that holds together."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -14,7 +13,7 @@ from factmine_extract.statements.records.record import (
     RecordIndex,
     RecordState,
 )
-from factmine_extract.statements.statement import Statement
+from factmine_extract.statements.statement import Statement, slice_over
 from factmine_extract.statements.statement_text import column_names, one_line
 from factmine_extract.text.languages import Language
 from factmine_extract.text.sentences import split_sentences
@@ -49,11 +48,10 @@ class StatementJoiner:
         for record in records:
             if record.state is RecordState.OTHER:
                 continue
-            first = bisect_right(self._statements, record.start, key=lambda s: s.span.end)
-            last = bisect_right(self._statements, record.end - 1, key=lambda s: s.span.start)
-            yield from self._with_lists_joined(self._statements[done : max(first, done)])
-            yield from self._of_record(record, self._statements[first:last])
-            done = max(done, last)
+            within = slice_over(self._statements, record.start, record.end)
+            yield from self._with_lists_joined(self._statements[done : within.start])
+            yield from self._of_record(record, self._statements[within])
+            done = max(done, within.stop)
         yield from self._with_lists_joined(self._statements[done:])
 
     def _note_repeats(self, records: Sequence[PrintedRecord]) -> None:

@@ -21,6 +21,11 @@ class Section:
     def title(self) -> str | None:
         return self.headings[-1] if self.headings else None
 
+    @property
+    def nearest_headings(self) -> tuple[str, ...]:
+        """The last two headings. The outermost, a document's title, counts only if it is alone."""
+        return self.headings[1:][-2:] or self.headings
+
 
 def sections(document: Document, ids: Container[int] = ()) -> Iterator[Section]:
     """Yield the sections. `ids` are the starts of headings that are only an id, and open none."""

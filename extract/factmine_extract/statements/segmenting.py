@@ -1,7 +1,6 @@
 """Divide a document into statements, whether or not they are requirements."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -25,7 +24,7 @@ from factmine_extract.statements.records.record import (
 from factmine_extract.statements.records.self_check import ReadingDoubt, doubts_of
 from factmine_extract.statements.records.senses import Senses
 from factmine_extract.statements.sections import Section, sections
-from factmine_extract.statements.statement import Statement
+from factmine_extract.statements.statement import Statement, slice_over
 from factmine_extract.statements.statement_text import Wording, one_line, subject_of
 from factmine_extract.statements.table_statements import table_statements
 from factmine_extract.statements.usage import Phrasing, usage_of
@@ -168,9 +167,7 @@ class Reading:
         )
 
     def touching(self, span: Span) -> list[Statement]:
-        first = bisect_right(self.statements, span.start, key=lambda s: s.span.end)
-        last = bisect_right(self.statements, span.end - 1, key=lambda s: s.span.start)
-        return list(self.statements[first:last])
+        return list(self.statements[slice_over(self.statements, span.start, span.end)])
 
     def with_headers(self) -> list[Statement]:
         """Return the statements and header cells, except a header that repeats the last one."""

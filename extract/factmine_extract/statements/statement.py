@@ -1,5 +1,7 @@
 """The smallest stretch of a document that can stand as a fact."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from factmine_extract.statements.labels import Label
@@ -51,6 +53,12 @@ class Statement:
             for name, cell in self.row
             if self.span == self.block.span or not cell.contains(self.span)
         )
+
+
+def slice_over(statements: Sequence[Statement], start: int, end: int) -> slice:
+    """Return the slice of the statements, which are in order, that overlap these offsets."""
+    first = bisect_right(statements, start, key=lambda s: s.span.end)
+    return slice(first, bisect_right(statements, end - 1, key=lambda s: s.span.start))
 
 
 def _flattened(text: str) -> str:

@@ -40,7 +40,7 @@ _SAYS_WHY_GONE = re.compile(rf"{_WITHDRAWN} {WORDS.pattern('statements.after_wit
 _QUOTED_DEFINITION = re.compile(
     rf"[\"“‘][^\"”’]{{1,80}}[\"”’] {WORDS.pattern('agreements.means')}\b"
 )
-_STUB = WORDS.regex("requirements.stub")
+STUB = WORDS.regex("requirements.stub")
 ASIDE_NAME = re.compile(rf"\b{WORDS.pattern('statements.asides')}\b", re.IGNORECASE)
 REQUIREMENT_NAME = WORDS.phrases("statements.requirement_names")
 OTHER_SCHEME = WORDS.phrases("statements.other_schemes")
@@ -168,7 +168,7 @@ def _marks_withdrawal(text: str) -> bool:
     is_brief = text.count(" ") < _LONGEST_STUB and not OBLIGATION.search(text)
     if is_brief and _SAYS_WHY_GONE.match(text):
         return True
-    return bool(_STUB.fullmatch(text) or _MARKED_WITHDRAWN.search(text))
+    return bool(STUB.fullmatch(text) or _MARKED_WITHDRAWN.search(text))
 
 
 def _is_withdrawn_status(name: str, value: str) -> bool:

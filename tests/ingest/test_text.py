@@ -23,6 +23,23 @@ def test_csv_reads_the_same_however_it_was_saved(content):
     assert markdown_of(write("a.csv", content)) == TABLE
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Urządzenie będzie zasilane napięciem 400 V, a ciśnienie wynosi 4 bar."),
+        ("cp1250", "Čerpadlo musí být dodáno včetně příslušenství."),
+        ("cp1254", "Yüklenici pompayı çalışır durumda ve ölçülmüş olarak teslim edecektir."),
+        ("cp949", "펌프는 40 bar 의 압력을 공급해야 한다."),
+        ("cp1252", "Flow 40 m³/h, at 20 °C, over 3 m²"),
+        ("cp1252", "Größe 5 µm, Förderhöhe 3 m, Kühlung 40 m³/h, 50 m³/h, 60 m³/h"),
+        ("cp1252", "Débit réglé à 40 m³/h; matériel livré et contrôlé."),
+        ("cp1252", "El diseño de la señal será válido según 5 m³/h."),
+    ],
+)
+def test_code_page_gives_the_letters_that_were_typed(encoding, text):
+    assert read(write("a.txt", text.encode(encoding))).text == text
+
+
 def test_title_above_a_csv_header_is_a_paragraph():
     path = write("a.csv", 'Pumps,\n,\nTag,Duty\nP-1,"It shall lift 5 µm, or more."\nP-2,Spare\n')
 

@@ -7,18 +7,14 @@ from typing import NamedTuple
 from factmine_ingest import limits
 from factmine_ingest.gaps import DamagedError, too_large
 
-_ENCODINGS = [
-    "utf-16",
-    "utf-32",
-    "cp1252",
-    "cp1251",
-    "cp1253",
-    "cp1255",
-    "cp1256",
-    "cp932",
-    "gb18030",
+_ONE_FOR_EACH_SCRIPT = [
+    *("utf-16", "utf-32", "cp1252", "cp1251", "cp1253", "cp1255", "cp1256"),
+    *("cp932", "cp949", "gb18030"),
 ]
-"""One code page for each script. With a second for Latin, "m³/h" is taken for Polish."""
+_OTHER_LATIN = ["cp1250", "cp1254", "cp1257"]
+_ACCENTED_WORDS = re.compile(rb"[A-Za-z][\x80-\xff]{1,3}[a-z]")
+_FEWEST_ACCENTED = 3
+"""With fewer accented words to go by, "m³/h" would be taken for Polish."""
 
 
 class Decoded(NamedTuple):
@@ -43,7 +39,9 @@ def decode(content: bytes, *, is_markup: bool = False) -> Decoded:
     except UnicodeDecodeError:
         import chardet
 
-        detected = chardet.detect(content, max_bytes=len(content), include_encodings=_ENCODINGS)
+        has_words = len(set(_ACCENTED_WORDS.findall(content))) >= _FEWEST_ACCENTED
+        encodings = _ONE_FOR_EACH_SCRIPT + _OTHER_LATIN if has_words else _ONE_FOR_EACH_SCRIPT
+        detected = chardet.detect(content, max_bytes=len(content), include_encodings=encodings)
         encoding = detected["encoding"] or "cp1252"
         text, is_guess = content.decode(encoding, "replace"), "utf" not in encoding.lower()
     # An editor that saves a page as UTF-8 leaves the old declaration in it.

@@ -1,3 +1,4 @@
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -96,6 +97,19 @@ def test_epub_is_read():
     book = resaved(docx_of("a.docx", "The door shall close.", "The bell shall ring."), "epub")
 
     assert "The door shall close.\n\nThe bell shall ring." in markdown_of(book)
+
+
+@pytest.mark.needs("soffice")
+def test_slow_libreoffice_is_not_called_damage(here, monkeypatch):
+    def too_slow(command, timeout, **_):
+        raise subprocess.TimeoutExpired(command, timeout)
+
+    monkeypatch.setattr(subprocess, "run", too_slow)
+    (here / "a.rtf").write_text(r"{\rtf1 The door shall close.}")
+
+    (gap,) = read("a.rtf").gaps
+
+    assert (gap.cause, gap.remedy) == ("took LibreOffice over 300 s to convert", "save it as .docx")
 
 
 def test_old_format_without_libreoffice_is_a_gap_with_a_remedy(here, monkeypatch):

@@ -50,13 +50,17 @@ def _save_as(program: str, original: Path, suffix: str) -> Path:
     (profile / "user" / "registrymodifications.xcu").write_text(_SETTINGS, encoding="utf-8")
     command = [program, f"-env:UserInstallation={profile.as_uri()}", "--headless", "--norestore"]
     command += ["--convert-to", suffix, "--outdir", str(original.parent), str(original)]
-    subprocess.run(
-        command,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        timeout=limits.FILE_SECONDS / 2,
-        env=os.environ | {"TMPDIR": str(original.parent)},  # Its own copies go with the folder.
-    )
+    try:
+        subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=limits.FILE_SECONDS / 2,
+            env=os.environ | {"TMPDIR": str(original.parent)},  # Its copies go with the folder.
+        )
+    except subprocess.TimeoutExpired as error:
+        cause = f"took LibreOffice over {error.timeout:.0f} s to convert"
+        raise UnreadableError(Gap(cause, f"save it as .{suffix}")) from error
     saved = original.with_suffix(f".{suffix}")
     if not saved.exists():
         raise DamagedError("LibreOffice cannot open it, or it needs a password")

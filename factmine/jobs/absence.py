@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from factmine_extract.matching.mentions import Mention
 
 ABSENCES = (Reason.UNREADABLE, Reason.NOT_EXAMINED, Reason.NOT_FOUND, Reason.NOT_STATED)
-"""The gravest first."""
+"""The reasons why an answer may be absent, the gravest first."""
 MOST_CITED = 3
 
 
@@ -33,9 +33,12 @@ def absent(
     item: str | None = None,
     is_declined: bool = False,
 ) -> Placeholder:
-    """`evidence` is of labels that stand blank or, as context, of passages that speak of the
-    matter. `skipped` tells of a step that might have found it, and was not taken.
-    `is_declined`: by those labels the document says that it has none, whatever else it holds."""
+    """Return the placeholder for a question that has no answer.
+
+    `evidence` cites labels that stand blank or, as context, passages that speak of the matter.
+    `skipped` names a step that might have found it, and was not taken. `is_declined` means that by
+    those labels the document says it has none, whatever else it holds.
+    """
     roles = {cited.role for cited in evidence}
     reason = coverage.why_absent(is_mentioned="context" in roles, is_cut_short=bool(skipped))
     if is_declined and coverage.complete:
@@ -64,14 +67,16 @@ def cite_closest(file: Examination, mentions: Sequence["Mention"]) -> list[Evide
 
 
 def closest_passages(run: Run, matter: str) -> list[Evidence]:
-    """A second look, through the documents that were examined in whole or in part."""
+    """Search the documents that were examined, in whole or in part, for the closest passages."""
     examined = (
         source
         for source in run.sources
         if State.EXAMINED in run.account(source.name).units and not is_bulk(source.path)
     )
     found = examine_each(run, dict.fromkeys(examined, _Closest(matter)))
-    best = nlargest(MOST_CITED, (pair for own in found for pair in own), key=lambda pair: pair[0])
+    best = nlargest(
+        MOST_CITED, (pair for pairs in found for pair in pairs), key=lambda pair: pair[0]
+    )
     return [cited for _, cited in best]
 
 
@@ -85,7 +90,10 @@ class _Closest:
 
         mentions = Mentions(file.document, planted_blocks(file.document)).of_words([self.matter])
         cited = cite_closest(file, mentions)
-        return [(mention.closeness, own) for mention, own in zip(mentions, cited, strict=False)]
+        return [
+            (mention.closeness, evidence)
+            for mention, evidence in zip(mentions, cited, strict=False)
+        ]
 
 
 def _unread(coverage: Coverage) -> list[str]:

@@ -23,7 +23,10 @@ _LOOKED_FOR = (
 
 
 def anomalies(*paths: PathLike, limit: int = 50, settings: Settings | None = None) -> Result:
-    """A fact for each kind of odd record, at most `limit` to a file. A shared id makes a story."""
+    """Return a fact for each kind of odd record, at most `limit` to a file.
+
+    Records that share an id make a story.
+    """
     if limit < 1:
         raise UsageError("--limit must be 1 or more")
     with Run(paths, settings) as run:
@@ -38,8 +41,8 @@ def anomalies(*paths: PathLike, limit: int = 50, settings: Settings | None = Non
         found = list(scan_all(run, _Anomalies(limit), logs))
         facts = _with_stories(_ranked(found))
         run.notices.append(_LOOKED_FOR)
-        open_ = tuple(placeholder for part in found for placeholder in part.placeholders)
-        return conclude(run, "anomalies", [Findings(facts=facts, placeholders=open_)])
+        placeholders = tuple(placeholder for part in found for placeholder in part.placeholders)
+        return conclude(run, "anomalies", [Findings(facts=facts, placeholders=placeholders)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,7 @@ class _Anomalies:
 
 
 def _ranked(found: list[Findings]) -> list[Fact]:
-    """The first of each oddity in each file, and then the rest; both by how pressing."""
+    """Put each file's first fact of each oddity before the rest, and sort both by urgency."""
     ranked = []
     for part in found:
         seen: Counter[Oddity] = Counter()
@@ -80,13 +83,13 @@ def _seconds(fact: Fact) -> float:
 
 
 def _with_stories(facts: list[Fact]) -> tuple[Fact, ...]:
-    """The steps of a story stand together in time order, where the most pressing would."""
+    """Put the steps of each story together in time order, at the place of its most pressing."""
     ids = [str((fact.details or {}).get("ids", "")).split() for fact in facts]
-    uses = Counter(found for own in ids for found in own)
+    uses = Counter(name for fact_ids in ids for name in fact_ids)
     groups: defaultdict[str | int, list[Fact]] = defaultdict(list)
-    for position, (fact, own) in enumerate(zip(facts, ids, strict=True)):
+    for position, (fact, fact_ids) in enumerate(zip(facts, ids, strict=True)):
         shared = max(
-            (found for found in own if uses[found] > 1), key=uses.__getitem__, default=position
+            (name for name in fact_ids if uses[name] > 1), key=uses.__getitem__, default=position
         )
         groups[shared].append(fact)
     ordered = []

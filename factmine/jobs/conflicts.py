@@ -37,8 +37,8 @@ def conflicts(
         ]
         for segments in repeated:
             for file in dict.fromkeys(segment.file for segment in segments):
-                own = as_one([facts[segment] for segment in segments if segment.file == file])
-                outcomes.append(noted(own, details={"copies": len(segments)}))
+                merged = as_one([facts[segment] for segment in segments if segment.file == file])
+                outcomes.append(noted(merged, details={"copies": len(segments)}))
         return conclude(run, "conflicts", [Findings.of(outcomes)])
 
 
@@ -59,8 +59,11 @@ def _judged(run: Run, side: Side, possible: list[Clash]) -> list[Clash]:
     assert run.asker is not None
     shown = [
         [
-            {"section": " › ".join(own.wording.subject) or None, "text": own.claim or own.text}
-            for own in (clash.first, clash.second)
+            {
+                "section": " › ".join(segment.wording.subject) or None,
+                "text": segment.claim or segment.text,
+            }
+            for segment in (clash.first, clash.second)
         ]
         for clash in possible
     ]

@@ -29,7 +29,7 @@ def each_markdown(run: Run) -> Iterator[Markdown]:
 
 
 def each_drawn_page(run: Run) -> Iterator[tuple[Source, int, bytes]]:
-    """With its number, as a PNG."""
+    """Yield each page as a PNG, with its source and its number."""
     from factmine_ingest.drawing import drawn_pages, outlines
 
     options = run.settings.read_options()

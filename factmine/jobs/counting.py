@@ -23,7 +23,7 @@ _NO_VALUES = (_NONE, _EMPTY, _NOT_JSON)
 
 
 def count_in(run: Run, pattern: str, field: str) -> tuple[str, list[str]]:
-    """A sentence that says what was counted, and a line for each group, the largest first."""
+    """Return a sentence that says what was counted, and a line for each group, largest first."""
     job, groups = _Tally(pattern, field), Counter[str]()
     lines = paragraphs = 0
     for source in filter(is_searched_by_line, run.sources):
@@ -39,15 +39,15 @@ def count_in(run: Run, pattern: str, field: str) -> tuple[str, list[str]]:
     where, total = " and ".join(extents), groups.total()
     if field:
         values = counted(total - sum(groups[name] for name in _NO_VALUES), "value")
-        told = f"{values} of {field} in {where}; every element of a list counts."
+        summary = f"{values} of {field} in {where}; every element of a list counts."
     elif pattern:
-        told = f"{total:,} {'match' if total == 1 else 'matches'} in {where}."
+        summary = f"{total:,} {'match' if total == 1 else 'matches'} in {where}."
     else:
-        told = f"{where} in all."
+        summary = f"{where} in all."
     if _OTHERS in groups:
-        told += f" Past {_MOST_GROUPS:,} groups, a count may lack some that are among {_OTHERS}."
+        summary += f" Past {_MOST_GROUPS:,} groups, a count may lack some that are among {_OTHERS}."
     is_grouped = field or compile_regex(pattern).groups
-    return told, [f"{count}\t{group}" for group, count in groups.most_common() if is_grouped]
+    return summary, [f"{count}\t{group}" for group, count in groups.most_common() if is_grouped]
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +115,7 @@ def _below(value: object, keys: list[str]) -> Iterator[str]:
 
 
 def _name(text: str) -> str:
-    """On one line, short, and not that of another value."""
+    """Return a short name on one line, which no other value has."""
     if not text or not text.isprintable() or text in (*_NO_VALUES, _OTHERS):
         text = json.dumps(text, ensure_ascii=False)
     if len(text) <= _LONGEST_NAME:

@@ -33,11 +33,11 @@ def diagnose(
     settings: Settings | None = None,
     model: ModelSettings | None = None,
 ) -> Result:
-    """A fact for each mode found, with its count. `modes` is a file of further ones.
+    """Return a fact for each mode found, with its count. `modes` is a file of further ones.
 
     A `model` adds an explanation to each, and changes no name and no count.
     """
-    vocabulary = {mode.name: mode for mode in (*built_in_modes(), *_own_modes(modes))}
+    vocabulary = {mode.name: mode for mode in (*built_in_modes(), *_user_modes(modes))}
     with Run(transcripts, settings, model) as run:
         found = list(scan_all(run, _Diagnose(tuple(vocabulary.values())), run.sources))
         if run.asker:
@@ -59,7 +59,7 @@ class _Diagnose:
         return Findings.of(file.admit(excerpts))
 
 
-def _own_modes(path: PathLike | None) -> list[Mode]:
+def _user_modes(path: PathLike | None) -> list[Mode]:
     if path is None:
         return []
     data = read_data(Path(path))
@@ -95,7 +95,7 @@ def _explained(run: Run, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
 
 
 def _without_counts(text: str) -> str:
-    """Code counts, so a sentence in which the model does is dropped."""
+    """Drop each sentence in which the model counts, since counting is for code."""
     spans = split_sentences(text, Span(0, len(text))) if text else []
     sentences = (text[span.start : span.end] for span in spans)
     counts = WORDS.phrases("transcripts.counts")

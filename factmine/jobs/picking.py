@@ -27,11 +27,11 @@ class Picked:
     via: list[Span] = field(default_factory=list)
     """The other passages by way of which it answers."""
     elsewhere: list[Evidence] = field(default_factory=list)
-    """Those in other files."""
+    """Such passages in other files."""
 
 
 class Picker:
-    """For one file and one question."""
+    """The statements that a model picks from one file, for one question."""
 
     def __init__(self, file: Examination, question: str, *, requirements: bool = False) -> None:
         self._file, self._question, self._requirements = file, question, requirements
@@ -52,12 +52,12 @@ class Picker:
             refusal = Refusal(self._question, Reason.UNSUPPORTED, why, [(span, "context")])
             self.refused[self._file.gate.refuse(refusal)] = None
         for statement in statements:
-            own = self.picked.setdefault(statement.span, Picked(statement))
-            own.via += (shown.span_of(name) for name in finding.via if name != finding.id)
-            own.elsewhere += elsewhere
+            picked = self.picked.setdefault(statement.span, Picked(statement))
+            picked.via += (shown.span_of(name) for name in finding.via if name != finding.id)
+            picked.elsewhere += elsewhere
 
     def lead_ins(self, shown: Shown) -> dict[str, object]:
-        """To show beside a batch that opens in the middle of a list."""
+        """Return the lead-ins to show beside a batch that opens in the middle of a list."""
         first = min(shown.seen)
         earlier = (
             span
@@ -69,12 +69,12 @@ class Picker:
         return {"lead_ins": texts} if texts else {}
 
     def wholes(self, known: Sequence[Statement] = ()) -> list[Picked]:
-        """In order, less those that are `known` already."""
-        cited = [*known, *(own.statement for own in self.picked.values())]
+        """Return the picks as whole statements, in order, except those that are `known`."""
+        cited = [*known, *(picked.statement for picked in self.picked.values())]
         found = {
-            whole.span: Picked(whole, own.via, own.elsewhere)
-            for own in self.picked.values()
-            for whole in self.statements.completed(own.statement, cited)
+            whole.span: Picked(whole, picked.via, picked.elsewhere)
+            for picked in self.picked.values()
+            for whole in self.statements.completed(picked.statement, cited)
         }
         for statement in known:
             repeats = statement.record.repeats if statement.record else ()
@@ -84,7 +84,7 @@ class Picker:
         return [found[span] for span in sorted(found)]
 
     def look_again(self, picks: Iterable[Picked]) -> list[Confirmation]:
-        return confirm(self._file, [self._as_pick(own) for own in picks])
+        return confirm(self._file, [self._as_pick(picked) for picked in picks])
 
     def admit(
         self, picked: Picked, look: Confirmation, doubts: Sequence[Rating] = ()
@@ -100,14 +100,14 @@ class Picker:
     def findings(self, doubts: Sequence[Rating] = ()) -> Findings:
         picks = self.wholes()
         looks = zip(picks, self.look_again(picks), strict=True)
-        outcomes = [self.admit(own, look, doubts) for own, look in looks]
+        outcomes = [self.admit(picked, look, doubts) for picked, look in looks]
         return self._file.gate.collect([*outcomes, *self.refused])
 
     def _as_pick(self, picked: Picked) -> Pick:
         statement = picked.statement
         given = "".join(
-            f"Given that {own.evidence_path} says “{one_line(own.quote)}”: "
-            for own in dict.fromkeys(picked.elsewhere)
+            f"Given that {cited.evidence_path} says “{one_line(cited.quote)}”: "
+            for cited in dict.fromkeys(picked.elsewhere)
         )
         column = f" (column “{one_line(statement.column)}”)" if statement.column else ""
         role = "an answer" if self._requirements else "an answer, or one of the items asked for,"
@@ -142,5 +142,5 @@ def objected(look: Confirmation) -> list[Rating]:
 
 
 def as_text(said: str) -> str:
-    """A model's own words, fit to be stored."""
+    """Clean a model's own words so that they can be stored."""
     return one_line(clean(said))

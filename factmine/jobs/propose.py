@@ -16,7 +16,10 @@ _MOST_LINES = 1000
 
 
 def propose(run: Run, claim: Claim, citation: Citation) -> Fact | Placeholder:
-    """`run` has only the cited file. All of a document is heard, as it may dispute the claim."""
+    """Check a claim at its citation. `run` has only the cited file.
+
+    All of a document is examined, as another part of it may dispute the claim.
+    """
     (source,) = run.sources
     at_place = _AtPlace(claim, citation)
     if is_bulk(source.path):
@@ -56,11 +59,13 @@ def _best(found: Findings) -> Fact | Placeholder | None:
 
 
 def _lies_at(fact: Fact, citation: Citation) -> bool:
-    own = parse_evidence_path(fact.evidence_path)
-    if own is None or own.cell or citation.cell:
-        return own is not None and own.cell == citation.cell
-    ours, theirs = own.numbers, citation.numbers
-    return own.prefix == citation.prefix and ours.start < theirs.stop and theirs.start < ours.stop
+    place = parse_evidence_path(fact.evidence_path)
+    if place is None or place.cell or citation.cell:
+        return place is not None and place.cell == citation.cell
+    actual, cited = place.numbers, citation.numbers
+    return (
+        place.prefix == citation.prefix and actual.start < cited.stop and cited.start < actual.stop
+    )
 
 
 def _unsupported(claim: Claim, citation: Citation, why: str) -> Placeholder:

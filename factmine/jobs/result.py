@@ -33,7 +33,7 @@ class Result(ResultRecord):
         Target(Path(path), None, (), force=force).write(self._decided(), all_pages=all_pages)
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """A row for each fact, change and placeholder or, of a fact table, the wide table."""
+        """Return a row for each fact, change and placeholder, or a fact table in wide form."""
         from factmine.exports.frames import to_frame
 
         return to_frame(self._decided())
@@ -44,7 +44,7 @@ class Result(ResultRecord):
         return to_notebook(self._decided())
 
     def _decided(self) -> "Result":
-        """One that an earlier release saved may have decisions that were never applied."""
+        """Apply the decisions, since an earlier release may have saved some without doing so."""
         from factmine.review.deciding import apply_decisions
 
         return apply_decisions(self)

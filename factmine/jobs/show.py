@@ -30,12 +30,12 @@ class ShownLine(NamedTuple):
 
 
 def show(evidence_path: str, *, settings: Settings | None = None) -> Passages:
-    """The whole paragraphs and table rows at that place: a passage for each section there."""
+    """Return the whole paragraphs and table rows at that place, as a passage for each section."""
     return show_by_line(evidence_path, settings)[0]
 
 
 def show_by_line(evidence_path: str, settings: Settings | None) -> tuple[Passages, list[ShownLine]]:
-    """Also as lines, with each passage under its evidence path."""
+    """Return what `show` does, and the same as lines, each passage under its evidence path."""
     citation = parse_evidence_path(evidence_path)
     if (
         citation is None

@@ -28,14 +28,14 @@ class ToolReply:
 
 
 def starts_of(line: str) -> range:
-    """A long line is delivered in pieces."""
+    """Return the offsets of the pieces in which a line is delivered."""
     return range(0, len(line) or 1, _PIECE)
 
 
 def page(
     reply: ToolReply, cursor: int = 0, only: str = "", most_bytes: int = REPLY_BYTES - _ENVELOPE
 ) -> str:
-    """As much as fits from `cursor` on, measured as JSON, of the lines that match `only`."""
+    """Return the lines that match `only`, from `cursor` on, as far as they fit as JSON."""
     pieces = list(_pieces(reply, only))
     if not 0 <= cursor <= len(pieces):
         raise UsageError(f"cursor {cursor} is outside this reply; start again from 0")

@@ -164,12 +164,12 @@ class Toolbox:
         file, read = self._files[source], as_ranges(self._read[source])
         edges = [0, *(edge for pair in read for edge in pair), file.total + 1]
         rest = [(a + 1, b - 1) for a, b in zip(edges[::2], edges[1::2], strict=True) if b - a > 1]
-        ours, others = (
+        read_ranges, other_ranges = (
             ", ".join(f"{a}-{b}" for a, b in ranges) or "none" for ranges in (read, rest)
         )
         queries = ", ".join(map(repr, self._searched[source]))
         state = f"only searched, for {queries}" if queries else "neither read nor searched"
-        return f"{source}: {file.unit}s read: {ours}; {state}: {others}"
+        return f"{source}: {file.unit}s read: {read_ranges}; {state}: {other_ranges}"
 
     def _paths(self, path: str) -> tuple[str, ...]:
         return (path,) if path else self.everything
@@ -198,8 +198,10 @@ def _caveats(coverage: Coverage) -> list[str]:
 def _passed_over(coverage: Coverage) -> list[str]:
     names = [file.source for file in coverage.files if file.unit is Unit.FILE and file.left_out]
     more = f" and {len(names) - _FEW:,} more" if names[_FEW:] else ""
-    told = f"Hidden or ignored, and read only if named as the path: {', '.join(names[:_FEW])}{more}"
-    return [told] if names else []
+    notice = (
+        f"Hidden or ignored, and read only if named as the path: {', '.join(names[:_FEW])}{more}"
+    )
+    return [notice] if names else []
 
 
 def _ranges(source: str, parts: int | None, file: LineFile) -> tuple[list[str], set[int]]:
@@ -220,7 +222,7 @@ def _within(numbers: range, file: FileCoverage) -> range:
 
 
 def _units_delivered(lines: list[ShownLine], delivered: set[Piece], cited: range) -> set[int]:
-    """Those whose every piece was. A unit with no text goes with the one before it."""
+    """Return the units whose every piece was delivered. One with no text follows the one before."""
     is_whole: dict[int, bool] = {}
     for index, line in enumerate(lines):
         has_gone = all((index, start) in delivered for start in starts_of(line.text))

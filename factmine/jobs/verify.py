@@ -127,7 +127,7 @@ class _Again:
 
 
 def _derived(file: Scan, *, is_counted: bool) -> dict[tuple[str, str], list[Fact]]:
-    """What the engines make of the file now, by claim and quote."""
+    """Return what the engines make of the file now, by claim and quote."""
     # A transcript saved as .json has the name of source code.
     if reader_name(Path(file.source)) == "code" and not is_counted:
         code = SourceFile(file.relative, file.text)

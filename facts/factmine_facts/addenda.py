@@ -29,13 +29,13 @@ class AmendingPassage(Record):
 
 
 Link = tuple[int, AmendedBy]
-"""With the position of its requirement."""
+"""An amendment, with the position of the requirement that it amends."""
 
 
 def amending_passages(converted: Converted) -> list[AmendingPassage]:
-    """All those of a file that calls itself an addendum. Of another, those that act on an id."""
+    """Return every passage of an addendum, or another file's passages that act on an id."""
     document = converted.document
-    found: list[AmendingPassage] = []
+    passages: list[AmendingPassage] = []
     opening = f"{converted.source.rpartition('/')[2]}\n{document.text[:_TITLE_REACH]}"
     titles = (line for line in opening.replace("_", " ").split("\n") if len(line.split()) < 12)
     is_addendum = any(map(WORDS.phrases("comparing.addendum").search, titles))
@@ -51,7 +51,7 @@ def amending_passages(converted: Converted) -> list[AmendingPassage]:
                 cited = converted.cite(
                     _with_new_words(document.text, block.span), section.title, "context"
                 )
-                found.append(
+                passages.append(
                     AmendingPassage(
                         source=converted.source,
                         evidence=cited,
@@ -60,7 +60,7 @@ def amending_passages(converted: Converted) -> list[AmendingPassage]:
                         is_in_addendum=is_addendum,
                     )
                 )
-    return found
+    return passages
 
 
 def links_between(facts: Sequence[Fact], passages: Sequence[AmendingPassage]) -> Iterator[Link]:
@@ -90,12 +90,12 @@ def links_between(facts: Sequence[Fact], passages: Sequence[AmendingPassage]) ->
 
 
 def _acts_on_id(text: str) -> bool:
-    """As in "PMP-04 is deleted" and "Delete PMP-04"."""
+    """Recognise wording such as "PMP-04 is deleted" and "Delete PMP-04"."""
     return any(
-        _action(" ".join([*text[: own.start()].split()[-2:], *text[own.end() :].split()[:3]]))
+        _action(" ".join([*text[: match.start()].split()[-2:], *text[match.end() :].split()[:3]]))
         in ("deletes", "replaces")
-        for own in _ID.finditer(text)
-        if "-" in own[0]
+        for match in _ID.finditer(text)
+        if "-" in match[0]
     )
 
 
@@ -107,7 +107,7 @@ def _action(text: str) -> AmendingAction | None:
 
 
 def _with_new_words(text: str, span: Span) -> Span:
-    """After "is replaced by:", the next paragraph."""
+    """Extend a passage that ends in a colon, as "is replaced by:" does, by a paragraph."""
     if not text.endswith(":", span.start, span.end):
         return span
     end = text.find("\n\n", span.end + 2)
@@ -124,7 +124,7 @@ def _names_of(fact: Fact) -> Iterator[str]:
 
 
 class _RareWords:
-    """The requirements by their rare words and pairs of words."""
+    """An index of the requirements by their rare words and pairs of words."""
 
     def __init__(self, facts: Sequence[Fact], addenda: set[str]) -> None:
         self._count = len(facts)
@@ -134,14 +134,17 @@ class _RareWords:
                 self._holders[term].append(n)
 
     def closest(self, passage: AmendingPassage) -> list[int]:
-        """A subject stands in both the question and its answer, or in a passage that acts."""
+        """Return the positions of the requirements that share the passage's subject.
+
+        The subject is what both the question and its answer say, or what a passage that acts says.
+        """
         asked, said = _terms(passage.asked), _terms(passage.evidence.quote)
         if not (passage.asked.endswith("?") or passage.action == "deletes"):
-            subject = {own for own in asked & said if " " in own}
+            subject = {phrase for phrase in asked & said if " " in phrase}
         elif "\t" in passage.evidence.quote:
-            subject = {own for own in said if " " in own}
+            subject = {phrase for phrase in said if " " in phrase}
         else:
-            subject = asked & said or {own for own in asked if " " in own}
+            subject = asked & said or {phrase for phrase in asked if " " in phrase}
         scores: Counter[int] = Counter()
         for term in sorted(subject):
             holders = self._holders.get(term, [])

@@ -9,7 +9,7 @@ from factmine_ingest.document import Span
 
 
 def in_unit(figure: float, unit: str | None, target: str | None, about: str) -> float | None:
-    """Accounts print their currency on some rows only."""
+    """Convert a figure. One side may lack a currency, which accounts print on some rows only."""
     if unit and target:
         return convert(figure, unit, target, about)
     named = unit or target
@@ -17,7 +17,10 @@ def in_unit(figure: float, unit: str | None, target: str | None, about: str) -> 
 
 
 def interval_of(fact: Fact, unit: str | None, which: str | None) -> Interval | None:
-    """None if it is no figure in that unit. Where `which` is "max", "≤ 7" gives 7."""
+    """Return the interval that a fact allows, or None if it is no figure in that unit.
+
+    Where `which` is "max", "≤ 7" gives 7.
+    """
     if fact.value is None or isinstance(fact.value, str | bool):
         return None
     low, high = (

@@ -31,7 +31,7 @@ _OVER_PASSES = (
     State.FAILED,
     State.UNREADABLE,
 )
-"""Of two passes over one unit, the state that comes later here is kept."""
+"""The order of states. Of two passes over one unit, the state that is later here is kept."""
 PLANTED = "paragraphs addressed to a model"
 OUTPUTS = "outputs of factmine"
 _HOLDS_NO_ANSWER = frozenset({"watermarks", WORDLESS, SHARED, OUTPUTS})
@@ -81,19 +81,21 @@ class Coverage(Record):
 
     @property
     def unread_parts(self) -> dict[str, int]:
-        """What was left out, and may hold an answer."""
+        """Count what was left out and may hold an answer."""
         parts = sum((Counter(file.left_out) for file in self.files), Counter[str]())
         return {what: count for what, count in parts.items() if what not in _HOLDS_NO_ANSWER}
 
     @property
     def is_all_read(self) -> bool:
-        """More than `complete`: nothing was filtered out or left out either."""
+        """Return whether it is `complete`, and nothing was filtered out or left out either."""
         return self.why_absent() is Reason.NOT_STATED
 
     def why_absent(self, *, is_mentioned: bool = False, is_cut_short: bool = False) -> Reason:
-        """Why there is no answer. Nothing is "not stated" of text that was not read.
+        """Return why there is no answer. Nothing is "not stated" of text that was not read.
 
-        `is_mentioned`: a passage speaks of the matter. `is_cut_short`: the job left out a step."""
+        `is_mentioned` says that a passage speaks of the matter, and `is_cut_short` that the job
+        left out a step.
+        """
         states = {state for f in self.files if OUTPUTS not in f.left_out for state in f.states}
         states |= {gap.state for gap in self.gaps}
         if State.UNREADABLE in states:
@@ -139,7 +141,7 @@ class Account(Record):
         return self.unit is Unit.FILE and self.units.keys() == {State.FILTERED_OUT}
 
     def merged(self, other: "Account") -> "Account":
-        """Unit by unit: a gap outlasts a reading, and a reading outlasts a filter."""
+        """Merge unit by unit: a gap outlasts a reading, and a reading outlasts a filter."""
         if self.is_passed_over != other.is_passed_over:
             return other if self.is_passed_over else self
         unit, claims = self.unit, [*self.units.items(), *other.units.items()]
@@ -175,7 +177,7 @@ class Account(Record):
 
 
 class Ledger:
-    """Opened with every discovered file, so that one which nobody reports on is a gap."""
+    """The accounts of a run. It starts with every file, so one that nobody reports on is a gap."""
 
     def __init__(self, sources: Iterable[str], passed_over: Iterable[Account] = ()) -> None:
         self._accounts: dict[str, Account | None] = dict.fromkeys(sources)
@@ -189,14 +191,14 @@ class Ledger:
             branch.enter(account)
 
     def branch(self) -> "Ledger":
-        """One that gets only the entries from now on, beside the files that are passed over."""
+        """Return a ledger with the files that are passed over, and the entries from now on."""
         accounts = filter(None, self._accounts.values())
         branch = Ledger(self._accounts, (account for account in accounts if account.is_passed_over))
         self._branches.append(branch)
         return branch
 
     def account(self, source: str) -> Account:
-        """So far."""
+        """Return the file's account as it stands so far."""
         if known := self._accounts[source]:
             return known
         return Entry(source, unread(Gap("was never reached", "run again"))).close()
@@ -212,13 +214,13 @@ class Ledger:
 
 
 def _as_host(file: FileCoverage) -> FileCoverage:
-    """Its attachments are counted as files, and so were not left out."""
+    """Stop counting a file's attachments as left out, since they are counted as files."""
     left_out = {what: count for what, count in file.left_out.items() if what != ATTACHMENTS}
     return file.model_copy(update={"left_out": left_out})
 
 
 def passed_over(source: str, what: str) -> Account:
-    """Of a file that a job has no use for."""
+    """Return the account of a file that a job has no use for."""
     entry = Entry(source, Document("", (), (), Unit.FILE, 1, left_out=((what, 1),)))
     entry.keep_only(set())
     return entry.close()
@@ -302,11 +304,11 @@ def as_ranges(numbers: set[int]) -> Ranges:
 
 
 def _settled(claims: list[tuple[State, Ranges]]) -> dict[State, Ranges]:
-    """Each unit in the gravest state that is claimed for it."""
+    """Put each unit in the gravest state that is claimed for it."""
     units: dict[State, Ranges] = {}
     taken: Ranges = ()
     for state in reversed(_OVER_PASSES):
-        claimed = _union(*(ranges for own, ranges in claims if own is state))
+        claimed = _union(*(ranges for claimed_state, ranges in claims if claimed_state is state))
         if left := _without(claimed, taken):
             units[state], taken = left, _union(taken, left)
     return units

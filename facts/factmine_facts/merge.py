@@ -20,7 +20,7 @@ _OF_WHOLE_LOG = ("lines", "last_time", "note")
 
 
 def merge_repeats(facts: Iterable[Fact]) -> list[Fact]:
-    """One fact for each claim and label of one source, with all its evidence, the surest first."""
+    """Merge the facts of one source that share a claim and label, the surest evidence first."""
     repeats: defaultdict[tuple[object, ...], list[Fact]] = defaultdict(list)
     for fact in facts:
         repeats[fact.id, fingerprint(fact.claim), fact.modality].append(fact)
@@ -36,7 +36,10 @@ def as_one(facts: list[Fact]) -> Fact:
 
 
 def with_attachments_merged(parts: list[Findings]) -> list[Findings]:
-    """A file may carry its own source. What both say under one id is one fact, of the outer."""
+    """Merge an attachment's facts into those of its host that have the same id and words.
+
+    A file may carry its own source as an attachment.
+    """
 
     def key(source: str, fact: Fact) -> tuple[str, str | None, str]:
         return source, fact.label, "".join(re.findall(r"[^\s•]", fingerprint(fact.claim)))
@@ -45,8 +48,8 @@ def with_attachments_merged(parts: list[Findings]) -> list[Findings]:
     outer = {key(f.source, f): f for part in parts if inner for f in part.facts}
     merged: dict[int, Fact | None] = {}
     for fact in inner:
-        if own := outer.get(key(fact.source.rpartition(INSIDE)[0], fact)):
-            merged[id(own)] = noted(merged.get(id(own)) or own, evidence=fact.evidence)
+        if host := outer.get(key(fact.source.rpartition(INSIDE)[0], fact)):
+            merged[id(host)] = noted(merged.get(id(host)) or host, evidence=fact.evidence)
             merged[id(fact)] = None
     return [
         part.model_copy(
@@ -64,7 +67,7 @@ def noted(
     field: str | None = None,
     evidence: tuple[Evidence, ...] = (),
 ) -> Fact:
-    """With other `details`, as one of an `item` or a `field`, or with further `evidence`."""
+    """Copy a fact with other `details`, with an `item` or `field`, or with further `evidence`."""
     return fact.model_copy(
         update={
             "details": fact.details if details is None else details or None,
@@ -76,15 +79,15 @@ def noted(
 
 
 def resting_on(fact: Fact, table: Iterable[Fact]) -> Fact:
-    """With the others against which it was compared, as context."""
-    others = (own for own in table if (own.source, own.id) != (fact.source, fact.id))
-    cited = (own.evidence[0].model_copy(update={"role": "context"}) for own in others)
+    """Add the facts against which it was compared, as context."""
+    others = (other for other in table if (other.source, other.id) != (fact.source, fact.id))
+    cited = (other.evidence[0].model_copy(update={"role": "context"}) for other in others)
     return noted(fact, evidence=tuple(cited))
 
 
 def as_successor(fact: Fact, saved: Fact) -> Fact:
-    """A fact that was admitted again, with the id and the notes that it was saved with."""
-    files = {(own.source, own.evidence[0].source_sha256) for own in (fact, saved)}
+    """Give a fact that was admitted again the id and the notes that it was saved with."""
+    files = {(version.source, version.evidence[0].source_sha256) for version in (fact, saved)}
     # In a file that is the same, only the way of citing a place can have changed.
     is_moved = len(files) > 1 and fact.evidence_path != saved.evidence_path
     status: Literal["moved", "current"] = "moved" if is_moved else "current"
@@ -100,32 +103,37 @@ def as_successor(fact: Fact, saved: Fact) -> Fact:
 
 
 def under_id(fact: Fact, reviewed_id: str) -> Fact:
-    """With the id by which a review knows it."""
+    """Give a fact the id by which a review knows it."""
     return fact.model_copy(update={"id": reviewed_id})
 
 
 def link_twins(facts: list[Fact]) -> list[Fact]:
-    """An id comes from the wording alone, so each later holder of it adds a mark of its source."""
+    """Link facts with the same claim in other files, and make all ids distinct.
+
+    An id comes from the wording alone, so each later holder of it adds a mark of its source.
+    """
     is_one_source = len({fact.source for fact in facts}) < 2
     if is_one_source and all(a != b for a, b in pairwise(sorted(fact.id for fact in facts))):
         return facts
     taken: set[str] = set()
     ids = []
     for fact in facts:
-        own = fact.id
-        while own in taken:
-            own += "-" + sha256(f"{fact.source}\0{fact.modality}".encode()).hexdigest()[:6]
-        taken.add(own)
-        ids.append(own)
+        unique_id = fact.id
+        while unique_id in taken:
+            unique_id += "-" + sha256(f"{fact.source}\0{fact.modality}".encode()).hexdigest()[:6]
+        taken.add(unique_id)
+        ids.append(unique_id)
     keys = [fingerprint(fact.claim) for fact in facts]
     holders: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
-    for fact, own, key in zip(facts, ids, keys, strict=True):
-        holders[key].append((fact.source, own))
+    for fact, unique_id, key in zip(facts, ids, keys, strict=True):
+        holders[key].append((fact.source, unique_id))
     linked = []
-    for fact, own, key in zip(facts, ids, keys, strict=True):
+    for fact, unique_id, key in zip(facts, ids, keys, strict=True):
         # Boilerplate in a thousand files would otherwise make a million links.
         twins = tuple(other for source, other in holders[key][:MOST_TWINS] if source != fact.source)
         linked.append(
-            fact.model_copy(update={"id": own, "twins": twins}) if twins or own != fact.id else fact
+            fact.model_copy(update={"id": unique_id, "twins": twins})
+            if twins or unique_id != fact.id
+            else fact
         )
     return linked

@@ -33,8 +33,8 @@ class _PackedFact(Struct, frozen=True, array_like=True, gc=False):
     evidence: tuple[int, ...]
 
 
-def _shared_fields(record: type[Record], *own: str) -> Callable[[dict[str, object]], object]:
-    return itemgetter(*(name for name in record.model_fields if name not in own))
+def _shared_fields(record: type[Record], *varying: str) -> Callable[[dict[str, object]], object]:
+    return itemgetter(*(name for name in record.model_fields if name not in varying))
 
 
 _OF_EVIDENCE = _shared_fields(Evidence, *_PackedEvidence.__struct_fields__)
@@ -50,7 +50,7 @@ class PackedFindings(Struct, frozen=True):
 
 
 def pack(outcomes: Iterable[Fact | Placeholder]) -> PackedFindings:
-    """Of cells. It keeps few of them, so they may be streamed."""
+    """Pack the outcomes of cells. Few of them are kept, so they may be streamed."""
     packed = PackedFindings([], [], [], [], [])
     facts: dict[object, int] = {}
     templates: dict[object, int] = {}
@@ -58,8 +58,8 @@ def pack(outcomes: Iterable[Fact | Placeholder]) -> PackedFindings:
 
     def place_of(cited: Evidence) -> int:
         template = _number(_OF_EVIDENCE(vars(cited)), cited, templates, packed.evidence_templates)
-        own = _PackedEvidence(template, cited.evidence_path, cited.quote)
-        return _number(own, own, places, packed.evidence)
+        entry = _PackedEvidence(template, cited.evidence_path, cited.quote)
+        return _number(entry, entry, places, packed.evidence)
 
     for outcome in outcomes:
         if isinstance(outcome, Placeholder):
@@ -75,29 +75,29 @@ def pack(outcomes: Iterable[Fact | Placeholder]) -> PackedFindings:
 
 
 def unpack(packed: PackedFindings) -> Findings:
-    """It uses `packed` up, so that the two are never in memory together."""
+    """Unpack and empty `packed`, so that the two forms are never in memory together."""
     shared = lru_cache(maxsize=64)(str)  # The cells of a row have one path, and one item.
     cited = [
         _varied(
-            packed.evidence_templates[own.template],
-            {"evidence_path": shared(own.evidence_path), "quote": own.quote},
+            packed.evidence_templates[entry.template],
+            {"evidence_path": shared(entry.evidence_path), "quote": entry.quote},
         )
-        for own in _drained(packed.evidence)
+        for entry in _drained(packed.evidence)
     ]
     facts = (
         _varied(
-            packed.fact_templates[own.template],
+            packed.fact_templates[fact.template],
             {
-                "claim": own.claim,
-                "id": own.id,
-                "item": own.item and shared(own.item),
-                "value": own.value,
-                "evidence": tuple([cited[n] for n in own.evidence]),
-                "evidence_path": cited[own.evidence[0]].evidence_path,
-                "quote": cited[own.evidence[0]].quote,
+                "claim": fact.claim,
+                "id": fact.id,
+                "item": fact.item and shared(fact.item),
+                "value": fact.value,
+                "evidence": tuple([cited[n] for n in fact.evidence]),
+                "evidence_path": cited[fact.evidence[0]].evidence_path,
+                "quote": cited[fact.evidence[0]].quote,
             },
         )
-        for own in _drained(packed.facts)
+        for fact in _drained(packed.facts)
     )
     return Findings(facts=tuple(facts), placeholders=tuple(packed.placeholders))
 
@@ -109,7 +109,7 @@ def _drained(entries: list[T]) -> Iterator[T]:
 
 
 def _number(key: object, entry: T, numbers: dict[object, int], entries: list[T]) -> int:
-    """The position of the first entry with this key."""
+    """Return the position of the first entry with this key, adding the entry if it is new."""
     number = numbers.setdefault(key, len(entries))
     if number == len(entries):
         entries.append(entry)
@@ -117,7 +117,7 @@ def _number(key: object, entry: T, numbers: dict[object, int], entries: list[T])
 
 
 def _varied(template: R, changes: dict[str, object]) -> R:
-    """As `model_copy`, which takes four times as long, and gives each copy a set of its fields."""
+    """Copy like `model_copy`, which takes four times as long and copies the set of fields too."""
     copy, assign = object.__new__(type(template)), object.__setattr__
     assign(copy, "__dict__", vars(template) | changes)
     assign(copy, "__pydantic_fields_set__", template.__pydantic_fields_set__)

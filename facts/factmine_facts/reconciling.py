@@ -67,13 +67,13 @@ def reconciled(
     )
 
 
-def _cited(own: PassedOver, gate: Gate) -> Unlisted:
-    (place,) = gate.evidence([(own.statement.span, "statement")])
-    label = gate.reading.label_of(own.statement)
+def _cited(passage: PassedOver, gate: Gate) -> Unlisted:
+    (place,) = gate.evidence([(passage.statement.span, "statement")])
+    label = gate.reading.label_of(passage.statement)
     return Unlisted(
         evidence_path=place.evidence_path,
-        why=own.why,
+        why=passage.why,
         quote=place.quote,
-        start=own.statement.span.start,
+        start=passage.statement.span.start,
         label=label,
     )

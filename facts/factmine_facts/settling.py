@@ -13,12 +13,12 @@ from factmine_facts.outcomes import Fact, Placeholder, Reason
 from factmine_ingest.document import Span
 
 EITHER = " | "
-"""Between the conditions or models for which one value holds."""
+"""The separator between the conditions or models for which one value holds."""
 _MOST_SHOWN = 8
 
 
 def by_value(facts: list[Fact], *, is_exact: bool = False) -> list[list[Fact]]:
-    """Unless `is_exact`, a figure that is rounded in another unit is the same."""
+    """Group facts by value. Unless `is_exact`, a figure rounded in another unit is the same."""
     groups: dict[object, list[Fact]] = {}
     spellings: dict[str, list[str]] = {}
     units = {fact.unit for fact in facts} - {None}
@@ -33,7 +33,7 @@ def by_value(facts: list[Fact], *, is_exact: bool = False) -> list[list[Fact]]:
             key = next(text for text in alike if is_same_text(text, fact.value, languages()[0]))
         elif (len(units) > 1 or fact.tolerance) and key not in groups:
             about = (fact.field or "").replace("_", " ")
-            same = (k for k, own in groups.items() if is_one(value, value_of(own[0]), about))
+            same = (k for k, group in groups.items() if is_one(value, value_of(group[0]), about))
             key = next(same, key)
         groups.setdefault(key, []).append(fact)
     return list(groups.values())
@@ -47,28 +47,34 @@ def value_of(fact: Fact) -> Value:
 def settle(
     facts: list[Fact], question: str, *, many: bool, is_clash: bool = False
 ) -> list[Fact | Placeholder]:
-    """The facts are of one source, field and item. `is_clash`: two readers gave different ones."""
+    """Merge the facts of one source, field and item, or report their conflict.
+
+    `is_clash` says that two readers gave different values.
+    """
     groups = by_value(facts)
     merged = [_for_all_conditions(group) for group in groups]
     # Values for different conditions do not contradict one another.
     conditions = [{fact.condition for fact in group} - {None} for group in groups]
-    is_told_apart = sum(not own for own in conditions) <= 1 and sum(map(len, conditions)) == len(
-        set().union(*conditions)
-    )
+    is_told_apart = sum(not named for named in conditions) <= 1 and sum(
+        map(len, conditions)
+    ) == len(set().union(*conditions))
     is_told_apart = is_told_apart and not (is_clash and len(merged) > 1)
     return [*merged] if many or is_told_apart else [conflict(merged, question, facts[0].source)]
 
 
 def _for_all_conditions(equal: list[Fact]) -> Fact:
-    """Models that share a value are each named."""
-    fact, conditions = as_one(equal), dict.fromkeys(own.condition for own in equal)
+    """Merge equal facts, and name each model or condition that shares the value."""
+    fact, conditions = as_one(equal), dict.fromkeys(member.condition for member in equal)
     if len(conditions) < 2 or None in conditions:
         return fact
     return fact.model_copy(update={"condition": EITHER.join(filter(None, conditions))})
 
 
 def do_sources_agree(facts: list[Fact]) -> bool:
-    """Each source's facts are settled, so several from one hold under different conditions."""
+    """Return whether every source gives every value.
+
+    Each source's facts are settled, so several from one hold under different conditions.
+    """
     sources = {fact.source for fact in facts}
     return all({fact.source for fact in group} == sources for group in by_value(facts))
 
@@ -89,7 +95,7 @@ def conflict(sides: list[Fact], question: str, source: str | None) -> Placeholde
 
 
 def spelled(fact: Fact) -> str:
-    """A fact's value, for people."""
+    """Spell out a fact's value for people."""
     if isinstance(fact.value, bool):
         return "yes" if fact.value else "no"
     value = str(fact.value) + (f" to {fact.upper}" if fact.upper is not None else "")

@@ -11,16 +11,16 @@ from factmine_facts.outcomes import Fact
 from factmine_facts.settling import EITHER, spelled
 
 _ROOM = (20, 25)
-"""In °C."""
+"""The range of room temperature, in °C."""
 
 
 @dataclass(frozen=True, slots=True)
 class SurveyRow:
     name: str
     subject: str
-    """As the question names it, if it does."""
+    """The subject as the question names it, if it does."""
     facts: tuple[Fact, ...]
-    """Several hold under different conditions."""
+    """Its values. If there are several, they hold under different conditions."""
     passed: tuple[Fact, ...] = ()
     """Its values of other fields, by which it passed their tests."""
 
@@ -29,7 +29,10 @@ class SurveyRow:
         return f"{self.name} ({'; '.join(map(spelled, (*self.passed, *self.facts)))})"
 
     def shared_name(self, other: "SurveyRow") -> str | None:
-        """If both are about one thing. What a document prints once holds for each of its parts."""
+        """Return the name of the one thing that both rows are about, if there is one.
+
+        What a document prints once holds for each of its parts.
+        """
         source = self.facts[0].source
         names = {self.name, other.name} - {source} or {source}
         return names.pop() if len(names) == 1 and other.facts[0].source == source else None
@@ -46,14 +49,16 @@ def _rows_of_field(facts: list[Fact], subject: str) -> list[SurveyRow]:
     for fact in facts:
         by_source[fact.source].append(fact)
     parts: defaultdict[str, list[Fact]] = defaultdict(list)
-    for source, own in by_source.items():
-        for fact in own:
+    for source, source_facts in by_source.items():
+        for fact in source_facts:
             named = dict.fromkeys(map(_part, (fact.condition or "").split(EITHER)))
-            for part in named if len(own) > 1 or len(named) > 1 else [""]:
+            for part in named if len(source_facts) > 1 or len(named) > 1 else [""]:
                 parts[f"{part} in {source}" if part else source].append(fact)
     return [
-        SurveyRow(name, subject, tuple([fact for fact in own if not _is_hot_or_cold(fact)] or own))
-        for name, own in parts.items()
+        SurveyRow(
+            name, subject, tuple([fact for fact in stated if not _is_hot_or_cold(fact)] or stated)
+        )
+        for name, stated in parts.items()
     ]
 
 
@@ -64,11 +69,11 @@ def commonest_unit(rows: list[SurveyRow]) -> str | None:
 
 def _part(condition: str) -> str:
     conditions = condition.split("; ")
-    return next((own for own in conditions if codes_in(own) and "=" not in own), "")
+    return next((text for text in conditions if codes_in(text) and "=" not in text), "")
 
 
 def _is_hot_or_cold(fact: Fact) -> bool:
     """Sheets are compared at room temperature, unless they have no figure for it."""
     values = find_values(fact.condition or "", languages()[0])
     figures = (convert(float(v.value), v.unit, "°C", "temperature") for v in values if v.unit)
-    return any(own is not None and not _ROOM[0] <= own <= _ROOM[1] for own in figures)
+    return any(degrees is not None and not _ROOM[0] <= degrees <= _ROOM[1] for degrees in figures)

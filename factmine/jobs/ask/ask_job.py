@@ -32,7 +32,7 @@ def ask(
     settings: Settings | None = None,
     model: ModelSettings | None = None,
 ) -> Result:
-    """For each part of the question: its answers, best first, or a placeholder.
+    """Return the answers to each part of the question, best first, or a placeholder for it.
 
     With a `model`, `audit` digs until nothing new is found, and `explore` lets it drive the tools.
     """

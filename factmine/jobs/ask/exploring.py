@@ -83,7 +83,7 @@ def _use(tools: Toolbox, step: Step) -> ToolReply:
 
 
 def _view(run: Run, path: str, prefix: str) -> tuple[View, range] | None:
-    """What stands at an evidence path, with ids, and the units of it that fit whole."""
+    """Show what stands at an evidence path, with ids, and return the units that fit whole."""
     citation = parse_evidence_path(path)
     source = next((s for s in run.sources if citation and s.name == citation.source), None)
     if citation is None or source is None:

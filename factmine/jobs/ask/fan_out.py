@@ -44,9 +44,11 @@ def gather(
     is_list: bool = False,
     doubts: tuple[Rating, ...] = (),
 ) -> Findings:
-    """With `audit`, each batch is asked again from other angles until they find nothing new.
+    """Put the question to the model, batch by batch.
 
-    Unless a list is wanted, a short document goes whole, since an answer may take two hops."""
+    With `audit`, each batch is asked again from other angles until they find nothing new. Unless a
+    list is wanted, a short document goes whole, since an answer may take two hops.
+    """
     job = _Dig(question, audit, BATCH_CHARACTERS if is_list else WHOLE_CHARACTERS, doubts)
     logs = [source for source in run.sources if is_bulk(source.path)]
     documents = dict.fromkeys((source for source in run.sources if not is_bulk(source.path)), job)
@@ -61,10 +63,13 @@ def gather(
 
 
 def in_one_call(run: Run, question: str) -> Findings | None:
-    """None if batches may do better, as when the files do not fit the model's window."""
+    """Ask about all files at once.
+
+    Return None if batches may do better, as when the files do not fit the model's window.
+    """
     assert run.asker is not None
     jobs = {source: _Show(f"d{n}:") for n, source in enumerate(run.sources, 1)}
-    views = [View(s, *own) for s, own in zip(jobs, examine_each(run, jobs), strict=True)]
+    views = [View(s, *seen) for s, seen in zip(jobs, examine_each(run, jobs), strict=True)]
     (reply,) = run.asker.replies([gathering(question).prompt([v.shown.data for v in views])])
     if isinstance(reply, Failure):
         if reply.fault in _MENDED_BY_BATCHES:
@@ -79,7 +84,7 @@ def in_one_call(run: Run, question: str) -> Findings | None:
     found = admit_across(run, question, reply.findings if reply else (), views)
     return Findings(
         facts=tuple(fact for part in found for fact in part.facts),
-        placeholders=tuple(own for part in found for own in part.placeholders),
+        placeholders=tuple(placeholder for part in found for placeholder in part.placeholders),
     )
 
 
@@ -134,7 +139,7 @@ def _ask(
         for finding in reply.findings:
             picker.add(finding, shown)
         if depth < cap:
-            batch = [chunk for own in batches for chunk in own if chunk.span in shown.seen]
+            batch = [chunk for chunks in batches for chunk in chunks if chunk.span in shown.seen]
             for narrower in reply.delegate[:_MOST_NARROWER]:
                 _ask(file, picker, narrower, [batch], depth + 1)
         elif reply.delegate and not reply.findings:

@@ -24,23 +24,23 @@ from factmine_facts.settling import by_value, conflict, do_sources_agree
 from factmine_ingest.discovery import Source
 
 _MOST_READ_CLOSELY = 8
-"""Of the chosen documents, the rest are searched by label alone."""
+"""Beyond this many, the chosen documents are searched by label alone."""
 
 
 @dataclass(frozen=True, slots=True)
 class FieldAnswer:
     found: Findings
-    """Empty if the answer is absent. Why it is can be told only once the logs are searched too."""
+    """It is empty if the answer is absent. The reason is known only once logs are searched too."""
     lead: Placeholder | None = None
-    """One document's own, which cites a blank label or the closest passages."""
+    """One document's placeholder, which cites a blank label or the closest passages."""
     remark: str | None = None
-    """Of what was not tried."""
+    """A note on what was not tried."""
 
     @property
     def is_settled(self) -> bool:
-        """Whether a label has spoken, so that a model has nothing to add."""
-        open_ = (*self.found.placeholders, *filter(None, [self.lead]))
-        return any(item.role != "context" for p in open_ for item in p.evidence)
+        """Whether a label settles the question, so that a model has nothing to add."""
+        placeholders = (*self.found.placeholders, *filter(None, [self.lead]))
+        return any(item.role != "context" for p in placeholders for item in p.evidence)
 
     def or_absent(self, question: str, coverage: Coverage) -> Findings:
         if self.found.facts or self.found.placeholders:
@@ -64,7 +64,7 @@ def answer_by_fields(
     if not sources:
         return FieldAnswer(Findings())
     profiles = _profiles(run, query, sources)
-    if leading := max(own.leading for own in profiles):
+    if leading := max(skimmed.leading for skimmed in profiles):
         words = query.field.name.split()
         query = with_subject(query, " ".join(words[:leading]), " ".join(words[leading:]))
         profiles = _profiles(run, query, sources)
@@ -93,7 +93,7 @@ def answer_by_fields(
 
 
 def holders_of(run: Run, words: str, sources: list[Source]) -> list[Source]:
-    """Those that print these words, or all of them if none does."""
+    """Return the sources that print these words, or all of them if none does."""
     held = examine_each(run, dict.fromkeys(sources, _Says(words)))
     return [source for source, says in zip(sources, held, strict=True) if says] or sources
 
@@ -104,7 +104,7 @@ def _profiles(run: Run, query: Query, sources: list[Source]) -> list[Profile]:
 
 @dataclass(frozen=True, slots=True)
 class _Skim:
-    """Where a document names what the question does. That is a search, and no examination."""
+    """A search for where a document names what the question does. It is no examination."""
 
     query: Query
 
@@ -131,7 +131,7 @@ class FillCell:
     """The document is about something else, so only a value that bears these words counts."""
 
     def examine(self, file: Examination) -> tuple[Findings, str | None]:
-        """With word of a step that could not be taken."""
+        """Return the findings, and a note on any step that could not be taken."""
         models = None if self.labels_only else file.models
         query = as_measured(self.query, file.document, file.gate.values, models)
         doubts: tuple[Rating, ...] = ()
@@ -146,8 +146,8 @@ class FillCell:
             return Findings(facts=facts), None if facts else remark
         # A family's sheet has a column for each part.
         parts = codes_in(query.subject)
-        own = tuple(fact for fact in found.facts if parts and _bears(fact, parts))
-        return Findings(facts=own) if own else found, filler.skipped.get(query)
+        of_parts = tuple(fact for fact in found.facts if parts and _bears(fact, parts))
+        return Findings(facts=of_parts) if of_parts else found, filler.skipped.get(query)
 
 
 def _bears(fact: Fact, words: Sequence[str]) -> bool:
@@ -158,8 +158,8 @@ def _bears(fact: Fact, words: Sequence[str]) -> bool:
 
 def _answer(query: Query, found: list[Findings]) -> Findings | None:
     facts: list[Fact] = [fact for part in found for fact in part.facts]
-    open_ = [placeholder for part in found for placeholder in part.placeholders]
-    conflicts = [p for p in open_ if p.reason is Reason.CONFLICT]
+    placeholders = [placeholder for part in found for placeholder in part.placeholders]
+    conflicts = [p for p in placeholders if p.reason is Reason.CONFLICT]
     if len(by_value(facts)) > 1 and not query.subject and not query.is_typed:
         # Several documents may each answer an open question in their own words.
         return Findings(facts=_best_first(facts), placeholders=tuple(conflicts))
@@ -169,7 +169,7 @@ def _answer(query: Query, found: list[Findings]) -> Findings | None:
         )
     if facts or conflicts:
         return Findings(facts=_best_first(facts), placeholders=tuple(conflicts))
-    explained = [placeholder for placeholder in open_ if placeholder.reason not in ABSENCES]
+    explained = [placeholder for placeholder in placeholders if placeholder.reason not in ABSENCES]
     return Findings(placeholders=(explained[0],)) if explained else None
 
 

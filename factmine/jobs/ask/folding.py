@@ -25,15 +25,16 @@ def fold(run: Run, question: str, facts: list[Fact]) -> list[Fact]:
 
 
 def rank(run: Run, question: str, candidates: list[Fact]) -> list[Fact]:
-    """The winners, each citing the other candidates, all of which one call has before it.
+    """Return the winners, each citing the other candidates. One call sees all of them.
 
-    Heats would lose the answer to a question such as "which is the third largest"."""
+    Ranking in heats would lose the answer to a question such as "which is the third largest".
+    """
     winners = _kept(run, ranking(question), candidates, len(candidates)) if candidates else []
     return [resting_on(fact, candidates) for fact in winners]
 
 
 def _kept(run: Run, task: Task[Selection], facts: list[Fact], per_call: int) -> list[Fact]:
-    """A call that fails drops nothing, and is a gap."""
+    """Return the facts that the model keeps. A call that fails drops nothing, and is a gap."""
     assert run.asker is not None
     groups = [facts[start : start + per_call] for start in range(0, len(facts), per_call)]
     prompts = [task.prompt([_shown(n, fact) for n, fact in enumerate(g, 1)]) for g in groups]

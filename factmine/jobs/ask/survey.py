@@ -20,8 +20,8 @@ def answer_by_survey(run: Run, survey: FieldSurvey, sources: list[Source]) -> Su
         counted = holders_of(run, survey.qualifier, sources) if survey.qualifier else sources
         if len(counted) < len(sources):
             tally.doubts.append(only_those_that_say(survey.qualifier))
-        for own in (survey, *survey.filters):
-            for found, _ in examine_each(run, dict.fromkeys(counted, FillCell(_query(own, "")))):
+        for column in (survey, *survey.filters):
+            for found, _ in examine_each(run, dict.fromkeys(counted, FillCell(_query(column, "")))):
                 tally.rows += rows_of(found.facts, "")
                 tally.lacking += found.placeholders
     for subject in (*survey.subjects, *filter(None, [survey.rival])):

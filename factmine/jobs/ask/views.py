@@ -22,7 +22,7 @@ class View:
     converted: Converted
     shown: Shown
     lines: Sequence[int] | None = None
-    """Of a log, those that make up the document."""
+    """The lines that make up the document, if the file is a log."""
 
     def cite(self, name: str) -> Evidence:
         return self.converted.cite(self.shown.span_of(name), None, "context")
@@ -31,7 +31,7 @@ class View:
 def admit_across(
     run: Run, question: str, findings: Sequence[Finding], views: Sequence[View]
 ) -> list[Findings]:
-    """It marks nothing as examined."""
+    """Admit each finding in the file that it cites. Nothing is marked as examined."""
     homes = {name: view for view in views for name in view.shown.places}
     found, known = [], []
     for finding in findings:
@@ -40,7 +40,7 @@ def admit_across(
         else:
             known.append(finding)
     for view in views:
-        own = tuple(
+        picks = tuple(
             (
                 Finding(id=finding.id, via=[name for name in finding.via if homes[name] is view]),
                 tuple(homes[name].cite(name) for name in finding.via if homes[name] is not view),
@@ -48,10 +48,10 @@ def admit_across(
             for finding in known
             if homes[finding.id] is view
         )
-        job = _Admit(question, view.shown, own)
-        if own and view.lines is None:
+        job = _Admit(question, view.shown, picks)
+        if picks and view.lines is None:
             found += examine_each(run, {view.source: job})
-        elif own and view.lines:
+        elif picks and view.lines:
             found += examine_lines(run, view.source, job, view.lines)
     return found
 
@@ -61,7 +61,7 @@ class _Admit:
     question: str
     shown: Shown
     findings: tuple[tuple[Finding, tuple[Evidence, ...]], ...]
-    """Each with the passages of other views by way of which it answers."""
+    """Each finding, with the passages of other views by way of which it answers."""
 
     def examine(self, file: Examination) -> Findings:
         file.entry.keep_only(set())

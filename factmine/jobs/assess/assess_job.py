@@ -69,16 +69,18 @@ def assess(
 
 
 def _open_points(run: Run, tender: list[Findings]) -> Iterator[Findings]:
-    """What may be wrong with the list of requirements. It is mended in that job's own report."""
-    counts = [own.reconciliation for own in tender if own.reconciliation]
+    """Yield what may be wrong with the list of requirements, which is mended in its own report."""
+    counts = [part.reconciliation for part in tender if part.reconciliation]
     if unlisted := sum(len(count.unlisted or ()) for count in counts):
         run.notices.append(
             f"Among the requirements, {counted(unlisted, 'passage')} with a number or a modal gave"
             " no row. `factmine requirements --open` shows why."
         )
-    for own in tender:
-        count = own.reconciliation and own.reconciliation.model_copy(update={"unlisted": None})
-        yield Findings(placeholders=own.placeholders, reconciliation=count)
+    for findings in tender:
+        count = findings.reconciliation and findings.reconciliation.model_copy(
+            update={"unlisted": None}
+        )
+        yield Findings(placeholders=findings.placeholders, reconciliation=count)
 
 
 class _OfferColumn:
@@ -96,26 +98,30 @@ class _OfferColumn:
         self.unread = self.unread or file.unread
         for position, new in enumerate(file.answers):
             old = self._answers[position]
-            self._items |= {own.item: None for own in new.findings if own.item}
+            self._items |= {finding.item: None for finding in new.findings if finding.item}
             self._answers[position] = FileAnswer(
                 tuple(dict.fromkeys(old.findings + new.findings)),
-                tuple(nlargest(MOST_CLOSE, old.close + new.close, key=lambda own: own.closeness)),
+                tuple(
+                    nlargest(
+                        MOST_CLOSE, old.close + new.close, key=lambda passage: passage.closeness
+                    )
+                ),
                 old.is_judged or new.is_judged,
             )
 
     def assessments(self, position: int) -> Iterator[Assessment]:
         required, answer = self._required[position], self._answers[position]
         for item in self._items or [None]:
-            findings = [own for own in answer.findings if own.item in (None, item)]
+            findings = [finding for finding in answer.findings if finding.item in (None, item)]
             # A figure that is given for other models only is not this model's silence.
             is_elsewhere = len(findings) < len(answer.findings) and not any(
                 f.item for f in findings
             )
             is_all_read = not self.unread and not is_elsewhere
             ruling = rule(findings, len(demands_of(required.text)), is_all_read=is_all_read)
-            whys = dict.fromkeys(own.why for own in ruling.grounds if own.why)
-            is_silent = all(own.standing is DemandState.SILENT for own in findings)
-            cited = [piece for own in ruling.grounds for piece in own.evidence]
+            whys = dict.fromkeys(finding.why for finding in ruling.grounds if finding.why)
+            is_silent = all(finding.standing is DemandState.SILENT for finding in findings)
+            cited = [piece for finding in ruling.grounds for piece in finding.evidence]
             is_linked = ruling.verdict is Verdict.TO_CHECK and not answer.is_judged
             yield Assessment(
                 label=required.label,
@@ -141,13 +147,13 @@ class _OfferColumn:
 def _with_closest(
     cited: list[Evidence], close: Sequence[ClosePassage], *, is_linked: bool
 ) -> tuple[Evidence, ...]:
-    """With `is_linked`, those that stand out count as answers."""
+    """Add the closest passages. With `is_linked`, those that stand out count as answers."""
     ranked = [
-        own.evidence.model_copy(update={"role": "statement"})
-        if is_linked and own.may_answer
-        else own.evidence
-        for own in close
+        passage.evidence.model_copy(update={"role": "statement"})
+        if is_linked and passage.may_answer
+        else passage.evidence
+        for passage in close
     ]
-    every = sorted((*cited, *ranked), key=lambda own: own.role not in ("statement", "context"))
-    places = {(own.evidence_path, own.quote): own for own in reversed(every)}
-    return tuple(own for own in every if places[own.evidence_path, own.quote] is own)
+    every = sorted((*cited, *ranked), key=lambda piece: piece.role not in ("statement", "context"))
+    places = {(piece.evidence_path, piece.quote): piece for piece in reversed(every)}
+    return tuple(piece for piece in every if places[piece.evidence_path, piece.quote] is piece)

@@ -32,7 +32,7 @@ class FileAnswer:
 @dataclass(frozen=True, slots=True)
 class FileAnswers:
     answers: tuple[FileAnswer, ...] = ()
-    """For each requirement, unless the file has no text."""
+    """An answer for each requirement, unless the file has no text."""
     unread: str | None = None
     """Why the file's silence shows nothing."""
 
@@ -59,10 +59,16 @@ class Offered:
                 from factmine.jobs.assess.offers_by_model import judged_by_model
 
                 found = [answer.findings for answer in answers]
-                for position, own in judged_by_model(file, rules, self.asked, found).items():
-                    answers[position] = FileAnswer(own, answers[position].close, is_judged=True)
+                for position, findings in judged_by_model(file, rules, self.asked, found).items():
+                    answers[position] = FileAnswer(
+                        findings, answers[position].close, is_judged=True
+                    )
                 skipped = None
-        if any(own.standing is DemandState.SILENT for answer in answers for own in answer.findings):
+        if any(
+            finding.standing is DemandState.SILENT
+            for answer in answers
+            for finding in answer.findings
+        ):
             file.want_pictures(is_absent=True)
         coverage = file.entry.close().coverage
         parts = ", ".join(f"{what} ({count:,})" for what, count in coverage.unread_parts.items())
@@ -79,13 +85,13 @@ class Offered:
             least = max(_LINKED, _LINKED_SHARE * close[0].score) if close else 0
             cited = (
                 ClosePassage(
-                    own.score,
+                    passage.score,
                     file.gate.evidence(
-                        [(own.span, "context")], file.gate.outline.headings_at(own.span)
+                        [(passage.span, "context")], file.gate.outline.headings_at(passage.span)
                     )[0],
-                    may_answer=own.score >= least and bool(rules.said(own.span, asked)),
+                    may_answer=passage.score >= least and bool(rules.said(passage.span, asked)),
                 )
-                for own in close
+                for passage in close
             )
             findings = rules.findings(asked, by_item=self.by_item)
             answers.append(FileAnswer(tuple(findings), tuple(cited)))

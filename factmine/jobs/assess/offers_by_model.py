@@ -20,7 +20,7 @@ from factmine_ingest.document import Span
 
 _CANDIDATES = 3
 _PASSAGES_EACH = 24
-"""Of an offer that is too long to show whole."""
+"""The passages shown for each requirement, if the offer is too long to show whole."""
 _WHOLE_OFFER = 2 * WHOLE_CHARACTERS
 
 
@@ -38,10 +38,10 @@ def judged_by_model(
     asked: Sequence[AskedRequirement],
     found: Sequence[tuple[OfferFinding, ...]],
 ) -> dict[int, tuple[OfferFinding, ...]]:
-    """New findings, by the position of each requirement on which the model gave a verdict."""
-    open_ = [n for n, own in enumerate(asked) if not _is_settled(own, found[n])]
-    opinions = dict(_opinions(file, rules, asked, open_))
-    met = [n for n, own in opinions.items() if own.verdict is Verdict.MET and own.cited]
+    """Return new findings, by the position of each requirement on which the model ruled."""
+    unsettled = [n for n, requirement in enumerate(asked) if not _is_settled(requirement, found[n])]
+    opinions = dict(_opinions(file, rules, asked, unsettled))
+    met = [n for n, given in opinions.items() if given.verdict is Verdict.MET and given.cited]
     picks = [
         Pick(f"The offer meets all of this requirement: {asked[n].text}", opinions[n].cited)
         for n in met
@@ -50,65 +50,67 @@ def judged_by_model(
     judged = {}
     for position, opinion in opinions.items():
         if (look := looks.get(position)) and not look.holds:
-            told = (
+            remark = (
                 f"a second look objects: {look.objection}"
                 if look.objection
                 else "no second look confirms it"
             )
-            opinion = replace(opinion, verdict=Verdict.TO_CHECK, note=f"{opinion.note}, but {told}")
+            opinion = replace(
+                opinion, verdict=Verdict.TO_CHECK, note=f"{opinion.note}, but {remark}"
+            )
         judged[position] = tuple(_findings(rules, asked[position], opinion, found[position]))
     return judged
 
 
 def _is_settled(asked: AskedRequirement, found: Sequence[OfferFinding]) -> bool:
-    """By figures under their own labels. A model's reading of prose is better than ours."""
+    """Return whether figures under their own labels decide it. A model reads prose better."""
     ruling = rule(found, len(demands_of(asked.text)), is_all_read=False)
     is_decided = ruling.verdict in (Verdict.MET, Verdict.NOT_MET)
-    return is_decided and all(own.is_firm for own in ruling.grounds)
+    return is_decided and all(finding.is_firm for finding in ruling.grounds)
 
 
 def _opinions(
-    file: Examination, rules: OfferRules, asked: Sequence[AskedRequirement], open_: list[int]
+    file: Examination, rules: OfferRules, asked: Sequence[AskedRequirement], unsettled: list[int]
 ) -> Iterator[tuple[int, _OfferOpinion]]:
     assert file.asker is not None
     whole = split_chunks(file.document, without=rules.offer.planted)
     is_whole = size_of(whole) <= _WHOLE_OFFER
-    near = {n: _passages_for(rules, asked[n]) for n in open_}
+    near = {n: _passages_for(rules, asked[n]) for n in unsettled}
     for group, chunks in _groups(file, near, whole if is_whole else None):
         listed = partial(_listed, [(asked[n], near[n]) for n in group], len(whole) * is_whole)
         task = assessing(len(group))
         replies = list(file.asker.read(task, file.document, [chunks], file.entry, listed))
         said: dict[int, list[_OfferOpinion]] = {}
         for reply, shown in replies:
-            for own in (own for own in reply.verdicts if 0 < own.number <= len(group)):
-                position = group[own.number - 1]
-                opinion = _opinion(rules, asked[position], own, shown)
+            for verdict in (given for given in reply.verdicts if 0 < given.number <= len(group)):
+                position = group[verdict.number - 1]
+                opinion = _opinion(rules, asked[position], verdict, shown)
                 said.setdefault(position, []).append(replace(opinion, saw_all=is_whole))
         # A batch that was too long comes back in halves.
         for position, halves in said.items():
-            worst = max(halves, key=lambda own: STANDINGS[own.verdict])
+            worst = max(halves, key=lambda half: STANDINGS[half.verdict])
             yield position, replace(worst, saw_all=is_whole and len(halves) >= len(replies))
 
 
 def _passages_for(rules: OfferRules, asked: AskedRequirement) -> list[Span]:
     linked = [span for link in rules.links(asked) for span in link.spans]
-    return [*linked, *(own.span for own in rules.offer.closest(asked.text, _PASSAGES_EACH))]
+    return [*linked, *(passage.span for passage in rules.offer.closest(asked.text, _PASSAGES_EACH))]
 
 
 def _groups(
     file: Examination, near: dict[int, list[Span]], whole: list[Chunk] | None
 ) -> Iterator[tuple[list[int], list[Chunk]]]:
-    """As many requirements as one call holds, with the whole offer or their closest passages."""
+    """Yield as many requirements as fit a call, with the whole offer or their closest passages."""
     group: list[int] = []
     shown: dict[Chunk, None] = {}
     for position, spans in near.items():
-        own = dict.fromkeys(whole or in_context(file.gate.outline, spans))
-        is_full = not whole and size_of(shown | own) > WHOLE_CHARACTERS
+        chunks = dict.fromkeys(whole or in_context(file.gate.outline, spans))
+        is_full = not whole and size_of(shown | chunks) > WHOLE_CHARACTERS
         if group and (is_full or len(group) == REQUIREMENTS_PER_CALL):
             yield group, list(shown)
             group, shown = [], {}
         group.append(position)
-        shown |= own
+        shown |= chunks
     if group and shown:
         yield group, list(shown)
 
@@ -119,11 +121,11 @@ def _listed(
     requirements = [
         {
             "number": number,
-            "id": own.label,
-            "requirement": own.text,
+            "id": requirement.label,
+            "requirement": requirement.text,
             "candidates": list(dict.fromkeys(filter(None, map(shown.id_of, near[:_CANDIDATES])))),
         }
-        for number, (own, near) in enumerate(asked, 1)
+        for number, (requirement, near) in enumerate(asked, 1)
     ]
     return {"offer_is_whole": len(shown.seen) == chunks, "requirements": requirements}
 
@@ -154,8 +156,8 @@ def _findings(
     by_code: Sequence[OfferFinding],
 ) -> Iterator[OfferFinding]:
     """The model finds the figures, and code compares them."""
-    firm = [own for own in by_code if own.is_firm]
-    yield from (own for own in firm if own.standing is DemandState.SHORT)
+    firm = [finding for finding in by_code if finding.is_firm]
+    yield from (finding for finding in firm if finding.standing is DemandState.SHORT)
     if opinion.verdict is Verdict.NO_EVIDENCE:
         is_silent = opinion.saw_all and not firm
         why = "" if is_silent else "the language model finds no answer in the closest passages"
@@ -168,6 +170,6 @@ def _findings(
     yield rules.cited(WHOLE, STANDINGS[opinion.verdict], opinion.note, rows, Basis.MODEL)
     for position, demand in enumerate(demands_of(asked.text)):
         if demand.limit and opinion.verdict is Verdict.MET:
-            for own in rules.figures.in_answer(position, demand, asked.text, opinion.cited):
-                if own.standing in (DemandState.KEPT, DemandState.SHORT):
-                    yield own
+            for compared in rules.figures.in_answer(position, demand, asked.text, opinion.cited):
+                if compared.standing in (DemandState.KEPT, DemandState.SHORT):
+                    yield compared

@@ -36,7 +36,7 @@ class Required:
 
 
 def mined(run: Run, sources: Sequence[Source]) -> list[Findings]:
-    """By the rules alone: a model's work is for the offers."""
+    """Mine requirements by the rules alone, since the model is there for the offers."""
     asker, run.asker = run.asker, None
     try:
         found = examine_each(run, dict.fromkeys(sources, Requirements(None)))
@@ -46,7 +46,7 @@ def mined(run: Run, sources: Sequence[Source]) -> list[Findings]:
 
 
 def stored(path: PathLike, settings: Settings) -> tuple[list[Required], list[str]] | None:
-    """With what the user must be told of them. None if it is no output of factmine."""
+    """Load saved requirements, with notices for the user. Return None for any other file."""
     name = os.fspath(path)
     if Path(name).suffix.lower() not in (".json", ".xlsx", ".xlsm") or "://" in name:
         return None
@@ -63,8 +63,8 @@ def stored(path: PathLike, settings: Settings) -> tuple[list[Required], list[str
         return None
     if result.job not in ("requirements", "verify"):
         raise FactmineError(f"{name}: is a result of {result.job}; name one of requirements")
-    told = [f"{name} was made with a gap: {gap}" for gap in result.coverage.gaps]
-    return list(map(Required.of, result.facts)), told
+    notices = [f"{name} was made with a gap: {gap}" for gap in result.coverage.gaps]
+    return list(map(Required.of, result.facts)), notices
 
 
 def _of_rows(rows: Sequence[Row], name: str, settings: Settings) -> list[Required]:
@@ -80,7 +80,7 @@ def _of_rows(rows: Sequence[Row], name: str, settings: Settings) -> list[Require
         {row.source for row in kept if row.source and is_present(row.source, settings.root)}
     ):
         with Run(here, settings) as run:
-            facts = {(f.source, f.claim): f for own in mined(run, run.sources) for f in own.facts}
+            facts = {(f.source, f.claim): f for part in mined(run, run.sources) for f in part.facts}
     return [
         Required.of(fact) if (fact := facts.get((row.source, row.text))) else _of_row(row, name)
         for row in kept

@@ -32,7 +32,7 @@ def check(
 
 
 def check_claims(run: Run, claims: tuple[Claim, ...]) -> list[Fact | Placeholder]:
-    """By wording and by parameters in every file, and then by meaning in the closest."""
+    """Check by wording and parameters in every file, and then by meaning in the closest."""
     rules = RuleVerdicts(run, claims)
     if run.asker:
         from factmine.jobs.check.weighing import with_model
@@ -46,7 +46,7 @@ def check_claims(run: Run, claims: tuple[Claim, ...]) -> list[Fact | Placeholder
 
 
 def _in_view_of(absent: Reason, outcome: Fact | Placeholder) -> Fact | Placeholder:
-    """What was not read may back it."""
+    """Change the reason of an unsupported claim if text that was not read may back it."""
     is_open = isinstance(outcome, Placeholder) and outcome.reason is Reason.UNSUPPORTED
     if is_open and absent is not Reason.NOT_STATED:
         return outcome.model_copy(update={"reason": absent})

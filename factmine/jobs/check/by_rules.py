@@ -18,13 +18,13 @@ if TYPE_CHECKING:
     from factmine.jobs.check.claim_index import Leads
 
 MOST_SOURCES = 12
-"""That a language model reads for a claim which the closest files do not settle."""
+"""The most files that a language model reads for a claim which the closest do not settle."""
 _FEW_PAIRS = 200
-"""Of a claim and a file. Up to here, to assess them all costs less than to read for an index."""
+"""Up to this many pairs of a claim and a file, assessing all costs less than an index."""
 
 
 class RuleVerdicts:
-    """By the position of each claim. It begins with wording and parameters."""
+    """The verdicts on each claim, by its position. They begin with wording and parameters."""
 
     def __init__(self, run: Run, claims: tuple[Claim, ...]) -> None:
         self._run, self._claims = run, claims
@@ -45,7 +45,7 @@ class RuleVerdicts:
     def judge_by_meaning(self, positions: Iterable[int]) -> None:
         run, found = self._run, self._found
         draft = DraftWords([claim.sentence for claim in self._claims])
-        open_: defaultdict[str | None, list[UnsettledClaim]] = defaultdict(list)
+        by_source: defaultdict[str | None, list[UnsettledClaim]] = defaultdict(list)
         for position in positions:
             claim = self._claims[position]
             is_contradicted = any(v.standing is Standing.OPPOSED for v in found[position])
@@ -53,16 +53,17 @@ class RuleVerdicts:
             for source in self._best_sources(position)[:JUDGED_SOURCES]:
                 if not (is_contradicted and source in spent):
                     uses = draft.uses(claim.sentence)
-                    open_[source].append(UnsettledClaim(position, claim, uses, is_contradicted))
-        jobs = {s: ByMeaning(tuple(open_[s.name])) for s in run.sources if s.name in open_}
+                    by_source[source].append(UnsettledClaim(position, claim, uses, is_contradicted))
+        jobs = {s: ByMeaning(tuple(by_source[s.name])) for s in run.sources if s.name in by_source}
         for job, (verdicts, missing) in zip(jobs.values(), examine_each(run, jobs), strict=True):
-            self._unjudged |= {own.position: missing for own in job.claims if missing}
+            self._unjudged |= {unsettled.position: missing for unsettled in job.claims if missing}
             for new in verdicts:
                 found[new.position] = [v for v in found[new.position] if not new.overrules(v)]
             self._keep([verdicts])
 
     def closest_sources(self, position: int) -> list[str]:
-        """As many as a model may read, even if they have none of the claim's words."""
+        """Return as many sources as a model may read, even if they have none of the claim's
+        words."""
         sources, shares = self._run.sources, self._shares[position]
         if self._leads:
             closest = [sources[file] for file in self._leads[position].closest]
@@ -86,7 +87,7 @@ class RuleVerdicts:
         return conflict(best, rival) if isinstance(best, Fact) and rival else best
 
     def opposition(self, position: int) -> Placeholder | None:
-        """One that is no matter of how words are read: the same statement, with another figure."""
+        """Return a contradiction that no reading can undo: the same words, with another figure."""
         found = (v.outcome for v in self._found[position] if v.is_twin or v.has_other_figure)
         return next((outcome for outcome in found if isinstance(outcome, Placeholder)), None)
 
@@ -103,7 +104,7 @@ class RuleVerdicts:
                 self._shares[verdict.position].setdefault(verdict.outcome.source, verdict.share)
 
     def _follow_leads(self) -> None:
-        """A claim's likeliest files first, and then all others that could change its outcome."""
+        """Examine each claim's likeliest files, and then all that could change its outcome."""
         from factmine.jobs.check.claim_index import ClaimIndex
 
         run, claims = self._run, self._claims
@@ -133,7 +134,10 @@ class RuleVerdicts:
             yield from _closest(leads)
 
     def _outstanding(self, position: int) -> Iterator[int]:
-        """One firm backing and one contradiction in the claim's own words leave nothing to find."""
+        """Yield the files that may still matter.
+
+        One firm backing and one contradiction in the claim's own words leave nothing to find.
+        """
         leads, verdicts = self._leads[position], self._found[position]
         has_twin = any(verdict.is_twin for verdict in verdicts)
         best = verdicts[0].outcome if verdicts else None
@@ -146,5 +150,5 @@ class RuleVerdicts:
 
 
 def _closest(leads: "Leads") -> tuple[int, ...]:
-    """The files that may hold it in other words, and one to cite if none does."""
+    """Return the files that may hold the claim in other words, and one to cite if none does."""
     return *leads.alike[:JUDGED_SOURCES], *leads.closest[:1]

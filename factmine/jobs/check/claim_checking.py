@@ -21,14 +21,14 @@ from factmine_facts.gate.figure_verdicts import FigureProposal
 from factmine_facts.outcomes import Placeholder, Reason
 
 _COMPARED, _JUDGED = 12, 3
-"""Passages of one file, for one claim."""
+"""The most passages of one file that are compared with one claim, and judged by a model."""
 _OF_FIGURES = (Departure.NUMBER, Departure.UNIT, Departure.BOUND)
 
 
 @dataclass(frozen=True, slots=True)
 class ByWording:
     claims: tuple[tuple[int, Claim], ...]
-    """Each with its position in the draft."""
+    """Each claim, with its position in the draft."""
 
     def examine(self, file: Examination) -> tuple[ClaimVerdict, ...]:
         file.entry.leave_out(PLANTED, len(file.gate.passages.planted))
@@ -43,7 +43,7 @@ class UnsettledClaim:
     claim: Claim
     uses: Uses
     is_contradicted: bool
-    """By the rules, so that a model need only be asked whether anything backs it."""
+    """The rules contradict it, so a model need only be asked whether anything backs it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +51,10 @@ class ByMeaning:
     claims: tuple[UnsettledClaim, ...]
 
     def examine(self, file: Examination) -> tuple[tuple[ClaimVerdict, ...], str | None]:
-        """With why a model could not judge them, unless the user has switched the models off."""
+        """Return the verdicts, and why no model could judge, unless models are switched off."""
         file.entry.leave_out(PLANTED, len(file.gate.passages.planted))
         try:
-            return tuple(v for own in self.claims for v in _by_meaning(file, own)), None
+            return tuple(v for claim in self.claims for v in _by_meaning(file, claim)), None
         except ModelUnavailableError as error:
             file.is_provisional = True
             return (), None if file.models.origin == NONE else str(error)
@@ -77,7 +77,7 @@ def _by_wording(file: Examination, position: int, claim: Claim) -> Iterator[Clai
 
 
 def _by_meaning(file: Examination, unsettled: UnsettledClaim) -> Iterator[ClaimVerdict]:
-    """Nothing, and no model is loaded, if the rules leave it no passage to decide."""
+    """Yield the model's verdicts. No model is loaded if the rules leave it no passage to decide."""
     position, claim, passages = unsettled.position, unsettled.claim, file.gate.passages
     assessed = cache(partial(assess, claim, passages=passages))
 

@@ -20,7 +20,7 @@ Marks = NDArray[numpy.bool_]
 Scores = NDArray[numpy.float64]
 
 _LENGTH_WEIGHT = 1e-6
-"""Of a passage's every key: among equals, the shortest comes first."""
+"""The cost of each key of a passage, so that among equals the shortest comes first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +28,19 @@ class Leads:
     """Files by their positions, the closest first."""
 
     backers: Files
-    """All whose wording or parameters may back the claim."""
+    """All files whose wording or parameters may back the claim."""
     rivals: Files
-    """All whose wording or parameters may contradict it."""
+    """All files whose wording or parameters may contradict it."""
     named: Files
-    """Those whose names fit it best."""
+    """The files whose names fit it best."""
     alike: Files
-    """The closest in which a passage has all its names, as one that it paraphrases must."""
+    """The closest files in which a passage has all its names, as one that it paraphrases must."""
     closest: Files
     has_copy: bool
 
 
 class ClaimIndex:
-    """It keeps only the keys that these claims look for, and none of the files' text."""
+    """An index of only the keys that these claims look for. It keeps none of the files' text."""
 
     def __init__(self, claims: Sequence[Claim], files: Iterable[FileKeys]) -> None:
         self._products = list(map(product_words, claims))
@@ -114,12 +114,14 @@ class _Sheets:
 
     @cached_property
     def _words(self) -> "_Postings":
-        return _Postings(key for q in self._queries for own in (*q.names, q.opening) for key in own)
+        return _Postings(
+            key for q in self._queries for keys in (*q.names, q.opening) for key in keys
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class _PassageMatch:
-    """For each file, by the best of its passages."""
+    """How each file matches a claim, by the best of its passages."""
 
     backs: Marks
     opposes: Marks
@@ -129,7 +131,7 @@ class _PassageMatch:
 
 
 class _IndexedPassages:
-    """Those of all the files in one language."""
+    """The passages of all the files in one language."""
 
     def __init__(self, claims: Sequence[Claim], language: str) -> None:
         self._queries = [PassageQuery(claim, language_named(language)) for claim in claims]
@@ -196,7 +198,7 @@ class _Postings:
 
 
 def _ranked(marks: Marks, scores: Scores) -> Files:
-    """Among equals, the first file comes first."""
+    """Return the marked files, best first. Among equals, the first file comes first."""
     files = numpy.flatnonzero(marks)
     return files[numpy.argsort(-scores[files], kind="stable")].astype(numpy.int32)
 

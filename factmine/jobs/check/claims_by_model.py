@@ -26,7 +26,7 @@ from factmine_ingest.document import Span
 
 _CANDIDATES = 3
 _FIRST_CHARACTERS = 8000
-"""Of a long document, for each claim."""
+"""How much of a long document is shown at first, for each claim."""
 _WIDER_CHARACTERS = 8 * WHOLE_CHARACTERS
 _STANCES = {
     "backed": Stance.BACKS,
@@ -57,7 +57,7 @@ class _OpenClaim:
 
     @property
     def is_decided(self) -> bool:
-        return any(own.stance is not Stance.BACKS_IN_PART for own in self.proposals)
+        return any(proposal.stance is not Stance.BACKS_IN_PART for proposal in self.proposals)
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,9 +165,9 @@ def _silence(question: _OpenClaim, chunks: list[Chunk]) -> Refusal:
 
 
 def _admitted(file: Examination, picks: Sequence[tuple[int, OpinionProposal]]) -> Iterator[Opinion]:
-    """After a second look at those that the rules cannot decide."""
+    """Admit the picks, after a second look at those that the rules cannot decide."""
     held = {proposal: file.gate.opinion(proposal) for _, proposal in picks}
-    doubtful = [proposal for proposal, own in held.items() if own.needs_second_look()]
+    doubtful = [proposal for proposal, opinion in held.items() if opinion.needs_second_look()]
     shown = [Pick(_statement(p), tuple(span for span, _ in held[p].cited)) for p in doubtful]
     looks = dict(zip(doubtful, confirm(file, shown), strict=True))
     for position, proposal in picks:

@@ -41,19 +41,19 @@ class FileKeys:
 
 @dataclass(frozen=True, slots=True)
 class ToKeys:
-    """It knows no claim, so the cache serves it for any draft."""
+    """A job that lists a file's keys. It knows no claim, so the cache serves it for any draft."""
 
     def examine(self, file: Examination) -> FileKeys:
         passages, judge, language = file.gate.passages, file.figure_judge, file.reading.language
         file.entry.leave_out(PLANTED, len(passages.planted))
         labels: set[str] = set()
         for name in (parameter.name for parameter in judge.parameters):
-            labels.update(name.symbols, *(own.senses for own in name.names))
+            labels.update(name.symbols, *(label.senses for label in name.names))
             labels.update(() if name.names else [_ANY_LABEL])
         known = {*labels, *judge.words, *judge.product_words, *judge.setting_terms()}
         return FileKeys(
             language.code,
-            tuple(" ".join(sorted(_passage_keys(own, language))) for own in passages.all),
+            tuple(" ".join(sorted(_passage_keys(passage, language))) for passage in passages.all),
             " ".join(sorted(judge.product_words)),
             " ".join(sorted(labels)),
             " ".join(sorted(known)) if labels else "",
@@ -62,19 +62,19 @@ class ToKeys:
 
 @dataclass(frozen=True)
 class PassageQuery:
-    """A claim, for the passages in one language."""
+    """A claim's keys, for the passages in one language."""
 
     claim: Claim
     language: Language
 
     @cached_property
     def words(self) -> set[str]:
-        """Without each of them, no passage backs or opposes it unless a model says so."""
+        """The words that a passage needs to back or oppose the claim, unless a model says so."""
         return self._stems(TermKind.WORD) | self.names
 
     @cached_property
     def names(self) -> set[str]:
-        """Without each of them, not even a model can make a passage back it."""
+        """The names that a passage needs to back the claim, whatever a model says."""
         return self._stems(TermKind.NAME)
 
     @cached_property
@@ -113,20 +113,20 @@ class PassageQuery:
 
     def _stems(self, kind: TermKind) -> set[str]:
         # A date may be written in other words, and a year may be part of one.
-        own = (t.text for t in self._terms if t.kind is kind and not _is_date(t))
-        return _stems(" ".join(own), self.language)
+        texts = (t.text for t in self._terms if t.kind is kind and not _is_date(t))
+        return _stems(" ".join(texts), self.language)
 
 
 @dataclass(frozen=True, slots=True)
 class SheetQuery:
-    """A claim, for the files' parameters. It is empty if the claim gives no figure."""
+    """A claim's keys, for the files' parameters. It is empty if the claim gives no figure."""
 
     labels: frozenset[str] = frozenset()
-    """A parameter has nothing to do with it without one of these."""
+    """The keys of which a parameter needs one to bear on the claim."""
     names: tuple[frozenset[str], ...] = ()
     """The spellings of each name in it. No parameter settles it in a file that has none."""
     opening: frozenset[str] = frozenset()
-    """Those of its first word, whose capital shows nothing."""
+    """The spellings of its first word, whose capital shows nothing."""
 
     @classmethod
     def of(cls, claim: Claim) -> "SheetQuery":
@@ -143,7 +143,7 @@ class SheetQuery:
 
 
 def product_words(claim: Claim) -> set[str]:
-    """Those that may name a product, which matters only to a claim with a figure."""
+    """Return the words that may name a product, which matters only to a claim with a figure."""
     has_figure = any(map(str.isdigit, claim.sentence))
     return set(name_words(" ".join((*claim.wording.subject, claim.sentence)) if has_figure else ""))
 

@@ -14,11 +14,11 @@ class ClaimVerdict:
     """What one passage shows of one claim."""
 
     position: int
-    """Of the claim, in its draft."""
+    """The claim's position in its draft."""
     outcome: Fact | Placeholder
     standing: Standing
     share: float
-    """Of the claim's words, those that the passage has."""
+    """The share of the claim's words that the passage has."""
     is_twin: bool = False
     """The two have the same words, but for any in which they are opposed."""
     has_other_figure: bool = False
@@ -28,14 +28,14 @@ class ClaimVerdict:
     names: frozenset[str] = frozenset()
     """The words of a claim with a figure that name its file's product."""
     unknown: frozenset[str] = frozenset()
-    """Those that are nowhere in its file."""
+    """The words of the claim that are nowhere in its file."""
     is_exhaustive: bool = False
     """All its file's passages with a word of the claim were assessed, and no model could make
     one back it."""
 
     @property
     def settles(self) -> bool:
-        """No model need be asked."""
+        """Whether it decides the claim, so that no model need be asked."""
         is_backed = self.is_parameter and isinstance(self.outcome, Fact)
         return self.standing is Standing.SAME or is_backed
 
@@ -55,7 +55,7 @@ class ClaimVerdict:
         return 1 + (self.outcome.reason is not Reason.CONTRADICTED), -self.is_twin, -self.share
 
     def disputes(self, backing: "ClaimVerdict") -> bool:
-        """It opposes the claim, and is at least as close to it as the passage that backs it."""
+        """Return whether it opposes the claim, and is at least as close to it as the backing."""
         is_closer = backing.standing is Standing.OPEN and self.share > backing.share
         return self.is_twin or (self.standing is Standing.OPPOSED and is_closer)
 
@@ -77,11 +77,11 @@ def conflict(backed: Fact, rival: Fact | Placeholder) -> Placeholder:
 
 
 def best_of(known: Sequence[ClaimVerdict]) -> list[ClaimVerdict]:
-    """Of one claim, the best of the closest files and of the one it names, and a rival."""
+    """Keep a claim's best verdicts from the closest files and the one it names, and a rival."""
     standing = (v for v in known if not any(other.displaces(v) for other in known))
     ranked = sorted(standing, key=lambda v: v.rank)
     best = {v.outcome.source: v for v in reversed(ranked)}
     kept = [v for v in ranked if best[v.outcome.source] is v][:JUDGED_SOURCES]
     opposed = [v for v in ranked if v.standing is Standing.OPPOSED][:1]
     named = sorted((v for v in ranked if v.names), key=lambda v: -len(v.names))[:1]
-    return [v for v in ranked if any(v is own for own in (*kept, *opposed, *named))]
+    return [v for v in ranked if any(v is chosen for chosen in (*kept, *opposed, *named))]

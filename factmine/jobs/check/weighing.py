@@ -39,23 +39,25 @@ class _NamesBorne:
 def _opinions(
     run: Run, claims: tuple[Claim, ...], rules: RuleVerdicts
 ) -> Mapping[int, list[Outcome]]:
-    found: defaultdict[int, list[Outcome]] = defaultdict(list)
+    outcomes: defaultdict[int, list[Outcome]] = defaultdict(list)
     left = rules.unsettled()
     borne = examine_all(run, _NamesBorne()) if left and len(run.sources) > 1 else ()
     named = frozenset(name for claim in claims for name in proper_names(claim))
-    names = named.intersection(name for own in borne for name in own)
+    names = named.intersection(name for file_names in borne for name in file_names)
     for ranks in (slice(JUDGED_SOURCES), slice(JUDGED_SOURCES, MOST_SOURCES)):
-        open_: defaultdict[str, list[int]] = defaultdict(list)
+        by_source: defaultdict[str, list[int]] = defaultdict(list)
         for position in left:
             for source in rules.closest_sources(position)[ranks]:
-                open_[source].append(position)
-        asked = (source for source in run.sources if source.name in open_)
-        jobs = {source: ByModel(claims, tuple(open_[source.name]), names) for source in asked}
+                by_source[source].append(position)
+        asked = (source for source in run.sources if source.name in by_source)
+        jobs = {source: ByModel(claims, tuple(by_source[source.name]), names) for source in asked}
         for opinions in examine_each(run, jobs):
             for opinion in opinions:
-                found[opinion.position].append(opinion.outcome)
-        left = [p for p in left if all(_has(own, Reason.UNSUPPORTED) for own in found[p])]
-    return found
+                outcomes[opinion.position].append(opinion.outcome)
+        left = [
+            p for p in left if all(_has(outcome, Reason.UNSUPPORTED) for outcome in outcomes[p])
+        ]
+    return outcomes
 
 
 def _weigh(ruled: Outcome, opposition: Placeholder | None, opinions: Sequence[Outcome]) -> Outcome:

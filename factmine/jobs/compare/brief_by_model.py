@@ -17,31 +17,31 @@ _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 def briefed_by_model(
     run: Run, brief: tuple[BriefEntry, ...], changes: Sequence[Change]
 ) -> tuple[BriefEntry, ...]:
-    """The entries that it leaves out follow those that it gives."""
+    """Return the model's entries, followed by those that it leaves out."""
     assert run.asker is not None
     shown = [
         {
             "id": n,
-            "summary": own.summary,
-            "changes": [_shown(changes[c]) for c in own.changes[:_MOST_CHANGES]],
+            "summary": entry.summary,
+            "changes": [_shown(changes[c]) for c in entry.changes[:_MOST_CHANGES]],
         }
-        for n, own in enumerate(brief[:_MOST_ENTRIES], 1)
+        for n, entry in enumerate(brief[:_MOST_ENTRIES], 1)
     ]
     (reply,) = run.asker.replies([BRIEFING.prompt(shown)])
     if isinstance(reply, Failure):
         report_failure(run, changes[0].fact.source, reply, ())
     if isinstance(reply, Failure | None):
         return brief
-    left, found = dict(enumerate(brief, 1)), []
+    left, entries = dict(enumerate(brief, 1)), []
     for said in reply.entries:
         parts = [left.pop(n) for n in dict.fromkeys(said.ids) if n in left and n <= _MOST_ENTRIES]
         indices = tuple(n for part in parts for n in part.changes)
         if parts and _is_grounded(said.summary, parts, [changes[n] for n in indices]):
             kind = parts[0].kind if len(parts) == 1 else "related"
-            found.append(BriefEntry(summary=one_line(said.summary), kind=kind, changes=indices))
+            entries.append(BriefEntry(summary=one_line(said.summary), kind=kind, changes=indices))
         else:
-            found += parts
-    return *found, *left.values()
+            entries += parts
+    return *entries, *left.values()
 
 
 def _shown(change: Change) -> dict[str, str]:

@@ -20,7 +20,7 @@ from factmine_ingest.discovery import Source
 
 
 def open_sides(run: Run) -> list[Side]:
-    """One for each of the run's sets."""
+    """Return a side for each of the run's sets."""
     run.converter.expect_second_pass()
     jobs = dict.fromkeys(run.sources, _Segments())
     files = dict(zip(jobs, examine_each(run, jobs), strict=True))
@@ -33,9 +33,9 @@ def open_sides(run: Run) -> list[Side]:
 
 
 def facts_of(run: Run, side: Side, wanted: Iterable[Segment]) -> dict[Segment, Fact]:
-    """Of a run with one set."""
+    """Admit the wanted segments of a run that has one set."""
     outcomes = outcomes_of(run, [side], [wanted], is_unclear=lambda _: False)
-    return {segment: own for segment, own in outcomes.items() if isinstance(own, Fact)}
+    return {segment: fact for segment, fact in outcomes.items() if isinstance(fact, Fact)}
 
 
 def outcomes_of(
@@ -44,22 +44,22 @@ def outcomes_of(
     wanted: Sequence[Iterable[Segment]],
     is_unclear: Callable[[Segment], bool],
 ) -> dict[Segment, Fact | Placeholder]:
-    """`wanted` has some segments of each side. One that is unclear is cited, and makes no fact."""
+    """Admit the `wanted` segments of each side. One that is unclear is cited, and makes no fact."""
     places: defaultdict[Source, dict[Segment, int]] = defaultdict(dict)
     for sources, side, segments in zip(run.sets, sides, wanted, strict=True):
         for segment in segments:
             places[sources[segment.file]][segment] = side.place_in_file(segment)
     jobs = {
         source: _Admitted(
-            tuple((place, s.is_requirement, is_unclear(s)) for s, place in own.items())
+            tuple((place, s.is_requirement, is_unclear(s)) for s, place in placed.items())
         )
-        for source, own in places.items()
+        for source, placed in places.items()
     }
     facts: dict[Segment, Fact | Placeholder] = {}
-    for (source, own), found in zip(places.items(), examine_each(run, jobs), strict=True):
-        if len(found) != len(own):
+    for (source, file_places), found in zip(places.items(), examine_each(run, jobs), strict=True):
+        if len(found) != len(file_places):
             raise FactmineError(f"{source.name}: changed while it was being read; run again")
-        facts.update(zip(own, found, strict=True))
+        facts.update(zip(file_places, found, strict=True))
     return facts
 
 
@@ -72,7 +72,7 @@ class _Segments:
 @dataclass(frozen=True, slots=True)
 class _Admitted:
     places: tuple[tuple[int, bool, bool], ...]
-    """Each with whether it is a requirement, and whether it is unclear."""
+    """Each statement's position, whether it is a requirement, and whether it is unclear."""
 
     def examine(self, file: Examination) -> tuple[Fact | Placeholder, ...]:
         statements = compared_statements(file.reading)

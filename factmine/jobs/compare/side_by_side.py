@@ -51,8 +51,8 @@ def _of_set(outcome: Fact | Placeholder, name: str) -> Fact | Placeholder:
 
 def _cell(column: SchemaColumn, found: list[Findings]) -> list[Fact | Placeholder]:
     facts = [fact for part in found for fact in part.facts if fact.field == column.name]
-    open_ = [p for part in found for p in part.placeholders if p.field == column.name]
-    open_.sort(
+    placeholders = [p for part in found for p in part.placeholders if p.field == column.name]
+    placeholders.sort(
         key=lambda p: (
             _GRAVEST_FIRST.index(p.reason) if p.reason in _GRAVEST_FIRST else len(_GRAVEST_FIRST)
         )
@@ -60,21 +60,21 @@ def _cell(column: SchemaColumn, found: list[Findings]) -> list[Fact | Placeholde
     groups = by_value(facts)
     if not (column.field.many or do_sources_agree(facts)):
         return [conflict(facts, column.field.question, None)]
-    if groups and not (open_ and open_[0].reason is Reason.CONFLICT):
+    if groups and not (placeholders and placeholders[0].reason is Reason.CONFLICT):
         return [min(group, key=lambda fact: fact.confidence.doubt) for group in groups]
-    return [open_[0]]
+    return [placeholders[0]]
 
 
 def _changes(old: list[Fact | Placeholder], new: list[Fact | Placeholder]) -> list[Change]:
     if any(isinstance(o, Placeholder) and o.reason is not Reason.NOT_STATED for o in old + new):
         return []
-    ours, theirs = ([o for o in cell if isinstance(o, Fact)] for cell in (old, new))
-    if len(ours) < 2 and len(theirs) < 2:
-        return _between(ours, theirs)
+    olds, news = ([o for o in cell if isinstance(o, Fact)] for cell in (old, new))
+    if len(olds) < 2 and len(news) < 2:
+        return _between(olds, news)
     # A value is set against the one for the same condition, where both sets have that.
-    shared = set(map(_condition, ours)) & set(map(_condition, theirs))
+    shared = set(map(_condition, olds)) & set(map(_condition, news))
     pairs: defaultdict[str, tuple[list[Fact], list[Fact]]] = defaultdict(lambda: ([], []))
-    for side, facts in enumerate((ours, theirs)):
+    for side, facts in enumerate((olds, news)):
         for fact in facts:
             pairs[_condition(fact) if _condition(fact) in shared else ""][side].append(fact)
     return [change for pair in pairs.values() for change in _between(*pair)]
@@ -84,9 +84,9 @@ def _condition(fact: Fact) -> str:
     return "".join((fact.condition or "").split()).casefold()
 
 
-def _between(ours: list[Fact], theirs: list[Fact]) -> list[Change]:
-    lone = [group[0] for group in by_value(ours + theirs, is_exact=True) if len(group) == 1]
-    if len(lone) == 2 and len(ours) == 1 == len(theirs):
+def _between(olds: list[Fact], news: list[Fact]) -> list[Change]:
+    lone = [group[0] for group in by_value(olds + news, is_exact=True) if len(group) == 1]
+    if len(lone) == 2 and len(olds) == 1 == len(news):
         confidence = max((fact.confidence for fact in lone), key=lambda c: c.doubt)
         edit = Edit.WORDING if isinstance(lone[0].value, str | bool) else Edit.QUANTITY
         summary = f"{spelled(lone[0])} → {spelled(lone[1])}"
@@ -104,7 +104,7 @@ def _between(ours: list[Fact], theirs: list[Fact]) -> list[Change]:
         ]
     return [
         Change(kind="removed", old=f, new=None, confidence=f.confidence)
-        if f in ours
+        if f in olds
         else Change(kind="added", old=None, new=f, confidence=f.confidence)
         for f in lone
     ]

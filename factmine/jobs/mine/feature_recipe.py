@@ -62,8 +62,8 @@ class _Features:
     def examine(self, file: Examination) -> Findings:
         disputed, outcomes = dict(self.disputed), []
         for feature in features(file.document):
-            own = frozenset(disputed.get(_senses(file.document[feature.name]), ()))
-            outcomes.append(file.gate.admit(FeatureProposal(feature, own, self.needs_code)))
+            left_out = frozenset(disputed.get(_senses(file.document[feature.name]), ()))
+            outcomes.append(file.gate.admit(FeatureProposal(feature, left_out, self.needs_code)))
         return Findings.of(outcomes)
 
 
@@ -72,7 +72,7 @@ def _senses(name: str) -> tuple[str, ...]:
 
 
 def _attributes(facts: list[Fact]) -> tuple[dict[str, Scalar], dict[str, Placeholder]]:
-    """Those on which the documents agree, and a conflict for each of the others."""
+    """Return the attributes on which the documents agree, and a conflict for each other one."""
     first = max(facts, key=lambda fact: len(fact.details or {}))
     name = (first.details or {})["name"]
     agreed: dict[str, Scalar] = {}

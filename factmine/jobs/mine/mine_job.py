@@ -5,8 +5,8 @@ from pathlib import Path
 
 from factmine.errors import UsageError
 from factmine.jobs.mine.feature_recipe import mine_features
-from factmine.jobs.mine.own_recipe import load_recipe, mine_own
 from factmine.jobs.mine.source_code import mine_code
+from factmine.jobs.mine.user_recipe import load_recipe, mine_by_recipe
 from factmine.jobs.result import Result, conclude
 from factmine.runtime.run import PathLike, Run
 from factmine.settings import ModelSettings, Settings
@@ -33,10 +33,12 @@ def mine(
             return conclude(run, "mine", engine(run), question, has_model=model is not None)
     if not Path(recipe).is_file():
         raise UsageError(f"{recipe}: is no recipe; choose {', '.join(_RECIPES)} or a recipe file")
-    own = load_recipe(Path(recipe), has_model=model is not None)
+    loaded = load_recipe(Path(recipe), has_model=model is not None)
     with Run(paths, settings, model, excluding=Path(recipe)) as run:
-        question = own.question or f"What mentions {', '.join(own.keywords) or 'these fields'}?"
-        fields = tuple(field.name for field in own.fields) or None
+        question = (
+            loaded.question or f"What mentions {', '.join(loaded.keywords) or 'these fields'}?"
+        )
+        fields = tuple(field.name for field in loaded.fields) or None
         return conclude(
-            run, "mine", mine_own(run, own), None if fields else question, fields=fields
+            run, "mine", mine_by_recipe(run, loaded), None if fields else question, fields=fields
         )

@@ -57,7 +57,7 @@ def mine_code(run: Run, recipe: Literal["todos", "errors", "code"]) -> Iterator[
 
 
 def behind(run: Run, documented: list[Fact]) -> list[Fact | Placeholder]:
-    """Each claim with the code that is named for it, or else as a placeholder."""
+    """Give each claim the code that is named for it, or else make it a placeholder."""
     claims = tuple(str((fact.details or {}).get("name") or fact.claim) for fact in documented)
     best: dict[str, Fact] = {}
     for found in scan_all(run, _BestDefinitions(claims), parsed_code(run) if claims else []):

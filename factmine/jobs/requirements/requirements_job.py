@@ -41,7 +41,7 @@ def requirements(
     with Run(paths, settings, model, reach=Reach.TEXT) as run:
         if run.sources[1:]:
             mined = list(examine_all(run, _WithAmendingPassages(job)))
-            passages = [passage for _, own in mined for passage in own]
+            passages = [passage for _, in_file in mined for passage in in_file]
             findings = with_amendments(
                 run, with_attachments_merged([f for f, _ in mined]), passages
             )
@@ -99,7 +99,7 @@ class _WithAmendingPassages:
 
 
 def _record_unknown_language(file: Examination) -> None:
-    """Finding nothing in it would pass for its having no requirements."""
+    """Record a gap, since finding nothing would pass for the file's having no requirements."""
     document = file.document
     if code := language_without_rules(document, file.reading.language):
         cause = f"is in a language ({code}) for which there are no rules to find requirements"

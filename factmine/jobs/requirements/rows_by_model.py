@@ -26,7 +26,7 @@ from factmine_ingest.document import Span
 Propose = Callable[[], tuple[list[Chunk], list[StatementProposal]]]
 """What may be shown of a file, and what the rules list, by its present reading."""
 _BATCH_CHARACTERS = 12_000
-"""More than for an open list, since the model only says what is amiss."""
+"""Batches are larger than for an open list, since the model only says what is amiss."""
 _UNBINDING = {RecordState.WITHDRAWN: "withdrawn", RecordState.INFORMATIVE: "informative"}
 _TAUGHT: Rating = Confidence.SUPPORTED, "read as the language model's example shows"
 _LIMITED: Rating = Confidence.SUPPORTED, "the language model points to a passage that limits it"
@@ -46,8 +46,8 @@ def amended_by_model(file: Examination, question: str, propose: Propose) -> Amen
     sample = sample_of(chunks, listed, file.reading)
     replies = _ask(file, question, [sample] if sample else [], listed, is_sample=sample != chunks)
     edits = (_edited(edit, shown, file) for reply, shown in replies for edit in reply.rows)
-    shown_rows = (own for own in edits if own and _place(own) not in untaught)
-    if examples := tuple(filter(None, (example_of(own, file.document) for own in shown_rows))):
+    shown_rows = (row for row in edits if row and _place(row) not in untaught)
+    if examples := tuple(filter(None, (example_of(row, file.document) for row in shown_rows))):
         hints = file.gate.hints
         file.gate = replace(file.gate, hints=replace(hints, examples=hints.examples + examples))
         chunks, listed = propose()
@@ -89,8 +89,8 @@ def _place(statement: Statement) -> tuple[str | None, Span]:
     return statement.label.text if statement.label else None, statement.span
 
 
-def _is_mostly_in(own: Span, other: Span) -> bool:
-    return 2 * (min(own.end, other.end) - max(own.start, other.start)) > own.end - own.start
+def _is_mostly_in(span: Span, other: Span) -> bool:
+    return 2 * (min(span.end, other.end) - max(span.start, other.start)) > span.end - span.start
 
 
 def _edited(edit: RowEdit, shown: Shown, file: Examination) -> Statement | None:
@@ -112,14 +112,14 @@ class _Editor:
         self._limits: dict[Statement, list[Span]] = {}
 
     def take(self, reply: Amendment, shown: Shown) -> None:
-        ruled = [own for own in self._rows if any(map(own.span.overlaps, shown.seen))]
+        ruled = [row for row in self._rows if any(map(row.span.overlaps, shown.seen))]
         for edit in reply.rows:
             self._rewrite(edit, shown, ruled)
         for finding in reply.findings:
             self._picker.add(finding, shown)
             for name in finding.via if finding.id in shown.places else ():
-                for own in self._at(name, shown):
-                    self._limits.setdefault(own, []).append(shown.span_of(finding.id))
+                for limited in self._at(name, shown):
+                    self._limits.setdefault(limited, []).append(shown.span_of(finding.id))
         for entry in reply.wrong:
             self._dispute(entry, shown)
 
@@ -127,23 +127,27 @@ class _Editor:
         picker, gate = self._picker, self._file.gate
         outcomes: list[tuple[Span, Fact | Placeholder]] = []
         added = []
-        for own in picker.wholes(list(self._rows)):
-            if clash := self._clash(own.statement):
-                outcomes.append((own.statement.span, clash))
+        for picked in picker.wholes(list(self._rows)):
+            if clash := self._clash(picked.statement):
+                outcomes.append((picked.statement.span, clash))
             else:
-                added.append(own)
-        disputed = [own for own in self._disputed if own in self._rows]
+                added.append(picked)
+        disputed = [objected_to for objected_to in self._disputed if objected_to in self._rows]
         looks = picker.look_again([*added, *map(Picked, disputed)])
-        for own, look in zip(added, looks, strict=False):
-            outcomes.append((own.statement.span, picker.admit(own, look)))
+        for picked, look in zip(added, looks, strict=False):
+            outcomes.append((picked.statement.span, picker.admit(picked, look)))
         # Against the rules and its own second look, a model's first word counts for nothing.
         second = {
-            s: own for s, own in zip(disputed, looks[len(added) :], strict=True) if not own.holds
+            s: second_look
+            for s, second_look in zip(disputed, looks[len(added) :], strict=True)
+            if not second_look.holds
         }
         dropped = [
-            PassedOver(own, f"the language model rejected it twice: {self._disputed[own]}")
-            for own, look in second.items()
-            if look.objection is not None and self._rows.pop(own)
+            PassedOver(
+                statement, f"the language model rejected it twice: {self._disputed[statement]}"
+            )
+            for statement, look in second.items()
+            if look.objection is not None and self._rows.pop(statement)
         ]
         for row, proposal in self._rows.items():
             why = f"the rules list it, but the model objects: {self._disputed.get(row)}"
@@ -153,7 +157,7 @@ class _Editor:
             )
             outcomes.append((row.span, self._admit(proposal, doubts)))
         in_order = (outcome for _, outcome in sorted(outcomes, key=lambda pair: pair[0]))
-        listed = [*self._rows, *(own.statement for own in added)]
+        listed = [*self._rows, *(pick.statement for pick in added)]
         return Amended(gate.collect([*in_order, *picker.refused]), listed, dropped)
 
     def _admit(self, proposal: StatementProposal, doubts: list[Rating]) -> Fact | Placeholder:
@@ -171,13 +175,15 @@ class _Editor:
         elif clash := self._clash(row):
             self._picker.refused[clash] = None
         elif _place(row) not in map(_place, ruled):
-            for own in ruled:
+            for earlier in ruled:
                 # Two ids may share a sentence.
                 is_same = (
-                    not own.record or own.label == row.label or _is_mostly_in(own.span, row.span)
+                    not earlier.record
+                    or earlier.label == row.label
+                    or _is_mostly_in(earlier.span, row.span)
                 )
-                if is_same and any(map(row.span.overlaps, pieces_of(own))):
-                    self._rows.pop(own, None)
+                if is_same and any(map(row.span.overlaps, pieces_of(earlier))):
+                    self._rows.pop(earlier, None)
             if _place(row) not in map(_place, self._rows):
                 self._rows[row] = StatementProposal(row, Basis.MODEL, is_requirement=True)
 
@@ -193,17 +199,17 @@ class _Editor:
 
     def _at(self, name: str, shown: Shown) -> list[Statement]:
         place = shown.places.get(name)
-        return [own for own in self._rows if place and any(map(place.overlaps, pieces_of(own)))]
+        return [row for row in self._rows if place and any(map(place.overlaps, pieces_of(row)))]
 
     def _dispute(self, entry: WrongEntry, shown: Shown) -> None:
         if entry.id not in shown.places:
             self._picker.refused[not_shown(self._question, entry.id, self._file.source)] = None
-        for own in self._at(entry.id, shown):
-            if self._rows[own].basis is not Basis.MODEL:
-                self._disputed[own] = as_text(entry.reason) or "it gave no reason"
+        for row in self._at(entry.id, shown):
+            if self._rows[row].basis is not Basis.MODEL:
+                self._disputed[row] = as_text(entry.reason) or "it gave no reason"
 
     def _clash(self, statement: Statement) -> Placeholder | None:
-        """The document's own mark outweighs a model."""
+        """Refuse a statement that the document marks as not binding, which outweighs a model."""
         if statement.record is None or statement.record.state not in _UNBINDING:
             return None
         question = f"Is this required: “{statement.wording(self._file.document)}”?"

@@ -21,7 +21,7 @@ _MOST_ROWS = 0.6
 def sample_of(
     chunks: list[Chunk], listed: Sequence[StatementProposal], reading: Reading
 ) -> list[Chunk]:
-    """All of a short file. Of a long one, stretches from where its duties stand."""
+    """Return all of a short file, or stretches of a long one from where its duties stand."""
     if sum(chunk.span.end - chunk.span.start for chunk in chunks) <= _SAMPLE_CHARACTERS:
         return chunks
     starts = [chunk.span.start for chunk in chunks]
@@ -42,7 +42,7 @@ def doubtful_chunks(
 ) -> list[Chunk]:
     """Rules miss too much of plain prose, so all of that is in doubt."""
     unseen = [chunk for chunk in chunks if chunk.span not in seen]
-    if sum(bool(own.statement.record) for own in listed) <= _MOST_ROWS * len(listed):
+    if sum(bool(proposal.statement.record) for proposal in listed) <= _MOST_ROWS * len(listed):
         return unseen
     blocks, starts = reading.document.blocks, [chunk.span.start for chunk in unseen]
     found: dict[Span, Chunk] = {}
@@ -51,19 +51,19 @@ def doubtful_chunks(
         # An id may stand in the block before, and a paragraph go on in the next.
         reach = 0 if blocks[first].cells else 1
         for block in blocks[max(first - reach, 0) : last + 1 + reach]:
-            own = unseen[bisect_right(starts, block.span.start) - 1] if unseen else None
-            if own and own.span.overlaps(block.span):
-                found[block.span] = Chunk(block.span, own.headings)
+            home = unseen[bisect_right(starts, block.span.start) - 1] if unseen else None
+            if home and home.span.overlaps(block.span):
+                found[block.span] = Chunk(block.span, home.headings)
     return [found[span] for span in sorted(found)]
 
 
 def _doubts(listed: Sequence[StatementProposal], reading: Reading) -> Iterator[Span]:
     shapes = {doubt.shape for doubt in reading.doubts}
     for proposal in listed:
-        own = proposal.statement
-        is_misread = None in shapes or (own.record and own.record.label.shape in shapes)
-        if is_misread or proposal.basis is Basis.WORDING or certainty(own, reading) < SURE:
-            yield own.span
+        statement = proposal.statement
+        is_misread = None in shapes or (statement.record and statement.record.label.shape in shapes)
+        if is_misread or proposal.basis is Basis.WORDING or certainty(statement, reading) < SURE:
+            yield statement.span
     for other in passed_over(reading, [proposal.statement for proposal in listed]):
         if not other.is_settled and OBLIGATION.search(reading.document[other.statement.span]):
             yield other.statement.span
@@ -73,11 +73,12 @@ def _doubts(listed: Sequence[StatementProposal], reading: Reading) -> Iterator[S
 
 
 def listed_in(shown: Shown, listed: Sequence[StatementProposal], reading: Reading) -> list[str]:
-    """Each row as it will be published: its label, and the ids of its lead-ins and its text."""
+    """Describe each row as it will be published: its label, and the ids of its lead-ins and
+    text."""
     rows = []
-    for own in (proposal.statement for proposal in listed):
-        if any(map(own.span.overlaps, shown.seen)):
-            label = reading.label_of(own)
-            names = shown.ids_over([*own.lead_ins, *pieces_of(own)])
+    for row in (proposal.statement for proposal in listed):
+        if any(map(row.span.overlaps, shown.seen)):
+            label = reading.label_of(row)
+            names = shown.ids_over([*row.lead_ins, *pieces_of(row)])
             rows += [" ".join([f"{label}:", *names] if label else names)] * bool(names)
     return list(dict.fromkeys(rows))

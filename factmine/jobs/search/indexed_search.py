@@ -30,7 +30,7 @@ _PASSAGE_CHARACTERS = 600
 def search_documents(
     run: Run, sources: list[Source], query: str, limit: int
 ) -> tuple[list[Passage], int]:
-    """The best passages, and the number that match."""
+    """Return the best passages, and the number that match."""
     folder = run.cache.folder
     try:
         return _search(run, sources, PassageIndex(folder), query, limit)
@@ -67,7 +67,10 @@ def _search(
 
 
 def _update(run: Run, sources: list[Source], index: PassageIndex) -> dict[int, list[str]]:
-    """The names of the files that hold each indexed document. Unchanged ones are not opened."""
+    """Index the files that changed, and return the names of those that hold each document.
+
+    Unchanged files are not opened.
+    """
     options = run.settings.read_options()
     version = repr((reading_key(options), *map(code_version, _PACKAGES)))
     version = sha256(version.encode()).hexdigest()[:16]
@@ -106,7 +109,7 @@ def _stamp(source: Source, version: str) -> str | None:
 @dataclass(frozen=True, slots=True)
 class _ToIndex:
     def examine(self, file: Examination) -> tuple[str, list[IndexRow]]:
-        """The file's digest, and its passages."""
+        """Return the file's digest, and its passages."""
         document, language = file.document, language_of(file.document.text)
         return file.gate.converted.sha256, [
             (

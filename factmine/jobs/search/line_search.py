@@ -32,7 +32,7 @@ def is_searched_by_line(source: Source) -> bool:
 def grep(
     run: Run, sources: list[Source], pattern: Pattern, limit: int
 ) -> tuple[list[Passage], int]:
-    """The first matches, and how many there are."""
+    """Return the first matches, and how many there are."""
     if pattern.kind == "regex":
         check_regex(pattern.text)
     passages: list[Passage] = []

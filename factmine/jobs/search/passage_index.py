@@ -44,7 +44,7 @@ class PassageIndex:
     """Its methods raise `sqlite3.Error` if the file is damaged, locked or cannot grow."""
 
     def __init__(self, folder: Path | None) -> None:
-        """With no folder, it lasts as long as this object."""
+        """Open the index. With no folder, it lasts as long as this object."""
         if folder is not None:
             with suppress(OSError):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -56,7 +56,7 @@ class PassageIndex:
         self._db.close()
 
     def by_stamp(self, stamps: list[str | None]) -> dict[str | None, tuple[int, str]]:
-        """A document's id and its account, for each of these stamps that has been indexed."""
+        """Return the document's id and account for each of these stamps that has been indexed."""
         rows = self._db.execute(
             "SELECT stamp, documents.id, account FROM json_each(?)"
             " JOIN stamps ON stamp = value JOIN documents ON documents.id = document",
@@ -89,7 +89,7 @@ class PassageIndex:
             )
 
     def search(self, query: str, limit: int) -> tuple[list[Hit], int]:
-        """The best passages, and how many hold any word of the query."""
+        """Return the best passages, and how many hold any word of the query."""
         db, words = self._db, set(query.casefold().split())
         asked_in = max(languages(), key=lambda language: len(words & language.stop_words))
         query = " ".join(words - asked_in.stop_words) or query

@@ -17,9 +17,10 @@ def search(
     limit: int = 10,
     settings: Settings | None = None,
 ) -> Passages:
-    """By `words`: the lines of logs that hold them all, then the best passages of documents.
+    """Find passages and lines.
 
-    By a `literal` or a `regex`: the lines and paragraphs that match, in order.
+    A match by `words` gives the lines of logs that hold them all, then the best passages of
+    documents. A `literal` or a `regex` gives the lines and paragraphs that match, in order.
     """
     if match == "words" or not query:
         require_words(query)

@@ -31,7 +31,7 @@ class Cells:
     labels_only: bool = False
     use_model: bool = True
     doubts: tuple[Rating, ...] = ()
-    """About the answer that these cells are part of."""
+    """Doubts about the answer that these cells are part of."""
 
     def examine(self, file: Examination) -> Findings:
         return CellFiller(self, file).findings()
@@ -55,7 +55,7 @@ class CellFiller:
         return Findings.of(list(self.outcomes()))
 
     def outcomes(self) -> Iterator[Fact | Placeholder]:
-        """Row by row."""
+        """Yield the cells row by row."""
         job = self._job
         found = self._engine.search(labels_only=job.labels_only, by_item=job.by_item)
         searches = dict(zip(job.queries, found, strict=True))
@@ -78,9 +78,9 @@ class CellFiller:
             yield from self._row([[] for _ in job.queries], searches, None)
 
     def _by_item(self, searches: dict[Query, Search]) -> _Rows:
-        """In the document's order, each with the position of its query."""
+        """Sort the proposals into rows, in the document's order, each with its column."""
         found = (searches[query].found.proposals for query in self._job.queries)
-        proposals = [(column, p) for column, own in enumerate(found) for p in own]
+        proposals = [(column, p) for column, in_column in enumerate(found) for p in in_column]
         rows: _Rows = defaultdict(list)
         for pair in sorted(proposals, key=lambda pair: pair[1].value):
             item = None
@@ -92,16 +92,16 @@ class CellFiller:
     def _row(
         self, facts: list[list[Fact]], searches: dict[Query, Search], item: str | None
     ) -> Iterator[Fact | Placeholder]:
-        for query, own in zip(self._job.queries, facts, strict=True):
+        for query, cell in zip(self._job.queries, facts, strict=True):
             question = query.question[:-1] + f" of {item}?" if item else query.question
             if objections := self._objections.get(query):
-                told = {"model_refused": "; ".join(objections)}
-                own[:1] = (noted(fact, details={**told}) for fact in own[:1])
-            if len(own) == 1:
-                yield own[0]
-            elif own:
+                details = {"model_refused": "; ".join(objections)}
+                cell[:1] = (noted(fact, details={**details}) for fact in cell[:1])
+            if len(cell) == 1:
+                yield cell[0]
+            elif cell:
                 is_clash = query in self._clashes
-                yield from settle(own, question, many=query.field.many, is_clash=is_clash)
+                yield from settle(cell, question, many=query.field.many, is_clash=is_clash)
             else:
                 yield self._absent(query, searches[query], question, item)
 
@@ -151,14 +151,17 @@ class CellFiller:
         return placeholder.model_copy(update={"reason": Reason.UNSUPPORTED, "why": why})
 
     def _is_foreign(self, query: Query) -> bool:
-        """Then no shared word is no proof of absence, unless a model has read it."""
+        """Return whether the labels are in another language, and no model has read them.
+
+        The lack of a shared word then proves no absence.
+        """
         senses = [sense for name in query.names for sense in name.senses]
         is_asked = self._file.asker and self._job.use_model
         return not is_asked and self._engine.labels.is_foreign and not glossary().is_foreign(senses)
 
     @cached_property
     def _coverage(self) -> Coverage:
-        """For use once the model has been asked."""
+        """The file's coverage. Use it only once the model has been asked."""
         return self._file.entry.close().coverage
 
     def _ask_model(self, searches: dict[Query, Search]) -> None:
@@ -197,7 +200,7 @@ def _spread_over_models(rows: _Rows) -> _Rows:
 
 
 def _is_for_all(item: str | None, models: list[str]) -> bool:
-    """It names no model, or only how their names begin, as a family's title does."""
+    """Return whether the item names no model, or only how their names begin, as a family does."""
     codes = codes_in(item or "")
     return item not in models and all(model.startswith(code) for code in codes for model in models)
 

@@ -45,7 +45,7 @@ class ModelFiller:
         self._partial: set[ValueProposal] = set()
 
     def fill(self, by_rules: Mapping[Query, list[ValueProposal]]) -> dict[Query, WeighedCell]:
-        cells = {query: WeighedCell(list(own)) for query, own in by_rules.items()}
+        cells = {query: WeighedCell(list(proposals)) for query, proposals in by_rules.items()}
         self._ask(cells)
         for query, cell in cells.items():
             self._merge_agreed(query, cell)
@@ -59,21 +59,25 @@ class ModelFiller:
         looks = confirm(self._file, [self._pick(*pair) for pair in to_confirm])
         for query, cell in cells.items():
             pairs = zip(to_confirm, looks, strict=True)
-            self._weigh(query, cell, {p: look for (own, p), look in pairs if own is query})
+            self._weigh(query, cell, {p: look for (asked, p), look in pairs if asked is query})
         return cells
 
     def _ask(self, cells: dict[Query, WeighedCell]) -> None:
-        """A short document whole. Of a long one the best passages, then ever more of the rest."""
+        """Show a short document whole, and of a long one the best passages, then ever more."""
         file = self._file
         assert file.asker is not None
         batches = split_batches(self._ranked_chunks(cells), WHOLE_CHARACTERS)
-        open_, width = {query.field.name: query for query in cells}, 1
-        while batches and open_:
-            asked, gaps = dict(open_), len(file.entry.close().gaps)
+        unanswered, width = {query.field.name: query for query in cells}, 1
+        while batches and unanswered:
+            asked, gaps = dict(unanswered), len(file.entry.close().gaps)
             task = filling(list(asked.values()), by_item=self._by_item)
-            own = {query: cells[query] for query in asked.values()}
+            asked_cells = {query: cells[query] for query in asked.values()}
             for reply, shown in file.asker.read(
-                task, file.document, batches[:width], file.entry, partial(self._candidates, own)
+                task,
+                file.document,
+                batches[:width],
+                file.entry,
+                partial(self._candidates, asked_cells),
             ):
                 batch = next(b for b in batches if shown.seen[0] in (chunk.span for chunk in b))
                 for answer in reply.answers:
@@ -84,7 +88,7 @@ class ModelFiller:
                         cells[query].objections += refused
                         is_single = not (self._by_item or query.field.many)
                         if is_single and answer.status == "stated" and cells[query].by_model:
-                            open_.pop(answer.field, None)
+                            unanswered.pop(answer.field, None)
             if len(file.entry.close().gaps) > gaps:
                 return  # What the call that failed would have said decides what to ask next.
             batches, width = batches[width:], _WIDENING * width
@@ -92,7 +96,7 @@ class ModelFiller:
     def _asked_again(
         self, query: Query, cell: WeighedCell, batch: list[Chunk], refused: list[str]
     ) -> list[str]:
-        """Once, with the reasons. They stand unless the second reply gives a new value."""
+        """Ask once more, giving the refusals. They stand unless the reply has a new value."""
         file, before = self._file, len(cell.by_model)
         assert file.asker is not None
         task = filling([query], by_item=self._by_item)
@@ -108,7 +112,7 @@ class ModelFiller:
         return again if len(cell.by_model) > before else list(dict.fromkeys([*refused, *again]))
 
     def _ranked_chunks(self, cells: dict[Query, WeighedCell]) -> list[Chunk]:
-        """The opening and the rules' candidates, then each field's best in turn."""
+        """Put the opening and the rules' candidates first, then each field's best in turn."""
         document = self._file.document
         chunks = split_chunks(document, without=self._engine.sheet.planted)
         texts = [searchable(chunk, document) for chunk in chunks]
@@ -132,7 +136,7 @@ class ModelFiller:
         return {"candidates": guesses}
 
     def _take(self, query: Query, cell: WeighedCell, answer: Filled, shown: Shown) -> list[str]:
-        """Returns why any of its values was refused."""
+        """Add the answer's values to the cell, and return why any of them was refused."""
         refused = []
         # To pick one of a cell's figures is to doubt the others.
         named = {*answer.wrong, *(pointer.at for pointer in answer.values)}
@@ -205,5 +209,5 @@ class ModelFiller:
         cell.is_clash = is_one and any(self._label(p) not in labels for p in cell.by_model)
 
     def _label(self, proposal: ValueProposal) -> str:
-        """Under one label, two values may hold for two conditions."""
+        """Return the text of the label, under which two values may hold for two conditions."""
         return self._file.document[next(iter(proposal.labels), proposal.holder)]

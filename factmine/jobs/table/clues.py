@@ -24,7 +24,7 @@ class ItemNames:
 
 
 class Clues:
-    """For one field. With no item, each method gives those of the whole document."""
+    """The clues for one field. With no item, each method gives those of the whole document."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class Clues:
         return self._misfits[item] if item else [p.holder for p in self._found.misfits]
 
     def closest(self, item: str | None, most: int) -> list[Mention]:
-        """Those that name the item, or that name none and so may hold for all."""
+        """Return the mentions that name the item, or that name none and so may hold for all."""
         if not item:
             return self._mentions[:most]
         ranks = sorted([*self._ranks.get(item, ()), *self._ranks.get(None, [])[:most]])
@@ -60,11 +60,11 @@ class Clues:
         headed = [Mention(span, self._outline.title_at(span), 1) for span in self._found.passages]
         if headed:
             return headed
-        near = list(dict.fromkeys(own.place for own in self._found.nearest))[:_NEAREST]
+        near = list(dict.fromkeys(stated.place for stated in self._found.nearest))[:_NEAREST]
         rows = [Mention(span, self._outline.title_at(span), 1) for span in near]
         worded = self._find_mentions()
         found = [*rows, *worded] if self._found.is_near else worded and [*worded, *rows]
-        return list({own.span: own for own in found}.values())
+        return list({mention.span: mention for mention in found}.values())
 
     @cached_property
     def _ranks(self) -> dict[str | None, list[int]]:

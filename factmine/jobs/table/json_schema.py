@@ -68,7 +68,7 @@ class SchemaWalk:
         self._resolver = registry.resolver_with_root(DRAFT202012.create_resource(root))
 
     def leaves(self) -> Iterator[tuple[Branch, Keywords]]:
-        """Each with the keys of its `Field`, but for the name."""
+        """Yield each leaf with the keys of its `Field`, except the name."""
         return self._walk(self._root, Branch(), {})
 
     def _walk(
@@ -111,7 +111,7 @@ class SchemaWalk:
                 yield leaf, inherited | entry | {"aliases": aliases}
 
     def _flattened(self, node: object, branch: Branch) -> Keywords:
-        """With references and alternatives merged in. Each schema below comes with its branch."""
+        """Merge references and alternatives in. Each schema below comes with its branch."""
         self._parts += 1
         if self._parts > _MOST_PARTS or len(branch.above) > _DEEPEST:
             limits = f"{_MOST_PARTS:,} parts or {_DEEPEST} levels"
@@ -123,37 +123,43 @@ class SchemaWalk:
         if id(node) in branch.above:
             raise self._mistake(branch, "holds itself; spell out the levels that are wanted")
         branch = replace(branch, above=(*branch.above, id(node)))
-        own = {key.removeprefix("x-"): value for key, value in lower_keys(node).items()}
+        keywords = {key.removeprefix("x-"): value for key, value in lower_keys(node).items()}
         said: Keywords = {}
-        if "$ref" in own:
-            target = self._resolved(own["$ref"], branch)
-            said = self._flattened(target, replace(branch, place=own["$ref"]))
+        if "$ref" in keywords:
+            target = self._resolved(keywords["$ref"], branch)
+            said = self._flattened(target, replace(branch, place=keywords["$ref"]))
             said.pop("title", None)  # It names a type, and is no label.
         for word in ("allOf", "anyOf", "oneOf"):
-            for index, part in enumerate(self._part(own, word, list, branch)):
+            for index, part in enumerate(self._part(keywords, word, list, branch)):
                 said = _merged(said, self._flattened(part, branch.at(word, index)))
-        return said | self._own(own, said, branch)
+        return said | self._local_keywords(keywords, said, branch)
 
-    def _own(self, own: Keywords, said: Keywords, branch: Branch) -> Keywords:
-        kept = {key: own[key] for key in (*_KEYS, "title", "alias", "format") if key in own}
-        for key in own.keys() - kept.keys():
+    def _local_keywords(self, keywords: Keywords, said: Keywords, branch: Branch) -> Keywords:
+        kept = {
+            key: keywords[key] for key in (*_KEYS, "title", "alias", "format") if key in keywords
+        }
+        for key in keywords.keys() - kept.keys():
             for meant in get_close_matches(key, _KEYS, 1, cutoff=0.85):
                 raise self._mistake(branch, f"{key!r} is no key; write {meant!r}")
         kinds = [str(kind).strip().lower() for kind in _listed(kept.pop("type", None))]
         if kinds:
             kept["type"] = next((kind for kind in kinds if kind != "null"), "null")
-        if values := [own["const"]] if "const" in own else self._part(own, "enum", list, branch):
+        if (
+            values := [keywords["const"]]
+            if "const" in keywords
+            else self._part(keywords, "enum", list, branch)
+        ):
             kept["choices"] = [value for value in values if value is not None]
-        if members := self._part(own, "properties", dict, branch):
+        if members := self._part(keywords, "properties", dict, branch):
             kept["properties"] = said.get("properties", {}) | {
                 str(key): (member, branch.at("properties", key)) for key, member in members.items()
             }
-        if items := own.get("items") or own.get("prefixitems"):
+        if items := keywords.get("items") or keywords.get("prefixitems"):
             kept["items"] = _listed(items)[0], branch.at("items")
         return kept
 
-    def _part(self, own: Keywords, word: str, kind: type, branch: Branch) -> Any:
-        part = own.get(word.lower(), kind())
+    def _part(self, keywords: Keywords, word: str, kind: type, branch: Branch) -> Any:
+        part = keywords.get(word.lower(), kind())
         if not isinstance(part, kind):
             form = "a list, in [ ]" if kind is list else "names with their schemas, in { }"
             raise self._mistake(branch.at(word), f"has the wrong form; write it as {form}")
@@ -168,8 +174,8 @@ class SchemaWalk:
                 branch, f"$ref {reference!r} is not in this file; define it under $defs"
             ) from error
 
-    def _mistake(self, branch: Branch, told: str) -> UsageError:
-        return UsageError(f"{self._origin}: {branch.place}: {told}")
+    def _mistake(self, branch: Branch, fault: str) -> UsageError:
+        return UsageError(f"{self._origin}: {branch.place}: {fault}")
 
 
 def _entry(said: Keywords) -> Keywords:
@@ -208,7 +214,7 @@ def _merged(first: Keywords, second: Keywords) -> Keywords:
 
 
 def _measure(said: Keywords) -> tuple[str, Type] | None:
-    """For an object of a value and its unit, which is one fact: the value's key, and the type."""
+    """Return the value's key and the type, if the object is a value with its unit: one fact."""
     keys = {key.lower(): key for key in said.get("properties", ())}
     amounts, units = keys.keys() & _AMOUNTS, keys.keys() & _MEASURES.keys()
     if len(keys) == 2 and amounts and units:

@@ -23,7 +23,7 @@ def nested_rows(result: ResultRecord, job: SchemaCells) -> tuple[NestedRow, ...]
 
 
 def _object(outcomes: list[_Outcome], columns: Sequence[SchemaColumn], depth: int) -> Any:
-    """What stands at the first `depth` keys of the columns' paths, which they share."""
+    """Build what stands at the first `depth` keys of the columns' paths, which they share."""
     if len(columns[0].path) == depth:
         return outcomes[0] if len(outcomes) == 1 and not columns[0].field.many else outcomes
     members = defaultdict(list)
@@ -32,12 +32,12 @@ def _object(outcomes: list[_Outcome], columns: Sequence[SchemaColumn], depth: in
     data = {}
     for key, inner in members.items():
         names = {column.name for column in inner}
-        own = [outcome for outcome in outcomes if outcome.field in names]
+        within = [outcome for outcome in outcomes if outcome.field in names]
         if inner[0].list_depth == depth + 1:
-            items = _grouped(own, lambda o: o.item).values()
+            items = _grouped(within, lambda o: o.item).values()
             data[key] = [_object(found, inner, depth + 1) for found in items]
         else:
-            data[key] = _object(own, inner, depth + 1)
+            data[key] = _object(within, inner, depth + 1)
     return data
 
 

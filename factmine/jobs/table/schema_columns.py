@@ -18,13 +18,13 @@ from factmine_facts.packing import PackedFindings, pack
 class SchemaColumn:
     path: tuple[str, ...]
     field: Field
-    """Named in the words that a document would use."""
+    """The field, named in the words that a document would use."""
     list_depth: int | None = None
     """How many keys of the path lead to the list of objects that it lies in."""
     owner: str = ""
-    """Where its own name is not enough: words of which a value's label or heading needs one."""
+    """Words of which a value's label or heading needs one, where the name is not enough."""
     rivals: str = ""
-    """The like words of the other columns of its name."""
+    """The `owner` words of the other columns that have its name."""
 
     @property
     def name(self) -> str:
@@ -127,10 +127,10 @@ def _placed(outcome: Fact | Placeholder, column: SchemaColumn) -> Fact | Placeho
 
 def _is_owned(fact: Fact, column: SchemaColumn) -> bool:
     """The nearest text that names its owner or a rival decides."""
-    ours, theirs = (set(name_of(words).senses) for words in (column.owner, column.rivals))
-    ours, theirs = ours - theirs, theirs - ours
+    owners, rivals = (set(name_of(words).senses) for words in (column.owner, column.rivals))
+    owners, rivals = owners - rivals, rivals - owners
     cited = [cited.quote for cited in fact.evidence if cited.role != "statement"]
     for text in (*cited, fact.claim, fact.item or "", *reversed(fact.headings or ())):
-        if named := (ours | theirs).intersection(name_of(text).senses):
-            return named <= ours
-    return not ours
+        if named := (owners | rivals).intersection(name_of(text).senses):
+            return named <= owners
+    return not owners

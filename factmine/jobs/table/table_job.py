@@ -43,11 +43,13 @@ def table(
         raise UsageError("name fields or a schema; factmine.propose_fields suggests some")
     taught = settings.aliases if settings else ()
     columns = tuple(
-        replace(own, field=own.field.with_aliases(a for name, a in taught if name == own.name))
-        for own in loaded.columns
+        replace(
+            column, field=column.field.with_aliases(a for name, a in taught if name == column.name)
+        )
+        for column in loaded.columns
     )
     job = SchemaCells(columns, by_item=rows or loaded.is_list)
-    definitions = tuple(own.field.model_copy(update={"name": own.name}) for own in columns)
+    definitions = tuple(column.field.model_copy(update={"name": column.name}) for column in columns)
     with Run(paths, settings, model, excluding=schema_file(schema), reach=Reach.NONE) as run:
         findings = map(unpack, examine_all(run, job))
         result = conclude(run, "table", findings, fields=loaded.names, definitions=definitions)
@@ -57,7 +59,7 @@ def table(
 
 
 def propose_fields(*paths: PathLike, settings: Settings | None = None) -> Starter:
-    """The labels that the documents share, the commonest first."""
+    """Suggest fields from the labels that the documents share, the commonest first."""
     uses: defaultdict[frozenset[str], list[Field]] = defaultdict(list)
     with Run(paths, settings) as run:
         for fields in examine_all(run, _LabelledFields()):

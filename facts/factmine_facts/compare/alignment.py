@@ -25,7 +25,7 @@ _LEAST_SCORE, _LEAST_COSINE = 0.5, 0.15
 _PART_OF = 0.6
 _IDS_KEPT, _ALIKE_WITH_ID = 0.8, 0.5
 _CUTS = re.compile(r"[.,;:|](?= |$)")
-"""What stands where a text is cut into segments or cells."""
+"""The punctuation at which a text is cut into segments or cells."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +48,17 @@ class Alignment:
         one_to_one: bool = False,
         known: Iterable[tuple[Segment, Segment]] = (),
     ) -> None:
-        """`files` gives the new file of each old one that has a counterpart. With `one_to_one`,
-        as for the rows of a review, nothing is split or merged, and a kept id keeps its row."""
+        """Align two sets.
+
+        `files` gives the new file of each old one that has a counterpart. With `one_to_one`, as for
+        the rows of a review, nothing is split or merged, and a kept id keeps its row.
+        """
         self.old, self.new, self._files, self._language = old, new, files, language
         self._one_to_one = one_to_one
         self.forward: dict[Segment, Segment] = {}
         self.backward: dict[Segment, Segment] = {}
         self.regrouped: list[tuple[list[Segment], list[Segment]]] = []
-        """The same words, cut into segments at other places."""
+        """Runs of segments that have the same words, cut at other places."""
         self.links: list[Link] = []
         self._settled: set[Segment] = set()
         for pair in known:
@@ -88,7 +91,7 @@ class Alignment:
     def _grouped(
         self, key: Callable[[Segment], Hashable]
     ) -> Iterator[tuple[list[Segment], list[Segment]]]:
-        """Unsettled segments of paired files that have one key."""
+        """Group the unsettled segments of paired files by key, where both sides have that key."""
         groups: defaultdict[Hashable, tuple[list[Segment], list[Segment]]] = defaultdict(
             lambda: ([], [])
         )
@@ -114,7 +117,7 @@ class Alignment:
                 self._pair(segment, queue.popleft())
 
     def _match_swapped(self) -> None:
-        """Two ids that trade their values have both changed; neither has moved."""
+        """Pair by id where two ids trade their values: both have changed, and neither moved."""
         kept = [
             (o[0], n[0])
             for o, n in self._grouped(lambda s: s.label)
@@ -126,7 +129,7 @@ class Alignment:
                 self._pair(old, new)
 
     def _match_rivalled(self) -> None:
-        """A near twin under a segment's own heading outranks an equal that has one elsewhere."""
+        """Prefer a near twin under the same heading to an equal that has its twin elsewhere."""
         twins = [
             (old, new)
             for olds, news in self._grouped(lambda s: (s.section, s.key[:8]))
@@ -140,7 +143,7 @@ class Alignment:
                 self._pair(old, new)
 
     def _match_margins(self) -> None:
-        """A footer may be little but its date."""
+        """Pair headers and footers without their dates, since a footer may hold little else."""
         for olds, news in list(
             self._grouped(lambda s: without_edition(s.text) if s.kind is Kind.MARGIN else None)
         ):
@@ -148,7 +151,7 @@ class Alignment:
                 self._pair(*pair)
 
     def _match_kept_ids(self) -> None:
-        """After a renumbering, an id that is reused on other text says nothing."""
+        """Pair by id, unless the document was renumbered and the id now stands on other text."""
         kept = [old.label == new.label for old, new in self.forward.items() if old.label]
         is_stable = sum(kept) >= max(_IDS_KEPT * len(kept), 1)
         for olds, news in list(self._grouped(lambda s: s.label)):
@@ -165,13 +168,13 @@ class Alignment:
             return is_same_text(texts[0], texts[1], self._language)
 
         for olds, news in list(self._grouped(lambda s: None)):
-            ours, theirs = list(map(spell, olds)), list(map(spell, news))
+            old_texts, new_texts = list(map(spell, olds)), list(map(spell, news))
             starts = defaultdict(list)
             for b in range(len(news)):
-                starts["".join(theirs[b : b + _LONGEST_RUN])[:10]].append(b)
+                starts["".join(new_texts[b : b + _LONGEST_RUN])[:10]].append(b)
             for a in range(len(olds)):
-                for b in starts.get("".join(ours[a : a + _LONGEST_RUN])[:10], [])[:200]:
-                    if ends := _equal_run(ours, theirs, a, b):
+                for b in starts.get("".join(old_texts[a : a + _LONGEST_RUN])[:10], [])[:200]:
+                    if ends := _equal_run(old_texts, new_texts, a, b):
                         run = olds[a : ends[0]], news[b : ends[1]]
                         is_recut = len(run[0] + run[1]) > 2 or _is_cut_otherwise(olds[a], news[b])
                         if is_recut and self._settled.isdisjoint(run[0] + run[1]) and is_same(run):
@@ -215,7 +218,7 @@ class Alignment:
     def _in_place(
         self, olds: list[Segment], news: list[Segment]
     ) -> defaultdict[Segment, list[Segment]]:
-        """For each old segment, the new ones about as far past the same unchanged text."""
+        """Map each old segment to the new ones about as far past the same unchanged text."""
         positions = [segment.position for segment in news]
         unsettled, near = set(olds), defaultdict(list)
         firsts = {segment.file: segment.position for segment in reversed(self.new)}
@@ -232,7 +235,7 @@ class Alignment:
         return near
 
     def _is_rewritten(self, olds: list[Segment], news: list[Segment], vectors: Vectors) -> bool:
-        """Little is the same, and even the closest wording is mostly far off."""
+        """Return whether little is the same, and even the closest wording is mostly far off."""
         if len(olds) < 50 or len(self.forward) > 0.25 * len(self.old):
             return False
         sample = vectors.nearest(olds[:: len(olds) // 50], news, 1)
@@ -271,14 +274,14 @@ def _cells_beside(segment: Segment) -> list[str]:
 
 
 def _is_cut_otherwise(old: Segment, new: Segment) -> bool:
-    """One is a row and the other is not, or one has an id or cells that the other runs into."""
+    """Return whether only one is a row, or one has an id or cells that the other runs into."""
     if (old.kind in ROWS) != (new.kind in ROWS):
         return True
     return words(old.text) != words(new.text) and bool(old.label) != bool(new.label)
 
 
 def _has_id(segment: Segment) -> bool:
-    """A list's counter is none."""
+    """Return whether the label is an id, rather than the counter of a list."""
     return len(segment.label.strip("().")) > 2
 
 
@@ -286,16 +289,16 @@ def similarity(old: Segment, new: Segment) -> float:
     return Indel.normalized_similarity(old.key, new.key)
 
 
-def _equal_run(ours: list[str], theirs: list[str], a: int, b: int) -> tuple[int, int] | None:
-    """Where both sides have spelled the same text and end a segment."""
-    left, right, i, j = ours[a], theirs[b], a + 1, b + 1
+def _equal_run(olds: list[str], news: list[str], a: int, b: int) -> tuple[int, int] | None:
+    """Return the ends of the runs from `a` and `b` that spell the same text, if there are any."""
+    left, right, i, j = olds[a], news[b], a + 1, b + 1
     while left != right:
         if i - a > _LONGEST_RUN or j - b > _LONGEST_RUN:
             return None
-        if right.startswith(left) and i < len(ours):
-            left, i = left + ours[i], i + 1
-        elif left.startswith(right) and j < len(theirs):
-            right, j = right + theirs[j], j + 1
+        if right.startswith(left) and i < len(olds):
+            left, i = left + olds[i], i + 1
+        elif left.startswith(right) and j < len(news):
+            right, j = right + news[j], j + 1
         else:
             return None
     return i, j

@@ -14,7 +14,7 @@ from factmine_facts.compare.change import BriefEntry, Change, EntryKind
 from factmine_facts.outcomes import Fact
 
 WEIGHTS_FILE = "brief_weights.json"
-"""Written by benchmarks/fit_brief.py."""
+"""The fitted weights, which benchmarks/fit_brief.py writes."""
 _LEAST_ROWS = 3
 Group = tuple[EntryKind, tuple[int, ...]]
 
@@ -22,7 +22,7 @@ Group = tuple[EntryKind, tuple[int, ...]]
 def brief_of(
     changes: Sequence[Change], places: Sequence[int], lone_files: Iterable[str]
 ) -> tuple[BriefEntry, ...]:
-    """`places` has the position of each change's statement in its set."""
+    """Group and rank changes. `places` has the position of each one's statement in its set."""
     return ranked(changes, list(grouped(changes, places, set(lone_files))))
 
 
@@ -42,15 +42,18 @@ def entry_of(changes: Sequence[Change], kind: EntryKind, indices: Sequence[int])
 def without_changes(
     brief: Sequence[BriefEntry], changes: Sequence[Change], kept: Sequence[int]
 ) -> tuple[BriefEntry, ...]:
-    """For the changes at the positions `kept`. An entry that lost one is worded again."""
-    now, left = {old: new for new, old in enumerate(kept)}, [changes[n] for n in kept]
-    shrunk = ((entry, tuple(now[n] for n in entry.changes if n in now)) for entry in brief)
+    """Keep only the changes at the positions `kept`, and reword each entry that lost one."""
+    new_position, left = {old: new for new, old in enumerate(kept)}, [changes[n] for n in kept]
+    shrunk = (
+        (entry, tuple(new_position[n] for n in entry.changes if n in new_position))
+        for entry in brief
+    )
     return tuple(
-        entry.model_copy(update={"changes": own})
-        if len(own) == len(entry.changes)
-        else entry_of(left, entry.kind, own)
-        for entry, own in shrunk
-        if own
+        entry.model_copy(update={"changes": indices})
+        if len(indices) == len(entry.changes)
+        else entry_of(left, entry.kind, indices)
+        for entry, indices in shrunk
+        if indices
     )
 
 
@@ -70,37 +73,39 @@ def grouped(changes: Sequence[Change], places: Sequence[int], lone_files: set[st
             groups[_key_of_pair(change, n)].append(n)
         elif fact.source in lone_files:
             groups["file", fact.source].append(n)
-        elif section := next((own for own in above if own in titles), None):
+        elif section := next((path for path in above if path in titles), None):
             groups["section", section].append(n)
         else:
             loose[change.kind, fact.source, headings].append(n)
     found = _with_sections_joined(
-        changes, places, [(k, tuple(own)) for (k, _), own in groups.items()]
+        changes, places, [(k, tuple(indices)) for (k, _), indices in groups.items()]
     )
-    found += (group for own in loose.values() for group in _passages(changes, places, own))
-    return [(kind if own[1:] or kind == "file" else "change", own) for kind, own in found]
+    found += (group for indices in loose.values() for group in _passages(changes, places, indices))
+    return [
+        (kind if indices[1:] or kind == "file" else "change", indices) for kind, indices in found
+    ]
 
 
 def _with_sections_joined(
     changes: Sequence[Change], places: Sequence[int], groups: list[Group]
 ) -> list[Group]:
-    """Those that came or went one after the other are one stretch of the document."""
+    """Join sections that were added or removed one after the other into one stretch."""
     joined: list[Group] = []
     ends: dict[tuple[str, int], int] = {}
-    for kind, own in groups:
-        way = changes[own[0]].kind
-        is_section = kind == "section" and way != "moved"
-        at = ends.get((way, places[own[0]] - 1)) if is_section else None
+    for kind, indices in groups:
+        change_kind = changes[indices[0]].kind
+        is_section = kind == "section" and change_kind != "moved"
+        at = ends.get((change_kind, places[indices[0]] - 1)) if is_section else None
         if at is None:
             at = len(joined)
             joined.append((kind, ()))
-        joined[at] = kind, joined[at][1] + own
-        ends |= {(way, places[own[-1]]): at} if is_section else {}
+        joined[at] = kind, joined[at][1] + indices
+        ends |= {(change_kind, places[indices[-1]]): at} if is_section else {}
     return joined
 
 
 def _has_own_modal(fact: Fact) -> bool:
-    """And not only that of its lead-in."""
+    """Return whether the statement itself has a modal, and not only its lead-in."""
     return bool(fact.modality and find_modals(fact.quote, language_of(fact.quote)))
 
 
@@ -116,10 +121,10 @@ def _key_of_pair(change: Change, position: int) -> tuple[EntryKind, Hashable]:
     return "repeated", swaps or position
 
 
-def _passages(changes: Sequence[Change], places: Sequence[int], own: list[int]) -> list[Group]:
-    """What follows on in one section is one passage or table. Each duty opens its own."""
+def _passages(changes: Sequence[Change], places: Sequence[int], indices: list[int]) -> list[Group]:
+    """Group consecutive changes of a section as a passage or table. Each duty starts a group."""
     runs: list[list[int]] = []
-    for n in own:
+    for n in indices:
         if runs and places[n] == places[runs[-1][-1]] + 1 and not _has_own_modal(changes[n].fact):
             runs[-1].append(n)
         else:

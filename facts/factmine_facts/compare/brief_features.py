@@ -12,7 +12,7 @@ from factmine_facts.gate.edits import Edit
 from factmine_facts.outcomes import Confidence, Fact
 
 _SHORT = 6
-"""Words. Fewer are a title or a scrap."""
+"""A statement with fewer words than this is a title or a scrap."""
 _MOST_WEIGHED = 30
 _BINDING = (Modality.MANDATORY, Modality.PROHIBITED)
 
@@ -31,12 +31,13 @@ def most_telling(changes: Sequence[Change]) -> Change:
 
 
 def entry_features(kind: EntryKind, changes: Sequence[Change]) -> dict[str, float]:
-    """Each as strong as in the strongest of its changes."""
-    each = [_of_change(change) for change in changes[:_MOST_WEIGHED]]
+    """Return an entry's features, each as strong as in the weightiest of its changes."""
+    per_change = [_of_change(change) for change in changes[:_MOST_WEIGHED]]
     duties = sum(c.fact.modality in _BINDING for c in changes if not (c.old and c.new))
     lesser = ("housekeeping", "scrap", "moved", "editorial", "doubted")
     return {
-        name: float((min if name in lesser else max)(own[name] for own in each)) for name in each[0]
+        name: float((min if name in lesser else max)(features[name] for features in per_change))
+        for name in per_change[0]
     } | {"bias": 1, "size": log(len(changes)), "duties": log(1 + duties), "file": kind == "file"}
 
 
@@ -48,7 +49,7 @@ def _of_change(change: Change) -> dict[str, bool]:
     is_bound = not modalities.isdisjoint(_BINDING)
     is_short = _count_words(fact.quote) < _SHORT
     near = f"{fact.section or ''} {fact.quote * (is_short or not is_lone)}"
-    is_own = WORDS.phrases("comparing.housekeeping").search(near) is not None
+    is_housekeeping = WORDS.phrases("comparing.housekeeping").search(near) is not None
     has_measure = any(value.unit for value in find_values(said, languages()[0]))
     return {
         "duty": is_lone and is_bound,
@@ -62,7 +63,7 @@ def _of_change(change: Change) -> dict[str, bool]:
         "measure": has_measure,
         "date": not is_short and date_pattern().search(said) is not None,
         "many_words": _count_words(said) >= _SHORT,
-        "housekeeping": is_own and not is_bound,
+        "housekeeping": is_housekeeping and not is_bound,
         "scrap": is_short and not has_measure,
         "moved": change.kind == "moved",
         "editorial": edits == {Edit.EDITORIAL},

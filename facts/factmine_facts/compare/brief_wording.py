@@ -26,7 +26,7 @@ _NOUNS = {
 
 def summary_of(kind: EntryKind, changes: Sequence[Change]) -> str:
     first, count = most_telling(changes), len(changes)
-    fact, told = first.fact, _told(first)
+    fact, told = first.fact, _described(first)
     duties = sum(change.fact.modality is not None for change in changes)
     size = f"{count:,} statements" + f", {duties:,} with a duty or a right" * bool(duties)
     if kind == "file":
@@ -47,7 +47,7 @@ def summary_of(kind: EntryKind, changes: Sequence[Change]) -> str:
     return f"{count:,} {opening.get(kind, 'changes')}, such as {_place(fact)}: {told}"
 
 
-def _told(change: Change) -> str:
+def _described(change: Change) -> str:
     fact = change.fact
     if not (change.old and change.new):
         noun = _NOUNS[fact.modality] if fact.modality else "statement"
@@ -59,16 +59,16 @@ def _told(change: Change) -> str:
 
 
 def _in_place(change: Change) -> str:
-    """Each edit as [old → new], among the words around it."""
+    """Show each edit as [old → new], among the words around it."""
     parts: list[str] = []
     for n, (kind, words) in enumerate(change.words):
         before = change.words[n - 1][0] if n else None
         after = change.words[n + 1][0] if change.words[n + 1 :] else None
-        own = words.split()
+        tokens = words.split()
         if kind == "same":
             head, tail = _AROUND * bool(before), 2 * _AROUND * bool(after)
-            is_long = len(own) > head + tail + 1
-            parts += [*own[:head], "…", *own[len(own) - tail :]] if is_long else own
+            is_long = len(tokens) > head + tail + 1
+            parts += [*tokens[:head], "…", *tokens[len(tokens) - tail :]] if is_long else tokens
         elif kind == "removed":
             parts.append(f"[{_short(words, _LONGEST_PLACE)} →" + " ∅]" * (after != "added"))
         else:
@@ -78,16 +78,20 @@ def _in_place(change: Change) -> str:
 
 
 def _direction(old: Fact, new: Fact, edits: Sequence[Edit]) -> str:
-    """Empty unless a modal or the one limit that differs shows it."""
+    """Name the direction of a change, if a modal or the one limit that differs shows it."""
     if {old.modality, new.modality} == {Modality.MANDATORY, Modality.PROHIBITED}:
         return "reversed"
-    before, after = (_FORCE.get(own.modality, 1) if own.modality else 0 for own in (old, new))
+    before, after = (_FORCE.get(fact.modality, 1) if fact.modality else 0 for fact in (old, new))
     if Edit.MODALITY in edits and before != after:
         return "stricter" if after > before else "relaxed"
-    ours, theirs = _limits(old), _limits(new)
-    if len(ours) != len(theirs) or Edit.NEGATION in edits or new.modality is Modality.PROHIBITED:
+    old_limits, new_limits = _limits(old), _limits(new)
+    if (
+        len(old_limits) != len(new_limits)
+        or Edit.NEGATION in edits
+        or new.modality is Modality.PROHIBITED
+    ):
         return ""
-    pairs = zip(ours, theirs, strict=True)
+    pairs = zip(old_limits, new_limits, strict=True)
     moves = {(compare_values(b, a), compare_values(a, b)) for a, b in pairs}
     moves -= {(Relation.EQUAL, Relation.EQUAL)}
     names = {
@@ -98,7 +102,7 @@ def _direction(old: Fact, new: Fact, edits: Sequence[Edit]) -> str:
 
 
 def _limits(fact: Fact) -> list[Value]:
-    """Its figures that have a bound, which a negation before them would turn round."""
+    """Return the figures that have a bound. A negation before them would reverse it."""
     language = language_of(fact.quote)
     found = []
     for value in find_values(fact.quote, language):
@@ -115,7 +119,7 @@ def _place(fact: Fact) -> str:
 
 
 def _quoted(fact: Fact) -> str:
-    """A long lead-in would crowd out the statement itself."""
+    """Quote the claim, or the statement alone if a long lead-in would crowd it out."""
     text = fact.claim if len(fact.claim) <= _LONGEST_QUOTE else fact.quote
     return f"“{_short(text.replace(chr(9), ' | '), _LONGEST_QUOTE)}”"
 

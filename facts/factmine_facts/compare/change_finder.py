@@ -39,7 +39,7 @@ class Changed:
     differences: Sequence[Difference] = ()
     link: Linked | None = None
     shown: tuple[Segment, Segment] | None = None
-    """Of a statement that was split or merged, only its share is shown."""
+    """The shares to show of statements that were split or merged."""
     faces_gap: bool = False
     """Its place on the other side was not read, so there is no saying that it changed."""
 
@@ -116,44 +116,44 @@ class ChangeFinder:
         return None
 
     def _share_of(self, whole: Segment, part: Segment) -> Segment:
-        """Of a statement that was split or merged, the words that its other parts do not have."""
+        """Return the words of a split or merged statement that its other parts do not have."""
         text = whole.wording.text
-        for other in (own for own in self._parts.get(whole, ()) if own is not part):
-            found = partial_ratio_alignment(other.wording.text, text, score_cutoff=_LEAST_ALIKE)
-            if found and found.dest_end - found.dest_start < len(text):
-                start = text.rfind(" ", 0, found.dest_start + 1) + 1
-                rest = text[found.dest_end - 1 :].partition(" ")[2]
+        for other in (piece for piece in self._parts.get(whole, ()) if piece is not part):
+            match = partial_ratio_alignment(other.wording.text, text, score_cutoff=_LEAST_ALIKE)
+            if match and match.dest_end - match.dest_start < len(text):
+                start = text.rfind(" ", 0, match.dest_start + 1) + 1
+                rest = text[match.dest_end - 1 :].partition(" ")[2]
                 text = f"{text[:start]}{rest}".strip(" ,;")
         if text == whole.wording.text or not text:
             return whole
         return _worded(whole, text, replace(whole.wording, text=text))
 
     def _differences(self, old: Segment, new: Segment) -> list[Difference]:
-        """Less those in its context that are reported where they stand."""
+        """Return the differences, except those in the context that are reported where they are."""
         if old.wording == new.wording:
             return []
-        ours, theirs = replace(old.wording, subject=()), replace(new.wording, subject=())
-        lead_ins = tuple(fingerprint(wording.lead_in).casefold() for wording in (ours, theirs))
+        was, now = replace(old.wording, subject=()), replace(new.wording, subject=())
+        lead_ins = tuple(fingerprint(wording.lead_in).casefold() for wording in (was, now))
         if not all(lead_ins) or lead_ins in self._pairs or self._lone_keys.intersection(lead_ins):
-            ours = replace(ours, lead_in=theirs.lead_in)
-        ours, theirs = self._own_cells(0, ours, new), self._own_cells(1, theirs, old)
-        if old.header and new.header and bool(ours.text) == bool(theirs.text):
-            ours = _renamed(ours, old.header, new.header, theirs)
+            was = replace(was, lead_in=now.lead_in)
+        was, now = self._comparable_cells(0, was, new), self._comparable_cells(1, now, old)
+        if old.header and new.header and bool(was.text) == bool(now.text):
+            was = _renamed(was, old.header, new.header, now)
         elif not (old.has_fields and new.has_fields):
-            ours, theirs = Wording(old.text, ours.lead_in), Wording(new.text, theirs.lead_in)
+            was, now = Wording(old.text, was.lead_in), Wording(new.text, now.lead_in)
         works = self._sides[0].files[old.file].references, self._sides[1].files[new.file].references
-        if ours.text != theirs.text:
-            ours = replace(ours, text=renumbered(ours.text, *works))
+        if was.text != now.text:
+            was = replace(was, text=renumbered(was.text, *works))
         language = self._sides[1].language_of(new)
-        found = differences(ours, theirs, language)
-        if not found and fingerprint(ours.text).casefold() != fingerprint(theirs.text).casefold():
+        found = differences(was, now, language)
+        if not found and fingerprint(was.text).casefold() != fingerprint(now.text).casefold():
             # An equal quantity in other units changes nothing, but it is an edit.
-            edits = edits_between(ours.text, theirs.text, language)
+            edits = edits_between(was.text, now.text, language)
             return [Difference("text", Edit.EDITORIAL, before, after) for _, before, after in edits]
         return found
 
-    def _own_cells(self, side: int, wording: Wording, other: Segment) -> Wording:
-        """Less a record's fields that the other side prints beside it."""
+    def _comparable_cells(self, side: int, wording: Wording, other: Segment) -> Wording:
+        """Drop the fields of a record that the other side prints beside it."""
         names = {*other.header, *(name for name, _ in other.wording.cells)}
         cells = tuple(
             (name, text)
@@ -163,7 +163,7 @@ class ChangeFinder:
         return replace(wording, cells=cells)
 
     def _has_other_subject(self, old: Segment, new: Segment) -> bool:
-        """It stands under another heading, and neither heading is new, gone or reworded."""
+        """Return whether the heading differs, though neither heading is new, gone or reworded."""
         headings = zip(reversed(old.subject), reversed(new.subject), strict=False)
         differing = next((pair for pair in headings if pair[0] != pair[1]), ())
         return (
@@ -173,7 +173,8 @@ class ChangeFinder:
         )
 
     def _cut_short(self, old: Segment, new: Segment) -> Changed | None:
-        """If one side is only the part of the other that does not run into an unread page."""
+        """Return a change that faces a gap, if one side lacks only what runs into an unread
+        page."""
         for side, (whole, part) in enumerate(((old, new), (new, old))):
             unread = self._sides[1 - side].files[part.file].unread
             borders = {part.units[0] - 1, part.units[1] + 1}
@@ -206,11 +207,14 @@ class ChangeFinder:
                 yield _lone(side, segment, faces_gap=is_unread)
 
     def _is_only_set_otherwise(self, side: int, segment: Segment, other: SegmentedFile) -> bool:
-        """Another format has other headers, or none. One that lays something down still counts."""
+        """Return whether the segment seems to be missing only because of the layout.
+
+        Another format has other page headers, or none. A header with an obligation still counts.
+        """
         if self._others[side].prints(segment):
             return True
-        own = self._sides[side].files[segment.file]
-        is_other = own.source.rpartition(".")[2].lower() != other.source.rpartition(".")[2].lower()
+        file = self._sides[side].files[segment.file]
+        is_other = file.source.rpartition(".")[2].lower() != other.source.rpartition(".")[2].lower()
         return is_other and segment.kind is Kind.MARGIN and not OBLIGATION.search(segment.text)
 
 
@@ -226,17 +230,17 @@ def _as_whole_row(segment: Segment) -> Segment:
 
 
 def _hyphens(old: Segment, new: Segment) -> list[Difference]:
-    """Inside a line, as in "re-cover" for "recover"."""
+    """Find hyphens that were added or dropped inside a line, as in "re-cover" for "recover"."""
     if old.text == new.text or old.is_ocr or new.is_ocr:
         return []
-    ours, theirs = (
-        {word.replace("-", "").casefold(): word for word in _WORD.findall(own.text)}
-        for own in (old, new)
+    old_words, new_words = (
+        {word.replace("-", "").casefold(): word for word in _WORD.findall(segment.text)}
+        for segment in (old, new)
     )
     return [
-        Difference("text", Edit.WORDING, word, theirs[key])
-        for key, word in ours.items()
-        if key in theirs and word.count("-") != theirs[key].count("-")
+        Difference("text", Edit.WORDING, word, new_words[key])
+        for key, word in old_words.items()
+        if key in new_words and word.count("-") != new_words[key].count("-")
         if key not in (*old.broken_words, *new.broken_words)
     ]
 
@@ -247,8 +251,8 @@ def _lone(side: int, segment: Segment, *, faces_gap: bool) -> Changed:
     return Changed("removed", segment, None, faces_gap=faces_gap)
 
 
-def _renamed(ours: Wording, old: Sequence[str], new: Sequence[str], theirs: Wording) -> Wording:
-    """With the new names of columns whose headers were reworded."""
+def _renamed(was: Wording, old: Sequence[str], new: Sequence[str], now: Wording) -> Wording:
+    """Return the old wording with the new names of the columns whose headers were reworded."""
     gone, come = (
         [name for name in old if name not in new],
         [name for name in new if name not in old],
@@ -256,23 +260,23 @@ def _renamed(ours: Wording, old: Sequence[str], new: Sequence[str], theirs: Word
     if len(gone) != len(come):
         # The columns were cut otherwise, so only the order of the cells can be compared.
         is_recut = len(gone) == len(old) or len(come) == len(new)
-        is_recut = is_recut and len(ours.cells) == len(theirs.cells)
-        gone, come = ([name for name, _ in w.cells if is_recut] for w in (ours, theirs))
+        is_recut = is_recut and len(was.cells) == len(now.cells)
+        gone, come = ([name for name, _ in w.cells if is_recut] for w in (was, now))
     names = dict(zip(gone, come, strict=True))
     # Where two headers were read as one, a cell under that may belong to either.
-    for (name, text), (other, same) in product(ours.cells, theirs.cells):
+    for (name, text), (other, same) in product(was.cells, now.cells):
         is_run_together = (name not in new or other not in old) and set(words(name)) & set(
             words(other)
         )
-        if is_run_together and text == same and (name, text) not in theirs.cells:
+        if is_run_together and text == same and (name, text) not in now.cells:
             names[name] = other
-    cells = tuple((names.get(name, name), text) for name, text in ours.cells)
-    is_kept = ours.column in new and theirs.column in old
-    return replace(ours, column=ours.column if is_kept else theirs.column, cells=cells)
+    cells = tuple((names.get(name, name), text) for name, text in was.cells)
+    is_kept = was.column in new and now.column in old
+    return replace(was, column=was.column if is_kept else now.column, cells=cells)
 
 
 def _of_run(olds: list[Segment], news: list[Segment]) -> Iterator[Changed]:
-    """Cutting the same words elsewhere matters only if it gives them other ids."""
+    """Report words that are only cut elsewhere as moved, if that gives them other ids."""
     labels = [{segment.label for segment in side} - {""} for side in (olds, news)]
     if all(labels) and labels[0] != labels[1] and len(olds) != len(news):
         link: Linked = "split" if len(news) > len(olds) else "merged"
@@ -295,7 +299,7 @@ def _faces_gap(
 
 
 def _in_order(pairs: dict[Segment, Segment]) -> set[Segment]:
-    """The old segments of the longest chain of pairs that kept their order, file by file."""
+    """Return the old segments of each file's longest chain of pairs that kept their order."""
     files: defaultdict[int, list[Segment]] = defaultdict(list)
     for old in sorted(pairs, key=lambda segment: segment.position):
         files[old.file].append(old)

@@ -19,7 +19,7 @@ from factmine_ingest.document import Kind
 
 _LIKE_SUBJECT = 0.55
 _MOST_PAIRS = 20
-"""For one subject. Beyond that it is a template that many things share."""
+"""The limit for one subject. Beyond it, the wording is a template that many things share."""
 _GRADE_SIGNS = "+-"
 _NAMING = (TermKind.NAME, TermKind.FIGURE, TermKind.CONDITION, TermKind.HEDGE)
 _UPPER, _LOWER = ("<", "≤"), (">", "≥")
@@ -54,17 +54,19 @@ def provisions(side: Side) -> list[Provision]:
 
 def duplicates(found: Sequence[Provision]) -> list[list[Segment]]:
     groups: defaultdict[str, list[list[Provision]]] = defaultdict(list)
-    for own in (provision for provision in found if provision.wording.count(" ") > 3):
-        alike = groups[fingerprint(own.wording).casefold()]
-        same = (g for g in alike if is_same_text(g[0].wording, own.wording, own.language))
+    for candidate in (provision for provision in found if provision.wording.count(" ") > 3):
+        alike = groups[fingerprint(candidate.wording).casefold()]
+        same = (
+            g for g in alike if is_same_text(g[0].wording, candidate.wording, candidate.language)
+        )
         if (group := next(same, None)) is None:
             alike.append(group := [])
-        group.append(own)
+        group.append(candidate)
     return [[p.segment for p in group] for alike in groups.values() for group in alike if group[1:]]
 
 
 def plain_clashes(found: Sequence[Provision]) -> Iterator[Clash]:
-    """Those whose other words are the same."""
+    """Yield the clashes between provisions whose other words are the same."""
     groups: defaultdict[frozenset[str], dict[str, Provision]] = defaultdict(dict)
     for provision in found:
         groups[provision.subject].setdefault(fingerprint(provision.wording), provision)
@@ -76,7 +78,7 @@ def plain_clashes(found: Sequence[Provision]) -> Iterator[Clash]:
 
 
 def possible_clashes(found: Sequence[Provision], language: Language) -> Iterator[Clash]:
-    """Those of a like wording, which may or may not have one subject."""
+    """Yield the clashes between provisions of like wording, whose subjects may differ."""
     by_segment = {provision.segment: provision for provision in found}
     segments = list(by_segment)
     vectors = Vectors(segments, lambda segment: stems(segment.text, language))
@@ -122,12 +124,13 @@ def _is_grade(term: Term) -> bool:
 
 
 def _are_siblings(first: Provision, second: Provision) -> bool:
-    """Under headings such as "Pump A" and "Pump B", one wording has two subjects."""
-    ours, theirs = (
-        keys_of(" ".join(own.segment.wording.subject[-1:]), own.language) for own in (first, second)
+    """Return whether headings such as "Pump A" and "Pump B" give one wording two subjects."""
+    keys, others = (
+        keys_of(" ".join(side.segment.wording.subject[-1:]), side.language)
+        for side in (first, second)
     )
     is_row = bool(first.segment.wording.cells) and first.segment.file == second.segment.file
-    return ours != theirs and (is_row or bool(ours & theirs and ours - theirs and theirs - ours))
+    return keys != others and (is_row or bool(keys & others and keys - others and others - keys))
 
 
 def _clash(first: Provision, second: Provision) -> Clash | None:
@@ -141,7 +144,7 @@ def _clash(first: Provision, second: Provision) -> Clash | None:
     ]
     if first.is_negated != second.is_negated:
         is_firm = Modality.OPTIONAL not in {
-            own.modality for own in (first, second) if own.is_negated
+            side.modality for side in (first, second) if side.is_negated
         }
         why = "one rules out what the other asks for or allows"
         return Clash(first.segment, second.segment, why) if is_firm and not differing else None
@@ -154,7 +157,9 @@ def _clash(first: Provision, second: Provision) -> Clash | None:
 def _one_against_other(first: Term, second: Term) -> str:
     if _bounds(first) == _bounds(second):
         return f"{first.text} against {second.text}"
-    return " against ".join(f"{_bounds(own) or ''} {own.text}".strip() for own in (first, second))
+    return " against ".join(
+        f"{_bounds(term) or ''} {term.text}".strip() for term in (first, second)
+    )
 
 
 def _bounds(figure: Term) -> str | None:
@@ -163,18 +168,18 @@ def _bounds(figure: Term) -> str | None:
 
 def _exclude_each_other(first: Term, second: Term) -> bool:
     """Two limits on one side clash if they differ, and others if no value meets both."""
-    ours, theirs = first.value, second.value
-    if ours is None or theirs is None:
-        return ours is theirs
+    value, rival = first.value, second.value
+    if value is None or rival is None:
+        return value is rival
     if not are_rivals(first, second):
         return False
-    sides = [(bound in _UPPER) - (bound in _LOWER) for bound in (ours.bound, theirs.bound)]
+    sides = [(bound in _UPPER) - (bound in _LOWER) for bound in (value.bound, rival.bound)]
     if sides[0] == sides[1]:
         return not first.matches(second)
-    other: float | None = float(theirs.value)
-    if ours.unit and theirs.unit:
-        other = convert(float(theirs.value), theirs.unit, ours.unit)
-    if other is None:
+    converted: float | None = float(rival.value)
+    if value.unit and rival.unit:
+        converted = convert(float(rival.value), rival.unit, value.unit)
+    if converted is None:
         return True
-    overshoot = (other - float(ours.value)) * (sides[0] - sides[1])
+    overshoot = (converted - float(value.value)) * (sides[0] - sides[1])
     return overshoot > 0 or (overshoot == 0 and all(sides))

@@ -30,18 +30,18 @@ class Vectors:
             self._vectors[segment] = {term: weight / length for term, weight in vector.items()}
 
     def cosine(self, first: Segment, second: Segment) -> float:
-        ours, theirs = self._vectors[first], self._vectors[second]
-        return sum(ours[term] * theirs[term] for term in sorted(ours.keys() & theirs.keys()))
+        vector, other = self._vectors[first], self._vectors[second]
+        return sum(vector[term] * other[term] for term in sorted(vector.keys() & other.keys()))
 
     def held_in(self, part: Segment, whole: Segment) -> float:
-        """How much of `part` the other holds."""
-        ours, theirs = self._vectors[part], self._vectors[whole]
-        return sum(weight * weight for term, weight in ours.items() if term in theirs)
+        """Return the share of the weight of `part` whose terms `whole` has too."""
+        part_vector, whole_vector = self._vectors[part], self._vectors[whole]
+        return sum(weight * weight for term, weight in part_vector.items() if term in whole_vector)
 
     def nearest(
         self, segments: Sequence[Segment], among: Sequence[Segment], count: int
     ) -> dict[Segment, list[Segment]]:
-        """By the rare words that they share."""
+        """Map each segment to the `count` others that share the most of its rare words."""
         index: defaultdict[str, list[Segment]] = defaultdict(list)
         for other in among:
             for term in self._vectors[other]:

@@ -23,7 +23,7 @@ def without_page_number(text: str) -> str:
 
 
 def each_margin_once(statements: Iterable[Statement], document: Document) -> Iterator[Statement]:
-    """All the others stay."""
+    """Drop the repeats of each header and footer, and keep all other statements."""
     seen = {""}
     for statement in statements:
         if statement.block.kind is Kind.MARGIN:
@@ -35,6 +35,6 @@ def each_margin_once(statements: Iterable[Statement], document: Document) -> Ite
 
 
 def without_edition(text: str) -> str:
-    """Its fingerprint, less any date, year or revision."""
+    """Return the fingerprint of a text without any date, year or revision."""
     marks = rf"{date_pattern().pattern}|{WORDS.pattern('comparing.edition_marks')}|\b[12][09]\d\d\b"
     return fingerprint(re.sub(marks, "", text, flags=re.IGNORECASE))

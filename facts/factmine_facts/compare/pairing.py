@@ -17,20 +17,23 @@ _MOST_HOLDERS = 20
 def pair_files(
     old: Sequence[tuple[str, Sequence[Segment]]], new: Sequence[tuple[str, Sequence[Segment]]]
 ) -> dict[int, int]:
-    """Each file is its path within its set, and its segments. Returns positions, old to new."""
+    """Map the positions of old files to those of new ones.
+
+    Each file is given as its path within its set, and its segments.
+    """
     if len(old) == 1 == len(new):
         return {0: 0}
     marks = [[_marks(segments) for _, segments in side] for side in (old, new)]
     holders: defaultdict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, files in enumerate(marks):
-        for position, own in enumerate(files):
-            for mark in own:
+        for position, file_marks in enumerate(files):
+            for mark in file_marks:
                 holders[mark][side].append(position)
     shared = Counter(
         pair
-        for ours, theirs in holders.values()
-        if len(ours + theirs) <= _MOST_HOLDERS
-        for pair in product(ours, theirs)
+        for olds, news in holders.values()
+        if len(olds + news) <= _MOST_HOLDERS
+        for pair in product(olds, news)
     )
     scores = {(a, b): 2 * n / (len(marks[0][a]) + len(marks[1][b])) for (a, b), n in shared.items()}
     for spell, bonus in ((str, 0.1), (_stem, _LEAST_SHARED)):
@@ -52,9 +55,11 @@ def _stem(path: str) -> str:
 
 
 def _marks(segments: Sequence[Segment]) -> set[int]:
-    """Runs of three words. The start of a long file is enough to know it by."""
+    """Hash each run of three words. The start of a long file is enough to know it by."""
     marks = set()
     for segment in segments[:3000]:
-        own = words(segment.text)
-        marks |= {crc32(" ".join(own[i : i + 3]).encode()) for i in range(max(len(own) - 2, 1))}
+        tokens = words(segment.text)
+        marks |= {
+            crc32(" ".join(tokens[i : i + 3]).encode()) for i in range(max(len(tokens) - 2, 1))
+        }
     return marks

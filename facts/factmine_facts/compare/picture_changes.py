@@ -10,13 +10,16 @@ from factmine_ingest.locators import PageBox, evidence_path
 
 
 def replaced_pictures(old: SegmentedFile, new: SegmentedFile) -> Iterator[Placeholder]:
-    """The old file's are named only if more went than came, so that each is asked about once."""
+    """Yield a placeholder for each picture that the other file lacks.
+
+    The old file's are named only if more went than came, so that each is asked about once.
+    """
     if PurePosixPath(old.source).suffix.lower() != PurePosixPath(new.source).suffix.lower():
         return  # Another format stores the same picture in other bytes.
     gone, added = _lacking_in(new, old), _lacking_in(old, new)
     file, graphics = (old, gone) if len(gone) > len(added) else (new, added)
     for n, graphic in enumerate(graphics):
-        sides = [_cited(own, kept[n]) for own, kept in ((old, gone), (new, added)) if kept[n:]]
+        sides = [_cited(side, kept[n]) for side, kept in ((old, gone), (new, added)) if kept[n:]]
         yield Placeholder(
             question=f"Has the picture at {evidence_path(file.source, [graphic.locator])} changed?",
             reason=Reason.NOT_EXAMINED,
@@ -38,8 +41,8 @@ def _cited(file: SegmentedFile, graphic: Graphic) -> Evidence:
     )
 
 
-def _lacking_in(other: SegmentedFile, own: SegmentedFile) -> list[Graphic]:
+def _lacking_in(other: SegmentedFile, file: SegmentedFile) -> list[Graphic]:
     digests = {graphic.digest for graphic in other.graphics}
     texts = {"", *(graphic.text for graphic in other.graphics)}
-    lacking = (g for g in reversed(own.graphics) if g.digest not in digests and g.text in texts)
+    lacking = (g for g in reversed(file.graphics) if g.digest not in digests and g.text in texts)
     return list({graphic.digest: graphic for graphic in lacking}.values())[::-1]

@@ -14,15 +14,20 @@ _LEAST_LETTERS, _LONGEST_STRETCH, _BESIDE = 12, 60, 2
 
 
 class OtherSide:
-    """`anchors` are the pairs that kept their words and their order, this side first."""
+    """The plain text of the other set.
+
+    `anchors` are the pairs that kept their words and their order, this side first.
+    """
 
     def __init__(self, others: Sequence[Segment], anchors: Mapping[Segment, Segment]) -> None:
         self._others = others
-        self._anchors = sorted((own.position, other.position) for own, other in anchors.items())
+        self._anchors = sorted(
+            (anchor.position, other.position) for anchor, other in anchors.items()
+        )
         self._between = cache(self._text_between)
 
     def prints(self, segment: Segment) -> bool:
-        """Whether its words stand there too, cut in another way."""
+        """Return whether the segment's words stand at its place here too, cut in another way."""
         key = _spelled(segment)
         if segment.kind is Kind.MARGIN:
             return key in self._whole
@@ -33,13 +38,22 @@ class OtherSide:
         return is_checked and key in self._between(start, end)
 
     def prints_beside(self, text: str, other: Segment) -> bool:
-        """As a note that is a field of its record on one side, and a paragraph on the other."""
+        """Return whether the text stands next to `other`.
+
+        A note may be a field of its record on one side, and a paragraph on the other.
+        """
         key = fingerprint(_CUTS.sub(" ", text))
         start = max(other.position - _BESIDE, 0)
         near = (
-            own for own in self._others[start : other.position + _BESIDE + 1] if own is not other
+            segment
+            for segment in self._others[start : other.position + _BESIDE + 1]
+            if segment is not other
         )
-        parts = (part for own in near for part in (own.text, *dict(own.wording.cells).values()))
+        parts = (
+            part
+            for segment in near
+            for part in (segment.text, *dict(segment.wording.cells).values())
+        )
         return len(key) >= _LEAST_LETTERS and key in fingerprint(_CUTS.sub(" ", " ".join(parts)))
 
     def _text_between(self, start: int, end: int) -> str:

@@ -17,7 +17,7 @@ def references_in(document: Document) -> References:
 
 
 def renumbered(text: str, old: References, new: References) -> str:
-    """With each of its citations under the number that the same work has now."""
+    """Give each citation in the text the number that the same work has now."""
     if not (old and "[" in text):
         return text
     works, numbers = dict(old), {work: number for number, work in new}

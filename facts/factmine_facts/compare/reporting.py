@@ -43,34 +43,41 @@ def report(changed: Changed, facts: Mapping[Segment, Fact | Placeholder]) -> Cha
     )
 
 
-def _facing_gap(own: Fact | Placeholder, other_set: str) -> Placeholder:
-    text = own.claim if isinstance(own, Fact) else own.question
+def _facing_gap(outcome: Fact | Placeholder, other_set: str) -> Placeholder:
+    text = outcome.claim if isinstance(outcome, Fact) else outcome.question
     return Placeholder(
         question=f"Is this in the {other_set} set too: “{text}”?",
         reason=Reason.UNREADABLE,
-        source=own.source,
+        source=outcome.source,
         why="its place there could not be read",
-        evidence=own.evidence,
+        evidence=outcome.evidence,
     )
 
 
 def _shown(sides: Sequence[Segment], found: Sequence[Difference]) -> list[str]:
-    """Each side's text, with the parts of its context that differ."""
+    """Return each side's text, with the parts of its context that differ."""
     parts = {difference.part for difference in found}
     names = {difference.name for difference in found}
     texts = []
     for side in sides:
-        own = side.wording
-        above = [own.lead_in] * ("lead_in" in parts) + [f"{own.column}:"] * ("column" in parts)
-        cells = [f"{name}: {text}" for name, text in own.cells if name in names or not own.text]
-        texts.append(" | ".join(filter(None, [" ".join([*above, own.text]), *cells])))
+        wording = side.wording
+        above = [wording.lead_in] * ("lead_in" in parts) + [f"{wording.column}:"] * (
+            "column" in parts
+        )
+        cells = [
+            f"{name}: {text}" for name, text in wording.cells if name in names or not wording.text
+        ]
+        texts.append(" | ".join(filter(None, [" ".join([*above, wording.text]), *cells])))
     return texts
 
 
 def _may_be_misread(
     sides: list[Segment], found: Sequence[Difference], swaps: list[tuple[str, str]]
 ) -> bool:
-    """A scrap of text, or a few letters. A whole figure for another is no slip of OCR."""
+    """Return whether OCR may explain the change: it is a scrap of text, or a few letters.
+
+    One whole figure in place of another is no slip of OCR.
+    """
     if not found:
         return len(sides) == 1 and sides[0].text.count(" ") < 3
     if any(d.edit is Edit.QUANTITY and d.old and d.new for d in found):

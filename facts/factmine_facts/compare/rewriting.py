@@ -20,8 +20,8 @@ _HEADINGS, _COMPANY = 0.1, 0.03
 
 def rewritten_pairs(olds: list[Segment], news: list[Segment], language: Language) -> list[Pair]:
     def phrases(segment: Segment) -> list[str]:
-        own = stems(segment.text, language)
-        return own + list(map(" ".join, pairwise(own)))
+        terms = stems(segment.text, language)
+        return terms + list(map(" ".join, pairwise(terms)))
 
     def headings(segment: Segment) -> list[str]:
         titles = " ".join(segment.wording.subject[-2:])
@@ -44,12 +44,13 @@ def rewritten_pairs(olds: list[Segment], news: list[Segment], language: Language
 
 def _against_rivals(scores: dict[Pair, float]) -> dict[Pair, float]:
     """A general statement is somewhat like many others, so its likeness counts for less."""
-    own: defaultdict[Segment, list[float]] = defaultdict(list)
+    by_segment: defaultdict[Segment, list[float]] = defaultdict(list)
     for pair, score in scores.items():
         for segment in pair:
-            own[segment].append(score)
+            by_segment[segment].append(score)
     rivals = {
-        s: sum(sorted(all_, reverse=True)[1 : _RIVALS + 1]) / _RIVALS for s, all_ in own.items()
+        s: sum(sorted(values, reverse=True)[1 : _RIVALS + 1]) / _RIVALS
+        for s, values in by_segment.items()
     }
     return {(a, b): score - (rivals[a] + rivals[b]) / 4 for (a, b), score in scores.items()}
 

@@ -34,14 +34,14 @@ _LEAST_KNOWN = 0.8
 @dataclass(eq=False)
 class Segment:
     text: str
-    """To pair it by and to show; of a row, with bars between its cells."""
+    """The text to pair it by and to show. A row has bars between its cells."""
     wording: Wording
     label: str = ""
     kind: Kind = Kind.PARAGRAPH
     claim: str = ""
-    """With its lead-ins, if it has any."""
+    """The text with its lead-ins, if it has any."""
     header: tuple[str, ...] = ()
-    """In a table, the names of all its columns."""
+    """The names of all the columns of its table."""
     is_requirement: bool = False
     is_ocr: bool = False
     is_garbled: bool = False
@@ -51,16 +51,16 @@ class Segment:
     has_fields: bool = False
     """It is a record, whose attributes are named beside it and not in a header."""
     broken_words: tuple[str, ...] = ()
-    """Those that run over the end of a line, whose hyphen may be the typesetter's. Without it."""
+    """The words that run over the end of a line, without what may be the typesetter's hyphen."""
     row: NamedCells = ()
-    """In a table with a header, all the cells of its row."""
+    """All the cells of its row, if its table has a header."""
     file: int = field(default=0, init=False)
     position: int = field(default=0, init=False)
-    """Among all those of its set."""
+    """Its position among all the segments of its set."""
 
     @cached_property
     def key(self) -> str:
-        """To find its counterpart by. Only `differences` says whether that is the same."""
+        """The key to find its counterpart by. Only `differences` says whether that is the same."""
         return fingerprint(self.text).casefold()
 
     @cached_property
@@ -75,15 +75,15 @@ class Segment:
 def in_one_set(files: list[tuple[Segment, ...]]) -> list[Segment]:
     """Number the segments of a set's files."""
     segments: list[Segment] = []
-    for index, own in enumerate(files):
-        for segment in own:
+    for index, file_segments in enumerate(files):
+        for segment in file_segments:
             segment.file, segment.position = index, len(segments)
             segments.append(segment)
     return segments
 
 
 def compared_statements(reading: Reading) -> list[Statement]:
-    """One for each of `segments_of`, in the same order."""
+    """Return one statement for each segment of `segments_of`, in the same order."""
     document = reading.document
     listed = set(_rows_of_lists(document))
     statements = (
@@ -160,7 +160,7 @@ def _broken_words(document: Document, span: Span) -> tuple[str, ...]:
 
 
 def _garbled_pages(document: Document) -> set[int]:
-    """Of a digital file, those with a picture in which OCR found mostly strange words."""
+    """Return the pages of a digital file with a picture in which OCR found mostly odd words."""
     digital: set[str] = set()
     pictured: defaultdict[int, list[str]] = defaultdict(list)
     for span, place in document.located(Span(0, len(document.text))):

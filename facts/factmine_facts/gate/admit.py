@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Gate:
-    """For one document. Engines point at its words; the gate reads them again."""
+    """The gate of one document. Engines point at its words, and the gate reads them again."""
 
     converted: Converted
     read_again: SecondReader = lambda line: None
@@ -60,7 +60,7 @@ class Gate:
         return ValueReader(text, language_of(text))
 
     def admit(self, proposal: "Admissible", doubts: Sequence[Rating] = ()) -> Fact | Placeholder:
-        """A fact if the source backs the proposal, and else a placeholder with the reason."""
+        """Return a fact if the source backs the proposal, or else a placeholder that says why."""
         held = self._hold(proposal)
         if isinstance(held, Refusal):
             return self.refuse(held)
@@ -83,12 +83,12 @@ class Gate:
         )
 
     def admit_statements(self, proposals: Iterable[StatementProposal]) -> Findings:
-        """In the document's order."""
-        in_order = sorted(proposals, key=lambda own: own.statement.span)
+        """Admit the statements in the document's order."""
+        in_order = sorted(proposals, key=lambda proposal: proposal.statement.span)
         return self.collect(list(map(self.admit, in_order)))
 
     def collect(self, outcomes: list[Fact | Placeholder]) -> Findings:
-        """Repeats as one fact, and a placeholder for what a statement leaves undecided."""
+        """Merge repeated facts, and add a placeholder for what a statement leaves undecided."""
         found = Findings.of(outcomes)
         facts = merge_repeats(found.facts)
         undecided = filter(None, (left_undecided(fact, self.reading.language) for fact in facts))
@@ -115,7 +115,7 @@ class Gate:
 
     @cached_property
     def _cite(self) -> Callable[[Span, str | None, Role], Evidence]:
-        """The cells of a table cite the same headers over and over."""
+        """Cache citations, since the cells of a table cite the same headers over and over."""
         return lru_cache(maxsize=256)(self.converted.cite)
 
     def _hold(self, proposal: "Admissible") -> Backing | Refusal:
@@ -125,11 +125,11 @@ class Gate:
 
 
 def doubted(fact: Fact, doubts: Sequence[Rating]) -> Fact:
-    """As if it had been admitted with these doubts too, which concern an answer that it is in."""
+    """Rate a fact as if it had been admitted with these doubts too, which concern its answer."""
     if not doubts:
         return fact
-    own = [(fact.confidence, fact.why)] if fact.confidence.doubt else []
-    confidence, why = weakest([*own, *doubts])
+    earlier = [(fact.confidence, fact.why)] if fact.confidence.doubt else []
+    confidence, why = weakest([*earlier, *doubts])
     return Fact(**{**dict(fact), "confidence": confidence, "why": why})
 
 

@@ -10,7 +10,7 @@ from factmine_facts.outcomes import Reason, Role
 from factmine_ingest.document import Span
 
 Cited = Sequence[tuple[Span, Role]]
-"""The statement first."""
+"""The cited spans with their roles, the statement first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Backing:
     decisive: Sequence[Span] = ()
     """The words that must be read right, if not all of the statement."""
     fields: Mapping[str, Any] = field(default_factory=dict)
-    """Those of a `Fact` that only this kind of proposal fills."""
+    """The fields of a `Fact` that only this kind of proposal fills."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -37,65 +37,72 @@ def _value(term: Term) -> Value:
     return term.value
 
 
-def _has_same_bound(overlap: Overlap, ours: Term, theirs: Term) -> bool:
-    """A word such as "limit" may bound a figure from far off, or from its heading."""
-    bound = _value(ours).bound
-    if bound is None or _value(theirs).bound is not None:
-        return bound == _value(theirs).bound
+def _has_same_bound(overlap: Overlap, claimed: Term, stated: Term) -> bool:
+    """Compare the bounds. A word such as "limit" may bound a figure from afar, or as a heading."""
+    bound = _value(claimed).bound
+    if bound is None or _value(stated).bound is not None:
+        return bound == _value(stated).bound
     return bound in "≤≥" and has_loose_bound(
         f"{overlap.context_text} {overlap.passage_text}", bound
     )
 
 
-def _is_spelled_otherwise(overlap: Overlap, ours: Term, theirs: Term) -> bool:
-    """The number is the same, and a unit or the other end of a range stands apart from it."""
-    first, second = _value(ours), _value(theirs)
+def _is_spelled_otherwise(overlap: Overlap, claimed: Term, stated: Term) -> bool:
+    """Return whether the number is the same, with its unit or its range's other end set apart."""
+    first, second = _value(claimed), _value(stated)
     if first.upper is not None or second.upper is not None:
         # "From 4 to 2" tells of a change, whose ends either side may give one by one.
         span, ends = (
             (first, overlap.passage) if first.upper is not None else (second, overlap.claim)
         )
         wanted = [
-            replace(theirs, text="", value=replace(span, value=end, upper=None))
+            replace(stated, text="", value=replace(span, value=end, upper=None))
             for end in (span.value, span.upper or 0)
         ]
-        is_end = any(end.matches(theirs if span is first else ours) for end in wanted)
+        is_end = any(end.matches(stated if span is first else claimed) for end in wanted)
         return is_end and all(overlap.among(end, ends) for end in wanted)
     if first.value != second.value or bool(first.unit) == bool(second.unit):
         return False
     if second.unit:
         return set(words(second.unit)) <= set(words(overlap.claim_text)) and second.unit.isalpha()
-    earlier = [t.value.unit for t in overlap.passage if t.value and t.start < theirs.start]
+    earlier = [t.value.unit for t in overlap.passage if t.value and t.start < stated.start]
     # As in "A yields 7 tonnes and B yields 6", and "three consecutive months".
-    following = words(overlap.passage_text[theirs.end :])[:2]
+    following = words(overlap.passage_text[stated.end :])[:2]
     is_count = overlap.says(first.unit or "", "occasions")
     return is_count or earlier[-1:] == [first.unit] or first.unit in following
 
 
 def _unbacked(figure: Term, others: list[Term]) -> Objection:
-    ours = _value(figure)
+    claimed = _value(figure)
     rivals = [_value(term) for term in others if are_rivals(figure, term)]
-    is_unit = any(_value(term).value == ours.value for term in others)
+    is_unit = any(_value(term).value == claimed.value for term in others)
     # A figure within a range or a bound may well be so.
     is_like = any(
-        r.bound == ours.bound and (r.upper is None) == (ours.upper is None) for r in rivals
+        r.bound == claimed.bound and (r.upper is None) == (claimed.upper is None) for r in rivals
     )
-    opposes = is_like and ours.bound != "≈" and not ours.doubt
-    theirs = " and ".join(dict.fromkeys(term.text for term in others if are_rivals(figure, term)))
-    return Objection(Departure.UNIT if is_unit else Departure.NUMBER, figure.text, opposes, theirs)
+    opposes = is_like and claimed.bound != "≈" and not claimed.doubt
+    stated = " and ".join(dict.fromkeys(term.text for term in others if are_rivals(figure, term)))
+    return Objection(Departure.UNIT if is_unit else Departure.NUMBER, figure.text, opposes, stated)
 
 
-def _is_of_another(overlap: Overlap, said: set[str], own: Term) -> bool:
-    """The claim gives the figure to the words beside a rival one: "A is 6" of "A is 5, B is 6"."""
-    if overlap.passage_text.endswith(SHOWN_AS, 0, own.start):  # It goes with the stored value.
-        own = next((t for t in reversed(overlap.passage) if t.value and t.start < own.start), own)
-    home = next(clause for clause in overlap.clauses if own in clause.terms)
-    ours = _named(home, [own])
+def _is_of_another(overlap: Overlap, said: set[str], figure: Term) -> bool:
+    """Return whether the claim gives the figure to the words beside a rival figure.
+
+    An example is the claim "A is 6" of the passage "A is 5, B is 6".
+    """
+    if overlap.passage_text.endswith(SHOWN_AS, 0, figure.start):  # It goes with the stored value.
+        figure = next(
+            (t for t in reversed(overlap.passage) if t.value and t.start < figure.start), figure
+        )
+    home = next(clause for clause in overlap.clauses if figure in clause.terms)
+    named = _named(home, [figure])
     for clause in overlap.clauses:
-        rivals = [t for t in clause.terms if are_rivals(own, t) or (t.value and not t.value.unit)]
+        rivals = [
+            t for t in clause.terms if are_rivals(figure, t) or (t.value and not t.value.unit)
+        ]
         if clause is not home and rivals:
-            theirs = _named(clause, rivals)
-            if said & (theirs - ours) and ours - theirs and not said & (ours - theirs):
+            rival = _named(clause, rivals)
+            if said & (rival - named) and named - rival and not said & (named - rival):
                 return True
     return False
 

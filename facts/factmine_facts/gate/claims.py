@@ -28,7 +28,7 @@ class Standing(Enum):
     SAME = auto()
     OPPOSED = auto()
     OPEN = auto()
-    """Only a model can say."""
+    """Only a model can decide."""
     BARRED = auto()
     """No model's word can make the passage back the claim."""
 
@@ -59,32 +59,35 @@ def assess(claim: Claim, passage: SourcePassage, passages: SourcePassages) -> Cl
         return ClaimAssessment(Standing.BARRED, overlap, misplaced)
     is_whole = passage.is_whole and setting.has_same_introduction()
     if is_whole and is_same_wording(
-        _bare(claim.wording, claim.introduction), _theirs(claim, passage), language
+        _bare(claim.wording, claim.introduction), _passage_wording(claim, passage), language
     ):
         return ClaimAssessment(Standing.SAME, overlap)
-    found, limits = objections(overlap), (*dropped_limits(overlap), *setting.dropped_introduction())
-    if not found:
+    raised, limits = (
+        objections(overlap),
+        (*dropped_limits(overlap), *setting.dropped_introduction()),
+    )
+    if not raised:
         return ClaimAssessment(Standing.OPEN, overlap, limits=limits)
-    opposition = next((objection for objection in found if objection.opposes), None)
-    if opposition and not limits and _is_of_one_subject(overlap, found):
+    opposition = next((objection for objection in raised if objection.opposes), None)
+    if opposition and not limits and _is_of_one_subject(overlap, raised):
         return ClaimAssessment(Standing.OPPOSED, overlap, opposition)
-    return ClaimAssessment(Standing.BARRED, overlap, opposition or found[0], limits)
+    return ClaimAssessment(Standing.BARRED, overlap, opposition or raised[0], limits)
 
 
 def hold_claim(proposal: ClaimProposal, passages: SourcePassages) -> Backing | Refusal:
     claim, passage = proposal.claim, proposal.passage
-    found = assess(claim, passage, passages)
+    assessment = assess(claim, passage, passages)
     cited, headings = cited_for(passage), passage.statement.section.headings
-    basis = _basis(proposal, found)
+    basis = _basis(proposal, assessment)
     if basis is None:
-        reason, why = _refusal(proposal, found)
+        reason, why = _refusal(proposal, assessment)
         return Refusal(claim.text, reason, why, cited, headings, claim.item)
     doubts = list(Setting(claim, passage, passages).doubts())
-    if found.limits:
-        doubts.append((Confidence.UNCERTAIN, f"it leaves out “{found.limits[0]}”"))
-    if found.standing is Standing.SAME and _is_restated(claim, passage):
+    if assessment.limits:
+        doubts.append((Confidence.UNCERTAIN, f"it leaves out “{assessment.limits[0]}”"))
+    if assessment.standing is Standing.SAME and _is_restated(claim, passage):
         doubts.append((Confidence.SUPPORTED, "a quantity is given as an equal one"))
-    if basis is Basis.ENTAILED and found.overlap.added_words and passages.is_agreement:
+    if basis is Basis.ENTAILED and assessment.overlap.added_words and passages.is_agreement:
         doubts.append((Confidence.UNCERTAIN, "the entailment model often misreads contracts"))
     label = passage.statement.label
     fields = {"item": claim.item, "headings": headings or None}
@@ -104,18 +107,18 @@ def _bare(wording: Wording, introduction: str) -> Wording:
     return replace(wording, subject=(), lead_in="" if introduction else wording.lead_in)
 
 
-def _theirs(claim: Claim, passage: SourcePassage) -> Wording:
-    """A sentence that stands in a cell is whole without the rest of its row."""
+def _passage_wording(claim: Claim, passage: SourcePassage) -> Wording:
+    """Return the passage's wording. A sentence in a cell is whole without the rest of its row."""
     wording = _bare(passage.wording, passage.introduction)
     return wording if claim.wording.cells else replace(wording, column="", cells=())
 
 
 def _is_restated(claim: Claim, passage: SourcePassage) -> bool:
-    ours, theirs = (
+    claimed, stated = (
         sorted("".join(words(" ".join((w.sentence, *(text for _, text in w.cells))))))
-        for w in (_bare(claim.wording, claim.introduction), _theirs(claim, passage))
+        for w in (_bare(claim.wording, claim.introduction), _passage_wording(claim, passage))
     )
-    return ours != theirs
+    return claimed != stated
 
 
 def _is_of_one_subject(overlap: Overlap, found: list[Objection]) -> bool:
@@ -148,7 +151,7 @@ def _refusal(proposal: ClaimProposal, found: ClaimAssessment) -> tuple[Reason, s
 
 
 def may_oppose(found: ClaimAssessment) -> bool:
-    """Whether the two are enough alike for a model's contradiction to count."""
+    """Return whether the two are enough alike for a model's contradiction to count."""
     is_elsewhere = found.objection and found.objection.departure in (
         Departure.SUBJECT,
         Departure.NAME,

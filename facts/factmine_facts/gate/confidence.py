@@ -11,7 +11,7 @@ from factmine_ingest.document import Document, Span
 from factmine_ingest.locators import PageBox
 
 SecondReader = Callable[[PageBox], str | None]
-"""What another OCR engine reads on a line; None where no other can."""
+"""A function that reads a line with another OCR engine, or returns None if none can."""
 Rating = tuple[Confidence, str]
 
 # OCR reads 5 as S and 10 as lO, so a line with no digit may still hold a number.
@@ -61,7 +61,7 @@ _GUESSES: dict[Basis, Rating] = {
 def rate(
     spans: Sequence[Span], basis: Basis, document: Document, read_again: SecondReader
 ) -> list[Rating]:
-    """Every ground for doubt. With none, a fact is verified."""
+    """Return every ground for doubt. With none, a fact is verified."""
     ratings = [] if basis in _CERTAIN else [_GUESSES.get(basis, _UNMEASURED)]
     ratings += [
         (Confidence.UNCERTAIN if caveat.is_grave else Confidence.SUPPORTED, caveat.why)

@@ -22,11 +22,11 @@ class Objection:
     words: str = ""
     opposes: bool = False
     """If both speak of one thing, they cannot both be true."""
-    theirs: str = ""
+    instead: str = ""
     """What the passage has in place of those words."""
 
     @property
     def text(self) -> str:
-        if self.theirs:
-            return f"{self.departure.value}: it has {self.theirs}, not {self.words}"
+        if self.instead:
+            return f"{self.departure.value}: it has {self.instead}, not {self.words}"
         return f"{self.departure.value}: {self.words}" if self.words else self.departure.value

@@ -31,31 +31,34 @@ class Difference:
     new: str
     """The words in which the two differ."""
     name: str = ""
-    """Of a cell, its column."""
+    """The name of the column, if the part is a cell."""
 
 
 def differences(old: Wording, new: Wording, language: Language) -> list[Difference]:
-    """Harmless are what a `fingerprint` leaves out, the case of ordinary words, and a quantity
-    for an exactly equal one. Headings are compared as far up as both sides have them."""
+    """Return the differences that are not harmless.
+
+    Harmless are what a `fingerprint` leaves out, the case of ordinary words, and a quantity for an
+    exactly equal one. Headings are compared as far up as both sides have them.
+    """
     return [
         Difference(part, edit, before, after, name)
-        for part, ours, theirs, name in _differing_parts(old, new, language)
-        for edit, before, after in edits_between(ours, theirs, language)
+        for part, old_text, new_text, name in _differing_parts(old, new, language)
+        for edit, before, after in edits_between(old_text, new_text, language)
     ]
 
 
 def is_same_wording(old: Wording, new: Wording, language: Language) -> bool:
-    """Whether `differences` would find none, without saying what they are."""
+    """Return whether `differences` would find none, without working them out."""
     return not any(_differing_parts(old, new, language))
 
 
 def is_same_text(old: str, new: str, language: Language) -> bool:
-    """Whether `differences` would find none between two texts, without saying what they are."""
-    if old == new or (ours := fingerprint(old)) == (theirs := fingerprint(new)):
+    """Return whether `differences` would find none between two texts, without working them out."""
+    if old == new or (old_key := fingerprint(old)) == (new_key := fingerprint(new)):
         return True
-    if ours.casefold() != theirs.casefold():
+    if old_key.casefold() != new_key.casefold():
         new = _with_quantities_of(old, new, language)
-        if ours.casefold() != fingerprint(new).casefold():
+        if old_key.casefold() != fingerprint(new).casefold():
             return False
     return _differ_in_ordinary_case(old, new, language)
 
@@ -78,23 +81,25 @@ def _is_retitled(old: str, new: str, language: Language) -> bool:
     trades a word, gains one in front, or differs in a figure, a code or a negation, does not."""
     if old == new:
         return True
-    ours, theirs = (telling_keys(heading, language) for heading in (old, new))
+    old_keys, new_keys = (telling_keys(heading, language) for heading in (old, new))
     marks = [
         [term.key for term in terms_of(heading, language) if _is_mark(term)]
         for heading in (old, new)
     ]
-    is_briefer = len(theirs - ours) < max(len(ours - theirs), 1)
-    opening = [term.key for term in terms_of(new, language) if term.key in theirs][: len(ours)]
-    goes_on = set(opening) == ours and not re.search(r"[(,:]", new)
+    is_briefer = len(new_keys - old_keys) < max(len(old_keys - new_keys), 1)
+    opening = [term.key for term in terms_of(new, language) if term.key in new_keys][
+        : len(old_keys)
+    ]
+    goes_on = set(opening) == old_keys and not re.search(r"[(,:]", new)
     return (
         marks[0] == marks[1]
         and (is_briefer or goes_on)
-        and (ours == theirs or not ours.isdisjoint(theirs))
+        and (old_keys == new_keys or not old_keys.isdisjoint(new_keys))
     )
 
 
 def _is_mark(term: Term) -> bool:
-    """Headings have capitals, so a name is known only by its shape."""
+    """Recognise a negation, figure or code. Headings have capitals, so only shape shows a name."""
     is_word = term.text.isalpha() and len(term.text) > 1
     return term.kind is TermKind.NEGATION or (term.is_content and not is_word)
 
@@ -102,21 +107,21 @@ def _is_mark(term: Term) -> bool:
 def _paired_cells(old: NamedCells, new: NamedCells) -> list[tuple[str, str, str]]:
     if old == new:
         return []
-    ours, theirs = (
+    olds, news = (
         {fingerprint(name).casefold(): (name, text) for name, text in cells} for cells in (old, new)
     )
     return [
-        (ours.get(key, ("", ""))[1], theirs.get(key, ("", ""))[1], name)
-        for key, (name, _) in (ours | theirs).items()
+        (olds.get(key, ("", ""))[1], news.get(key, ("", ""))[1], name)
+        for key, (name, _) in (olds | news).items()
     ]
 
 
 def _with_quantities_of(old: str, new: str, language: Language) -> str:
-    """The new text, with each quantity that equals the old one's written as that one is."""
-    ours, theirs = find_values(old, language), find_values(new, language)
-    if len(ours) != len(theirs) or _words_beside(ours, old) != _words_beside(theirs, new):
+    """Rewrite each quantity of the new text that equals the old one's as that one is written."""
+    olds, news = find_values(old, language), find_values(new, language)
+    if len(olds) != len(news) or _words_beside(olds, old) != _words_beside(news, new):
         return new
-    for first, second in reversed(list(zip(ours, theirs, strict=True))):
+    for first, second in reversed(list(zip(olds, news, strict=True))):
         written = old[first.span.start : first.span.end], new[second.span.start : second.span.end]
         # Without a unit, 1.10 and 1.1 may be two versions, and 007 and 7 two codes.
         is_name = not first.unit and any(re.search(r"^0\d|\.\d*0$", text) for text in written)
@@ -126,14 +131,14 @@ def _with_quantities_of(old: str, new: str, language: Language) -> str:
 
 
 def _words_beside(values: Sequence[Value], text: str) -> str:
-    """If these differ, no unit need be converted to know that the texts do."""
+    """Return the letters around the values. If these differ, no unit need be converted."""
     edges = [0, *(at for value in values for at in (value.span.start, value.span.end)), len(text)]
     rest = "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     return "".join(filter(str.isalpha, plain_style(rest))).casefold()
 
 
 def _differ_in_ordinary_case(old: str, new: str, language: Language) -> bool:
-    """Of two texts that have the same letters."""
+    """Return whether two texts with the same letters differ only in the case of ordinary words."""
     sides = tokens(plain_style(old)), tokens(plain_style(new))
     letters = ["".join(token.text for token in side if token.is_word) for side in sides]
     is_shouted = old.isupper() or new.isupper()

@@ -36,19 +36,19 @@ _FIGURE = "¤"
 
 
 def edits_between(old: str, new: str, language: Language) -> list[tuple[Edit, str, str]]:
-    """Of two texts that differ: at least one edit, each with the words before and after it."""
-    ours, theirs = (_without_references(text, language) for text in (old, new))
-    found = _figures(ours, theirs, language) | _force(ours, theirs, language)
+    """Return at least one edit for two texts that differ, each with its old and new words."""
+    before, after = (_without_references(text, language) for text in (old, new))
+    found = _figures(before, after, language) | _force(before, after, language)
     edits = [(edit, *found[edit]) for edit in Edit if edit in found]
     if edits:
         return edits
-    rest = word_diff(_without_figures(ours, language), _without_figures(theirs, language))[1]
+    rest = word_diff(_without_figures(before, language), _without_figures(after, language))[1]
     edit = Edit.EDITORIAL if all(_is_editorial(*swap) for swap in rest) else Edit.WORDING
     return [(edit, *swap) for swap in word_diff(old, new)[1] or [(old, new)]]
 
 
 def word_diff(old: str, new: str) -> tuple[tuple[Piece, ...], list[Swap]]:
-    """For people to read: the pieces of both texts in order, and what replaced what."""
+    """Return the pieces of both texts in order, and what replaced what, for people to read."""
     pieces: list[Piece] = []
     swaps = []
     for is_same, _, before, after in _stretches(old, new):
@@ -61,22 +61,22 @@ def word_diff(old: str, new: str) -> tuple[tuple[Piece, ...], list[Swap]]:
 
 
 def changed_spans(text: str, other: str) -> list[tuple[int, int]]:
-    """The start and end of each stretch of `text` that `other` lacks."""
+    """Return the start and end of each stretch of `text` that `other` lacks."""
     return [
-        (start, start + len(own))
-        for is_same, start, own, _ in _stretches(text, other)
-        if own and not is_same
+        (start, start + len(stretch))
+        for is_same, start, stretch, _ in _stretches(text, other)
+        if stretch and not is_same
     ]
 
 
 def _stretches(old: str, new: str) -> Iterator[tuple[bool, int, str, str]]:
-    """Each with whether it is the same, where it starts in `old`, and its words in both."""
+    """Yield, for each stretch, whether it is the same, its start in `old`, and both wordings."""
     texts, sides = (old, new), (tokens(old), tokens(new))
     keys = [[plain_style(token.text) for token in side] for side in sides]
 
     def stretch(side: int, start: int, end: int) -> str:
-        own = sides[side][start:end]
-        return texts[side][own[0].start : own[-1].end] if own else ""
+        run = sides[side][start:end]
+        return texts[side][run[0].start : run[-1].end] if run else ""
 
     matcher = SequenceMatcher(None, keys[0], keys[1], autojunk=len(keys[0]) > 1000)
     for tag, a, b, c, d in matcher.get_opcodes():
@@ -105,12 +105,12 @@ def _reference() -> re.Pattern[str]:
 
 
 def _without_references(text: str, language: Language) -> str:
-    """A figure with a unit is none, as in "cross section 4 mm²"."""
+    """Drop cross-references. A figure with a unit is none, as in "cross section 4 mm²"."""
     measured = [value.span for value in find_values(text, language) if value.unit]
 
-    def dropped(found: re.Match[str]) -> str:
-        is_measure = any(s.start < found.end() and found.start() < s.end for s in measured)
-        return found[0] if is_measure else " "
+    def dropped(match: re.Match[str]) -> str:
+        is_measure = any(s.start < match.end() and match.start() < s.end for s in measured)
+        return match[0] if is_measure else " "
 
     return _reference().sub(dropped, text)
 
@@ -129,12 +129,12 @@ def _without_figures(text: str, language: Language) -> str:
 
 def _figures(old: str, new: str, language: Language) -> dict[Edit, Swap]:
     both = _values(old, language), _values(new, language)
-    ours, theirs = _unequal(*both, about=old)
-    if ours or theirs:
-        is_unit = [v.value for v in ours] == [v.value for v in theirs] and (
-            ours[0].unit != theirs[0].unit
+    olds, news = _unequal(*both, about=old)
+    if olds or news:
+        is_unit = [v.value for v in olds] == [v.value for v in news] and (
+            olds[0].unit != news[0].unit
         )
-        return {Edit.UNIT if is_unit else Edit.QUANTITY: (_spell(old, ours), _spell(new, theirs))}
+        return {Edit.UNIT if is_unit else Edit.QUANTITY: (_spell(old, olds), _spell(new, news))}
     bounds = [[value.bound or "=" for value in values] for values in both]
     others = [_other_numbers(_without_figures(text, language)) for text in (old, new)]
     for before, after in (bounds, others):
@@ -148,10 +148,10 @@ def _spell(text: str, values: list[Value]) -> str:
 
 
 def _unequal(old: list[Value], new: list[Value], about: str) -> tuple[list[Value], list[Value]]:
-    """In order, so that two values which trade places have changed."""
+    """Return the values that differ. Order counts, so two that trade places have changed."""
 
-    def is_same(ours: Value, theirs: Value) -> bool:
-        return has_same_figure(ours, theirs, about)
+    def is_same(first: Value, second: Value) -> bool:
+        return has_same_figure(first, second, about)
 
     if len(old) == len(new):
         pairs = [(a, b) for a, b in zip(old, new, strict=True) if not is_same(a, b)]
@@ -163,7 +163,7 @@ def _unequal(old: list[Value], new: list[Value], about: str) -> tuple[list[Value
 
 
 def _other_numbers(text: str) -> list[str]:
-    """Such as times and versions, but not those within names and addresses."""
+    """Return numbers such as times and versions, but not those within names and addresses."""
     plain = re.sub(r"\S*(?:://|[^\W\d]-?\d)\S*", " ", text)
     return [token.text for token in tokens(plain) if token.is_number]
 
@@ -173,15 +173,15 @@ def _force(old: str, new: str, language: Language) -> dict[Edit, Swap]:
     texts = old, new
     modals = [find_modals(text, language) for text in texts]
     negations = [[t[n.start : n.end] for n in find_negations(t, language)] for t in texts]
-    spelled = [[t[m.start : m.end] for m in own] for t, own in zip(texts, modals, strict=True)]
-    strengths = [{(m.binds or m.modality, m.capitals) for m in own} for own in modals]
+    spelled = [[t[m.start : m.end] for m in side] for t, side in zip(texts, modals, strict=True)]
+    strengths = [{(m.binds or m.modality, m.capitals) for m in side} for side in modals]
     if strengths[0] != strengths[1]:
         found[Edit.MODALITY] = _with_counterpart(_differing(*spelled), old, new)
     is_reversed = not found and {m.modality for m in modals[0]} != {m.modality for m in modals[1]}
     if len(negations[0]) != len(negations[1]) or is_reversed:
         found[Edit.NEGATION] = _differing(*(spelled if spelled[0] != spelled[1] else negations))
     conditions = [_conditions(text) for text in texts]
-    plain = [_without_figures(" ".join(own), language) for own in conditions]
+    plain = [_without_figures(" ".join(side), language) for side in conditions]
     if not all(_is_editorial(*swap) for swap in word_diff(*plain)[1]):
         found[Edit.CONDITION] = _differing(*conditions)
     return found
@@ -192,7 +192,7 @@ def _with_counterpart(swap: Swap, old: str, new: str) -> Swap:
     if all(swap):
         return swap
     side = 0 if swap[0] else 1
-    return next((own for own in word_diff(old, new)[1] if own[side] == swap[side]), swap)
+    return next((pair for pair in word_diff(old, new)[1] if pair[side] == swap[side]), swap)
 
 
 def _conditions(text: str) -> list[str]:
@@ -215,7 +215,7 @@ def _is_editorial(before: str, after: str) -> bool:
 
 
 def _differing(old: list[str], new: list[str]) -> Swap:
-    ours, theirs = [x for x in old if x not in new], [x for x in new if x not in old]
+    gone, added = [x for x in old if x not in new], [x for x in new if x not in old]
     return (
-        (", ".join(ours), ", ".join(theirs)) if ours or theirs else (", ".join(old), ", ".join(new))
+        (", ".join(gone), ", ".join(added)) if gone or added else (", ".join(old), ", ".join(new))
     )

@@ -18,7 +18,7 @@ MOST_EXAMPLES = 25
 
 @dataclass(frozen=True, slots=True)
 class LinesProposal:
-    """For the gate of the document that `excerpted` makes."""
+    """A proposal for the gate of the document that `excerpted` makes."""
 
     excerpt: Excerpt
     basis: Basis
@@ -27,7 +27,7 @@ class LinesProposal:
 def excerpted(
     excerpt: Excerpt, lines: Mapping[int, bytes], *, is_encoding_guessed: bool
 ) -> Document:
-    """A block for each of its places that holds what the engine said."""
+    """Build a document with a block for each place that holds what the engine said."""
     builder = Builder()
     examples = excerpt.places[:MOST_EXAMPLES]
     for place in examples:
@@ -59,13 +59,13 @@ def hold_lines(proposal: LinesProposal, document: Document) -> Backing | Refusal
 
 
 def clipped(line: str, at: int = 0) -> str:
-    """Of a long line, the part around a place in it."""
+    """Cut a long line down to the part around the position `at`."""
     start = max(min(at - _LONGEST_LINE // 4, len(line) - _LONGEST_LINE), 0)
     return line[start : start + _LONGEST_LINE]
 
 
 def _pieces(lines: Mapping[int, bytes], place: Place) -> list[tuple[str, Lines]]:
-    """None if the lines do not hold what the engine said."""
+    """Return the place's lines, or nothing if they do not hold what the engine said."""
     texts = {number: decode(lines.get(number, b"")) for number in place.lines}
     if not any(place.focus in text for text in texts.values()):
         return []

@@ -32,7 +32,7 @@ class FigureVerdict:
     why: str
     cell: CellProposal | None = None
     share: float = 1
-    """Of the claim's words, those that the stated value accounts for."""
+    """The share of the claim's words that the stated value accounts for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,15 +44,15 @@ class FigureProposal:
 def hold_figure(
     proposal: FigureProposal, passages: SourcePassages, outline: Outline, reader: ValueReader
 ) -> Backing | Refusal:
-    claim, found = proposal.claim, proposal.verdict
-    parameter = found.parameter
+    claim, verdict = proposal.claim, proposal.verdict
+    parameter = verdict.parameter
     headings = outline.headings_at(parameter.place)
     cited: list[tuple[Span, Role]] = [(parameter.place, "statement")]
-    if found.cell is None:
-        return Refusal(claim.text, Reason.UNSUPPORTED, found.why, cited, headings, claim.item)
-    held = hold_value(found.cell, outline, reader)
+    if verdict.cell is None:
+        return Refusal(claim.text, Reason.UNSUPPORTED, verdict.why, cited, headings, claim.item)
+    held = hold_value(verdict.cell, outline, reader)
     cited = list(held.cited)
-    for span in filter(None, (*parameter.name.conditions, found.cell.place.unit)):
+    for span in filter(None, (*parameter.name.conditions, verdict.cell.place.unit)):
         if not any(other.contains(span) for other, _ in cited):
             cited.append((span, "label"))
 
@@ -74,9 +74,9 @@ def hold_figure(
         )
     if grave := next((why for level, why in doubts if level is Confidence.UNCERTAIN), None):
         return refusal(grave)
-    if found.agreement is not Agreement.SAME:
-        is_other = found.agreement is Agreement.OTHER
-        return refusal(found.why, Reason.CONTRADICTED if is_other else Reason.UNSUPPORTED)
+    if verdict.agreement is not Agreement.SAME:
+        is_other = verdict.agreement is Agreement.OTHER
+        return refusal(verdict.why, Reason.CONTRADICTED if is_other else Reason.UNSUPPORTED)
     fields = {
         "item": claim.item,
         "headings": headings or None,

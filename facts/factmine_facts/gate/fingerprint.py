@@ -31,7 +31,7 @@ _CLOSING = ".;,:!"
 
 
 def plain_style(text: str) -> str:
-    """With one style of quote, dash and sign."""
+    """Return the text with one style of quote, dash and sign."""
     return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_STYLES)
 
 

@@ -48,23 +48,25 @@ def _negations(overlap: Overlap) -> Iterator[Objection]:
         return
     # The first clause holds the verb that the items of a list share.
     shared = [overlap.clauses[0]] if all(map(overlap.is_fragment, used)) else []
-    theirs = sum(clause.negations for clause in {*used, *shared})
-    ours = sum(clause.negations for clause in overlap.claim_clauses)
+    stated = sum(clause.negations for clause in {*used, *shared})
+    claimed = sum(clause.negations for clause in overlap.claim_clauses)
     # A clause may be kept whole though its words stand in another too.
     whole = [c for c in overlap.clauses if c.content and overlap.kept.issuperset(c.content)]
     widest = sum(clause.negations for clause in {*used, *shared, *whole})
-    if ours % 2 not in (theirs % 2, widest % 2) and not _may_stand_for_negation(overlap):
+    if claimed % 2 not in (stated % 2, widest % 2) and not _may_stand_for_negation(overlap):
         yield Objection(Departure.NEGATION, opposes=True)
-    elif ours == theirs and not overlap.added and len(overlap.claim_clauses) == len(used) > 1:
+    elif claimed == stated and not overlap.added and len(overlap.claim_clauses) == len(used) > 1:
         for clause in overlap.claim_clauses:
             keys = {term.key for term in clause.content}
-            best = max(used, key=lambda own: sum(term.key in keys for term in own.content))
+            best = max(
+                used, key=lambda candidate: sum(term.key in keys for term in candidate.content)
+            )
             if best.negations != clause.negations and keys == {term.key for term in best.content}:
                 yield Objection(Departure.NEGATION, opposes=True)
 
 
 def _may_stand_for_negation(overlap: Overlap) -> bool:
-    """Whether another word may be the opposite of one that is negated, or turn a condition."""
+    """Return whether another word may be the opposite of a negated one, or reverse a condition."""
     texts = overlap.claim_text, overlap.passage_text
     for key in ("restrictors", "reversed_conditions"):
         if overlap.says(texts[0], key) != overlap.says(texts[1], key):
@@ -92,17 +94,17 @@ def _modality(overlap: Overlap) -> Iterator[Objection]:
     last = overlap.used[-1].terms[-1]
     first = overlap.used[0].terms[0].start
     reached = overlap.passage_text[: last.start + len(last.text)]
-    ours = _force(overlap, overlap.claim_text)
-    theirs = _force(overlap, reached[first:]) or _force(overlap, reached)
+    claimed = _force(overlap, overlap.claim_text)
+    stated = _force(overlap, reached[first:]) or _force(overlap, reached)
     is_denied = any(clause.negations for clause in overlap.claim_clauses)
-    if theirs is None or ours == theirs or (theirs is Modality.MANDATORY and ours is None):
+    if stated is None or claimed == stated or (stated is Modality.MANDATORY and claimed is None):
         return
-    if is_denied and ours is not Modality.RECOMMENDED is not theirs:
+    if is_denied and claimed is not Modality.RECOMMENDED is not stated:
         return  # "Cannot" and "is not allowed to" are both "must not".
     are_modals = all(
         any(t.kind is TermKind.MODAL for t in side) for side in (overlap.claim, overlap.passage)
     )
-    yield Objection(Departure.MODALITY, opposes=are_modals and ours is Modality.MANDATORY)
+    yield Objection(Departure.MODALITY, opposes=are_modals and claimed is Modality.MANDATORY)
 
 
 def _reach(overlap: Overlap) -> Iterator[Objection]:
@@ -133,7 +135,7 @@ def _reach(overlap: Overlap) -> Iterator[Objection]:
 
 
 def _joints(overlap: Overlap, clauses: list[Clause]) -> dict[str, bool]:
-    """For the first word after each "and" or "or", whether it is an alternative."""
+    """Map the first word after each "and" or "or" to whether it is an alternative."""
     return {
         clause.content[0].key: overlap.listed(clause.opener, "alternatives")
         for clause in clauses
@@ -146,13 +148,15 @@ def _joints(overlap: Overlap, clauses: list[Clause]) -> dict[str, bool]:
 
 
 def _roles(overlap: Overlap) -> Iterator[Objection]:
-    """Two terms have traded places, and all else stands where it stood."""
-    ours, theirs = ([t for t in side if t.is_content] for side in (overlap.claim, overlap.passage))
+    """Object if two terms have traded places, and all else stands where it stood."""
+    claimed, stated = (
+        [t for t in side if t.is_content] for side in (overlap.claim, overlap.passage)
+    )
     is_turned = overlap.says(overlap.claim_text, "passive") != overlap.says(
         overlap.passage_text, "passive"
     )
-    if overlap.is_value or is_turned or len(ours) != len(theirs):
+    if overlap.is_value or is_turned or len(claimed) != len(stated):
         return
-    moved = [n for n, (a, b) in enumerate(zip(ours, theirs, strict=True)) if a.key != b.key]
+    moved = [n for n, (a, b) in enumerate(zip(claimed, stated, strict=True)) if a.key != b.key]
     if len(moved) == 2 and moved[1] - moved[0] > 1 and not overlap.added:
         yield Objection(Departure.ROLES)

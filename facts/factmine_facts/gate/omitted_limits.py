@@ -9,14 +9,17 @@ from factmine_facts.gate.overlap import Clause, Overlap
 
 
 def dropped_limits(overlap: Overlap) -> list[str]:
-    """Harmless to drop are another clause, an aside, an item of a list, and plain detail."""
+    """Return the words that the claim drops and that may limit it.
+
+    It is harmless to drop another clause, an aside, an item of a list, or plain detail.
+    """
     if not overlap.used:
         return []
     return [*dropped_conditions(overlap), *_texts(overlap, _qualifiers(overlap))]
 
 
 def dropped_conditions(overlap: Overlap) -> list[str]:
-    """The limits that a word such as "if", "unless" or "usually" marks."""
+    """Return the dropped limits that a word such as "if", "unless" or "usually" marks."""
     return _texts(overlap, (*_conditions(overlap), *_hedges(overlap))) if overlap.used else []
 
 
@@ -25,30 +28,30 @@ def _texts(overlap: Overlap, runs: Iterable[list[Term]]) -> list[str]:
 
 
 def _conditions(overlap: Overlap) -> Iterator[list[Term]]:
-    has_own = any(clause.is_condition for clause in overlap.claim_clauses)
+    is_conditional = any(clause.is_condition for clause in overlap.claim_clauses)
     for index, clause in enumerate(overlap.clauses):
         if not clause.opener or not clause.is_condition or not _bears_on_claim(overlap, index):
             continue
-        if _is_dropped(overlap, clause, clause.opener, has_own):
+        if _is_dropped(overlap, clause, clause.opener, is_conditional):
             yield [clause.opener, *clause.terms]
-        elif has_own:
+        elif is_conditional:
             yield from _second_halves(overlap, index)
 
 
-def _is_dropped(overlap: Overlap, condition: Clause, opener: Term, has_own: bool) -> bool:
+def _is_dropped(overlap: Overlap, condition: Clause, opener: Term, is_conditional: bool) -> bool:
     if overlap.says(opener.text, "restrictors"):
         is_denied = any(clause.negations for clause in overlap.claim_clauses)
-        return not (has_own or is_denied or overlap.says(overlap.claim_text, "restrictors"))
+        return not (is_conditional or is_denied or overlap.says(overlap.claim_text, "restrictors"))
     lost = [term for term in condition.content if term not in overlap.kept]
     if len(lost) > overlap.spare + 1 or any(term.kind is not TermKind.WORD for term in lost):
         return True
     if overlap.used == [condition]:
-        return not has_own
-    return len(lost) == len(condition.content) and not (has_own and overlap.spare)
+        return not is_conditional
+    return len(lost) == len(condition.content) and not (is_conditional and overlap.spare)
 
 
 def _second_halves(overlap: Overlap, index: int) -> Iterator[list[Term]]:
-    """The B of "if A and B", where a claim keeps only A."""
+    """Yield the B of "if A and B", where a claim keeps only A."""
     for more in overlap.clauses[index + 1 : index + 2]:
         is_lost = bool(more.content) and overlap.kept.isdisjoint(more.content)
         is_at_edge = index == 0 or more is overlap.clauses[-1]
@@ -57,7 +60,10 @@ def _second_halves(overlap: Overlap, index: int) -> Iterator[list[Term]]:
 
 
 def _bears_on_claim(overlap: Overlap, index: int) -> bool:
-    """Unless a clause with a verb of its own stands between it and all that the claim keeps."""
+    """Return whether a condition applies to the claim.
+
+    It does unless a clause with a verb of its own stands between it and all that the claim keeps.
+    """
     clauses = overlap.clauses
     used = [position for position, clause in enumerate(clauses) if clause in overlap.used]
     if index <= used[-1]:
@@ -108,7 +114,7 @@ class _Omission:
 
 
 def _qualifiers(overlap: Overlap) -> Iterator[list[Term]]:
-    """Other words may stand for those that are gone, one for one."""
+    """Yield the omissions that may limit the claim, unless it has as many words in their place."""
     limiting = list(_fronted(overlap))
     for clause in overlap.used:
         if not clause.is_condition and not _only_lends_words(overlap, clause):
@@ -121,7 +127,7 @@ def _qualifiers(overlap: Overlap) -> Iterator[list[Term]]:
 
 
 def _fronted(overlap: Overlap) -> Iterator[list[Term]]:
-    """An opening such as "In winter," or "The vendor says that, …"."""
+    """Yield a dropped opening such as "In winter," or "The vendor says that, …"."""
     opening = overlap.clauses[0]
     if opening not in overlap.used and opening.content and not opening.is_condition:
         is_phrase = overlap.listed(opening.terms[0], "limiting_prepositions")
@@ -130,12 +136,12 @@ def _fronted(overlap: Overlap) -> Iterator[list[Term]]:
 
 
 def _only_lends_words(overlap: Overlap, clause: Clause) -> bool:
-    """As the first of "A is due in May and B in June" does to a claim about B."""
+    """Recognise a clause like the first of "A is due in May and B in June", for a claim about B."""
     later = overlap.used[overlap.used.index(clause) + 1 :]
     if not any(overlap.listed(other.opener, "conjunctions") for other in later):
         return False
     lost = [term for term in clause.content if term not in overlap.kept]
-    return clause.content[0] in lost and all(own.content[0] in overlap.kept for own in later)
+    return clause.content[0] in lost and all(other.content[0] in overlap.kept for other in later)
 
 
 def _may_limit(overlap: Overlap, omission: _Omission) -> bool:
@@ -155,7 +161,7 @@ def _may_limit(overlap: Overlap, omission: _Omission) -> bool:
 
 
 def _is_unvouched(overlap: Overlap, omission: _Omission) -> bool:
-    """It governs what follows, as "denied that" and "failed to" do."""
+    """Return whether the omission governs what follows, as "denied that" and "failed to" do."""
     words = " ".join(term.text for term in omission.terms)
     is_reported = overlap.says(overlap.claim_text, "attributions")
     return not is_reported and not overlap.language.lists.phrases("text.vouching_verbs").search(
@@ -164,7 +170,11 @@ def _is_unvouched(overlap: Overlap, omission: _Omission) -> bool:
 
 
 def _narrows_subject(overlap: Overlap, omission: _Omission) -> bool:
-    """Unless it is the subject, which a claim in the passive need not name, or an earlier item."""
+    """Return whether the omission narrows the subject.
+
+    It does unless it follows an earlier item of a list, or is the whole subject, which a claim in
+    the passive need not name.
+    """
     if not omission.opens:
         return True
     index = overlap.clauses.index(omission.clause)

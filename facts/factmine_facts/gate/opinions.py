@@ -43,10 +43,10 @@ class OpinionProposal:
     claim: Claim
     stance: Stance
     cited: tuple[Span, ...]
-    """What decides it comes first."""
+    """The cited spans, the decisive one first."""
     basis: Basis = Basis.UNCONFIRMED
     objection: str | None = None
-    """The model's own: on its second look, or to a claim that it finds backed in part."""
+    """The model's objection: from its second look, or to a claim that it finds backed in part."""
     other_names: frozenset[str] = frozenset()
     """Words of the claim that name the subject of some file of the run."""
     row: FigureVerdict | None = None
@@ -70,7 +70,7 @@ class HeldOpinion:
                 return self._refusal(Reason.UNSUPPORTED, why)
 
     def needs_second_look(self) -> bool:
-        """Whether the model's word could change the outcome."""
+        """Return whether the model's word could change the outcome."""
         if self.proposal.stance is Stance.BACKS_IN_PART or self._other_product:
             return False
         if self.proposal.stance is Stance.CONTRADICTS:
@@ -80,7 +80,7 @@ class HeldOpinion:
     @cached_property
     def cited(self) -> Cited:
         """Each passage with its lead-ins. A heading is no passage, and stands as it was cited."""
-        found = [part for passage in self._own for part in cited_for(passage)]
+        found = [part for passage in self._cited_passages for part in cited_for(passage)]
         found += ((span, "statement") for span in self._cited_headings)
         roles = {found[0][0]: found[0][1]}
         for span, role in found:
@@ -97,7 +97,7 @@ class HeldOpinion:
             why = f"{OVERRULED}: it finds it backed, but what it cites does not give {figure}"
             return self._refusal(Reason.UNSUPPORTED, why)
         is_agreed = self._rules_agree and proposal.basis is Basis.UNCONFIRMED
-        label = self._own[0].statement.label if self._own else None
+        label = self._cited_passages[0].statement.label if self._cited_passages else None
         return Backing(
             proposal.claim.text,
             self.cited,
@@ -130,7 +130,7 @@ class HeldOpinion:
             yield Confidence.UNCERTAIN, _with("the model's second look objects", objection)
         # In a passage's own words, a condition that a claim leaves out is plain to see.
         if (found := self._assessment) and not found.overlap.added_words:
-            setting = Setting(claim, self._own[0], self.passages)
+            setting = Setting(claim, self._cited_passages[0], self.passages)
             for dropped in (*dropped_conditions(found.overlap), *setting.dropped_introduction()):
                 yield Confidence.UNCERTAIN, f"it leaves out “{dropped}”"
         row = self.proposal.row
@@ -139,70 +139,85 @@ class HeldOpinion:
             yield Confidence.UNCERTAIN, row.why
 
     @cached_property
-    def _own(self) -> list[SourcePassage]:
+    def _cited_passages(self) -> list[SourcePassage]:
         found = (p for span in self.proposal.cited for p in _passages_at(span, self.passages.all))
         return list(dict.fromkeys(found))
 
     @property
     def _cited_headings(self) -> list[Span]:
         cited = self.proposal.cited
-        return [span for span in cited if not any(span.overlaps(p.span) for p in self._own)]
+        return [
+            span for span in cited if not any(span.overlaps(p.span) for p in self._cited_passages)
+        ]
 
     @property
     def _headings(self) -> tuple[str, ...]:
-        return self._own[0].statement.section.headings if self._own else ()
+        return self._cited_passages[0].statement.section.headings if self._cited_passages else ()
 
     @cached_property
     def _assessment(self) -> ClaimAssessment | None:
-        """The rules read one passage at a time."""
-        is_single = len(self._own) == 1
-        return assess(self.proposal.claim, self._own[0], self.passages) if is_single else None
+        """The rules' assessment, if only one passage is cited: they read one at a time."""
+        is_single = len(self._cited_passages) == 1
+        return (
+            assess(self.proposal.claim, self._cited_passages[0], self.passages)
+            if is_single
+            else None
+        )
 
     @cached_property
     def _overlap(self) -> Overlap:
-        reading, own = self.passages.reading, self._own
-        text = one_line(*(passage.text for passage in own))
+        reading, passages = self.passages.reading, self._cited_passages
+        text = one_line(*(passage.text for passage in passages))
         headings = (reading.document[span] for span in self._cited_headings)
-        context = one_line(*(passage.context for passage in own), *headings)
+        context = one_line(*(passage.context for passage in passages), *headings)
         return Overlap(self.proposal.claim.sentence, text, context, reading.language)
 
     @property
     def _rules_agree(self) -> bool:
-        """It is the passage's own words, and drops none that limits them."""
-        found = self._assessment
-        if not found or found.standing not in (Standing.SAME, Standing.OPEN):
+        """Whether the claim is in the passage's own words, and drops none that limits them."""
+        assessment = self._assessment
+        if not assessment or assessment.standing not in (Standing.SAME, Standing.OPEN):
             return False
-        setting = Setting(self.proposal.claim, self._own[0], self.passages)
-        is_own = found.overlap.kept and not found.overlap.added and not found.limits
-        return bool(is_own) and not any(setting.doubts())
+        setting = Setting(self.proposal.claim, self._cited_passages[0], self.passages)
+        is_in_its_words = (
+            assessment.overlap.kept and not assessment.overlap.added and not assessment.limits
+        )
+        return bool(is_in_its_words) and not any(setting.doubts())
 
     @cached_property
     def _opposition(self) -> str | None:
-        """Another figure, or the same sentence with its sense turned round."""
+        """Describe another figure in the passage, or the same sentence with its sense reversed."""
         row = self.proposal.row
         if row and row.agreement is Agreement.OTHER:
             return row.why
-        objections = [found for found in figure_objections(self._overlap) if found.opposes]
+        objections = [
+            objection for objection in figure_objections(self._overlap) if objection.opposes
+        ]
         if self.proposal.stance is Stance.CONTRADICTS:
             # Any sentence has other figures. Only one about the same matter contradicts.
             objections = objections if self._overlap.kept and not self._overlap.added_words else []
-        found = self._assessment
-        if found and found.objection and found.overlap.distance == 0:
-            is_turned = found.objection.departure is Departure.ROLES
+        assessment = self._assessment
+        if assessment and assessment.objection and assessment.overlap.distance == 0:
+            is_turned = assessment.objection.departure is Departure.ROLES
             objections += (
-                [found.objection] if found.standing is Standing.OPPOSED or is_turned else []
+                [assessment.objection]
+                if assessment.standing is Standing.OPPOSED or is_turned
+                else []
             )
         return f"the passage differs in {objections[0].text}" if objections else None
 
     @cached_property
     def _missing_figure(self) -> str | None:
-        found = figure_objections(self._overlap)
-        return next((own.words for own in found if own.departure is not Departure.BOUND), None)
+        raised = figure_objections(self._overlap)
+        return next(
+            (objection.words for objection in raised if objection.departure is not Departure.BOUND),
+            None,
+        )
 
     @cached_property
     def _other_product(self) -> str | None:
         claim = self.proposal.claim
-        settings = [Setting(claim, passage, self.passages) for passage in self._own]
+        settings = [Setting(claim, passage, self.passages) for passage in self._cited_passages]
         others = [next(setting.other_things(), None) for setting in settings]
         if others and others[0] and all(others):
             return f"the passage differs in {others[0].text}"
@@ -219,7 +234,7 @@ class HeldOpinion:
 
 
 def _passages_at(span: Span, passages: Sequence[SourcePassage]) -> list[SourcePassage]:
-    """The one that is most nearly the span, and any others that the span holds."""
+    """Return the passage that is most nearly the span, and any others that the span holds."""
 
     def misfit(passage: SourcePassage) -> int:
         return abs(passage.span.start - span.start) + abs(passage.span.end - span.end)
@@ -236,11 +251,11 @@ def _words_of(text: str) -> frozenset[str]:
     return frozenset(name_words(text))
 
 
-def _is_of_series(ours: str, theirs: str) -> bool:
-    """As KX21 is of KX20's. KX20B may be a kind of KX20."""
-    is_alike = ours[:_SERIES_LETTERS] == theirs[:_SERIES_LETTERS]
-    is_kind = ours.startswith(theirs) or theirs.startswith(ours)
-    return is_code(ours) and is_code(theirs) and is_alike and not is_kind
+def _is_of_series(name: str, other: str) -> bool:
+    """Recognise another model of a series, as KX21 is beside KX20. KX20B may be a kind of KX20."""
+    is_alike = name[:_SERIES_LETTERS] == other[:_SERIES_LETTERS]
+    is_kind = name.startswith(other) or other.startswith(name)
+    return is_code(name) and is_code(other) and is_alike and not is_kind
 
 
 def _with(why: str, remark: str | None) -> str:

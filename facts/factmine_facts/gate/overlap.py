@@ -92,7 +92,7 @@ class Overlap:
 
     @cached_property
     def share(self) -> float:
-        """Of the claim's words and names, those that the passage or its context has."""
+        """The share of the claim's words and names that the passage or its context has."""
         named = [term for term in self.claim if term.is_content and not term.value]
         return sum(term not in self.added for term in named) / max(len(named), 1)
 
@@ -136,11 +136,11 @@ class Overlap:
         return self.language.lists.phrases(f"claims.{key}").search(text) is not None
 
     def is_verb(self, term: Term) -> bool:
-        """Of the verbs, only the auxiliaries are known."""
+        """Recognise a modal or an auxiliary. No other verbs are known."""
         return term.kind is TermKind.MODAL or self.listed(term, "auxiliaries")
 
     def is_fragment(self, clause: Clause) -> bool:
-        """A short noun phrase, as is one item of a list."""
+        """Return whether the clause is a short noun phrase, as an item of a list is."""
         return len(clause.content) <= _LONGEST_FRAGMENT and not any(
             self.is_verb(term)
             or term.kind is TermKind.FIGURE
@@ -160,11 +160,11 @@ class Overlap:
                 groups.append([])
             else:
                 openers[-1] = term
-        return [Clause(opener, tuple(own)) for opener, own in zip(openers, groups, strict=True)]
+        return [Clause(opener, tuple(group)) for opener, group in zip(openers, groups, strict=True)]
 
 
 def _is_among_numbers(term: Term, numbers: set[float | bool | str | None]) -> bool:
-    """A bare number, or both ends of a range."""
+    """Return whether `numbers` has the term's bare number, or both ends of its range."""
     value = term.value
     if value is None or value.value not in numbers:
         return False

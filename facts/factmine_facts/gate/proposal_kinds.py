@@ -1,4 +1,4 @@
-"""Which rules hold each kind of proposal but a statement, which needs none of these modules."""
+"""Choose the rules for each kind of proposal. A statement needs none of these modules."""
 
 from typing import TYPE_CHECKING, assert_never
 

@@ -7,7 +7,7 @@ from factmine_ingest.document import Span
 
 
 def find_quote(quote: str, text: str, within: Span) -> list[Span]:
-    """Each occurrence that begins and ends at the edge of a word or number."""
+    """Return each occurrence that begins and ends at the edge of a word or number."""
     if text[within.start : within.end] == quote:
         return [within]
     wanted = _fold(quote, Span(0, len(quote)))[0].strip()
@@ -22,7 +22,7 @@ def find_quote(quote: str, text: str, within: Span) -> list[Span]:
 
 
 def _fold(text: str, span: Span) -> tuple[str, list[int]]:
-    """The span, normalised, and for each of its characters the offset that it came from."""
+    """Return the span's normalised text, and the offset that each character came from."""
     characters: list[str] = []
     offsets: list[int] = []
     for offset in range(span.start, span.end):

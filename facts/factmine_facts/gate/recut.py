@@ -1,4 +1,4 @@
-"""A saved statement in a file that is the same, though it is now cut up otherwise."""
+"""Find a saved statement in a file that is unchanged, but is now cut up differently."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,17 +21,19 @@ class SameFile:
         self._reading, self._document = reading, reading.document
 
     def statement_of(self, saved: Fact) -> Statement | None:
-        """With the bounds and the lead-ins that it was saved with, if its words are there."""
+        """Rebuild the statement with its saved bounds and lead-ins, if its words are there."""
         company = takewhile(lambda item: item.role != "statement", saved.evidence[1:])
         lead_ins = [item for item in company if item.role == "lead_in"]
         lead_in = one_line(*(item.quote for item in lead_ins))
         # A condition is joined to its statement by a colon.
         quoted = (one_line(lead_in + joint, saved.quote) for joint in ("", ":"))
-        if not any(is_same_text(saved.claim, own, self._reading.language) for own in quoted):
+        if not any(is_same_text(saved.claim, text, self._reading.language) for text in quoted):
             return None
         for block, span in self._places(saved.quote, saved.evidence[0]):
-            found = ([own for _, own in self._places(item.quote, item)] for item in lead_ins)
-            nearest = [min(own, key=lambda s: abs(s.end - span.start)) for own in found if own]
+            found = ([place for _, place in self._places(item.quote, item)] for item in lead_ins)
+            nearest = [
+                min(places, key=lambda s: abs(s.end - span.start)) for places in found if places
+            ]
             if len(nearest) == len(lead_ins) and (now := self._nearest(block, span)):
                 return replace(now, span=span, lead_ins=tuple(nearest), parts=())
         return next((s for s in self._cited(saved) if self._is_run_into(s, saved.claim)), None)
@@ -48,7 +50,10 @@ class SameFile:
             yield next((b for b in blocks if b.span.overlaps(span)), blocks[0]), span
 
     def _nearest(self, block: Block, span: Span) -> Statement | None:
-        """What is no statement now, such as a record's attribute, takes its neighbour's section."""
+        """Return the statement at the span, or make one.
+
+        What is no statement now, such as a record's attribute, takes its neighbour's section.
+        """
         if touching := self._reading.touching(span):
             return touching[0]
         near = min(
@@ -61,12 +66,12 @@ class SameFile:
         return [statement for block in blocks for statement in self._reading.touching(block.span)]
 
     def _is_run_into(self, statement: Statement, claim: str) -> bool:
-        """The claim is the statement, with other cells of its row among its words."""
-        own = self._document[statement.span].split()
+        """Return whether the claim is the statement, with other cells of its row mixed in."""
+        stated = self._document[statement.span].split()
         given = iter(claim.split())
         row = Counter(self._document[statement.block.span].split())
-        is_most = 2 * len(own) > len(claim.split())
-        return is_most and all(word in given for word in own) and Counter(claim.split()) <= row
+        is_most = 2 * len(stated) > len(claim.split())
+        return is_most and all(word in given for word in stated) and Counter(claim.split()) <= row
 
     def _blocks(self, item: Evidence) -> list[Block]:
         citation = parse_evidence_path(item.evidence_path)

@@ -30,17 +30,17 @@ class SelectedWords:
     before: str
     after: str
     start: int
-    """Roughly, since a browser counts characters otherwise."""
+    """The approximate offset, since a browser counts characters differently."""
 
 
 @dataclass(frozen=True, slots=True)
 class ReviewerProposal:
     words: SelectedWords | Fact
-    """A fact, if its bounds are to stay."""
+    """The selected words, or a fact if its bounds are to stay."""
     label: str | None
     modality: Modality | None
     question: str
-    """For the placeholder, if the words are not there."""
+    """The placeholder's question, if the words are not there."""
 
 
 def hold_amendment(
@@ -64,7 +64,10 @@ def hold_amendment(
 
 
 def find_selection(selection: SelectedWords, text: str) -> Span | None:
-    """Of several places, that with the same words beside it. Only spacing may differ."""
+    """Find the selection, preferring the place with the same words beside it.
+
+    Only its spacing may differ.
+    """
     pattern = r"\s+".join(map(re.escape, selection.quote.split()))
     spans = [Span(*found.span()) for found in re.finditer(pattern, text)] if pattern else []
     # "4 bar" must not be found in "14 bar".
@@ -82,7 +85,7 @@ def find_selection(selection: SelectedWords, text: str) -> Span | None:
 
 
 def _company(selection: SelectedWords, text: str, span: Span) -> int:
-    """How many of the characters on either side are as they were."""
+    """Count the characters on either side that are as they were."""
     before = text[max(span.start - len(selection.before), 0) : span.start]
     after = text[span.end : span.end + len(selection.after)]
     return Postfix.similarity(before, selection.before) + Prefix.similarity(after, selection.after)
@@ -100,14 +103,14 @@ def _is_in_company(selection: SelectedWords, text: str, span: Span) -> bool:
 
 
 def _statement_at(span: Span, reading: Reading, outline: Outline) -> Statement:
-    """With the bounds that were selected, in the place of the statement that stands there."""
-    own = next(iter(reading.in_wholes.touching(span)), None)
-    if own is None:
+    """Return the statement that stands at the span, with the bounds that were selected."""
+    statement = next(iter(reading.in_wholes.touching(span)), None)
+    if statement is None:
         block = outline.block_at(span)
         return Statement(span, block, Section(outline.headings_at(span), (block,)))
-    above = own.lead_ins[-1] if own.lead_ins else own.introduced_by
+    above = statement.lead_ins[-1] if statement.lead_ins else statement.introduced_by
     introduction = above if above and not span.contains(above) else None
-    return replace(own, span=span, parts=(), lead_ins=(), introduced_by=introduction)
+    return replace(statement, span=span, parts=(), lead_ins=(), introduced_by=introduction)
 
 
 def _statement_of(fact: Fact, converted: Converted, reading: Reading) -> Statement | None:

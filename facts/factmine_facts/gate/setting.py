@@ -18,7 +18,7 @@ from factmine_facts.outcomes import Confidence
 
 _QUALIFYING = (TermKind.NEGATION, TermKind.CONDITION, TermKind.HEDGE)
 _SHORT_CELLS = 12
-"""In characters, of both. Longer cells may put one thing in other words."""
+"""The limit on the characters of both cells. Longer ones may put one thing in other words."""
 
 
 class Setting:
@@ -34,20 +34,20 @@ class Setting:
         yield from self._other_cells()
 
     def other_things(self) -> Iterator[Objection]:
-        """The objections that hold in any words: another id, row, column or product."""
+        """Yield the objections that hold in any wording: another id, row, column or product."""
         names = proper_names(self._claim) | set(words(self._above))
         yield from self._other_label()
         for choice, rival in self._rivals():
-            ours, theirs = set(words(choice.own)), set(words(rival))
-            is_sibling = len(ours - theirs) == len(theirs - ours) == 1
-            if choice.is_of_table or (is_sibling and theirs - ours <= names):
+            chosen, named = set(words(choice.own)), set(words(rival))
+            is_sibling = len(chosen - named) == len(named - chosen) == 1
+            if choice.is_of_table or (is_sibling and named - chosen <= names):
                 yield _said_of(choice, rival)
         yield from (o for o in self.other_headings() if o.departure is Departure.SUBJECT)
         yield from self._other_cells()
 
     def _other_label(self) -> Iterator[Objection]:
-        claim, own = self._claim, self._passage.statement.label
-        if claim.label in self._passages.labels and claim.label != (own and own.text):
+        claim, label = self._claim, self._passage.statement.label
+        if claim.label in self._passages.labels and claim.label != (label and label.text):
             yield Objection(Departure.NAME, claim.label)
 
     def _rivals(self) -> Iterator[tuple[Choice, str]]:
@@ -64,15 +64,15 @@ class Setting:
             yield Confidence.SUPPORTED, "its heading in the draft is not in the source"
 
     def has_same_introduction(self) -> bool:
-        """Or the source's says nothing of the sentences under it."""
-        theirs = self._telling(self._passage.introduction)
-        return not theirs or theirs <= self._keys(f"{self._claim.sentence} {self._above}")
+        """Return whether the claim has the words of the source's lead-in, if any of them matter."""
+        stated = self._telling(self._passage.introduction)
+        return not stated or stated <= self._keys(f"{self._claim.sentence} {self._above}")
 
     def dropped_introduction(self) -> list[str]:
-        """The source's, if it denies, hedges or sets a condition."""
-        theirs = self._passage.introduction
-        is_qualifying = any(term.kind in _QUALIFYING for term in terms_of(theirs, self._language))
-        return [theirs] if is_qualifying and not self.has_same_introduction() else []
+        """Return the source's lead-in, if it is dropped and denies, hedges or sets a condition."""
+        lead_in = self._passage.introduction
+        is_qualifying = any(term.kind in _QUALIFYING for term in terms_of(lead_in, self._language))
+        return [lead_in] if is_qualifying and not self.has_same_introduction() else []
 
     def _known(self) -> set[str]:
         passage = self._passage
@@ -87,47 +87,47 @@ class Setting:
         return telling_keys(text, self._language)
 
     def _rival(self, choice: Choice) -> str | None:
-        """Another row, column or section, if the claim names that one and not this."""
+        """Return another row, column or section, if the claim names that one and not this."""
         if choice.all == (choice.own,):
             return None
-        above, own = self._telling(self._above), self._keys(choice.own)
+        above, chosen = self._telling(self._above), self._keys(choice.own)
         said = self._keys(self._claim.sentence) | above
         stated = self._keys(self._passage.text)
         around = stated if choice.is_of_table else self._passages.keys_under(self._passage)
-        foreign = (said - around) | (above - own - stated)
+        foreign = (said - around) | (above - chosen - stated)
         for name in choice.all:
             other = self._telling(name) or self._keys(name)
             is_named = 2 * len(said & other) >= len(other) and not other.isdisjoint(foreign)
-            if is_named and len((said & other) - own) > len((said & own) - other):
+            if is_named and len((said & other) - chosen) > len((said & chosen) - other):
                 return name
         return None
 
     def other_headings(self) -> Iterator[Objection]:
-        """One denies and the other does not, or they name two things of one kind."""
+        """Object if only one side's heading denies, or the two name different things of a kind."""
         passage, language = self._passage, self._language
-        ours = " ".join((*self._claim.wording.subject[-1:], self._claim.introduction))
-        theirs = " ".join(passage.wording.subject[-1:])
+        claimed = " ".join((*self._claim.wording.subject[-1:], self._claim.introduction))
+        stated = " ".join(passage.wording.subject[-1:])
         is_denied = [
-            _is_denied(text, language) for text in (ours, f"{theirs} {passage.introduction}")
+            _is_denied(text, language) for text in (claimed, f"{stated} {passage.introduction}")
         ]
         is_fragment = not passage.wording.text.endswith(".")
         is_at_odds = is_denied[0] != is_denied[1] and (is_denied[0] or is_fragment)
         if is_at_odds and not _is_denied(f"{self._claim.sentence} {passage.text}", language):
-            yield Objection(Departure.NEGATION, ours.strip() or theirs)
+            yield Objection(Departure.NEGATION, claimed.strip() or stated)
         for heading in self._claim.wording.subject:
             for other in passage.wording.subject if self._telling(heading) - self._known() else ():
                 if _differ_in_one_word(heading, other):
                     yield Objection(Departure.SUBJECT, f"the source says it of “{other}”")
 
     def _other_cells(self) -> Iterator[Objection]:
-        """A column that both tables have must hold the same."""
-        ours, statement = self._claim.wording, self._passage.statement
-        if not ours.cells or not statement.header:
+        """Object if a column that both tables have holds something else."""
+        claimed, statement = self._claim.wording, self._passage.statement
+        if not claimed.cells or not statement.header:
             return
         document = self._passages.reading.document
         columns = {fingerprint(document[cell]).casefold() for cell in statement.header.cells}
-        theirs = Wording("", cells=tuple((name, document[cell]) for name, cell in statement.row))
-        found = differences(Wording("", cells=ours.cells), theirs, self._language)
+        stated = Wording("", cells=tuple((name, document[cell]) for name, cell in statement.row))
+        found = differences(Wording("", cells=claimed.cells), stated, self._language)
         for difference in found:
             is_shared = difference.old and fingerprint(difference.name).casefold() in columns
             if is_shared and (
@@ -140,9 +140,9 @@ def _said_of(choice: Choice, rival: str) -> Objection:
     return Objection(Departure.SUBJECT, f"the source says it of “{choice.own}”, not of “{rival}”")
 
 
-def _differ_in_one_word(ours: str, theirs: str) -> bool:
-    """As "Kestrel mixer" and "Heron mixer" do."""
-    first, second = words(ours), words(theirs)
+def _differ_in_one_word(heading: str, other: str) -> bool:
+    """Return whether two headings differ as "Kestrel mixer" and "Heron mixer" do."""
+    first, second = words(heading), words(other)
     return len(first) == len(second) > 1 and sum(map(str.__ne__, first, second)) == 1
 
 

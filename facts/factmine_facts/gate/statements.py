@@ -64,14 +64,14 @@ def hold_statement(proposal: StatementProposal, reading: Reading) -> Backing:
 
 
 def _attributes(statement: Statement, document: Document) -> dict[str, str] | None:
-    """Less its title and its condition, which it shows elsewhere."""
+    """Return the row's other cells, except its title and condition, which are shown elsewhere."""
     shown = (statement.record.title, statement.record.condition) if statement.record else ()
-    own = replace(statement, row=tuple(pair for pair in statement.row if pair[1] not in shown))
-    return dict(own.beside(document)) if statement.row else None
+    trimmed = replace(statement, row=tuple(pair for pair in statement.row if pair[1] not in shown))
+    return dict(trimmed.beside(document)) if statement.row else None
 
 
 def left_undecided(fact: Fact, language: Language) -> Placeholder | None:
-    """What a requirement leaves open by its own word."""
+    """Return a placeholder for what a requirement says that it leaves open."""
     found = language_of(fact.claim, language).undecided.search(fact.claim)
     if found is None:
         return None

@@ -123,21 +123,24 @@ def _left_over(cell: CellProposal, value: Value, reader: ValueReader, document: 
         return ""
     values = reader.read(cell.field, place.holder, place.unit)
     used = [
-        own
-        for own in values
-        if own.span.overlaps(value.span)
-        or (place.upper and own.span.overlaps(place.upper))
-        or _is_in_other_unit(value, own, cell.field.spoken)
+        other
+        for other in values
+        if other.span.overlaps(value.span)
+        or (place.upper and other.span.overlaps(place.upper))
+        or _is_in_other_unit(value, other, cell.field.spoken)
     ]
     return left_over(document.text, place.holder, used, place.condition or "")
 
 
 def _is_in_other_unit(value: Value, other: Value, about: str) -> bool:
-    """Or in one that has several sizes, such as a horsepower."""
-    ours, theirs = (own.printed_unit or own.unit or "" for own in (value, other))
-    if ours == theirs or not is_comparable(ours, theirs):
+    """Return whether `other` restates the value in another unit.
+
+    A unit that has several sizes, such as a horsepower, is taken to do so.
+    """
+    unit, other_unit = (side.printed_unit or side.unit or "" for side in (value, other))
+    if unit == other_unit or not is_comparable(unit, other_unit):
         return False
-    return convert(1, theirs, ours, about) is None or is_restated(value, other, about)
+    return convert(1, other_unit, unit, about) is None or is_restated(value, other, about)
 
 
 @lru_cache(maxsize=256)

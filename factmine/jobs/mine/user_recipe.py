@@ -75,7 +75,7 @@ def load_recipe(path: Path, *, has_model: bool) -> Recipe:
     return recipe
 
 
-def mine_own(run: Run, recipe: Recipe) -> Iterator[Findings]:
+def mine_by_recipe(run: Run, recipe: Recipe) -> Iterator[Findings]:
     globs = GitIgnoreSpec.from_lines(recipe.globs)
     chosen = [s for s in run.sources if globs.match_file(s.relative)]
     pass_over(run, set(run.sources) - set(chosen), "files that no glob matches")

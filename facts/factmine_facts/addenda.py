@@ -64,19 +64,14 @@ def amending_passages(converted: Converted) -> list[AmendingPassage]:
 
 
 def links_between(facts: Sequence[Fact], passages: Sequence[AmendingPassage]) -> Iterator[Link]:
-    addenda = {own.source for own in passages if own.is_in_addendum}
+    addenda = {passage.source for passage in passages if passage.is_in_addendum}
     named: defaultdict[str, list[int]] = defaultdict(list)
     for n, fact in enumerate(facts):
         for name in _names_of(fact):
             named[name].append(n)
     subjects = _RareWords(facts, addenda) if addenda else None
     for passage in passages:
-        text = f"{passage.asked} {passage.evidence.quote}" if passage.is_in_addendum else None
-        ids = [own.rstrip(".") for own in _ID.findall(text or passage.evidence.quote)]
-        # A file that has the id itself speaks of its own.
-        is_own = not text and any(facts[n].source == passage.source for i in ids for n in named[i])
-        names = [*ids, *(f"§{own}" for own in _CLAUSE.findall(text or ""))] * (not is_own)
-        targets = [n for own in names for n in named[own] if facts[n].source != passage.source]
+        targets = _named_in(passage, facts, named)
         confidence = Confidence.SUPPORTED if targets else Confidence.UNCERTAIN
         if not targets and subjects and passage.is_in_addendum:
             targets = subjects.closest(passage)
@@ -87,6 +82,19 @@ def links_between(facts: Sequence[Fact], passages: Sequence[AmendingPassage]) ->
             confidence=confidence,
         )
         yield from ((n, amendment) for n in dict.fromkeys(targets))
+
+
+def _named_in(
+    passage: AmendingPassage, facts: Sequence[Fact], named: defaultdict[str, list[int]]
+) -> list[int]:
+    """Return the positions of the other files' requirements whose id or clause a passage gives."""
+    text = f"{passage.asked} {passage.evidence.quote}" if passage.is_in_addendum else None
+    ids = [printed.rstrip(".") for printed in _ID.findall(text or passage.evidence.quote)]
+    # A file that has the id itself speaks of its own.
+    if not text and any(facts[n].source == passage.source for i in ids for n in named[i]):
+        return []
+    names = [*ids, *(f"§{number}" for number in _CLAUSE.findall(text or ""))]
+    return [n for name in names for n in named[name] if facts[n].source != passage.source]
 
 
 def _acts_on_id(text: str) -> bool:

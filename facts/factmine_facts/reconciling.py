@@ -1,8 +1,9 @@
 """Account for every id that a file prints, and for all else that might be a requirement."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from factmine_extract.requirements.unlisted import PassedOver, passed_over
+from factmine_extract.statements.segmenting import Reading
 from factmine_extract.statements.statement import Statement
 from factmine_facts.gate.admit import Gate
 from factmine_facts.gate.backing import Refusal
@@ -17,32 +18,34 @@ def reconciled(
     *,
     is_whole: bool,
 ) -> Findings:
-    """`statements` gave a fact, and those `dropped` would have. Each other id is withdrawn, or
-    gets a placeholder."""
+    """Add an account of the ids that the file prints.
+
+    `statements` gave a fact, and those `dropped` would have. Each other id is withdrawn, or gets a
+    placeholder.
+    """
     document, reading = gate.converted.document, gate.reading
     doubts = tuple(doubt.why for doubt in reading.doubts) or None
-    if not is_whole:  # Of a topic, nothing can be counted.
-        unlisted_of_topic = tuple(_cited(own, gate) for own in dropped) or None
-        told = Reconciliation(
+    if not is_whole:  # The ids of a topic cannot be counted.
+        of_topic = Reconciliation(
             source=gate.converted.source,
             patterns=(),
             listed=0,
-            unlisted=unlisted_of_topic,
+            unlisted=_cited(dropped, gate),
             doubts=doubts,
         )
         return (
-            findings.model_copy(update={"reconciliation": told}) if dropped or doubts else findings
+            findings.model_copy(update={"reconciliation": of_topic})
+            if dropped or doubts
+            else findings
         )
     census = reading.census
-    labels = (s.record.label if s.record else s.label for s in statements if reading.label_of(s))
     printed = census.printed | census.unused
-    records = {s.record.label for s in statements if s.record}
-    listed = {own.text for own in labels if own and (own in records or own.text in printed)}
-    known = listed | set(census.withdrawn)
-    known |= {own.statement.label.text for own in dropped if own.statement.label}
+    listed = _listed_ids(statements, reading, printed)
+    dropped_statements = [passage.statement for passage in dropped]
+    known = listed | set(census.withdrawn) | {s.label.text for s in dropped_statements if s.label}
     not_found = {label: span for label, span in printed.items() if label not in known}
-    others = passed_over(reading, [*statements, *(own.statement for own in dropped)])
-    unlisted = sorted([*dropped, *others], key=lambda own: own.statement.span)
+    others = passed_over(reading, [*statements, *dropped_statements])
+    unlisted = sorted([*dropped, *others], key=lambda passage: passage.statement.span)
     if not (known or not_found or unlisted):
         return findings
     reason = Reason.NOT_EXAMINED if document.gaps or document.unselected else Reason.NOT_FOUND
@@ -61,19 +64,32 @@ def reconciled(
             withdrawn=tuple(label for label in census.withdrawn if label not in listed),
             not_found=tuple(not_found),
             skipped=None if reason is Reason.NOT_EXAMINED else census.skipped or None,
-            unlisted=tuple(_cited(own, gate) for own in unlisted) or None,
+            unlisted=_cited(unlisted, gate),
             doubts=doubts,
         ),
     )
 
 
-def _cited(passage: PassedOver, gate: Gate) -> Unlisted:
-    (place,) = gate.evidence([(passage.statement.span, "statement")])
-    label = gate.reading.label_of(passage.statement)
-    return Unlisted(
-        evidence_path=place.evidence_path,
-        why=passage.why,
-        quote=place.quote,
-        start=passage.statement.span.start,
-        label=label,
-    )
+def _listed_ids(
+    statements: Sequence[Statement], reading: Reading, printed: Container[str]
+) -> set[str]:
+    """Return the statements' labels that are a record's id or among the printed ids."""
+    labels = (s.record.label if s.record else s.label for s in statements if reading.label_of(s))
+    records = {s.record.label for s in statements if s.record}
+    return {label.text for label in labels if label and (label in records or label.text in printed)}
+
+
+def _cited(passages: Sequence[PassedOver], gate: Gate) -> tuple[Unlisted, ...] | None:
+    cited = []
+    for passage in passages:
+        (place,) = gate.evidence([(passage.statement.span, "statement")])
+        cited.append(
+            Unlisted(
+                evidence_path=place.evidence_path,
+                why=passage.why,
+                quote=place.quote,
+                start=passage.statement.span.start,
+                label=gate.reading.label_of(passage.statement),
+            )
+        )
+    return tuple(cited) or None

@@ -62,8 +62,7 @@ class RuleVerdicts:
             self._keep([verdicts])
 
     def closest_sources(self, position: int) -> list[str]:
-        """Return as many sources as a model may read, even if they have none of the claim's
-        words."""
+        """Return as many sources as a model may read, even those with no word of the claim."""
         sources, shares = self._run.sources, self._shares[position]
         if self._leads:
             closest = [sources[file] for file in self._leads[position].closest]

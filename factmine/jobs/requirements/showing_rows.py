@@ -73,8 +73,7 @@ def _doubts(listed: Sequence[StatementProposal], reading: Reading) -> Iterator[S
 
 
 def listed_in(shown: Shown, listed: Sequence[StatementProposal], reading: Reading) -> list[str]:
-    """Describe each row as it will be published: its label, and the ids of its lead-ins and
-    text."""
+    """Describe each row as it will be published: its label, and its lead-ins' and text's ids."""
     rows = []
     for row in (proposal.statement for proposal in listed):
         if any(map(row.span.overlaps, shown.seen)):

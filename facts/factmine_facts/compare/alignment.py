@@ -79,7 +79,7 @@ class Alignment:
         if one_to_one:
             self._match_kept_ids()
         self._match_margins()
-        self._match_alike(language)
+        self._match_alike()
 
     def left(self, side: list[Segment]) -> list[Segment]:
         return [segment for segment in side if segment not in self._settled]
@@ -182,25 +182,17 @@ class Alignment:
                             self._settled.update(run[0] + run[1])
                             break
 
-    def _match_alike(self, language: Language) -> None:
+    def _match_alike(self) -> None:
+        language = self._language
         olds, news = self.left(self.old), self.left(self.new)
         vectors = Vectors(
             [*olds, *news],
             lambda s: content_stems(language.modals.pattern.sub("", s.text), language),
         )
         if self._is_rewritten(olds, news, vectors):
-            for has_id in (True, False):
-                ours, theirs = ([s for s in side if _has_id(s) == has_id] for side in (olds, news))
-                for pair in rewritten_pairs(ours, theirs, language):
-                    self._pair(*pair)
+            self._match_rewritten(olds, news)
             olds, news = self.left(olds), self.left(news)
-        candidates = vectors.nearest(olds, news, 6)
-        for new, near in vectors.nearest(news, olds, 3).items():
-            for old in near:
-                candidates[old].append(new)
-        for ours, theirs in self._grouped(lambda s: s.label):
-            for old in ours if ours[0].label and len(theirs) < 5 else ():
-                candidates[old] += theirs
+        candidates = self._candidates(olds, news, vectors)
         in_place = self._in_place(olds, news)
         scores = {
             (old, new): self._score(old, new, vectors, new in in_place[old])
@@ -214,6 +206,26 @@ class Alignment:
         for old, new in ranked:
             if (old in self._settled) != (new in self._settled) and not self._one_to_one:
                 self._link(old, new, vectors)
+
+    def _match_rewritten(self, olds: list[Segment], news: list[Segment]) -> None:
+        """Pair the segments with an id among themselves, and then those without one."""
+        for has_id in (True, False):
+            before, after = ([s for s in side if _has_id(s) == has_id] for side in (olds, news))
+            for pair in rewritten_pairs(before, after, self._language):
+                self._pair(*pair)
+
+    def _candidates(
+        self, olds: list[Segment], news: list[Segment], vectors: Vectors
+    ) -> dict[Segment, list[Segment]]:
+        """Map each old segment to the new ones that are near it in wording, or have its label."""
+        candidates = vectors.nearest(olds, news, 6)
+        for new, near in vectors.nearest(news, olds, 3).items():
+            for old in near:
+                candidates[old].append(new)
+        for before, after in self._grouped(lambda s: s.label):
+            for old in before if before[0].label and len(after) < 5 else ():
+                candidates[old] += after
+        return candidates
 
     def _in_place(
         self, olds: list[Segment], news: list[Segment]

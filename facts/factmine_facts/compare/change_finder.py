@@ -100,20 +100,22 @@ class ChangeFinder:
         if found := self._differences(*shown) or _hyphens(old, new):
             is_margin = old.kind is new.kind is Kind.MARGIN
             if is_margin and without_edition(old.text) == without_edition(new.text):
-                found = [replace(own, edit=Edit.EDITORIAL) for own in found]
+                found = [replace(difference, edit=Edit.EDITORIAL) for difference in found]
             return Changed("modified", old, new, found, link, shown=shown)
+        return Changed("moved", old, new) if self._has_moved(old, new, in_order) else None
+
+    def _has_moved(self, old: Segment, new: Segment, in_order: bool) -> bool:
+        """Return whether the same words now have another id, place or subject."""
         if Kind.MARGIN in (old.kind, new.kind):
-            return None
+            return False
         is_renumbered = bool(old.label and new.label) and words(old.label) != words(new.label)
         # Of words that recur, such as a table's header, nobody can say which copy went where.
         is_single = bool(old.label) or self._repeats[old.file, old.key] == 1
         is_elsewhere = self._files[0].get(old.file) != new.file or (
             is_single and not in_order and old.section != new.section
         )
-        is_told = new.kind is not Kind.HEADING and new.text.count(" ") > 2 and is_elsewhere
-        if is_renumbered or is_told or (is_single and self._has_other_subject(old, new)):
-            return Changed("moved", old, new)
-        return None
+        is_relocated = new.kind is not Kind.HEADING and new.text.count(" ") > 2 and is_elsewhere
+        return is_renumbered or is_relocated or (is_single and self._has_other_subject(old, new))
 
     def _share_of(self, whole: Segment, part: Segment) -> Segment:
         """Return the words of a split or merged statement that its other parts do not have."""
@@ -173,8 +175,7 @@ class ChangeFinder:
         )
 
     def _cut_short(self, old: Segment, new: Segment) -> Changed | None:
-        """Return a change that faces a gap, if one side lacks only what runs into an unread
-        page."""
+        """Return a change that faces a gap, if one side lacks only what is on an unread page."""
         for side, (whole, part) in enumerate(((old, new), (new, old))):
             unread = self._sides[1 - side].files[part.file].unread
             borders = {part.units[0] - 1, part.units[1] + 1}

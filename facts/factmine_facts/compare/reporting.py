@@ -16,31 +16,38 @@ _LONGEST_SIDE = 60
 
 
 def report(changed: Changed, facts: Mapping[Segment, Fact | Placeholder]) -> Change | Placeholder:
-    """`facts` has a placeholder for a segment that is garbled."""
+    """Return the change, or a placeholder. `facts` has one for each segment that is garbled."""
     present = [segment for segment in (changed.old, changed.new) if segment]
     outcomes = [facts[segment] for segment in present]
     if changed.faces_gap:
         return _facing_gap(outcomes[0], "new" if changed.old else "old")
-    if garbled := [own for own in outcomes if isinstance(own, Placeholder)]:
+    if garbled := [outcome for outcome in outcomes if isinstance(outcome, Placeholder)]:
         question = f"Has the picture at {garbled[-1].evidence[0].evidence_path} changed?"
         return garbled[-1].model_copy(update={"question": question})
-    sides = [own for own in outcomes if isinstance(own, Fact)]
-    found = changed.differences
-    edits = tuple(edit for edit in Edit if any(difference.edit is edit for difference in found))
-    words, swaps = word_diff(*_shown(changed.shown or present, found)) if found else ((), [])
+    sides = [outcome for outcome in outcomes if isinstance(outcome, Fact)]
+    differences = changed.differences
+    words, swaps = (
+        word_diff(*_shown(changed.shown or present, differences)) if differences else ((), [])
+    )
     confidence = max((fact.confidence for fact in sides), key=lambda c: c.doubt)
-    if any(segment.is_ocr for segment in present) and _may_be_misread(present, found, swaps):
+    if any(segment.is_ocr for segment in present) and _may_be_misread(present, differences, swaps):
         confidence = Confidence.UNCERTAIN
     return Change(
         kind=changed.kind,
         old=sides[0] if changed.old else None,
         new=sides[-1] if changed.new else None,
         confidence=confidence,
-        edits=edits[:-1] if edits[1:] and edits[-1] is Edit.EDITORIAL else edits,
-        summary=_route(*sides) if changed.kind == "moved" else _summary(sides, found),
+        edits=_edits(differences),
+        summary=_route(*sides) if changed.kind == "moved" else _summary(sides, differences),
         words=words,
         link=changed.link,
     )
+
+
+def _edits(found: Sequence[Difference]) -> tuple[Edit, ...]:
+    """Return the kinds of edit, the weightiest first. An editorial one counts only if alone."""
+    edits = tuple(edit for edit in Edit if any(difference.edit is edit for difference in found))
+    return edits[:-1] if edits[1:] and edits[-1] is Edit.EDITORIAL else edits
 
 
 def _facing_gap(outcome: Fact | Placeholder, other_set: str) -> Placeholder:

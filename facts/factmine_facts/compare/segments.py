@@ -98,33 +98,18 @@ def compared_statements(reading: Reading) -> list[Statement]:
 
 def segments_of(reading: Reading) -> tuple[Segment, ...]:
     document = reading.document
-    required = [proposal.statement for proposal in propose_requirements(reading)]
-    spans = {own.span for s in required for own in reading.in_parts.touching(s.span)}
-    spans |= {span for s in required for span in (s.span, *s.lead_ins)}
+    spans = _required_spans(reading)
     has_ocr = document.has_ocr
     garbled = _garbled_pages(document) if has_ocr else set()
     segments = []
     for statement in compared_statements(reading):
-        block, wording = statement.block, reading.in_context(statement)
-        text = one_line(statement.text(document).replace("\t", " | "))
+        block = statement.block
         is_title = block.kind is Kind.HEADING and statement.span not in spans
         is_margin = block.kind is Kind.MARGIN
-        if is_title:
-            text = unnumbered(text)
-            wording = Wording(text, subject=wording.subject)
-        elif is_margin:
-            text = without_page_number(text)
-            wording = Wording(text)
-        elif statement.span == block.span and len(block.cells) > 1:
-            wording = replace(wording, text="" if wording.cells else wording.text)
-        elif block.cells and (statement.header or not statement.record or statement.record.columns):
-            wording = replace(wording, lead_in="")  # It is among the cells.
-        elif statement.introduced_by:
-            wording = replace(wording, lead_in=one_line(document[statement.introduced_by]))
+        text, wording = _compared_wording(statement, reading, is_title=is_title)
         places = document.locate(statement.span)
         is_ocr = has_ocr and document.is_ocr(statement.span)
-        names = [document[cell] for cell in statement.header.cells] if statement.header else []
-        names = names or (statement.record.columns if statement.record else [])
+        names = _column_headers(statement, document)
         segments.append(
             Segment(
                 text,
@@ -143,6 +128,39 @@ def segments_of(reading: Reading) -> tuple[Segment, ...]:
             )
         )
     return tuple(segments)
+
+
+def _required_spans(reading: Reading) -> set[Span]:
+    """Return the spans of the requirements, of their parts and of their lead-ins."""
+    required = [proposal.statement for proposal in propose_requirements(reading)]
+    parts = {part.span for s in required for part in reading.in_parts.touching(s.span)}
+    return parts | {span for s in required for span in (s.span, *s.lead_ins)}
+
+
+def _compared_wording(
+    statement: Statement, reading: Reading, *, is_title: bool
+) -> tuple[str, Wording]:
+    """Return a statement's text on one line, and its wording with the context to compare."""
+    document, block, wording = reading.document, statement.block, reading.in_context(statement)
+    text = one_line(statement.text(document).replace("\t", " | "))
+    if is_title:
+        text = unnumbered(text)
+        wording = Wording(text, subject=wording.subject)
+    elif block.kind is Kind.MARGIN:
+        text = without_page_number(text)
+        wording = Wording(text)
+    elif statement.span == block.span and len(block.cells) > 1:
+        wording = replace(wording, text="" if wording.cells else wording.text)
+    elif block.cells and (statement.header or not statement.record or statement.record.columns):
+        wording = replace(wording, lead_in="")  # It is among the cells.
+    elif statement.introduced_by:
+        wording = replace(wording, lead_in=one_line(document[statement.introduced_by]))
+    return text, wording
+
+
+def _column_headers(statement: Statement, document: Document) -> Sequence[str]:
+    names = [document[cell] for cell in statement.header.cells] if statement.header else []
+    return names or (statement.record.columns if statement.record else [])
 
 
 def _named_cells(document: Document, row: Block, names: Sequence[str]) -> NamedCells:

@@ -15,21 +15,32 @@ _OPPOSITES = [{low, high} for low in "<≤" for high in ">≥"]
 
 
 def figure_objections(overlap: Overlap) -> Iterator[Objection]:
-    theirs = [term for term in overlap.passage if term.value]
+    stated = [term for term in overlap.passage if term.value]
     figures = [(c, term) for c in overlap.claim_clauses for term in c.terms if term.value]
     for clause, figure in figures:
-        equal = [term for term in theirs if figure.matches(term, overlap.passage_text)]
-        equal = equal or [term for term in theirs if _is_spelled_otherwise(overlap, figure, term)]
-        said = clause.content if len(figures) > 1 else overlap.claim
-        if not equal and not overlap.among(figure, overlap.context):
+        if equal := _equal_figures(overlap, figure, stated):
+            said = clause.content if len(figures) > 1 else overlap.claim
+            yield from _against_equal(overlap, figure, equal, {term.key for term in said})
+        elif not overlap.among(figure, overlap.context):
             yield _unbacked(
-                figure, [term for term in theirs if not overlap.among(term, overlap.claim)]
+                figure, [term for term in stated if not overlap.among(term, overlap.claim)]
             )
-        elif equal and all(_is_of_another(overlap, {t.key for t in said}, own) for own in equal):
-            yield Objection(Departure.NUMBER, figure.text, opposes=True)
-        elif equal and not any(_has_same_bound(overlap, figure, own) for own in equal):
-            is_turned = any({_value(o).bound, _value(figure).bound} in _OPPOSITES for o in equal)
-            yield Objection(Departure.BOUND, figure.text, opposes=is_turned)
+
+
+def _equal_figures(overlap: Overlap, figure: Term, stated: list[Term]) -> list[Term]:
+    equal = [term for term in stated if figure.matches(term, overlap.passage_text)]
+    return equal or [term for term in stated if _is_spelled_otherwise(overlap, figure, term)]
+
+
+def _against_equal(
+    overlap: Overlap, figure: Term, equal: list[Term], said: set[str]
+) -> Iterator[Objection]:
+    """Object if the passage gives the figure only to other things, or only with another bound."""
+    if all(_is_of_another(overlap, said, term) for term in equal):
+        yield Objection(Departure.NUMBER, figure.text, opposes=True)
+    elif not any(_has_same_bound(overlap, figure, term) for term in equal):
+        is_turned = any({_value(term).bound, _value(figure).bound} in _OPPOSITES for term in equal)
+        yield Objection(Departure.BOUND, figure.text, opposes=is_turned)
 
 
 def _value(term: Term) -> Value:

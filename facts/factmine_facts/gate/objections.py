@@ -108,12 +108,21 @@ def _modality(overlap: Overlap) -> Iterator[Objection]:
 
 
 def _reach(overlap: Overlap) -> Iterator[Objection]:
-    """It says "always" or "and" where the passage does not, or turns a condition round."""
-    claim, passage = overlap.claim_text, overlap.passage_text
-    if overlap.says(claim, "universals") and not overlap.says(
-        f"{passage} {overlap.context_text}", "general"
-    ):
-        yield Objection(Departure.REACH)
+    """Object if the claim holds more widely than the passage, or under another condition."""
+    for departs in (_generalises, _reverses_condition, _swaps_joint):
+        if departs(overlap):
+            yield Objection(Departure.REACH)
+
+
+def _generalises(overlap: Overlap) -> bool:
+    """Return whether the claim says a word such as "always" where the passage does not."""
+    return overlap.says(overlap.claim_text, "universals") and not overlap.says(
+        f"{overlap.passage_text} {overlap.context_text}", "general"
+    )
+
+
+def _reverses_condition(overlap: Overlap) -> bool:
+    """Return whether the claim puts "if" for "unless", with no negation to make up for it."""
     is_reversed = [
         any(
             t.kind is TermKind.CONDITION and overlap.says(t.text, "reversed_conditions")
@@ -122,16 +131,20 @@ def _reach(overlap: Overlap) -> Iterator[Objection]:
         for terms in (overlap.claim, [p.opener for p in overlap.used if p.opener])
     ]
     has_plain_condition = any(clause.is_condition for clause in overlap.claim_clauses)
-    is_alike = [sum(c.negations for c in own) % 2 for own in (overlap.claim_clauses, overlap.used)]
-    if is_reversed[1] and not is_reversed[0] and has_plain_condition and is_alike[0] == is_alike[1]:
-        yield Objection(Departure.REACH)
-    joints = [_joints(overlap, clauses) for clauses in (overlap.claim_clauses, overlap.clauses)]
+    parities = [
+        sum(c.negations for c in side) % 2 for side in (overlap.claim_clauses, overlap.used)
+    ]
+    is_negated_alike = parities[0] == parities[1]
+    return is_reversed[1] and not is_reversed[0] and has_plain_condition and is_negated_alike
+
+
+def _swaps_joint(overlap: Overlap) -> bool:
+    """Return whether the claim puts "and" for "or", or the reverse."""
+    claimed, stated = (_joints(overlap, side) for side in (overlap.claim_clauses, overlap.clauses))
     # Under a negation or after "between", "and" and "or" may mean the same.
-    is_free = any(clause.negations for clause in overlap.used) or overlap.says(claim, "choices")
-    if not is_free and any(
-        joints[1].get(keys, joint) != joint for keys, joint in joints[0].items()
-    ):
-        yield Objection(Departure.REACH)
+    if any(c.negations for c in overlap.used) or overlap.says(overlap.claim_text, "choices"):
+        return False
+    return any(stated.get(key, joint) != joint for key, joint in claimed.items())
 
 
 def _joints(overlap: Overlap, clauses: list[Clause]) -> dict[str, bool]:

@@ -80,13 +80,18 @@ def read_cell(cell: CellProposal, reader: ValueReader, document: Document) -> Va
     if value is None or not is_numeric:
         return value
     if place.upper:
-        upper = next((own for own in values if own.span.overlaps(place.upper)), None)
+        upper = next((other for other in values if other.span.overlaps(place.upper)), None)
         if upper is None or upper.unit != (value.unit or upper.unit):
             return None
         value = replace(value, upper=float(upper.value), unit=upper.unit)
     if place.end and value.upper is not None:
         value = replace(value, value=value.upper if place.end == "max" else value.value, upper=None)
-    factor = noted_scale(document[place.scale]) if place.scale else None
+    return _scaled(value, place.scale, document) if place.scale else value
+
+
+def _scaled(value: Value, note: Span, document: Document) -> Value:
+    """Apply a note such as "in thousands"."""
+    factor = noted_scale(document[note])
     # A figure with a scale word of its own has been scaled.
     if factor and not re.search(r"\d ?[^\W\d]", document[value.span]):
         ends = [

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from factmine.exports.summary import waiting_summary
 from factmine.jobs.absence import absent, closest_passages
-from factmine.results import ResultRecord
+from factmine.results import ResultRecord, Usage
 from factmine.runtime.pipeline import report_failure
 from factmine.runtime.plan import choose_plan
 from factmine.runtime.run import Run
@@ -60,9 +60,11 @@ def conclude(
     has_model: bool = False,
     **more: Any,
 ) -> Result:
-    """With no fact at all, `question` becomes a placeholder. `about` has its telling words.
+    """Make the result. With no fact at all, `question` becomes a placeholder.
 
-    `has_model` is for a job that was given a model, and ran without it."""
+    `about` has the question's telling words. `has_model` is for a job that was given a model, and
+    ran without it.
+    """
     found = list(findings)
     facts = link_twins([fact for part in found for fact in part.facts])
     placeholders = [placeholder for part in found for placeholder in part.placeholders]
@@ -81,17 +83,23 @@ def conclude(
     if usage and usage.waiting and run.coverage.complete:
         # A call about no file in particular leaves the result unfinished all the same.
         report_failure(run, run.sources[0].name, Failure(Fault.WAITING, "a task waits"), ())
-    notices = [*run.notices, *(text for text, is_met in run.hints_met.items() if not is_met)]
-    notices += [waiting_summary(usage.waiting)] if usage and usage.waiting else []
-    is_unused = not run.asker.was_needed if run.asker else has_model
-    notices += [_MODEL_UNUSED] if is_unused else []
     return Result(
         job=job,
         facts=tuple(facts),
         placeholders=tuple(placeholders),
         reconciliation=counts or None,
-        notices=tuple(notices) or None,
+        notices=_notices(run, usage, has_model=has_model) or None,
         usage=usage,
         coverage=run.coverage,
         **more,
     )
+
+
+def _notices(run: Run, usage: Usage | None, *, has_model: bool) -> tuple[str, ...]:
+    notices = [*run.notices, *(text for text, is_met in run.hints_met.items() if not is_met)]
+    if usage and usage.waiting:
+        notices.append(waiting_summary(usage.waiting))
+    is_unused = not run.asker.was_needed if run.asker else has_model
+    if is_unused:
+        notices.append(_MODEL_UNUSED)
+    return tuple(notices)

@@ -1,6 +1,7 @@
 """Whether saved facts still stand."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from heapq import nsmallest
@@ -34,7 +35,7 @@ _MOST_TRIED = 20
 
 
 def verify(result: PathLike | Result, *paths: PathLike, settings: Settings | None = None) -> Result:
-    """Each saved fact with the `status` current or moved, or as a placeholder that is stale.
+    """Return each saved fact with the `status` current or moved, or as a stale placeholder.
 
     A fact that has left its file is looked for in `paths` or, by default, in the result's other
     files and beside any that is gone.
@@ -49,46 +50,57 @@ def verify(result: PathLike | Result, *paths: PathLike, settings: Settings | Non
         for file in saved.coverage.files
         if "filtered_out" not in file.states or file.unit != "file"
     )
-    present = list(dict.fromkeys(outermost(name) for name in names if is_present(name)))
-    folders = (Path(name.partition(INSIDE)[0]).parent for name in names if not is_present(name))
-    beside = {str(folder): None for folder in folders if folder.is_dir()}
-    if not (paths or present or beside):
+    default_paths = _default_paths(names)
+    if not (paths or default_paths):
         raise UsageError(
             f"{next(iter(names), result)}: is not here; run where the result was made, or name"
             " its folder"
         )
-    with Run(
-        paths or [*present, *beside],
-        settings,
-        excluding=None if isinstance(result, Result) else Path(result),
-    ) as run:
+    excluding = None if isinstance(result, Result) else Path(result)
+    with Run(paths or default_paths, settings, excluding=excluding) as run:
         run.converter.expect_second_pass()
-        own: defaultdict[str, dict[int, Fact]] = defaultdict(dict)
-        for position, fact in enumerate(facts):
-            own[fact.source][position] = fact
-        sources = [s for s in run.sources if s.name in own or reader_name(s.path)]
-        pass_over(run, set(run.sources) - set(sources), "files of other types")
-        found = _find(run, {source: own[source.name] for source in sources})
-        lost = {position: fact for position, fact in enumerate(facts) if position not in found}
-        # Another file of the result has its own values, and a fact that it shares stood there too.
-        held = {(fact.source, fact.quote) for fact in facts}
-        elsewhere = {
-            s: {
-                n: f
-                for n, f in lost.items()
-                if (s.name, f.quote) not in held and (not f.field or s.name not in names)
-            }
-            for s in sources
-        }
-        found |= _find(run, {source: wanted for source, wanted in elsewhere.items() if wanted})
-        unread = {gap.source for gap in run.coverage.gaps}
-        # What a container holds is unknown while the container cannot be read.
-        gone = set(own) - {source.name for source in run.sources}
-        unread |= {name for name in gone if any(lies_in(name, other) for other in unread)}
+        found = _find_anywhere(run, facts, names)
+        unread = _unread(run, {fact.source for fact in facts})
         outcomes = [
             _standing(fact, found.get(n), fact.source in unread) for n, fact in enumerate(facts)
         ]
         return conclude(run, "verify", [Findings.of(outcomes)])
+
+
+def _default_paths(names: Collection[str]) -> list[str]:
+    """Return the saved files that are present, and the folders of those that are gone."""
+    present = dict.fromkeys(outermost(name) for name in names if is_present(name))
+    folders = (Path(name.partition(INSIDE)[0]).parent for name in names if not is_present(name))
+    return [*present, *dict.fromkeys(str(folder) for folder in folders if folder.is_dir())]
+
+
+def _find_anywhere(run: Run, facts: list[Fact], saved_names: Collection[str]) -> dict[int, Fact]:
+    """Look for each fact in its file, and then in the others. Return them by position."""
+    by_source: defaultdict[str, dict[int, Fact]] = defaultdict(dict)
+    for position, fact in enumerate(facts):
+        by_source[fact.source][position] = fact
+    sources = [s for s in run.sources if s.name in by_source or reader_name(s.path)]
+    pass_over(run, set(run.sources) - set(sources), "files of other types")
+    found = _find(run, {source: by_source[source.name] for source in sources})
+    lost = {position: fact for position, fact in enumerate(facts) if position not in found}
+    # Another file of the result has its own values, and a fact that it shares stood there too.
+    held = {(fact.source, fact.quote) for fact in facts}
+    elsewhere = {
+        s: {
+            n: f
+            for n, f in lost.items()
+            if (s.name, f.quote) not in held and (not f.field or s.name not in saved_names)
+        }
+        for s in sources
+    }
+    return found | _find(run, {source: wanted for source, wanted in elsewhere.items() if wanted})
+
+
+def _unread(run: Run, cited: set[str]) -> set[str]:
+    """Return the files with a gap, and the `cited` ones inside a container that has a gap."""
+    unread = {gap.source for gap in run.coverage.gaps}
+    gone = cited - {source.name for source in run.sources}
+    return unread | {name for name in gone if any(lies_in(name, other) for other in unread)}
 
 
 def _find(run: Run, wanted: dict[Source, dict[int, Fact]]) -> dict[int, Fact]:

@@ -84,7 +84,7 @@ class _Question:
         self._plan = choose_plan(run, dense=False)
 
     def answer(self) -> _Answer:
-        run, is_field = self._run, self._query.is_field
+        run = self._run
         logs = [source for source in run.sources if is_bulk(source.path)]
         documents = [source for source in run.sources if not is_bulk(source.path)]
         survey = survey_of(self._text) if documents and not self._audit else None
@@ -94,6 +94,11 @@ class _Question:
             return self._by_model(compares=True)
         if self._is_dense and run.asker:
             return self._by_model()
+        return self._by_fields_and_lines(documents, logs)
+
+    def _by_fields_and_lines(self, documents: list[Source], logs: list[Source]) -> _Answer:
+        """Answer from the documents' labels and the logs' lines, and failing that by a model."""
+        run, is_field = self._run, self._query.is_field
         asks_per_file = is_field and self._plan.way is not Way.ONE_CALL
         by_fields = answer_by_fields(run, self._query, documents, use_model=asks_per_file)
         found = by_fields.found
@@ -109,16 +114,14 @@ class _Question:
             return self._by_model()
         if self._is_dense and not (self._is_count and is_settled):
             why = "listing or counting by meaning needs --model; `search` lists by words"
-            open_ = Placeholder(
-                question=self._text, reason=Reason.NOT_EXAMINED, source=None, why=why
-            )
-            return _Answer(Findings(facts=found.facts, placeholders=(open_,)), self._plan)
+            placeholder = self._placeholder(Reason.NOT_EXAMINED, why)
+            return _Answer(Findings(facts=found.facts, placeholders=(placeholder,)), self._plan)
         return _Answer(by_fields.or_absent(self._text, self._coverage()), self._plan)
 
     def _by_table(
         self, survey: FieldSurvey, documents: list[Source], logs: list[Source]
     ) -> _Answer | None:
-        """None leaves the question to a model, to the logs, or to one document's own words."""
+        """Answer from a table. None leaves it to a model, the logs or one document's words."""
         run = self._run
         if not survey.is_understood:
             if run.asker or logs:
@@ -126,30 +129,23 @@ class _Question:
                 return None
             pass_over(run, documents, "documents that were not searched")
             why = "code joins tests only by “and”; ask in steps, or use `table` or --model"
-            open_ = Placeholder(
-                question=self._text, reason=Reason.NOT_EXAMINED, source=None, why=why
-            )
-            return _Answer(Findings.of([open_]), self._plan)
+            placeholder = self._placeholder(Reason.NOT_EXAMINED, why)
+            return _Answer(Findings.of([placeholder]), self._plan)
         surveyed = answer_by_survey(run, survey, documents)
         answer = surveyed.answer
         if answer is None and self._waits():
             pass_over(run, logs, "logs")
             return _Answer(surveyed.found, self._plan)
-        is_one_value = (
-            len(documents) == 1 and not survey.subjects and not (answer and answer.table[1:])
-        )
-        is_word_unknown = survey.wording is not None and not (answer and answer.sources)
-        is_listing = survey.aim is Aim.LIST and not (survey.limits or survey.rival)
-        if (
-            is_one_value
-            or is_word_unknown
-            or (answer is None and (run.asker or logs or is_listing))
-        ):
+        has_fallback = bool(run.asker or logs)
+        if _needs_other_route(survey, answer, len(documents), has_fallback=has_fallback):
             return None
         pass_over(run, logs, "logs")
         plan = Plan(Way.FAN_OUT, f"a table of the {survey.query.field.name}, compared in code")
         count = answer.value if answer and survey.aim is Aim.COUNT else None
         return _Answer(surveyed.found, plan, count, answer)
+
+    def _placeholder(self, reason: Reason, why: str) -> Placeholder:
+        return Placeholder(question=self._text, reason=reason, source=None, why=why)
 
     def _waits(self) -> bool:
         run = self._run
@@ -174,8 +170,8 @@ class _Question:
             found = Findings(facts=tuple(kept), placeholders=found.placeholders)
         if not found.facts:
             closest = closest_passages(run, self._matter)
-            open_ = absent(self._text, self._coverage(), evidence=closest)
-            found = Findings(placeholders=(open_, *found.placeholders))
+            placeholder = absent(self._text, self._coverage(), evidence=closest)
+            found = Findings(placeholders=(placeholder, *found.placeholders))
         return self._counted(found, plan) if self._is_count else _Answer(found, plan)
 
     def _counted(self, found: Findings, plan: Plan) -> _Answer:
@@ -183,8 +179,16 @@ class _Question:
         if unsure := places.count(Confidence.UNCERTAIN):
             verb = "is" if unsure == 1 else "are"
             why = f"the count may be too high: {unsure:,} of its places {verb} uncertain"
-            open_ = Placeholder(
-                question=self._text, reason=Reason.UNSUPPORTED, source=None, why=why
-            )
-            found = Findings(facts=found.facts, placeholders=(open_, *found.placeholders))
+            placeholder = self._placeholder(Reason.UNSUPPORTED, why)
+            found = Findings(facts=found.facts, placeholders=(placeholder, *found.placeholders))
         return _Answer(found, plan, len(places) or None)
+
+
+def _needs_other_route(
+    survey: FieldSurvey, answer: ComputedAnswer | None, documents: int, *, has_fallback: bool
+) -> bool:
+    """Return whether a table is no way to answer. `has_fallback` means a model or a log."""
+    is_one_value = documents == 1 and not survey.subjects and not (answer and answer.table[1:])
+    is_word_unknown = survey.wording is not None and not (answer and answer.sources)
+    is_listing = survey.aim is Aim.LIST and not (survey.limits or survey.rival)
+    return is_one_value or is_word_unknown or (answer is None and (has_fallback or is_listing))

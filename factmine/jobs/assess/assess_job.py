@@ -17,6 +17,7 @@ from factmine_facts.assessment import Assessment, Verdict
 from factmine_facts.judge.offer_findings import DemandState, rule
 from factmine_facts.judge.offer_rules import MOST_CLOSE, AskedRequirement
 from factmine_facts.outcomes import Evidence, Findings
+from factmine_ingest.discovery import Source
 from factmine_ingest.read_options import Reach
 
 
@@ -27,12 +28,12 @@ def assess(
     settings: Settings | None = None,
     model: ModelSettings | None = None,
 ) -> Result:
-    """A verdict for each requirement and offer, in `assessments`.
+    """Return a verdict for each requirement and offer, in `assessments`.
 
     `requirements` is a file, a folder, a saved result or a reviewed workbook. Each offer is a file
     or a folder. With `rows`, each model of a family gets a column.
     """
-    names = list(dict.fromkeys(os.fspath(own) for own in offers))
+    names = list(dict.fromkeys(os.fspath(offer) for offer in offers))
     if not names:
         raise UsageError("assess takes REQUIREMENTS, and then one OFFER or more")
     saved = stored(requirements, settings or Settings())
@@ -40,7 +41,7 @@ def assess(
     with Run(paths, settings, model, apart=True, reach=Reach.TEXT) as run:
         tender = [] if saved else run.sets[-1]
         found = mined(run, tender)
-        required = saved[0] if saved else [Required.of(f) for own in found for f in own.facts]
+        required = saved[0] if saved else [Required.of(f) for part in found for f in part.facts]
         if not required:
             gaps = "".join(
                 f" ({gap})"
@@ -51,21 +52,27 @@ def assess(
                 f"{requirements}: has no requirements{gaps}; name them first, and then the offers"
             )
         run.notices += saved[1] if saved else []
-        job = Offered(tuple(AskedRequirement(own.label, own.text) for own in required), rows)
-        own_files = [
-            [own for own in files if own not in tender] for files in run.sets[: len(names)]
-        ]
-        columns = [_OfferColumn(name, required) for name in names]
-        sources = dict.fromkeys((source for files in own_files for source in files), job)
-        for source, answers in zip(sources, examine_each(run, sources), strict=True):
-            for column in (
-                c for c, files in zip(columns, own_files, strict=True) if source in files
-            ):
-                column.add(answers)
-        for column in (own for own in columns if not own.has_text and not own.unread):
-            raise FactmineError(f"{column.offer}: has no text of its own; name an offer's files")
+        columns = _offer_columns(run, names, tender, required, by_item=rows)
         assessments = (a for n in range(len(required)) for c in columns for a in c.assessments(n))
         return conclude(run, "assess", _open_points(run, found), assessments=tuple(assessments))
+
+
+def _offer_columns(
+    run: Run, names: list[str], tender: Sequence[Source], required: list[Required], *, by_item: bool
+) -> "list[_OfferColumn]":
+    """Examine each offer's files, except any that hold the requirements."""
+    job = Offered(tuple(AskedRequirement(row.label, row.text) for row in required), by_item)
+    offer_files = [[s for s in files if s not in tender] for files in run.sets[: len(names)]]
+    columns = [_OfferColumn(name, required) for name in names]
+    jobs = dict.fromkeys((source for files in offer_files for source in files), job)
+    for source, answers in zip(jobs, examine_each(run, jobs), strict=True):
+        for column, files in zip(columns, offer_files, strict=True):
+            if source in files:
+                column.add(answers)
+    for column in columns:
+        if not column.has_text and not column.unread:
+            raise FactmineError(f"{column.offer}: has no text of its own; name an offer's files")
+    return columns
 
 
 def _open_points(run: Run, tender: list[Findings]) -> Iterator[Findings]:

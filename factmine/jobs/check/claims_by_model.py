@@ -63,7 +63,7 @@ class _OpenClaim:
 @dataclass(frozen=True, slots=True)
 class ByModel:
     claims: tuple[Claim, ...]
-    open_: tuple[int, ...]
+    positions: tuple[int, ...]
     names: frozenset[str]
     """Words of the claims that name the subject of some file."""
 
@@ -73,14 +73,15 @@ class ByModel:
         if not (chunks := split_chunks(file.document, without=passages.planted)):
             return ()
         questions = []
-        for position in self.open_:
+        for position in self.positions:
             claim = self.claims[position]
             closest = passages.closest(claim.sentence, _CANDIDATES, under=claim.wording.subject)
             questions.append(_OpenClaim(position, claim, [passage.span for passage, _ in closest]))
         opinions: list[Opinion] = []
         for start in range(0, len(questions), CLAIMS_PER_CALL):
             group = questions[start : start + CLAIMS_PER_CALL]
-            opinions += _narrow_then_wide(file, group, chunks)
+            _narrow_then_wide(file, group, chunks)
+            opinions += _uncited_opinions(file, group, chunks)
         picks = [
             (
                 question.position,
@@ -94,10 +95,8 @@ class ByModel:
         return *_admitted(file, picks), *opinions
 
 
-def _narrow_then_wide(
-    file: Examination, questions: list[_OpenClaim], chunks: list[Chunk]
-) -> Iterator[Opinion]:
-    """Notes each reply on its question, and gives the opinions that cite nothing."""
+def _narrow_then_wide(file: Examination, questions: list[_OpenClaim], chunks: list[Chunk]) -> None:
+    """Ask with the closest chunks, and then with more for the claims that stay undecided."""
     choose = partial(closest_chunks, document=file.document, language=file.reading.language)
     is_short = size_of(chunks) <= WHOLE_CHARACTERS
     most = WHOLE_CHARACTERS if is_short else _FIRST_CHARACTERS * len(questions)
@@ -111,10 +110,15 @@ def _narrow_then_wide(
         # The first hop of an answer must be at hand wherever the second turns up.
         hops = [span for q in left for span in q.candidates[:1]]
         kept = [chunk for chunk in first if any(map(chunk.span.overlaps, hops))]
-        _ask(file, left, [kept + own for own in split_batches(wider, WHOLE_CHARACTERS)], chunks)
+        _ask(file, left, [kept + batch for batch in split_batches(wider, WHOLE_CHARACTERS)], chunks)
+
+
+def _uncited_opinions(
+    file: Examination, questions: list[_OpenClaim], chunks: list[Chunk]
+) -> Iterator[Opinion]:
     for question in questions:
         refusals = question.refusals or ([] if question.proposals else [_silence(question, chunks)])
-        yield from (Opinion(question.position, file.gate.refuse(own)) for own in refusals)
+        yield from (Opinion(question.position, file.gate.refuse(refusal)) for refusal in refusals)
 
 
 def _ask(

@@ -64,25 +64,39 @@ def _weigh(ruled: Outcome, opposition: Placeholder | None, opinions: Sequence[Ou
     """Only an opinion that the rules or a second look bear out can change what the rules found."""
     if not opinions or _has(ruled, Reason.CONFLICT):
         return ruled
-    facts = (own for own in (ruled, *opinions) if isinstance(own, Fact))
+    facts = (outcome for outcome in (ruled, *opinions) if isinstance(outcome, Fact))
     best = min(facts, key=lambda fact: fact.confidence.doubt, default=None)
-    refusals = [own for own in opinions if isinstance(own, Placeholder)]
-    denial = next((own for own in refusals if own.reason is Reason.CONTRADICTED), None)
+    refusals = [opinion for opinion in opinions if isinstance(opinion, Placeholder)]
+    denial = _first(refusals, Reason.CONTRADICTED)
     if best and (_is_firm(best) or (best is ruled and not denial)):
         rival = denial or (None if best is ruled else opposition)
         return conflict(best, rival) if rival else best
-    clash = next((own for own in refusals if own.reason is Reason.CONFLICT), None)
     if _has(ruled, Reason.CONTRADICTED):
-        if clash and clash.source == ruled.source and not denial:
-            return clash
-        is_overruled = not denial and (best or any(own.evidence for own in refusals))
-        return _adding(ruled, OVERRULED) if is_overruled else ruled
-    if decided := denial or clash or best:
-        return decided
-    told = min(refusals, key=lambda own: (own.reason is Reason.UNSUPPORTED, not own.evidence))
-    if told.evidence:
-        return told
-    return ruled.model_copy(update={"reason": told.reason, "why": told.why})
+        return ruled if denial else _unconfirmed_contradiction(ruled, best, refusals)
+    return denial or _first(refusals, Reason.CONFLICT) or best or _unsettled(ruled, refusals)
+
+
+def _unconfirmed_contradiction(
+    ruled: Outcome, backing: Fact | None, refusals: list[Placeholder]
+) -> Outcome:
+    """Keep a contradiction that only the rules find, and show where the model disagrees."""
+    clash = _first(refusals, Reason.CONFLICT)
+    if clash and clash.source == ruled.source:
+        return clash
+    is_overruled = backing or any(refusal.evidence for refusal in refusals)
+    return _adding(ruled, OVERRULED) if is_overruled else ruled
+
+
+def _unsettled(ruled: Outcome, refusals: list[Placeholder]) -> Outcome:
+    """Return the model's most telling refusal, with the rules' evidence if it cites none."""
+    refusal = min(refusals, key=lambda r: (r.reason is Reason.UNSUPPORTED, not r.evidence))
+    if refusal.evidence:
+        return refusal
+    return ruled.model_copy(update={"reason": refusal.reason, "why": refusal.why})
+
+
+def _first(refusals: list[Placeholder], reason: Reason) -> Placeholder | None:
+    return next((refusal for refusal in refusals if refusal.reason is reason), None)
 
 
 def _is_firm(outcome: Outcome) -> bool:

@@ -12,11 +12,12 @@ from factmine.runtime.run import PathLike, Run
 from factmine.settings import ModelSettings, Settings
 from factmine_facts.compare.alignment import Alignment, similarity
 from factmine_facts.compare.brief import brief_of
-from factmine_facts.compare.change import Change
-from factmine_facts.compare.change_finder import ChangeFinder
+from factmine_facts.compare.change import BriefEntry, Change
+from factmine_facts.compare.change_finder import Changed, ChangeFinder
 from factmine_facts.compare.pairing import pair_files
 from factmine_facts.compare.picture_changes import replaced_pictures
 from factmine_facts.compare.reporting import report
+from factmine_facts.compare.segments import Segment
 from factmine_facts.compare.sides import Side
 from factmine_facts.outcomes import Findings, Placeholder
 from factmine_ingest.discovery import Source
@@ -38,9 +39,9 @@ def compare(
     settings: Settings | None = None,
     model: ModelSettings | None = None,
 ) -> Result:
-    """The changes from an old set to a new one, and a brief of them, which a `model` may word.
+    """Return the changes from an old set to a new one, and a brief, which a `model` may word.
 
-    With `fields` or a `schema`, their values in two or more sets, side by side.
+    With `fields` or a `schema`, return their values in two or more sets, side by side.
     """
     columns = _columns(fields, schema) if fields or schema is not None else ()
     if len(sets) < 2 or (len(sets) > 2 and not columns):
@@ -52,51 +53,63 @@ def compare(
             from factmine.jobs.compare.side_by_side import side_by_side
 
             return side_by_side(run, [str(path) for path in sets], columns)
-        run.converter.pass_over_shared(*run.sets)
-        old, new = sides = open_sides(run)
-        for path, sources, side in zip(sets, run.sets, sides, strict=True):
-            _require_text(run, path, sources, side)
-        named = [
-            [
-                (source.relative, file.segments)
-                for source, file in zip(sources, side.files, strict=True)
-            ]
-            for sources, side in zip(run.sets, sides, strict=True)
-        ]
-        files = pair_files(named[0], named[1])
-        alignment = Alignment(old.segments, new.segments, files, new.language)
-        found = ChangeFinder(alignment, old, new, files).changes()
-        if only:
-            found = [c for c in found if any(s and s.is_requirement for s in (c.old, c.new))]
-        wanted = [c.old for c in found if c.old], [c.new for c in found if c.new]
-        facts = outcomes_of(run, sides, wanted, lambda segment: segment.is_garbled)
-        reported = [report(changed, facts) for changed in found]
-        placed = [
-            (r, own.position)
-            for r, own in zip(reported, found, strict=True)
-            if isinstance(r, Change)
-        ]
-        placed.sort(key=lambda pair: pair[0].weight)
-        changes, documents = [own for own, _ in placed], _pairings(run, old, new, files, alignment)
-        lone = (own.old or own.new or "" for own in documents if not (own.old and own.new))
-        brief = brief_of(changes, [place for _, place in placed], lone)
-        if run.asker and brief:
-            from factmine.jobs.compare.brief_by_model import briefed_by_model
+        return _compare_texts(run, sets, only_requirements=bool(only))
 
-            brief = briefed_by_model(run, brief, changes)
-        for before, after in files.items():
-            reported += replaced_pictures(old.files[before], new.files[after])
-        open_ = {
-            (r.question, r.source): r for r in reversed(reported) if isinstance(r, Placeholder)
-        }
-        return conclude(
-            run,
-            "compare",
-            [Findings(placeholders=tuple(reversed(open_.values())))],
-            changes=tuple(changes),
-            brief=brief,
-            documents=documents,
-        )
+
+def _compare_texts(run: Run, sets: Sequence[PathLike], *, only_requirements: bool) -> Result:
+    run.converter.pass_over_shared(*run.sets)
+    old, new = sides = open_sides(run)
+    for path, sources, side in zip(sets, run.sets, sides, strict=True):
+        _require_text(run, path, sources, side)
+    files = pair_files(_named_segments(run.sets[0], old), _named_segments(run.sets[1], new))
+    alignment = Alignment(old.segments, new.segments, files, new.language)
+    changed = ChangeFinder(alignment, old, new, files).changes()
+    if only_requirements:
+        changed = [c for c in changed if any(s and s.is_requirement for s in (c.old, c.new))]
+    reported = _reported(run, sides, changed)
+    placed = [
+        (r, c.position) for r, c in zip(reported, changed, strict=True) if isinstance(r, Change)
+    ]
+    placed.sort(key=lambda pair: pair[0].weight)
+    changes, documents = (
+        [change for change, _ in placed],
+        _pairings(run, old, new, files, alignment),
+    )
+    brief = _brief(run, changes, [place for _, place in placed], documents)
+    for before, after in files.items():
+        reported += replaced_pictures(old.files[before], new.files[after])
+    distinct = {(r.question, r.source): r for r in reversed(reported) if isinstance(r, Placeholder)}
+    return conclude(
+        run,
+        "compare",
+        [Findings(placeholders=tuple(reversed(distinct.values())))],
+        changes=tuple(changes),
+        brief=brief,
+        documents=documents,
+    )
+
+
+def _named_segments(sources: Sequence[Source], side: Side) -> list[tuple[str, Sequence[Segment]]]:
+    return [(s.relative, file.segments) for s, file in zip(sources, side.files, strict=True)]
+
+
+def _reported(run: Run, sides: list[Side], changed: list[Changed]) -> list[Change | Placeholder]:
+    """Admit both sides of each change as facts, and set the change out."""
+    wanted = [c.old for c in changed if c.old], [c.new for c in changed if c.new]
+    facts = outcomes_of(run, sides, wanted, lambda segment: segment.is_garbled)
+    return [report(change, facts) for change in changed]
+
+
+def _brief(
+    run: Run, changes: list[Change], places: list[int], documents: Sequence[Pairing]
+) -> tuple[BriefEntry, ...]:
+    lone = (pair.old or pair.new or "" for pair in documents if not (pair.old and pair.new))
+    brief = brief_of(changes, places, lone)
+    if run.asker and brief:
+        from factmine.jobs.compare.brief_by_model import briefed_by_model
+
+        return briefed_by_model(run, brief, changes)
+    return brief
 
 
 def _columns(

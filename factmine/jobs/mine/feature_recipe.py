@@ -35,17 +35,12 @@ def mine_features(run: Run) -> Iterator[Findings]:
     listed = mentions(())
     settled = {name: _attributes(facts) for name, facts in listed.items()}
     # No claim may keep an attribute on which the documents differ.
-    if disputed := tuple((name, tuple(open_)) for name, (_, open_) in settled.items() if open_):
+    if disputed := tuple((name, tuple(keys)) for name, (_, keys) in settled.items() if keys):
         listed = mentions(disputed)
     advertised = []
     for name, facts in listed.items():
         agreed, conflicts = settled[name]
-        first = as_one(sorted(facts, key=lambda fact: -len(fact.details or {})))
-        boxes = {(fact.details or {}).get("ticked") for fact in facts} - {None}
-        agreed |= {"ticked": True in boxes} if len(boxes) == 1 else {}
-        merged = noted(
-            first, details={"name": (first.details or {})["name"], **agreed, "rests_on": "docs"}
-        )
+        merged = _merged(facts, agreed)
         is_advertised = all(fact.source in readmes for fact in facts)
         advertised += [merged] if is_advertised else []
         yield Findings(
@@ -65,6 +60,16 @@ class _Features:
             left_out = frozenset(disputed.get(_senses(file.document[feature.name]), ()))
             outcomes.append(file.gate.admit(FeatureProposal(feature, left_out, self.needs_code)))
         return Findings.of(outcomes)
+
+
+def _merged(facts: list[Fact], agreed: dict[str, Scalar]) -> Fact:
+    """Merge a feature's mentions into one fact, with the attributes on which they agree."""
+    first = as_one(sorted(facts, key=lambda fact: -len(fact.details or {})))
+    details = {"name": (first.details or {})["name"], **agreed}
+    boxes = {(fact.details or {}).get("ticked") for fact in facts} - {None}
+    if len(boxes) == 1:
+        details["ticked"] = True in boxes
+    return noted(first, details=details | {"rests_on": "docs"})
 
 
 def _senses(name: str) -> tuple[str, ...]:

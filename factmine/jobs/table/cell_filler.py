@@ -20,6 +20,7 @@ from factmine_facts.gate.value_gate import CellProposal
 from factmine_facts.merge import noted
 from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_facts.settling import settle
+from factmine_ingest.document import Span
 
 _Rows = dict[str | None, list[tuple[int, ValueProposal]]]
 
@@ -106,15 +107,8 @@ class CellFiller:
                 yield self._absent(query, searches[query], question, item)
 
     def _absent(self, query: Query, search: Search, question: str, item: str | None) -> Placeholder:
-        file, found, field = self._file, search.found, query.field
-        if query not in self._clues:
-            self._clues[query] = Clues(
-                found,
-                lambda: self._mentions.of_field(query, self._engine.values),
-                self._gate.outline,
-                self._items,
-            )
-        clues = self._clues[query]
+        file, found = self._file, search.found
+        clues = self._clues_for(query, search)
         undecided, misfits = clues.undecided(item), clues.misfits(item)[:MOST_CITED]
         blanks = [] if item else found.blanks[:MOST_CITED]
         labels = [
@@ -132,7 +126,7 @@ class CellFiller:
             evidence=labels or cite_closest(file, closest),
             skipped=self.skipped.get(query),
             source=file.source,
-            field=field.name,
+            field=query.field.name,
             item=item,
             is_declined=found.is_declined and not item,
         )
@@ -141,14 +135,29 @@ class CellFiller:
             return placeholder.model_copy(update={"reason": Reason.NOT_FOUND, "why": why})
         if undecided:
             return placeholder.model_copy(update={"reason": Reason.TO_BE_DECIDED, "why": None})
+        if refusal := self._why_refused(query, item, misfits):
+            return placeholder.model_copy(update={"reason": Reason.UNSUPPORTED, "why": refusal})
+        return placeholder
+
+    def _clues_for(self, query: Query, search: Search) -> Clues:
+        if query not in self._clues:
+            self._clues[query] = Clues(
+                search.found,
+                lambda: self._mentions.of_field(query, self._engine.values),
+                self._gate.outline,
+                self._items,
+            )
+        return self._clues[query]
+
+    def _why_refused(self, query: Query, item: str | None, misfits: list[Span]) -> str | None:
+        """Return why the document's value or the model's answer was refused, if one was."""
         if misfits:
-            why = f"“{file.document[misfits[0]]}” cannot be read as its {field.type}"
-            why += f" in {field.unit}" if field.unit else ""
-        elif (objections := self._objections.get(query)) and self._coverage.complete and not item:
-            why = "the model's answer was refused: " + "; ".join(objections)
-        else:
-            return placeholder
-        return placeholder.model_copy(update={"reason": Reason.UNSUPPORTED, "why": why})
+            field = query.field
+            why = f"“{self._file.document[misfits[0]]}” cannot be read as its {field.type}"
+            return f"{why} in {field.unit}" if field.unit else why
+        if (objections := self._objections.get(query)) and self._coverage.complete and not item:
+            return "the model's answer was refused: " + "; ".join(objections)
+        return None
 
     def _is_foreign(self, query: Query) -> bool:
         """Return whether the labels are in another language, and no model has read them.
@@ -183,20 +192,25 @@ class CellFiller:
 
 def _spread_over_models(rows: _Rows) -> _Rows:
     """What a family's sheet prints once, under no model's name, fills each model's row."""
-    models = [item for item, own in rows.items() if item and any(p.item for _, p in own)]
-    if len(models) < 2 or not all(codes_in(model) for model in models):
+    if not (models := _family_models(rows)):
         return rows
-    shared = [pair for item, own in rows.items() if _is_for_all(item, models) for pair in own]
+    shared = [pair for item, pairs in rows.items() if _is_for_all(item, models) for pair in pairs]
     places = Counter(column for column, _ in {(c, p.holder) for c, p in shared})
     once = [(c, replace(p, basis=_at_most_part(p))) for c, p in shared if places[c] == 1]
     spread: _Rows = {}
-    for item, own in rows.items():
+    for item, row in rows.items():
         if item in models:
-            filled = {column for column, _ in own}
-            spread[item] = own + [pair for pair in once if pair[0] not in filled]
-        elif kept := [pair for pair in own if pair not in shared or places[pair[0]] > 1]:
+            filled = {column for column, _ in row}
+            spread[item] = row + [pair for pair in once if pair[0] not in filled]
+        elif kept := [pair for pair in row if pair not in shared or places[pair[0]] > 1]:
             spread[item] = kept
     return spread
+
+
+def _family_models(rows: _Rows) -> list[str]:
+    """Return the items that the values name, if there are several and each has a product code."""
+    models = [item for item, row in rows.items() if item and any(p.item for _, p in row)]
+    return models if len(models) > 1 and all(codes_in(model) for model in models) else []
 
 
 def _is_for_all(item: str | None, models: list[str]) -> bool:

@@ -105,7 +105,7 @@ def _lines(run: Run, citation: Citation) -> tuple[Passages, list[ShownLine]]:
     if not lines:
         total = run.account(source.name).file.total
         raise FactmineError(f"{source.name}: it has {total:,} lines, so check the path")
-    path = f"{source.name}:{min(lines)}" + f"-{max(lines)}" * (len(lines) > 1)
+    path = f"{source.name}:{min(lines)}" + (f"-{max(lines)}" if len(lines) > 1 else "")
     shown = [ShownLine(clean(decode(line)), f"{source.name}:{n}", {n}) for n, line in lines.items()]
     text = "\n".join(line.text for line in shown)
     passage = Passage(evidence_path=path, source=source.name, section=None, text=text)

@@ -49,7 +49,8 @@ class CoverageGap(Record, title="Gap"):
 
     def __str__(self) -> str:
         spans = ", ".join(f"{a}-{b}" if b > a else str(a) for a, b in self.ranges[:20])
-        spans += f" and {len(self.ranges) - 20:,} more" * (len(self.ranges) > 20)
+        if len(self.ranges) > 20:
+            spans += f" and {len(self.ranges) - 20:,} more"
         several = "s" if "-" in spans or "," in spans else ""
         where = f"{self.source}, {self.unit}{several} {spans}" if spans else self.source
         return f"{where}: {self.cause}; {self.remedy}"

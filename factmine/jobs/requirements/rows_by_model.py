@@ -43,7 +43,7 @@ def amended_by_model(file: Examination, question: str, propose: Propose) -> Amen
     assert file.asker is not None
     chunks, listed = propose()
     untaught = {_place(proposal.statement) for proposal in listed}
-    sample = sample_of(chunks, listed, file.reading)
+    sample = sample_of(chunks, listed)
     replies = _ask(file, question, [sample] if sample else [], listed, is_sample=sample != chunks)
     edits = (_edited(edit, shown, file) for reply, shown in replies for edit in reply.rows)
     shown_rows = (row for row in edits if row and _place(row) not in untaught)
@@ -152,9 +152,8 @@ class _Editor:
         for row, proposal in self._rows.items():
             why = f"the rules list it, but the model objects: {self._disputed.get(row)}"
             doubts = [(Confidence.UNCERTAIN, why)] if row in second else []
-            doubts += [_TAUGHT] * (
-                proposal.basis is not Basis.MODEL and _place(row) not in untaught
-            )
+            if proposal.basis is not Basis.MODEL and _place(row) not in untaught:
+                doubts.append(_TAUGHT)
             outcomes.append((row.span, self._admit(proposal, doubts)))
         in_order = (outcome for _, outcome in sorted(outcomes, key=lambda pair: pair[0]))
         listed = [*self._rows, *(pick.statement for pick in added)]

@@ -18,9 +18,7 @@ _MOST_ROWS = 0.6
 """Where so many rows have an id, the text with none and with no modal only explains."""
 
 
-def sample_of(
-    chunks: list[Chunk], listed: Sequence[StatementProposal], reading: Reading
-) -> list[Chunk]:
+def sample_of(chunks: list[Chunk], listed: Sequence[StatementProposal]) -> list[Chunk]:
     """Return all of a short file, or stretches of a long one from where its duties stand."""
     if sum(chunk.span.end - chunk.span.start for chunk in chunks) <= _SAMPLE_CHARACTERS:
         return chunks
@@ -78,6 +76,6 @@ def listed_in(shown: Shown, listed: Sequence[StatementProposal], reading: Readin
     for row in (proposal.statement for proposal in listed):
         if any(map(row.span.overlaps, shown.seen)):
             label = reading.label_of(row)
-            names = shown.ids_over([*row.lead_ins, *pieces_of(row)])
-            rows += [" ".join([f"{label}:", *names] if label else names)] * bool(names)
+            if names := shown.ids_over([*row.lead_ins, *pieces_of(row)]):
+                rows.append(" ".join([f"{label}:", *names] if label else names))
     return list(dict.fromkeys(rows))

@@ -182,7 +182,7 @@ class ModelFiller:
         value = next(map(spelled, self._facts(query, [proposal])), "")
         item = proposal.item if self._by_item else None
         whose = " ".join(filter(None, (query.subject, query.field.at, item)))
-        asked = query.for_reader + f" ({whose})" * bool(whose)
+        asked = f"{query.for_reader} ({whose})" if whose else query.for_reader
         statement = f"For the field “{query.field.spoken}”, the answer to “{asked}” is: {value}"
         evidence = (proposal.value, *proposal.labels, proposal.unit, proposal.scale)
         return Pick(statement, tuple(dict.fromkeys(filter(None, evidence))))

@@ -48,7 +48,7 @@ def _of_change(change: Change) -> dict[str, bool]:
     modalities = {side.modality for side in (change.old, change.new) if side}
     is_bound = not modalities.isdisjoint(_BINDING)
     is_short = _count_words(fact.quote) < _SHORT
-    near = f"{fact.section or ''} {fact.quote * (is_short or not is_lone)}"
+    near = f"{fact.section or ''} {fact.quote if is_short or not is_lone else ''}"
     is_housekeeping = WORDS.phrases("comparing.housekeeping").search(near) is not None
     has_measure = any(value.unit for value in find_values(said, languages()[0]))
     return {

@@ -26,13 +26,15 @@ _NOUNS = {
 
 def summary_of(kind: EntryKind, changes: Sequence[Change]) -> str:
     first, count = most_telling(changes), len(changes)
-    fact, told = first.fact, _described(first)
+    fact, description = first.fact, _described(first)
     duties = sum(change.fact.modality is not None for change in changes)
-    size = f"{count:,} statements" + f", {duties:,} with a duty or a right" * bool(duties)
+    size = f"{count:,} statements"
+    if duties:
+        size += f", {duties:,} with a duty or a right"
     if kind == "file":
         return f"{PurePosixPath(fact.source).name}: file {first.kind} ({size}): {_quoted(fact)}"
     if count == 1:
-        return f"{_place(fact)}: {told}"
+        return f"{_place(fact)}: {description}"
     if kind == "section" and first.kind == "moved":
         return f"{first.summary}: {count:,} statements moved, such as {_quoted(fact)}"
     if kind == "section":
@@ -44,7 +46,7 @@ def summary_of(kind: EntryKind, changes: Sequence[Change]) -> str:
         what = "table rows" if kind == "table" else "statements"
         return f"{_place(fact)}: {count:,} {what} {first.kind}, such as {_quoted(fact)}"
     opening = {"renumbering": "new ids", "editorial": "editorial edits", "repeated": "places"}
-    return f"{count:,} {opening.get(kind, 'changes')}, such as {_place(fact)}: {told}"
+    return f"{count:,} {opening.get(kind, 'changes')}, such as {_place(fact)}: {description}"
 
 
 def _described(change: Change) -> str:
@@ -55,7 +57,8 @@ def _described(change: Change) -> str:
     if change.kind == "moved":
         return f"moved ({change.summary}): {_quoted(fact)}"
     direction = _direction(change.old, change.new, change.edits)
-    return f"{f'{direction}: ' * bool(direction)}“{_in_place(change)}”"
+    edited = f"“{_in_place(change)}”"
+    return f"{direction}: {edited}" if direction else edited
 
 
 def _in_place(change: Change) -> str:
@@ -66,13 +69,15 @@ def _in_place(change: Change) -> str:
         after = change.words[n + 1][0] if change.words[n + 1 :] else None
         tokens = words.split()
         if kind == "same":
-            head, tail = _AROUND * bool(before), 2 * _AROUND * bool(after)
+            head, tail = _AROUND if before else 0, 2 * _AROUND if after else 0
             is_long = len(tokens) > head + tail + 1
             parts += [*tokens[:head], "…", *tokens[len(tokens) - tail :]] if is_long else tokens
         elif kind == "removed":
-            parts.append(f"[{_short(words, _LONGEST_PLACE)} →" + " ∅]" * (after != "added"))
+            closing = "" if after == "added" else " ∅]"
+            parts.append(f"[{_short(words, _LONGEST_PLACE)} →{closing}")
         else:
-            parts.append("[∅ → " * (before != "removed") + f"{_short(words, _LONGEST_QUOTE)}]")
+            opening = "" if before == "removed" else "[∅ → "
+            parts.append(f"{opening}{_short(words, _LONGEST_QUOTE)}]")
     text = " ".join(parts).replace(" .", ".").replace(" ,", ",")
     return _short(text or f"{change.summary}: {change.fact.claim}", 2 * _LONGEST_QUOTE)
 

@@ -68,9 +68,9 @@ def _shown(sides: Sequence[Segment], found: Sequence[Difference]) -> list[str]:
     texts = []
     for side in sides:
         wording = side.wording
-        above = [wording.lead_in] * ("lead_in" in parts) + [f"{wording.column}:"] * (
-            "column" in parts
-        )
+        above = [wording.lead_in] if "lead_in" in parts else []
+        if "column" in parts:
+            above.append(f"{wording.column}:")
         cells = [
             f"{name}: {text}" for name, text in wording.cells if name in names or not wording.text
         ]
@@ -105,11 +105,10 @@ def _summary(sides: list[Fact], found: Sequence[Difference]) -> str:
     labels = [fact.label for fact in sides if fact.label]
     route = [_arrow(*labels)] if len(set(labels)) == 2 and found else []
     weightiest = sorted(found, key=lambda difference: list(Edit).index(difference.edit))
-    arrows = list(
-        dict.fromkeys(f"{d.name}: " * bool(d.name) + _arrow(d.old, d.new) for d in weightiest)
-    )
+    arrows = [(f"{d.name}: " if d.name else "") + _arrow(d.old, d.new) for d in weightiest]
     arrows = list(dict.fromkeys([*arrows[:1], *route, *arrows[1:]]))
-    return "; ".join(arrows[:_MOST_SUMMARISED]) + " …" * (len(arrows) > _MOST_SUMMARISED)
+    summary = "; ".join(arrows[:_MOST_SUMMARISED])
+    return f"{summary} …" if len(arrows) > _MOST_SUMMARISED else summary
 
 
 def _arrow(old: str, new: str) -> str:

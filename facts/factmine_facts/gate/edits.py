@@ -83,7 +83,7 @@ def _stretches(old: str, new: str) -> Iterator[tuple[bool, int, str, str]]:
         before, after = stretch(0, a, b), stretch(1, c, d)
         is_last = b == len(keys[0]) and d == len(keys[1])
         around = [
-            stretch(side, max(start - 1, 0), end + 1) + "|" * (not is_last)
+            stretch(side, max(start - 1, 0), end + 1) + ("" if is_last else "|")
             for side, start, end in ((0, a, b), (1, c, d))
         ]
         is_recased = before[1:] == after[1:] != "" and before[1:].islower() and len(before) > 2

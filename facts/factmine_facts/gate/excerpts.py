@@ -46,7 +46,7 @@ def hold_lines(proposal: LinesProposal, document: Document) -> Backing | Refusal
         len({(place.lines, place.ordinal) for place in excerpt.places}) if excerpt.mode else None
     )
     return Backing(
-        f"{claim}: {count} time{'s' * (count != 1)}" if count else claim,
+        f"{claim}: {count} time{'' if count == 1 else 's'}" if count else claim,
         [(block.span, "statement") for block in document.blocks],
         Basis.PATTERN if excerpt.mode else proposal.basis,
         (excerpt.section,) if excerpt.section else (),
@@ -71,7 +71,7 @@ def _pieces(lines: Mapping[int, bytes], place: Place) -> list[tuple[str, Lines]]
         return []
     return [
         (
-            clipped(text, text.find(place.focus)) + "\n" * (number < place.lines[-1]),
+            clipped(text, text.find(place.focus)) + ("\n" if number < place.lines[-1] else ""),
             Lines(number, number),
         )
         for number, text in texts.items()

@@ -24,20 +24,8 @@ def reconciled(
     placeholder.
     """
     document, reading = gate.converted.document, gate.reading
-    doubts = tuple(doubt.why for doubt in reading.doubts) or None
-    if not is_whole:  # The ids of a topic cannot be counted.
-        of_topic = Reconciliation(
-            source=gate.converted.source,
-            patterns=(),
-            listed=0,
-            unlisted=_cited(dropped, gate),
-            doubts=doubts,
-        )
-        return (
-            findings.model_copy(update={"reconciliation": of_topic})
-            if dropped or doubts
-            else findings
-        )
+    if not is_whole:
+        return _of_topic(findings, gate, dropped)
     census = reading.census
     printed = census.printed | census.unused
     listed = _listed_ids(statements, reading, printed)
@@ -65,9 +53,28 @@ def reconciled(
             not_found=tuple(not_found),
             skipped=None if reason is Reason.NOT_EXAMINED else census.skipped or None,
             unlisted=_cited(unlisted, gate),
-            doubts=doubts,
+            doubts=_doubts(reading),
         ),
     )
+
+
+def _of_topic(findings: Findings, gate: Gate, dropped: Sequence[PassedOver]) -> Findings:
+    """Report only what was dropped or is in doubt, since a topic's ids cannot be counted."""
+    doubts = _doubts(gate.reading)
+    if not (dropped or doubts):
+        return findings
+    account = Reconciliation(
+        source=gate.converted.source,
+        patterns=(),
+        listed=0,
+        unlisted=_cited(dropped, gate),
+        doubts=doubts,
+    )
+    return findings.model_copy(update={"reconciliation": account})
+
+
+def _doubts(reading: Reading) -> tuple[str, ...] | None:
+    return tuple(doubt.why for doubt in reading.doubts) or None
 
 
 def _listed_ids(

@@ -11,6 +11,7 @@ from factmine.errors import UsageError
 from factmine.jobs.mine.source_code import ENGINES
 from factmine.jobs.result import Result, conclude
 from factmine.jobs.saved import load_result
+from factmine.jobs.search.line_search import is_log_or_code
 from factmine.runtime.examination import Examination
 from factmine.runtime.paths import is_present, lies_in, outermost
 from factmine.runtime.pipeline import examine_each, pass_over, scan_all
@@ -28,7 +29,7 @@ from factmine_facts.merge import as_successor
 from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
 from factmine_ingest.bulk.matching import Pattern
 from factmine_ingest.discovery import Source
-from factmine_ingest.formats import is_bulk, reader_name
+from factmine_ingest.formats import reader_name
 from factmine_ingest.locators import INSIDE, parse_evidence_path
 
 _MOST_TRIED = 20
@@ -105,7 +106,7 @@ def _unread(run: Run, cited: set[str]) -> set[str]:
 
 def _find(run: Run, wanted: dict[Source, dict[int, Fact]]) -> dict[int, Fact]:
     jobs = {source: _Again(tuple(facts.items())) for source, facts in wanted.items()}
-    lined = [s for s in jobs if is_bulk(s.path) or reader_name(s.path) == "code"]
+    lined = [s for s in jobs if is_log_or_code(s)]
     found = list(examine_each(run, {s: job for s, job in jobs.items() if s not in lined}))
     found += [part for source in lined for part in scan_all(run, jobs[source], [source])]
     return {position: fact for part in reversed(found) for position, fact in part}

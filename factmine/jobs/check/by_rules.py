@@ -6,13 +6,19 @@ from typing import TYPE_CHECKING
 
 from factmine.jobs.check.claim_checking import ByMeaning, ByWording, UnsettledClaim
 from factmine.jobs.check.keys import ToKeys
-from factmine.jobs.check.verdicts import JUDGED_SOURCES, ClaimVerdict, best_of, conflict
+from factmine.jobs.check.verdicts import (
+    JUDGED_SOURCES,
+    ClaimVerdict,
+    best_of,
+    conflict,
+    is_firm_fact,
+)
 from factmine.runtime.pipeline import examine_all, examine_each
 from factmine.runtime.run import Run
 from factmine_extract.claims.draft import Claim
 from factmine_extract.claims.paraphrase import DraftWords
 from factmine_facts.gate.claims import Standing
-from factmine_facts.outcomes import Confidence, Fact, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Placeholder, Reason
 
 if TYPE_CHECKING:
     from factmine.jobs.check.claim_index import Leads
@@ -139,9 +145,7 @@ class RuleVerdicts:
         """
         leads, verdicts = self._leads[position], self._found[position]
         has_twin = any(verdict.is_twin for verdict in verdicts)
-        best = verdicts[0].outcome if verdicts else None
-        is_backed = isinstance(best, Fact) and best.confidence is not Confidence.UNCERTAIN
-        if not (is_backed and self._settles(position)):
+        if not (verdicts and is_firm_fact(verdicts[0].outcome) and self._settles(position)):
             yield from leads.backers
             yield from _closest(leads)
         if not has_twin:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from factmine_facts.gate.claims import Standing
-from factmine_facts.outcomes import Fact, Placeholder, Reason
+from factmine_facts.outcomes import Confidence, Fact, Placeholder, Reason
 
 JUDGED_SOURCES = 3
 
@@ -62,6 +62,10 @@ class ClaimVerdict:
     def overrules(self, earlier: "ClaimVerdict") -> bool:
         is_decided = earlier.standing is Standing.OPPOSED or earlier.is_parameter
         return earlier.outcome.source == self.outcome.source and not is_decided
+
+
+def is_firm_fact(outcome: Fact | Placeholder) -> bool:
+    return isinstance(outcome, Fact) and outcome.confidence is not Confidence.UNCERTAIN
 
 
 def conflict(backed: Fact, rival: Fact | Placeholder) -> Placeholder:

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 
 from factmine.jobs.check.by_rules import MOST_SOURCES, RuleVerdicts
 from factmine.jobs.check.claims_by_model import ByModel
-from factmine.jobs.check.verdicts import JUDGED_SOURCES, conflict
+from factmine.jobs.check.verdicts import JUDGED_SOURCES, conflict, is_firm_fact
 from factmine.runtime.examination import Examination
 from factmine.runtime.pipeline import examine_all, examine_each
 from factmine.runtime.run import Run
 from factmine_extract.claims.draft import Claim
 from factmine_extract.claims.proper_names import names_borne, proper_names
 from factmine_facts.gate.opinions import OVERRULED
-from factmine_facts.outcomes import Confidence, Fact, Placeholder, Reason
+from factmine_facts.outcomes import Fact, Placeholder, Reason
 
 Outcome = Fact | Placeholder
 
 
 def with_model(run: Run, claims: tuple[Claim, ...], rules: RuleVerdicts) -> list[Outcome]:
     opinions = _opinions(run, claims, rules)
-    rules.judge_by_meaning(p for p in rules.unsettled() if not any(map(_is_firm, opinions[p])))
+    rules.judge_by_meaning(p for p in rules.unsettled() if not any(map(is_firm_fact, opinions[p])))
     outcomes = []
     for position in range(len(claims)):
         outcome = _weigh(rules.outcome(position), rules.opposition(position), opinions[position])
@@ -68,7 +68,7 @@ def _weigh(ruled: Outcome, opposition: Placeholder | None, opinions: Sequence[Ou
     best = min(facts, key=lambda fact: fact.confidence.doubt, default=None)
     refusals = [opinion for opinion in opinions if isinstance(opinion, Placeholder)]
     denial = _first(refusals, Reason.CONTRADICTED)
-    if best and (_is_firm(best) or (best is ruled and not denial)):
+    if best and (is_firm_fact(best) or (best is ruled and not denial)):
         rival = denial or (None if best is ruled else opposition)
         return conflict(best, rival) if rival else best
     if _has(ruled, Reason.CONTRADICTED):
@@ -97,10 +97,6 @@ def _unsettled(ruled: Outcome, refusals: list[Placeholder]) -> Outcome:
 
 def _first(refusals: list[Placeholder], reason: Reason) -> Placeholder | None:
     return next((refusal for refusal in refusals if refusal.reason is reason), None)
-
-
-def _is_firm(outcome: Outcome) -> bool:
-    return isinstance(outcome, Fact) and outcome.confidence is not Confidence.UNCERTAIN
 
 
 def _has(outcome: Outcome, reason: Reason) -> bool:

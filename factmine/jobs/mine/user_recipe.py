@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from factmine.data_files import describe, lower_keys, read_data
 from factmine.errors import UsageError
+from factmine.jobs.search.line_search import is_log_or_code
 from factmine.jobs.table.cell_filler import Cells
 from factmine.jobs.table.schemas import fields_in
 from factmine.runtime.examination import Examination
@@ -23,7 +24,6 @@ from factmine_extract.values.field import Field, Words
 from factmine_facts.coverage import units_of
 from factmine_facts.outcomes import Findings
 from factmine_ingest.bulk.matching import Pattern
-from factmine_ingest.formats import is_bulk, reader_name
 
 
 class Recipe(BaseModel):
@@ -80,8 +80,6 @@ def mine_by_recipe(run: Run, recipe: Recipe) -> Iterator[Findings]:
     chosen = [s for s in run.sources if globs.match_file(s.relative)]
     pass_over(run, set(run.sources) - set(chosen), "files that no glob matches")
     by_line = recipe.keywords and not recipe.fields and not (run.asker and recipe.question)
-    lined = {
-        s: None for s in chosen if by_line and (is_bulk(s.path) or reader_name(s.path) == "code")
-    }
+    lined = {s: None for s in chosen if by_line and is_log_or_code(s)}
     yield from examine_each(run, {source: recipe for source in chosen if source not in lined})
     yield from scan_all(run, recipe, list(lined))

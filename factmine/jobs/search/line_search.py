@@ -25,8 +25,12 @@ def check_regex(pattern: str) -> None:
         raise UsageError(str(error)) from error
 
 
+def is_log_or_code(source: Source) -> bool:
+    return is_bulk(source.path) or reader_name(source.path) == "code"
+
+
 def is_searched_by_line(source: Source) -> bool:
-    return not source.gap and (is_bulk(source.path) or reader_name(source.path) == "code")
+    return not source.gap and is_log_or_code(source)
 
 
 def grep(

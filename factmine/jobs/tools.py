@@ -140,12 +140,12 @@ class Toolbox:
             return ToolReply(_passed_over(run.coverage), standings)
 
     def note_read(self, source: str, numbers: range) -> None:
-        # For a caller that delivers the text of `read` in a form of its own.
+        # This is for a caller that delivers the text of `read` in a form of its own.
         if file := self._files.get(source):
             self._read[source].update(_within(numbers, file))
 
     def account(self, source: str) -> Account:
-        # What the tools have read of a file, and its gaps. A docstring would make this a tool.
+        # Return what the tools have read of a file, and its gaps. A docstring would make it a tool.
         file = self._files.get(source)
         unit, total = (file.unit, file.total) if file else (Unit.FILE, 1)
         left_out = tuple(file.left_out.items()) if file else ()

@@ -37,7 +37,7 @@ def explore(run: Run, paths: tuple[str, ...], question: str) -> list[Findings]:
         {"tool": "size", "reply": page(tools.size(), most_bytes=_REPLY_BYTES)}
     ]
     stop = Failure(Fault.MALFORMED, f"it gave no answer in {MOST_STEPS} steps")
-    found = None
+    answer = None
     for step in range(MOST_STEPS):
         shown = {"step": step + 1, "of": MOST_STEPS, "used": history[-_REMEMBERED:]}
         (reply,) = run.asker.replies([exploring(question).prompt(shown)])
@@ -45,26 +45,26 @@ def explore(run: Run, paths: tuple[str, ...], question: str) -> list[Findings]:
             stop = reply
             break
         if reply is None or reply.tool == "answer":
-            found = admit_across(run, question, reply.findings if reply else (), views)
+            answer = admit_across(run, question, reply.findings if reply else (), views)
             break
         used = _use(tools, reply)
         if reply.tool == "read" and (seen := _view(run, reply.argument, f"d{len(views) + 1}:")):
             view, numbers = seen
             views.append(view)
             tools.note_read(view.source.name, numbers)
-            told: object = view.shown.data
+            content: object = view.shown.data
         else:
-            told = page(used, most_bytes=_REPLY_BYTES)
-        history.append({"tool": reply.tool, "argument": reply.argument, "reply": told})
+            content = page(used, most_bytes=_REPLY_BYTES)
+        history.append({"tool": reply.tool, "argument": reply.argument, "reply": content})
     for source in run.sources:
         account = tools.account(source.name)
-        if found is None:
+        if answer is None:
             state, cause, remedy = as_gap(stop)
             if stop.fault is not Fault.WAITING:
                 cause = f"the model stopped exploring: {stop.cause}"
             account = account.with_gap(state, cause, remedy, ())
         adopt(run, account)
-    return found or []
+    return answer or []
 
 
 def _use(tools: Toolbox, step: Step) -> ToolReply:

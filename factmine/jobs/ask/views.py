@@ -33,10 +33,10 @@ def admit_across(
 ) -> list[Findings]:
     """Admit each finding in the file that it cites. Nothing is marked as examined."""
     homes = {name: view for view in views for name in view.shown.places}
-    found, known = [], []
+    outcomes, known = [], []
     for finding in findings:
         if unknown := [name for name in (finding.id, *finding.via) if name not in homes]:
-            found.append(Findings.of([not_shown(question, unknown[0], None)]))
+            outcomes.append(Findings.of([not_shown(question, unknown[0], None)]))
         else:
             known.append(finding)
     for view in views:
@@ -50,10 +50,10 @@ def admit_across(
         )
         job = _Admit(question, view.shown, picks)
         if picks and view.lines is None:
-            found += examine_each(run, {view.source: job})
+            outcomes += examine_each(run, {view.source: job})
         elif picks and view.lines:
-            found += examine_lines(run, view.source, job, view.lines)
-    return found
+            outcomes += examine_lines(run, view.source, job, view.lines)
+    return outcomes
 
 
 @dataclass(frozen=True, slots=True)

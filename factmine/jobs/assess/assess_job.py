@@ -106,13 +106,10 @@ class _OfferColumn:
         for position, new in enumerate(file.answers):
             old = self._answers[position]
             self._items |= {finding.item: None for finding in new.findings if finding.item}
+            close = nlargest(MOST_CLOSE, old.close + new.close, key=lambda near: near.closeness)
             self._answers[position] = FileAnswer(
                 tuple(dict.fromkeys(old.findings + new.findings)),
-                tuple(
-                    nlargest(
-                        MOST_CLOSE, old.close + new.close, key=lambda passage: passage.closeness
-                    )
-                ),
+                tuple(close),
                 old.is_judged or new.is_judged,
             )
 

@@ -36,10 +36,12 @@ def judged_by_model(
     file: Examination,
     rules: OfferRules,
     asked: Sequence[AskedRequirement],
-    found: Sequence[tuple[OfferFinding, ...]],
+    by_code: Sequence[tuple[OfferFinding, ...]],
 ) -> dict[int, tuple[OfferFinding, ...]]:
     """Return new findings, by the position of each requirement on which the model ruled."""
-    unsettled = [n for n, requirement in enumerate(asked) if not _is_settled(requirement, found[n])]
+    unsettled = [
+        n for n, requirement in enumerate(asked) if not _is_settled(requirement, by_code[n])
+    ]
     opinions = dict(_opinions(file, rules, asked, unsettled))
     met = [n for n, given in opinions.items() if given.verdict is Verdict.MET and given.cited]
     picks = [
@@ -58,7 +60,7 @@ def judged_by_model(
             opinion = replace(
                 opinion, verdict=Verdict.TO_CHECK, note=f"{opinion.note}, but {remark}"
             )
-        judged[position] = tuple(_findings(rules, asked[position], opinion, found[position]))
+        judged[position] = tuple(_findings(rules, asked[position], opinion, by_code[position]))
     return judged
 
 

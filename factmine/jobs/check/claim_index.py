@@ -57,7 +57,7 @@ class ClaimIndex:
                 self._languages[file.language].add(position, file.passages)
 
     def leads(self, position: int, most: int) -> Leads:
-        """`most` limits only `closest`, `alike` and `named`."""
+        """Return a claim's leads. `most` limits only `closest`, `alike` and `named`."""
         count = self._names.size
         backs = numpy.zeros(count, bool)
         backs[self._sheets.match(position, self._names)] = True

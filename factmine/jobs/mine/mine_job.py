@@ -26,7 +26,7 @@ def mine(
     settings: Settings | None = None,
     model: ModelSettings | None = None,
 ) -> Result:
-    """`recipe` is `todos`, `errors`, `features`, `code`, or the path of a recipe file."""
+    """Mine by a `recipe`: `todos`, `errors`, `features`, `code`, or the path of a recipe file."""
     if str(recipe) in _RECIPES:
         engine, question = _RECIPES[str(recipe)]
         with Run(paths, settings, model if str(recipe) == "code" else None) as run:

@@ -132,26 +132,21 @@ class _Editor:
                 outcomes.append((picked.statement.span, clash))
             else:
                 added.append(picked)
-        disputed = [objected_to for objected_to in self._disputed if objected_to in self._rows]
+        disputed = [row for row in self._disputed if row in self._rows]
         looks = picker.look_again([*added, *map(Picked, disputed)])
         for picked, look in zip(added, looks, strict=False):
             outcomes.append((picked.statement.span, picker.admit(picked, look)))
         # Against the rules and its own second look, a model's first word counts for nothing.
-        second = {
-            s: second_look
-            for s, second_look in zip(disputed, looks[len(added) :], strict=True)
-            if not second_look.holds
-        }
+        second_looks = zip(disputed, looks[len(added) :], strict=True)
+        failed = {row: look for row, look in second_looks if not look.holds}
         dropped = [
-            PassedOver(
-                statement, f"the language model rejected it twice: {self._disputed[statement]}"
-            )
-            for statement, look in second.items()
-            if look.objection is not None and self._rows.pop(statement)
+            PassedOver(row, f"the language model rejected it twice: {self._disputed[row]}")
+            for row, look in failed.items()
+            if look.objection is not None and self._rows.pop(row)
         ]
         for row, proposal in self._rows.items():
             why = f"the rules list it, but the model objects: {self._disputed.get(row)}"
-            doubts = [(Confidence.UNCERTAIN, why)] if row in second else []
+            doubts = [(Confidence.UNCERTAIN, why)] if row in failed else []
             if proposal.basis is not Basis.MODEL and _place(row) not in untaught:
                 doubts.append(_TAUGHT)
             outcomes.append((row.span, self._admit(proposal, doubts)))

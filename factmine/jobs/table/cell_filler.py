@@ -107,16 +107,16 @@ class CellFiller:
                 yield self._absent(query, searches[query], question, item)
 
     def _absent(self, query: Query, search: Search, question: str, item: str | None) -> Placeholder:
-        file, found = self._file, search.found
+        file, lookup = self._file, search.found
         clues = self._clues_for(query, search)
         undecided, misfits = clues.undecided(item), clues.misfits(item)[:MOST_CITED]
-        blanks = [] if item else found.blanks[:MOST_CITED]
+        blanks = [] if item else lookup.blanks[:MOST_CITED]
         labels = [
             self._gate.converted.cite(span, self._gate.outline.title_at(span), "label")
             for span in undecided or misfits or blanks
         ]
         closest = clues.closest(item, MOST_CITED) if not labels else []
-        if not (found.is_declined or undecided):
+        if not (lookup.is_declined or undecided):
             file.want_pictures(is_absent=not closest and not misfits)
         if search.skipped and not file.asker and not blanks:
             self.skipped[query] = f"no label has its name, and {search.skipped}"
@@ -128,7 +128,7 @@ class CellFiller:
             source=file.source,
             field=query.field.name,
             item=item,
-            is_declined=found.is_declined and not item,
+            is_declined=lookup.is_declined and not item,
         )
         if placeholder.reason is Reason.NOT_STATED and not labels and self._is_foreign(query):
             why = "the document's labels are in another language than the field's name"

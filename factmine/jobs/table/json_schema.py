@@ -207,7 +207,7 @@ def _merged(first: Keywords, second: Keywords) -> Keywords:
         both["properties"] = first["properties"] | second["properties"]
     if "choices" in first and "choices" in second:
         both["choices"] = [*_listed(first["choices"]), *_listed(second["choices"])]
-        both.pop("title", None)  # That of one choice.
+        both.pop("title", None)  # It is the title of one choice.
     elif ("choices" in first) != ("choices" in second) and "type" in first and "type" in second:
         del both["choices"]  # One alternative takes any value.
     return both

@@ -169,22 +169,22 @@ def _other_numbers(text: str) -> list[str]:
 
 
 def _force(old: str, new: str, language: Language) -> dict[Edit, Swap]:
-    found = {}
+    edits = {}
     texts = old, new
     modals = [find_modals(text, language) for text in texts]
     negations = [[t[n.start : n.end] for n in find_negations(t, language)] for t in texts]
     spelled = [[t[m.start : m.end] for m in side] for t, side in zip(texts, modals, strict=True)]
     strengths = [{(m.binds or m.modality, m.capitals) for m in side} for side in modals]
     if strengths[0] != strengths[1]:
-        found[Edit.MODALITY] = _with_counterpart(_differing(*spelled), old, new)
-    is_reversed = not found and {m.modality for m in modals[0]} != {m.modality for m in modals[1]}
+        edits[Edit.MODALITY] = _with_counterpart(_differing(*spelled), old, new)
+    is_reversed = not edits and {m.modality for m in modals[0]} != {m.modality for m in modals[1]}
     if len(negations[0]) != len(negations[1]) or is_reversed:
-        found[Edit.NEGATION] = _differing(*(spelled if spelled[0] != spelled[1] else negations))
+        edits[Edit.NEGATION] = _differing(*(spelled if spelled[0] != spelled[1] else negations))
     conditions = [_conditions(text) for text in texts]
     plain = [_without_figures(" ".join(side), language) for side in conditions]
     if not all(_is_editorial(*swap) for swap in word_diff(*plain)[1]):
-        found[Edit.CONDITION] = _differing(*conditions)
-    return found
+        edits[Edit.CONDITION] = _differing(*conditions)
+    return edits
 
 
 def _with_counterpart(swap: Swap, old: str, new: str) -> Swap:

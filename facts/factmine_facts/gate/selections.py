@@ -93,7 +93,7 @@ def _company(selection: SelectedWords, text: str, span: Span) -> int:
 
 def _is_in_company(selection: SelectedWords, text: str, span: Span) -> bool:
     if not (selection.before or selection.after) and span.start == selection.start:
-        return True  # An unlisted sentence, which is known by its place.
+        return True  # It is an unlisted sentence, which is known by its place.
     # With nothing on a side, it stood at that end of the file.
     return (
         _company(selection, text, span) == len(selection.before + selection.after)

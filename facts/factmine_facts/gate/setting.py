@@ -56,7 +56,7 @@ class Setting:
                 yield choice, rival
 
     def doubts(self) -> Iterator[Rating]:
-        """What stands over a claim may change it, unless the source has those words too."""
+        """Yield doubts about a claim's headings and lead-in, where the source lacks their words."""
         claim, known = self._claim, self._known()
         if self._telling(claim.introduction) - known:
             yield Confidence.UNCERTAIN, "its lead-in in the draft is not in the source"

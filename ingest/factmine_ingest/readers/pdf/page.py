@@ -43,6 +43,8 @@ _NONSENSE = "has text that decodes to nonsense"
 _PICTURED = "is a scan or a picture"
 _LETTERING_MARGIN = 12
 _COVERED = 0.95
+_LINE_HEIGHT = 1.3
+"""The height of a word's box, in type sizes."""
 
 
 class PageReader:
@@ -195,13 +197,15 @@ class PageReader:
 
 
 def _plain_text(source: pymupdf.Page) -> Layer:
-    blocks = source.get_text("dict", flags=pymupdf.TEXT_CLIP)["blocks"]
-    spans = (span for block in blocks for line in block.get("lines", ()) for span in line["spans"])
-    runs = [
-        TextRun(span["bbox"][0], span["bbox"][2], span["origin"][1], span["size"], span["text"])
-        for span in spans
-        if span["text"].strip() and span["size"] > 0
-    ]
+    """Return the page's words, but for those that leave no mark on its picture."""
+    picture = source.get_pixmap(colorspace=pymupdf.csGRAY, annots=False)
+    runs = []
+    for left, top, right, bottom, word, *_ in source.get_text("words", flags=pymupdf.TEXT_CLIP):
+        size = (bottom - top) / _LINE_HEIGHT
+        middle = pymupdf.Rect(left + 1, top + size / 3, right - 1, bottom - size / 4)
+        area = (middle.normalize() * source.rotation_matrix).irect & picture.irect
+        if size > 0 and not area.is_empty and picture.color_count(clip=area) > 1:
+            runs.append(TextRun(left, right, bottom - size / 4, size, f"{word} "))
     return Layer(runs, [], [], source.rect.height, doubt="its page was read as plain text only")
 
 

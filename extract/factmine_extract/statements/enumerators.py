@@ -28,7 +28,7 @@ _DOTTED = re.compile(rf"({CLAUSE})(?:\.?[-–]\s*|[.)]?(?:\s+|$))")
 _BARE = re.compile(r"(\d{1,2})\s+(?=[^\W\d_])")
 _MARK = r"\d{1,3}[a-z]?|[A-Za-z]|[ivx]{2,6}|[IVX]{2,6}"
 _COUNTER = re.compile(rf"(?:\(({_MARK})\)|({_MARK})(\.?[º°][.)]?|\.-|\.?\)|\.))(?:\s+|$)")
-_UNIT = re.compile(r"(?:[VWK]|[MG](?:W|VA?|Hz|Pa|B)|Hz|Nm?|Pa)\b")
+CAPITAL_UNIT = re.compile(r"(?:[VWK]|[MG](?:W|VA?|Hz|Pa|B)|Hz|Nm?|Pa)\b")
 _ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = {"x" * (n // 10) + _ROMAN_ONES[n % 10]: n for n in range(1, 40)}
 
@@ -82,7 +82,7 @@ def dotted_number(text: str, *, is_heading: bool) -> tuple[str, int] | None:
         return None
     rest = text[match.end() :]
     is_amount = match[1].count(".") < 2 and (
-        _UNIT.match(rest) or not (rest[:1].isupper() or rest[:1] in '("“«[')
+        CAPITAL_UNIT.match(rest) or not (rest[:1].isupper() or rest[:1] in '("“«[')
     )
     return None if is_amount and not is_heading else (match[1], match.end())
 

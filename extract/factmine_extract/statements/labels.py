@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
 
+from factmine_extract.statements.enumerators import CAPITAL_UNIT
 from factmine_extract.text.languages import WORDS
 from factmine_ingest.markers import ENUMERATOR
 
@@ -96,7 +97,6 @@ _NO_TAG = re.compile(
     r"(?![^\W\d_])[-. ]*(?:\d|[A-Z][-.]?\d)"
 )
 _KEYWORD = WORDS.regex("statements.keywords_after_subject", re.NOFLAG)
-_CAPITAL_UNIT = re.compile(r"(?:[VWK]|M(?:W|VA?|Hz|Pa|B)|G(?:Hz|B)|Hz|Nm?|Pa)\b")
 _OBLIGING_NAME = WORDS.regex("statements.requirement_ids")
 
 
@@ -113,7 +113,7 @@ def leading_label(text: str, start: int = 0) -> PrintedLabel | None:
     if following[:1].islower() and not is_set_off:
         return None
     if match["CLAUSE"]:
-        if match["CLAUSE"].count(".") == 1 and _CAPITAL_UNIT.match(following):
+        if match["CLAUSE"].count(".") == 1 and CAPITAL_UNIT.match(following):
             return None
         return PrintedLabel(Label(match["CLAUSE"], Style.CLAUSE), *match.span(), is_set_off)
     tag = match["TAG"] or _mended(match["bracketed"])

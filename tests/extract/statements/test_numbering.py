@@ -90,3 +90,12 @@ def test_a_clause_does_not_run_on_over_pages_that_were_not_read():
     pages = ["4.1 Pumps shall be red.", "4.2 Fans shall be blue.", "Ducts shall be grey."]
     result = factmine.requirements(pdf_of("a.pdf", *pages), settings=factmine.Settings(pages="1,3"))
     assert [fact.clause for fact in result.facts] == ["4.1", None]
+
+
+@pytest.mark.parametrize("unit", ["MW", "GW", "GPa", "GVA"])
+def test_a_figure_that_opens_a_sentence_is_no_clause(unit, here):
+    sentence = f"2.5 {unit} shall be the least that is offered."
+
+    (fact,) = factmine.requirements(write("a.txt", sentence)).facts
+
+    assert (fact.claim, fact.clause) == (sentence, None)

@@ -40,8 +40,8 @@ def lift_comments(
                 text = f"{shown} {text}".strip()
             if not shown and kind == pymupdf.PDF_ANNOT_STAMP:
                 left_out["pictures"] += 1
-                if not text and info["name"].isalpha():
-                    text = info["name"]
+                if not text and (name := info["name"].lstrip("#")).isalpha():
+                    text = name
         if text:
             author = " ".join(info["title"].split())
             place = PageBox(page.number + 1, tuple(note.rect * page.rotation_matrix))

@@ -1,6 +1,6 @@
 """Lay out a stretch of pages: everything that needs no view of the whole document."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
@@ -114,13 +114,17 @@ def _checked_parts(page: Page, sheet: Sheet, layer: Layer, typewritten: bool) ->
     return parts + leftovers(rows, parts)
 
 
+def _with_text(phrases: Iterable[TextRun]) -> list[TextRun]:
+    """Drop the bullets that `find_rows` has emptied, as it joined them to their phrases."""
+    return [phrase for phrase in phrases if phrase.text]
+
+
 def _parts(rows: list[Row], layer: Layer, typewritten: bool) -> Iterator[Part]:
-    phrases = [phrase for row in rows for phrase in row if phrase.text]
-    charts, phrases = take_charts(phrases, layer.across)
+    charts, phrases = take_charts(_with_text(chain.from_iterable(rows)), layer.across)
     labels, phrases = take_labels(phrases, layer.diagrams)
-    ruled, phrases = take_ruled_tables(phrases, layer.across, layer.down)
+    ruled, phrases = take_ruled_tables(_with_text(phrases), layer.across, layer.down)
     sidebar, phrases = take_sidebar(phrases, layer.across)
-    items: list[Item] = [*phrases, *ruled, *charts, *labels]
+    items: list[Item] = [*_with_text(phrases), *ruled, *charts, *labels]
     for region in chain(split_columns(items, layer.across), split_columns([*sidebar], [])):
         rows = find_rows([item for item in region if isinstance(item, TextRun)])
         tables = sorted((i for i in region if not isinstance(i, TextRun)), key=lambda t: t.box[1])

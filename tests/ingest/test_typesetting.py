@@ -183,6 +183,15 @@ def test_right_to_left_text_from_a_word_processor_keeps_its_order():
     assert text.split() == " ".join(sentences).split()
 
 
+def test_hebrew_columns_are_read_from_the_right(page):
+    first = "המשאבה תספק מים בלחץ קבוע לכל אורך הקו ותפעל ללא הפסקה גם בימי הקיץ החמים ביותר " * 3
+    second = "הקבלן יתקין את לוח החשמל בחדר נפרד וימסור את כל השרטוטים למפקח לפני תחילת העבודה " * 3
+    for left, text in ((310, first), (60, second)):
+        page.insert_htmlbox((left, 60, left + 220, 400), f'<p dir="rtl">{text}</p>')
+
+    assert text_on(page).split() == (first + second).split()
+
+
 def test_a_hebrew_name_in_an_english_line_is_turned_alone(page):
     sentence = "The sign shall read יציאת חירום in 2 places."
     page.insert_htmlbox((60, 60, 530, 200), sentence)
@@ -259,3 +268,18 @@ def test_an_index_in_two_fonts_is_one_index(page):
     page.insert_text((84.7, 102), "JC", fontsize=6.6)
 
     assert text_on(page) == "R_(thJC)"
+
+
+def test_page_read_as_plain_text_gives_away_nothing_that_it_hides(page, monkeypatch):
+    page.insert_text((72, 100), "The pump shall deliver 4.5 L/s, at least.")
+    page.insert_text((72, 130), "The price is 9000 euros.")
+    page.draw_rect(page.search_for("9000")[0], fill=(0, 0, 0))
+    page.insert_text((72, 160), "Invisible words", render_mode=3)
+    monkeypatch.setattr("factmine_ingest.readers.pdf.page.lift_comments", None)
+
+    document = read(save(page.parent, "a.pdf"))
+
+    assert "plain text only" in document.gaps[0].cause
+    assert " ".join(document.text.split()) == (
+        "The pump shall deliver 4.5 L/s, at least. The price is euros."
+    )

@@ -1,11 +1,14 @@
 """Reading order: cut a page into stretches that each read from top to bottom."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise, takewhile
 from unicodedata import east_asian_width
 
-from factmine_ingest.layout.page_model import Boxed, Rule, TextRun, body_size
+from msgspec.structs import replace
+
+from factmine_ingest.layout.page_model import Boxed, Rule, TextRun, body_size, text_of
+from factmine_ingest.layout.right_to_left import is_mostly_right_to_left
 from factmine_ingest.layout.tolerances import (
     LARGER_TYPE,
     LOOSE_PITCH,
@@ -71,13 +74,29 @@ _LOOK_AHEAD = 5
 """The number of runs among which the next line is sought."""
 
 
-def split_columns(items: list[Item], across: list[Rule], depth: int = 0) -> Iterator[list[Item]]:
-    """Yield the regions in reading order."""
+def split_columns(items: list[Item], across: list[Rule]) -> Iterable[list[Item]]:
+    """Return the regions in reading order. Hebrew and Arabic are cut as their mirror image is."""
+    if not is_mostly_right_to_left(text_of([i for i in items if isinstance(i, TextRun)])):
+        return _regions(items, across, 0)
+    images = list(map(_mirrored, items))
+    originals = dict(zip(map(id, images), items, strict=True))
+    rules = [Rule(rule.at, -rule.end, -rule.start) for rule in across]
+    return [[originals[id(image)] for image in region] for region in _regions(images, rules, 0)]
+
+
+def _mirrored(item: Item) -> Item:
+    left, top, right, bottom = box_of(item)
+    if isinstance(item, TextRun):
+        return replace(item, x0=-right, x1=-left)
+    return replace(item, box=(-right, top, -left, bottom))
+
+
+def _regions(items: list[Item], across: list[Rule], depth: int) -> Iterator[list[Item]]:
     cuts = [_cut(items, x, across) for x in _candidate_gutters(items)] if depth < _DEEPEST else []
     in_columns, parts = max(cuts, key=lambda cut: cut[0], default=(0, []))
     if in_columns:
         for part in parts:
-            yield from split_columns(part, across, depth + 1)
+            yield from _regions(part, across, depth + 1)
     elif items:
         yield items
 
@@ -226,7 +245,7 @@ def _prose_lines(items: list[Item]) -> int:
         any(
             _LEAST_PITCH * upper.size < lower.base - upper.base < LOOSE_PITCH * upper.size
             and abs(lower.x0 - upper.x0) < _DEEPEST_INDENT * upper.size
-            and (lower.text[0].islower() or _is_shouted(upper, lower) or _wraps(upper, lower))
+            and (lower.text[0].islower() or _is_caseless(upper, lower) or _wraps(upper, lower))
             and upper.x1 > lower.x1 - _RAGGED_EDGE * upper.size
             for lower in runs[index + 1 : index + 1 + _LOOK_AHEAD]
         )
@@ -246,10 +265,12 @@ def _wraps(upper: TextRun, lower: TextRun) -> bool:
     return is_full and _is_unspaced(upper.text[-1]) and upper.text[-1] not in "。！？：；"
 
 
-def _is_shouted(upper: TextRun, lower: TextRun) -> bool:
-    """Prose in capitals has no small letter to show that a sentence runs on."""
+def _is_caseless(upper: TextRun, lower: TextRun) -> bool:
+    """Prose in capitals, Hebrew or Arabic has no small letter to show that a sentence runs on."""
     is_long = upper.text.count(" ") >= SENTENCE_SPACES and not ends_sentence(upper.text)
-    return is_long and upper.text.isupper() and lower.text.isupper()
+    return is_long and all(
+        run.text.isupper() or is_mostly_right_to_left(run.text) for run in (upper, lower)
+    )
 
 
 def _start_together(left: list[TextRun], right: list[TextRun]) -> bool:

@@ -39,8 +39,8 @@ def read_data(path: Path) -> Any:
 def describe(error: ValidationError) -> str:
     fault = error.errors()[0]
     where = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
-    said = "is no known key" if fault["type"] == "extra_forbidden" else fault["msg"]
-    return f"{where}: {said}" if where else said
+    problem = "is no known key" if fault["type"] == "extra_forbidden" else fault["msg"]
+    return f"{where}: {problem}" if where else problem
 
 
 def lower_keys(mapping: dict[object, Any]) -> dict[str, Any]:

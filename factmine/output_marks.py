@@ -115,8 +115,8 @@ def output_in(path: Path) -> Output | None:
             is_copy = path.name.endswith(HIGHLIGHTED) and b"(factmine)" in path.read_bytes()
     except OSError:
         return None
-    if b"factmine-" in end and (found := _OWN_LINE.search(end)):
-        return Output(found[1].decode())
+    if b"factmine-" in end and (mark := _OWN_LINE.search(end)):
+        return Output(mark[1].decode())
     if is_copy:
         return Output.COPY
     is_result = _STARTS.match(start) or (b"overage" in end and _ENDS.search(b"\n" + end))
@@ -143,7 +143,7 @@ def _is_office_output(file: IO[bytes]) -> bool:
             cells = (part(name, _END) for name in names if _CELLS.fullmatch(name))
             return (
                 re.search(rb"keywords>[^<]*" + NAME.encode(), part("docProps/core.xml", _END))
-                or any(b">Row id<" in own and b">Seal<" in own for own in cells)
+                or any(b">Row id<" in xml and b">Seal<" in xml for xml in cells)
                 or _CLOSING_PARAGRAPHS.search(part("word/document.xml", _LONGEST_PART)[-_END:])
             ) not in (None, False)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):

@@ -41,9 +41,9 @@ def as_text(value: Value) -> str:
 def on_changed_wording(answers: dict[str, Value]) -> dict[str, Value]:
     """A verdict that we know no longer counts. Any other answer stays, beside a mark."""
     answers = to_decide_again(answers)
-    stale = {name: as_text(own) for name, own in answers.items() if _is_verdict(name, own)}
-    told = "; ".join(f"{name}: {text}" for name, text in stale.items())
-    return _marked(answers, f"{CHANGED_MARK} {told}".strip()) | dict.fromkeys(stale, OPEN)
+    stale = {name: as_text(value) for name, value in answers.items() if _is_verdict(name, value)}
+    verdicts = "; ".join(f"{name}: {text}" for name, text in stale.items())
+    return _marked(answers, f"{CHANGED_MARK} {verdicts}".strip()) | dict.fromkeys(stale, OPEN)
 
 
 def to_decide_again(answers: dict[str, Value]) -> dict[str, Value]:

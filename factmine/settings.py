@@ -189,10 +189,10 @@ def _example(text: str) -> Example:
 
 
 def _page_range(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{0,9})\s*)?", text)
-    if found:
-        first = int(found[1])
-        last = int(found[3] or _LAST_PAGE) if found[2] else first
+    match = re.fullmatch(r"\s*(\d{1,9})\s*(?:([-–])\s*(\d{0,9})\s*)?", text)
+    if match:
+        first = int(match[1])
+        last = int(match[3] or _LAST_PAGE) if match[2] else first
         if 1 <= first <= last:
             return first, last
     raise UsageError(f"--pages takes pages from 1, as in 1-5,9,20-; {text!r} is not such a range")

@@ -91,12 +91,12 @@ class SurveyTally:
 
     def _test_of(self, test: FieldSurvey) -> "SurveyTally":
         """It takes over the rows of its field."""
-        own, name = SurveyTally(test), test.query.field.name
-        own.lacking, own.doubts = self.lacking, self.doubts
-        own.rows = [row for row in self.rows if row.facts[0].field == name]
+        tally, name = SurveyTally(test), test.query.field.name
+        tally.lacking, tally.doubts = self.lacking, self.doubts
+        tally.rows = [row for row in self.rows if row.facts[0].field == name]
         self.rows = [row for row in self.rows if row.facts[0].field != name]
-        own._keep_comparable()
-        return own
+        tally._keep_comparable()
+        return tally
 
     def _filtered(self, rows: list[SurveyRow], test: "SurveyTally") -> list[SurveyRow]:
         passing = test._passing(test.rows, [])
@@ -131,11 +131,13 @@ class SurveyTally:
         self.rows = sorted(kept, key=self._rank, reverse=survey.is_upward)
 
     def _intervals(self, row: SurveyRow) -> list[Interval]:
-        return [own for f in row.facts if (own := interval_of(f, self._unit, self._which))]
+        return [
+            interval for f in row.facts if (interval := interval_of(f, self._unit, self._which))
+        ]
 
     def _rank(self, row: SurveyRow) -> tuple[float, int]:
         is_upward = self._survey.is_upward
-        ends = [own.stated_end(is_upward=is_upward) for own in self._intervals(row)]
+        ends = [interval.stated_end(is_upward=is_upward) for interval in self._intervals(row)]
         return max(ends) if is_upward else min(ends)
 
     def _extremes(self, rows: list[SurveyRow]) -> list[SurveyRow]:
@@ -177,16 +179,16 @@ class SurveyTally:
             return {any(is_spelled_in(survey.wording, str(fact.value)) for fact in row.facts)}
         if rivals:
             relation: Comparator = ">" if survey.is_upward else "<"
-            theirs = [own for rival in rivals for own in self._intervals(rival)]
-            return {ours.holds(relation, other) for ours in intervals for other in theirs}
+            others = [interval for rival in rivals for interval in self._intervals(rival)]
+            return {interval.holds(relation, other) for interval in intervals for other in others}
         about = survey.query.field.name
         limits = [
             (limit.relation, in_unit(limit.value, limit.unit or self._unit, self._unit, about))
             for limit in survey.limits
         ]
         return {
-            all_hold([None if n is None else own.holds(r, Interval.at(n)) for r, n in limits])
-            for own in intervals
+            all_hold([None if n is None else interval.holds(r, Interval.at(n)) for r, n in limits])
+            for interval in intervals
         }
 
     def _open(self, row: SurveyRow, why: str) -> Placeholder:
@@ -201,7 +203,9 @@ class SurveyTally:
 
     def _weigh(self, facts: tuple[Fact, ...]) -> None:
         """An answer is no surer than any value that it rests on."""
-        least_sure = max((fact.confidence for fact in facts), key=lambda own: own.doubt)
+        least_sure = max(
+            (fact.confidence for fact in facts), key=lambda confidence: confidence.doubt
+        )
         if least_sure.doubt:
             self.doubts.append((least_sure, f"it rests on a value that is {least_sure}"))
         if any(len(row.facts) > 1 for row in self.rows):
@@ -209,7 +213,7 @@ class SurveyTally:
         if len({which_in(fact.claim) for row in self.rows for fact in row.facts} - {None}) > 1:
             self.doubts.append((Confidence.SUPPORTED, "typical values stand beside limits"))
         if self.lacking:
-            is_absent = all(own.reason is Reason.NOT_STATED for own in self.lacking)
+            is_absent = all(placeholder.reason is Reason.NOT_STATED for placeholder in self.lacking)
             level = Confidence.SUPPORTED if is_absent else Confidence.UNCERTAIN
             self.doubts.append((level, f"no value from {_sources(self.lacking)}"))
         if self._undecided:
@@ -229,5 +233,7 @@ class SurveyTally:
 
 
 def _sources(placeholders: list[Placeholder]) -> str:
-    names = dict.fromkeys(own.source or own.question for own in placeholders)
+    names = dict.fromkeys(
+        placeholder.source or placeholder.question for placeholder in placeholders
+    )
     return some_of(list(names), _MOST_NAMED)

@@ -49,17 +49,17 @@ def served(tool: Callable[..., Told]) -> Callable[..., Awaitable[str]]:
         context: Context[Any, Any], cursor: int = 0, filter: str = "", **arguments: Any
     ) -> str:
         try:
-            told = await _watched(partial(tool, **arguments), context)
-            return page(told if isinstance(told, ToolReply) else ToolReply(told), cursor, filter)
+            reply = await _watched(partial(tool, **arguments), context)
+            return page(reply if isinstance(reply, ToolReply) else ToolReply(reply), cursor, filter)
         except FactmineError as error:
             raise ToolError(str(error)[:_LONGEST_ERROR]) from error
 
-    own, shared = inspect.signature(tool), inspect.signature(call).parameters
-    names = ["context", "cursor", *(["filter"] if own.return_annotation is ToolReply else [])]
+    signature, shared = inspect.signature(tool), inspect.signature(call).parameters
+    names = ["context", "cursor", *(["filter"] if signature.return_annotation is ToolReply else [])]
     added = [shared[name].replace(kind=inspect.Parameter.KEYWORD_ONLY) for name in names]
     call.__name__, call.__doc__ = tool.__name__, inspect.getdoc(tool)
     call.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-        [*own.parameters.values(), *added], return_annotation=str
+        [*signature.parameters.values(), *added], return_annotation=str
     )
     return call
 

@@ -67,13 +67,17 @@ class Notebook:
             known = ", ".join([*([_PROPOSALS] if self._proposed else []), *self._results])
             remedy = f"choose `of` among {known}" if known else "call propose, or a job, first"
             raise UsageError(f"there is no such result to save; {remedy}")
-        told = Target(target, None, ()).write(result, self._tools.settings)
+        messages = Target(target, None, ()).write(result, self._tools.settings)
         self.saved.add(target)
         # Like the -o of a command, they need not be named as left out in each later reply.
         self._tools.settings = replace(self._tools.settings, exclude=tuple(self.saved))
         facts, open_ = len(result.facts), len(result.placeholders)
         counts = f"{counted(facts, 'fact')} and {counted(open_, 'placeholder')}"
-        return [f"Wrote {path}: {counts}, from {of}.", *told, *coverage_lines(result.coverage, 5)]
+        return [
+            f"Wrote {path}: {counts}, from {of}.",
+            *messages,
+            *coverage_lines(result.coverage, 5),
+        ]
 
     def keep(self, tool: str, result: Result) -> None:
         self._results.pop(tool, None)

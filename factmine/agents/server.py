@@ -63,7 +63,7 @@ class _Jobs:
     def _kept(self, tool: str, result: Result) -> ToolReply:
         self._notebook.keep(tool, result)
         waiting = waiting_lines(result.usage)
-        return ToolReply(waiting) if waiting else _told(result)
+        return ToolReply(waiting) if waiting else _as_reply(result)
 
     def check_claim(self, claim: str, path: str = ".", as_model: bool = False) -> ToolReply:
         """Whether the files back a sentence or contradict it, with the passage."""
@@ -87,16 +87,18 @@ class _Jobs:
         settings = self._hinted(id_pattern, columns, examples)
         asked = path, about, id_pattern, columns, examples
         model = self._model_for(as_model, "requirements", *asked)
-        found = factmine.requirements(path, about=about, settings=settings, model=model)
-        return self._kept("requirements", found)
+        result = factmine.requirements(path, about=about, settings=settings, model=model)
+        return self._kept("requirements", result)
 
     def table(
         self, fields: list[str], path: str = ".", rows: bool = False, as_model: bool = False
     ) -> ToolReply:
         """The values of fields (NAME or NAME:TYPE) in each document or, with rows, each item."""
         model = self._model_for(as_model, "table", fields, path, rows)
-        found = factmine.table(path, fields=fields, rows=rows, settings=self._settings, model=model)
-        return self._kept("table", found)
+        result = factmine.table(
+            path, fields=fields, rows=rows, settings=self._settings, model=model
+        )
+        return self._kept("table", result)
 
     def ask(self, question: str, path: str = ".", as_model: bool = False) -> ToolReply:
         """Answer a question with evidence, or with a placeholder."""
@@ -109,10 +111,10 @@ class _Jobs:
         """Whether each offer (a file or folder) meets each requirement: met, partly, not_met,
         to_check or no_evidence. With rows, each model of a family is an offer."""
         model = self._model_for(as_model, "assess", requirements, offers, rows)
-        found = factmine.assess(
+        result = factmine.assess(
             requirements, *offers, rows=rows, settings=self._settings, model=model
         )
-        return self._kept("assess", found)
+        return self._kept("assess", result)
 
     def compare(
         self,
@@ -176,7 +178,7 @@ def build_server(root: Path, settings: Settings) -> MCPServer:
     return server
 
 
-def _told(result: Result) -> ToolReply:
+def _as_reply(result: Result) -> ToolReply:
     """Coverage comes first, so that no page of a reply is read without it."""
     lines = (
         " | ".join(
@@ -206,5 +208,5 @@ def _told(result: Result) -> ToolReply:
         *(result.notices or ()),
         *pairing_lines(result),
     ]
-    brief = (f"Brief {n}: {own.summary}" for n, own in enumerate(result.brief or (), 1))
+    brief = (f"Brief {n}: {entry.summary}" for n, entry in enumerate(result.brief or (), 1))
     return ToolReply(head, [*brief, *lines])

@@ -48,8 +48,8 @@ class TaskTools:
 
     def _waiting(self, id: str) -> list[Path]:
         folders = self._folder().iterdir() if re.fullmatch(r"\w{1,64}", id, re.ASCII) else ()
-        if found := [path for folder in folders if (path := task_path(folder, id)).is_file()]:
-            return found
+        if paths := [path for folder in folders if (path := task_path(folder, id)).is_file()]:
+            return paths
         raise UsageError(f"no task {id[:40]!r} waits; repeat the call with as_model to list them")
 
 

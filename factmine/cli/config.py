@@ -54,12 +54,12 @@ def load_file_settings() -> tuple[FileSettings, ...]:
         return ()
     given = _read(path)
     globs = given.get(_FILES, {})
-    if not isinstance(globs, dict) or not all(isinstance(own, dict) for own in globs.values()):
+    if not isinstance(globs, dict) or not all(isinstance(table, dict) for table in globs.values()):
         raise UsageError(f'{path}: {_FILES} takes a table for each glob, as in [{_FILES}."*.xlsx"]')
     for_all = {key: given[key] for key in _HINTS if key in given}
     try:
         tables = [("*", for_all), *globs.items()]
-        return tuple(_for_glob(glob, _keyed(own), path.parent) for glob, own in tables if own)
+        return tuple(_for_glob(glob, _keyed(table), path.parent) for glob, table in tables if table)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from error
 
@@ -80,11 +80,11 @@ def _for_glob(glob: str, table: dict[str, Any], folder: Path) -> FileSettings:
         raise UsageError(f"{key} cannot be set for {glob}; choose among {', '.join(_HINTS)}")
     pattern, column = table.get("id_pattern"), table.get("column", [])
     columns = column if isinstance(column, list) else [column]
-    if not isinstance(pattern, str | None) or not all(isinstance(own, str) for own in columns):
+    if not isinstance(pattern, str | None) or not all(isinstance(entry, str) for entry in columns):
         raise UsageError(f'for {glob}, id_pattern takes a string, and column ["ROLE=HEADER", ...]')
     example = table.get("example", [])
     examples = example if isinstance(example, list) else [example]
-    if not all(isinstance(own, str) for own in examples):
+    if not all(isinstance(entry, str) for entry in examples):
         raise UsageError(f'for {glob}, example takes ["ID=first words ... last words", ...]')
     return FileSettings(glob, pattern, tuple(columns), folder, tuple(examples))
 

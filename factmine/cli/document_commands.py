@@ -193,7 +193,7 @@ def compare(
 def _is_left_open(result: "factmine.Result") -> bool:
     """What could not be compared may have changed."""
     return not result.coverage.complete or any(
-        own.reason != "not_stated" for own in result.placeholders
+        placeholder.reason != "not_stated" for placeholder in result.placeholders
     )
 
 
@@ -234,8 +234,8 @@ def verify(
         [result, *(paths or ())],
         reading,
         output,
-        lambda found: (
-            fail_on_change and any(o.status in ("moved", "stale") for o in found.outcomes)
+        lambda verified: (
+            fail_on_change and any(o.status in ("moved", "stale") for o in verified.outcomes)
         ),
     )
 

@@ -92,7 +92,7 @@ class ReadingOptions:
     one_call_files: Annotated[int, Option(hidden=True, min=0)] = _DEFAULTS.one_call_files
 
     def settings(self, progress: Progress | None = None) -> Settings:
-        given = {own.name: getattr(self, own.name) for own in fields(ReadingOptions)}
+        given = {field.name: getattr(self, field.name) for field in fields(ReadingOptions)}
         del given["verbose"]
         return Settings(cache=not given.pop("no_cache"), progress=progress, **given)
 

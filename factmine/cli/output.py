@@ -165,11 +165,11 @@ def _taught(settings: Settings, earlier: Earlier) -> Settings:
 
     lessons = (
         FileSettings(
-            re.sub(r"[][*?!#\\]", "?", PurePosixPath(own.source).name),
-            examples=(str(Example.of(own.label, own.example)),),
+            re.sub(r"[][*?!#\\]", "?", PurePosixPath(change.source).name),
+            examples=(str(Example.of(change.label, change.example)),),
         )
-        for own in earlier.amendments
-        if own.label and re.search(r"\w", own.example) and not own.is_disputed
+        for change in earlier.amendments
+        if change.label and re.search(r"\w", change.example) and not change.is_disputed
     )
     aliases = (*settings.aliases, *labels_taught(earlier, settings))
     return replace(settings, files=(*settings.files, *lessons), aliases=aliases)

@@ -39,8 +39,8 @@ def doctor(
 def _print_findings(findings: Iterable[tuple[bool, str, str]], fault: str) -> bool:
     """Whether all was well."""
     is_all_well = True
-    for is_well, subject, told in findings:
-        print(f"{'ok' if is_well else fault:<4}  {subject:<12} {told}")
+    for is_well, subject, detail in findings:
+        print(f"{'ok' if is_well else fault:<4}  {subject:<12} {detail}")
         is_all_well &= is_well
     return is_all_well
 

@@ -33,9 +33,9 @@ def attribute_columns(
             columns[key] = column
     spread = []
     for row in named:
-        own = {columns[n.casefold()]: text for n, text in row.items() if n.casefold() in kept}
+        cells = {columns[n.casefold()]: text for n, text in row.items() if n.casefold() in kept}
         rest = listed({n: text for n, text in row.items() if n.casefold() not in kept})
-        spread.append(own | {OTHERS: "\n".join(rest)} if rest else own)
+        spread.append(cells | {OTHERS: "\n".join(rest)} if rest else cells)
     return spread
 
 

@@ -24,8 +24,8 @@ def exact_boxes(run: Run, cited: Mapping[Source, list[Evidence]], contrasts: Con
         return _boxes_in(run, source, document, cited[source], contrasts)
 
     paged = [source for source, items in cited.items() if any(item.regions for item in items)]
-    found = run.each("Placing boxes", of_source, paged)
-    return {key: regions for own in found for key, regions in own.items()}
+    by_file = run.each("Placing boxes", of_source, paged)
+    return {key: regions for boxes in by_file for key, regions in boxes.items()}
 
 
 def _boxes_in(
@@ -42,13 +42,15 @@ def _boxes_in(
             parts[item] = _parts(document, [quote])
             for contrast in contrasts.get(item, ()):
                 parts[contrast] = _parts(document, contrast.spans(document.text, quote))
-    partial = list({part for own in parts.values() for part in own if not part.is_whole})
+    partial = list(
+        {part for line_parts in parts.values() for part in line_parts if not part.is_whole}
+    )
     path, options = run.converter.fetcher.local(source), run.settings.read_options()
-    found = run.workers.run(word_boxes, path, options, partial) if partial else {}
-    boxes = {} if isinstance(found, Lost) else found
+    placed = run.workers.run(word_boxes, path, options, partial) if partial else {}
+    boxes = {} if isinstance(placed, Lost) else placed
     return {
-        key: [region_of(PageBox(p.place.number, boxes.get(p, p.place.box))) for p in own]
-        for key, own in parts.items()
+        key: [region_of(PageBox(p.place.number, boxes.get(p, p.place.box))) for p in line_parts]
+        for key, line_parts in parts.items()
     }
 
 

@@ -40,12 +40,12 @@ class Contrast:
         for field in self.fields:
             if (place := self._find(field, text, quote)) and not place.overlaps(quote):
                 places.append((place, field.other))
-        found = (
+        changed = (
             Span(place.start + start, place.start + end)
             for place, other in places
             for start, end in changed_spans(text[place.start : place.end], other)
         )
-        return sorted(s for s in set(found) if self.reported & _tokens(text[s.start : s.end]))
+        return sorted(s for s in set(changed) if self.reported & _tokens(text[s.start : s.end]))
 
     def _find(self, field: _ChangedField, text: str, quote: Span) -> Span | None:
         value = r"\s+".join(map(re.escape, field.text.split()))
@@ -58,19 +58,19 @@ class Contrast:
         # The record before may have the same field, so look from this one's id on.
         opening = text.rfind(self.label, max(quote.start - _LONGEST_RECORD, 0), quote.start)
         named = re.compile(rf"{re.escape(field.name)}\W*?({value})")
-        found = named.search(
+        match = named.search(
             text, opening if opening >= 0 else quote.start, quote.end + _LONGEST_RECORD
         )
-        return Span(*found.span(1)) if found else None
+        return Span(*match.span(1)) if match else None
 
 
 def contrasts_in(changes: Iterable[Change]) -> dict[Evidence, list[Contrast]]:
-    found: dict[Evidence, list[Contrast]] = {}
+    contrasts: dict[Evidence, list[Contrast]] = {}
     for change in changes:
         for side in filter(None, (change.old, change.new)):
             for contrast in contrasts_of(change, side):
-                found.setdefault(contrast.evidence, []).append(contrast)
-    return found
+                contrasts.setdefault(contrast.evidence, []).append(contrast)
+    return contrasts
 
 
 def contrasts_of(change: Change, side: Fact) -> list[Contrast]:
@@ -79,7 +79,7 @@ def contrasts_of(change: Change, side: Fact) -> list[Contrast]:
     if other is None or not change.words:
         return []
     kind = "removed" if side is change.old else "added"
-    reported = _tokens(" ".join(words for own, words in change.words if own == kind))
+    reported = _tokens(" ".join(words for edit, words in change.words if edit == kind))
     main = Contrast(
         side.evidence[0],
         other.evidence[0].quote,
@@ -87,8 +87,8 @@ def contrasts_of(change: Change, side: Fact) -> list[Contrast]:
         side.label or "",
         tuple(_differing_fields(side, other)),
     )
-    theirs = " ".join(item.quote for item in _lead_ins(other))
-    return [main, *(Contrast(item, theirs, reported) for item in _lead_ins(side))]
+    other_lead_in = " ".join(item.quote for item in _lead_ins(other))
+    return [main, *(Contrast(item, other_lead_in, reported) for item in _lead_ins(side))]
 
 
 def _tokens(text: str) -> frozenset[str]:
@@ -100,8 +100,10 @@ def _lead_ins(fact: Fact) -> list[Evidence]:
 
 
 def _differing_fields(side: Fact, other: Fact) -> Iterator[_ChangedField]:
-    ours, theirs = ({"": fact.title or "", **(fact.attributes or {})} for fact in (side, other))
-    for position, (name, text) in enumerate(ours.items()):
-        if text.strip() and text != theirs.get(name):
-            copy = list(ours.values())[:position].count(text)
-            yield _ChangedField(name, text, theirs.get(name, ""), copy)
+    fields, other_fields = (
+        {"": fact.title or "", **(fact.attributes or {})} for fact in (side, other)
+    )
+    for position, (name, text) in enumerate(fields.items()):
+        if text.strip() and text != other_fields.get(name):
+            copy = list(fields.values())[:position].count(text)
+            yield _ChangedField(name, text, other_fields.get(name, ""), copy)

@@ -47,11 +47,11 @@ def write_csv(result: ResultRecord) -> str:
     rows = line_records(result)
     if result.fields:
         rows = wide_records(result) + _beside_the_table(result, rows)
-    told = "source" if result.fields else "claim"
-    rows += [{"kind": "gap", told: str(gap)} for gap in result.coverage.gaps]
+    text_column = "source" if result.fields else "claim"
+    rows += [{"kind": "gap", text_column: str(gap)} for gap in result.coverage.gaps]
     counts = result.reconciliation or ()
     closing = [*doubt_lines(counts), coverage_summary(result.coverage), *id_lines(counts)]
-    rows.append({"kind": "coverage", told: " | ".join([*closing, *(result.notices or ())])})
+    rows.append({"kind": "coverage", text_column: " | ".join([*closing, *(result.notices or ())])})
     names = list(
         dict.fromkeys([*(() if result.fields else _ALWAYS), *(n for row in rows for n in row)])
     )
@@ -65,14 +65,14 @@ def line_records(result: ResultRecord) -> list[dict[str, object]]:
     lines = _lines(result)
     records = list(map(_record_of, lines))
     # A program that reads one of our columns must never find a document's text under its name.
-    ours = {*_ALWAYS, *_OF_FACTS, *(name for record in records for name in record)}
+    reserved = {*_ALWAYS, *_OF_FACTS, *(name for record in records for name in record)}
     spread = attribute_columns(
-        [line.attributes for line in lines], [*ours, *answer_columns(result)]
+        [line.attributes for line in lines], [*reserved, *answer_columns(result)]
     )
     return [
         {name: value for name, value in record.items() if value != "" or name in _ALWAYS}
         | attributes
-        | answers_of(line, ours)
+        | answers_of(line, reserved)
         for line, record, attributes in zip(lines, records, spread, strict=True)
     ]
 

@@ -14,7 +14,10 @@ def places_in_documents(result: ResultRecord, lines: list[Line]) -> list[int]:
     if result.draft:
         text = result.draft.markdown
         starts = {id(fact): start for start, _, fact in cited_claims(text, result.facts)}
-        starts |= {id(own): text.find(as_placeholder(own)) for own in result.placeholders}
+        starts |= {
+            id(placeholder): text.find(as_placeholder(placeholder))
+            for placeholder in result.placeholders
+        }
         keys = [(starts.get(id(line.of), len(text)),) for line in lines]
     elif result.changes and not result.fields:
         pairs = enumerate(result.documents or ())

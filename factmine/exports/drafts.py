@@ -63,10 +63,13 @@ def cited_claims(markdown: str, facts: Sequence[Fact]) -> Iterator[tuple[int, in
     reached = 0
     for note in re.finditer("|".join(map(re.escape, longest_first)), markdown) if citing else ():
         before = markdown[reached : note.start()]
-        opened = max((found.end() for found in _BLOCK_START.finditer(before)), default=0)
+        opened = max((match.end() for match in _BLOCK_START.finditer(before)), default=0)
         words = placed_words(_LINK_TARGET.sub(lambda m: " " * len(m[0]), before)[opened:])
         count, fact = max(
-            ((_ending_in(own.claim, [w.text for w in words]), own) for own in citing[note[0]]),
+            (
+                (_ending_in(cited.claim, [w.text for w in words]), cited)
+                for cited in citing[note[0]]
+            ),
             key=lambda pair: (pair[0], -len(pair[1].claim)),
         )
         first = reached + opened + words[-count].start if count else note.start()
@@ -123,11 +126,11 @@ def _is_note(inside: str) -> bool:
 
 def _places(raw: str, draft: Document, outcomes: Outcomes) -> Iterator[_Place]:
     """Where each claim stands in the file's own text, which has markup that the document lacks."""
-    ours, theirs = placed_words(draft.text), placed_words(raw)
-    alike = Indel.opcodes([w.text for w in ours], [w.text for w in theirs]).as_matching_blocks()
-    at = {ours[m.a + n].start: theirs[m.b + n] for m in alike for n in range(m.size)}
+    read, written = placed_words(draft.text), placed_words(raw)
+    alike = Indel.opcodes([w.text for w in read], [w.text for w in written]).as_matching_blocks()
+    at = {read[m.a + n].start: written[m.b + n] for m in alike for n in range(m.size)}
     reached = 0
-    told = {(o.claim if isinstance(o, Fact) else o.question, o.item): o for o in outcomes}
+    by_claim = {(o.claim if isinstance(o, Fact) else o.question, o.item): o for o in outcomes}
     for claim, span in claims_of(draft):
         starts = (span.start + word.start for word in placed_words(draft[span]))
         if words := [at[start] for start in starts if start in at]:
@@ -141,5 +144,5 @@ def _places(raw: str, draft: Document, outcomes: Outcomes) -> Iterator[_Place]:
                 opening.start(),
                 closing.end(),
                 reached,
-                told.get((claim.text, claim.item)) or told[claim.text, None],
+                by_claim.get((claim.text, claim.item)) or by_claim[claim.text, None],
             )

@@ -141,16 +141,18 @@ def _holdings(
         f"the examined text of {counted(len(texts), 'file')} with no pages" if texts else "",
         f"passages of {counted(len(quoted), 'file')}" if quoted else "",
     ]
-    told = [f"The report holds {', and '.join(filter(None, parts)) or 'nothing of the sources'}."]
+    messages = [
+        f"The report holds {', and '.join(filter(None, parts)) or 'nothing of the sources'}."
+    ]
     if views.lacking:
-        told.append(
+        messages.append(
             f"It only quotes {counted(len(views.lacking), 'file')} that had changed or gone:"
             f" {some_of(list(views.lacking))}. Export in the folder where the job was run, or run"
             " the job again."
         )
-    if own := _own_parts(result):
-        told.append(f"It leaves out {some_of(own)}, which the workbook still has.")
-    return told
+    if sheets := _private_sheets(result):
+        messages.append(f"It leaves out {some_of(sheets)}, which the workbook still has.")
+    return messages
 
 
 def _unlisted(own: Unlisted, source: str) -> dict[str, Any]:
@@ -159,7 +161,7 @@ def _unlisted(own: Unlisted, source: str) -> dict[str, Any]:
     return told | {"quote": own.quote, "why": own.why, "start": own.start, "label": own.label or ""}
 
 
-def _own_parts(result: ResultRecord) -> list[str]:
+def _private_sheets(result: ResultRecord) -> list[str]:
     """A workbook's other sheets may hold prices, and nobody would see that a report has them."""
     return [f"the sheet “{name}”" for name in (result.review.sheets if result.review else ())]
 
@@ -168,7 +170,7 @@ def _kept(result: ResultRecord) -> dict[str, Any]:
     if (review := result.review) is None:
         return {"columns": []}
     left_behind = [
-        f"{part} of the workbook that the report was made from" for part in _own_parts(result)
+        f"{part} of the workbook that the report was made from" for part in _private_sheets(result)
     ]
     kept = review.model_dump(mode="json", include={"columns", "above", "log"})
     return kept | {"left_behind": left_behind}
@@ -210,10 +212,10 @@ def _line(line: Line, views: Views, pages: Pages) -> dict[str, Any]:
         "note",
         "change",
     )
-    told = {name: value for name in names if (value := getattr(line, name))}
+    filled = {name: value for name in names if (value := getattr(line, name))}
     return (
         _row(line)
-        | told
+        | filled
         | {"panes": panes_of(line, views, pages), "wording": wording_of(line)}
         | ({"condition": line.of.condition} if isinstance(line.of, Fact) else {})
         | ({"item": line.item} if line.item else {})
@@ -270,7 +272,7 @@ def _table(result: ResultRecord, lines: list[Line]) -> dict[str, Any] | None:
     if matrix := verdict_matrix(result):
         required = [
             {"source": row[0].label or "", "item": row[0].requirement}
-            | {"is_mandatory": row[0].is_mandatory, "cells": [[position[id(own)]] for own in row]}
+            | {"is_mandatory": row[0].is_mandatory, "cells": [[position[id(cell)]] for cell in row]}
             for row in matrix.rows
         ]
         return {"fields": matrix.names, "rows": required}
@@ -289,10 +291,10 @@ def _table(result: ResultRecord, lines: list[Line]) -> dict[str, Any] | None:
 
 
 def _files_of_offers(result: ResultRecord) -> dict[str, list[str]]:
-    found: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    for own in result.assessments or ():
-        found[own.offer] |= dict.fromkeys(map(source_of, own.evidence))
-    return {offer: list(files) for offer, files in found.items()}
+    sources: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for assessment in result.assessments or ():
+        sources[assessment.offer] |= dict.fromkeys(map(source_of, assessment.evidence))
+    return {offer: list(files) for offer, files in sources.items()}
 
 
 def _coverage(result: ResultRecord, evidence: list[Evidence], views: Views) -> list[dict[str, Any]]:

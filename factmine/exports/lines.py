@@ -105,29 +105,29 @@ def remark_lines(result: ResultRecord) -> list[str]:
 
 def described(line: Line) -> list[str]:
     """Its title, clause, party and attributes, for a format that has no columns."""
-    own = {"Title": line.title, "Clause": line.clause, "Party": line.party}
-    return [*listed({name: text for name, text in own.items() if text}), *listed(line.attributes)]
+    parts = {"Title": line.title, "Clause": line.clause, "Party": line.party}
+    return [*listed({name: text for name, text in parts.items() if text}), *listed(line.attributes)]
 
 
 def reviewed(result: ResultRecord, lines: Iterable[Line], sheets: tuple[str, ...]) -> list[Line]:
     """With distinct ids, and with what an earlier review wrote on each."""
     done: dict[str, Line] = {}
     for line in lines:
-        own, copy = line.id, 1
-        while own in done:
-            own = f"{line.id}-{(copy := copy + 1)}"
-        done[own] = line if own == line.id else replace(line, id=own)
+        line_id, copy = line.id, 1
+        while line_id in done:
+            line_id = f"{line.id}-{(copy := copy + 1)}"
+        done[line_id] = line if line_id == line.id else replace(line, id=line_id)
     if (review := result.review) is None:
         return list(done.values())
     earlier_ids = {c.earlier.id for c in review.lines.values() if c.earlier} | {
         r.id for r in (*review.vanished, *(review.rejected or ()))
     }
-    for own, line in done.items():
-        carried = review.lines.get(own, NEW)
+    for line_id, line in done.items():
+        carried = review.lines.get(line_id, NEW)
         row = carried.earlier
-        done[own] = replace(
+        done[line_id] = replace(
             line,
-            carried_id=row.id if row else f"{own}-n" if own in earlier_ids else "",
+            carried_id=row.id if row else f"{line_id}-n" if line_id in earlier_ids else "",
             change=carried.change,
             previous_text=carried.previous_text or "",
             answers=carried.answers,
@@ -140,10 +140,10 @@ def reviewed(result: ResultRecord, lines: Iterable[Line], sheets: tuple[str, ...
     return [*done.values(), *vanished]
 
 
-def _of_row(row: Row, own_id: str, sheet: str, change: str) -> Line:
+def _of_row(row: Row, line_id: str, sheet: str, change: str) -> Line:
     """With all by which a later review can tell whether it is what it was."""
     return Line(
-        id=own_id,
+        id=line_id,
         sheet=sheet,
         text=row.text,
         status="",
@@ -180,7 +180,7 @@ def line_of_fact(fact: Fact) -> Line:
     notes = _detail_notes(fact)
     notes += [f"was {fact.was}"] if fact.was else []
     notes += [fact.why] if fact.confidence is Confidence.UNCERTAIN else []
-    notes += [f"Look again: {own}" for own in amendment_notes(fact)]
+    notes += [f"Look again: {note}" for note in amendment_notes(fact)]
     flags = [*(fact.flags or ()), "amended" * bool(fact.amended_by)]
     field_name = fact.field if fact.field and fact.value is not None else None
     return Line(
@@ -242,10 +242,10 @@ def _of_placeholder(placeholder: Placeholder) -> Line:
 
 def _of_assessment(assessed: Assessment) -> Line:
     """A verdict rests on the passages that factmine gave, so they are its context."""
-    found = assessed.evidence[bool(assessed.is_picked) :]
-    answering = [own for own in found if own.role == "statement"]
+    passages = assessed.evidence[bool(assessed.is_picked) :]
+    answering = [item for item in passages if item.role == "statement"]
     is_silent = (assessed.overruled or assessed.verdict) is Verdict.NO_EVIDENCE
-    quoted = answering or ([] if is_silent else found[:1])
+    quoted = answering or ([] if is_silent else passages[:1])
     identity = "\0".join((assessed.column, assessed.label or "", assessed.requirement))
     return Line(
         id=sha256(identity.encode(errors="replace")).hexdigest()[:12],
@@ -256,7 +256,7 @@ def _of_assessment(assessed: Assessment) -> Line:
         topic=assessed.column,
         label=assessed.label or "",
         kind=", ".join(filter(None, (assessed.modality, assessed.confidence))),
-        context=" | ".join(" ".join(own.quote.split()) for own in quoted),
+        context=" | ".join(" ".join(item.quote.split()) for item in quoted),
         title=assessed.item or "",
         where=assessed.evidence[0].evidence_path if quoted or assessed.is_picked else "",
         why=assessed.why,

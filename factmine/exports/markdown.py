@@ -13,7 +13,7 @@ def write_markdown(result: ResultRecord) -> str:
     if result.draft:
         remarks = "".join(f"{_text(line)}\n\n" for line in remark_lines(result))
         return f"{result.draft.markdown.rstrip()}\n\n---\n\n{remarks}{closing}\n"
-    doubts = "".join(f"**{_text(own)}**\n\n" for own in doubt_lines(result.reconciliation or ()))
+    doubts = "".join(f"**{_text(line)}**\n\n" for line in doubt_lines(result.reconciliation or ()))
     return doubts + "".join(map(_table, tables_of(result))) + f"# Coverage\n\n{closing}\n"
 
 

@@ -24,8 +24,8 @@ def panes_of(line: Line, views: Views, pages: Pages) -> list[dict[str, Any]]:
         return [
             _pane([assessed.required_at], views, pages) | {"side": "Requirement"},
             *(
-                _pane(own, views, pages) | {"side": _OFFER_SIDES[own[0].role == "statement"]}
-                for own in places
+                _pane(place, views, pages) | {"side": _OFFER_SIDES[place[0].role == "statement"]}
+                for place in places
             ),
         ]
     if not isinstance(change := line.of, Change):
@@ -58,7 +58,7 @@ def _pane(
     change: str = "",
 ) -> dict[str, Any]:
     main, source = place[0], source_of(place[0])
-    changed = [region for own in contrasts for region in views.boxes.get(own, ())]
+    changed = [region for contrast in contrasts for region in views.boxes.get(contrast, ())]
     boxes: list[tuple[Region, str]] = [
         (region, "context" if item is not main else "around" if changed else "quote")
         for item in place
@@ -93,10 +93,10 @@ def _passage(place: list[Evidence], views: Views, contrasts: Sequence[Contrast])
     text, quote = before + main.quote + after, Span(len(before), len(before) + len(main.quote))
     changed = set()
     for contrast in contrasts:
-        own = contrast.evidence
-        start = quote.start if own == main else before.rfind(own.quote)
+        evidence = contrast.evidence
+        start = quote.start if evidence == main else before.rfind(evidence.quote)
         if start >= 0:
-            changed |= set(contrast.spans(text, Span(start, start + len(own.quote))))
+            changed |= set(contrast.spans(text, Span(start, start + len(evidence.quote))))
     parts = []
     for start, end in pairwise((0, quote.start, quote.end, len(text))):
         inside = (span for span in changed if start <= span.start and span.end <= end)

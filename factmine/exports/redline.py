@@ -49,9 +49,9 @@ def add_redline(package: Any, changes: Sequence[Change]) -> None:
 
 
 def _pieces(old: str, new: str) -> Iterator[tuple[str, str]]:
-    ours, theirs = _PIECE.findall(old), _PIECE.findall(new)
-    for kind, a, b, c, d in SequenceMatcher(" ".__eq__, ours, theirs).get_opcodes():
-        before, after = "".join(ours[a:b]), "".join(theirs[c:d])
+    olds, news = _PIECE.findall(old), _PIECE.findall(new)
+    for kind, a, b, c, d in SequenceMatcher(" ".__eq__, olds, news).get_opcodes():
+        before, after = "".join(olds[a:b]), "".join(news[c:d])
         parts = [("", after)] if kind == "equal" else [("w:del", before), ("w:ins", after)]
         yield from (part for part in parts if part[1])
 

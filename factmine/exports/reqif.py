@@ -69,12 +69,12 @@ def write_reqif(result: ResultRecord, context: Context) -> bytes:
 def _with_values(result: ResultRecord) -> list[_Valued]:
     lines = [*lines_of(result), *rejected_lines(result)]
     rows = [{_RENAMED.get(n, n): text for n, text in columns_of(line).items()} for line in lines]
-    ours = {*_RICH, *(name for row in rows for name in row)}
+    reserved = {*_RICH, *(name for row in rows for name in row)}
     spread = attribute_columns(
-        [line.attributes for line in lines], [*ours, *answer_columns(result)]
+        [line.attributes for line in lines], [*reserved, *answer_columns(result)]
     )
     return [
-        (line, row | attributes | answers_of(line, ours))
+        (line, row | attributes | answers_of(line, reserved))
         for line, row, attributes in zip(lines, rows, spread, strict=True)
     ]
 

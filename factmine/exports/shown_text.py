@@ -50,22 +50,22 @@ class ShownText:
 
     def around(self) -> dict[Evidence, tuple[str, str]]:
         """What stands before and after each quote."""
-        document, found, reached = self._document, {}, 0
+        document, contexts, reached = self._document, {}, 0
         for item in self._cited:
             citation = parse_evidence_path(item.evidence_path)
             for start in _starts_near(document.text, item.quote, reached):
                 quote = Span(start, start + len(item.quote))
                 if citation and any(map(citation.covers, document.locate(quote))):
-                    found[item], reached = self._context(quote), start
+                    contexts[item], reached = self._context(quote), start
                     break
-        return found
+        return contexts
 
     def _is_cited(self, block: Block) -> bool:
         text, places = self._document[block.span], self._document.locate(block.span)
         return any(
             item.quote in text
-            and (own := parse_evidence_path(item.evidence_path)) is not None
-            and any(map(own.covers, places))
+            and (citation := parse_evidence_path(item.evidence_path)) is not None
+            and any(map(citation.covers, places))
             for item in self._cited
             if item.role in ("statement", "context") and item.quote
         )

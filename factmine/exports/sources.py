@@ -118,7 +118,7 @@ class _ShownUnits:
         """A file with no pages shows the words around its evidence."""
         if number in self._cited or (unit in _LEAVES and not self.is_whole):
             return number in self._cited
-        at = bisect_right(self._examined, number, key=lambda own: own[0])
+        at = bisect_right(self._examined, number, key=lambda span: span[0])
         return bool(at) and number <= self._examined[at - 1][1]
 
 
@@ -145,7 +145,7 @@ def open_documents(
     """Each cited file that is as it was mined, by its name."""
     for run, unchanged in _reopened(evidence, settings):
         documents = [source for source in unchanged if not is_bulk(source.path)]
-        yield from ((own.source, own.document) for own in convert_each(run, documents))
+        yield from ((file.source, file.document) for file in convert_each(run, documents))
 
 
 def highlighted_copies(
@@ -161,9 +161,11 @@ def highlighted_copies(
         boxes = exact_boxes(run, unchanged, {})
         for source, items in unchanged.items():
             marks: list[tuple[int, list[Box], str]] = [
-                (page, [region.box for region in own], notes[item])
+                (page, [region.box for region in regions], notes[item])
                 for item in items
-                for page, own in groupby(boxes.get(item, item.regions), lambda region: region.page)
+                for page, regions in groupby(
+                    boxes.get(item, item.regions), lambda region: region.page
+                )
             ]
             copy = run.workers.run(
                 highlighted, run.converter.fetcher.local(source), settings.read_options(), marks

@@ -175,11 +175,11 @@ def coverage_lines(coverage: Coverage, most_gaps: int | None = None) -> list[str
 
 
 def pairing_lines(result: ResultRecord) -> list[str]:
-    told = {
+    templates = {
         "renamed": "Renamed: {old} is now {new}.",
         "unrelated": "Unrelated: {old} and {new} have next to nothing in common.",
         "added": "Only in the new set: {new}.",
         "removed": "Only in the old set: {old}.",
     }
-    pairs = (pair for pair in result.documents or () if pair.status in told)
-    return [told[pair.status].format(old=pair.old, new=pair.new) for pair in pairs]
+    pairs = (pair for pair in result.documents or () if pair.status in templates)
+    return [templates[pair.status].format(old=pair.old, new=pair.new) for pair in pairs]

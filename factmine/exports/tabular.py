@@ -72,7 +72,7 @@ def answer_columns(result: ResultRecord) -> list[str]:
         *review.vanished,
         *(review.rejected or ()),
     )
-    names = (name for own in answered for name in own.answers)
+    names = (name for entry in answered for name in entry.answers)
     return list(dict.fromkeys((*standing, *review.columns, *names)))
 
 
@@ -81,11 +81,11 @@ def tables_of(result: ResultRecord) -> list[TextTable]:
     lines, tables = [*lines_of(result), *rejected_lines(result)], []
     if result.brief:
         entries = enumerate(result.brief, 1)
-        told: list[tuple[str, ...]] = [
+        summaries: list[tuple[str, ...]] = [
             (str(n), entry.summary, f"{len(entry.changes):,}") for n, entry in entries
         ]
         tables.append(
-            TextTable(f"Brief: {change_counts(result)}", ("No.", "Summary", "Changes"), told)
+            TextTable(f"Brief: {change_counts(result)}", ("No.", "Summary", "Changes"), summaries)
         )
     if matrix := verdict_matrix(result):
         verdicts = [
@@ -105,8 +105,8 @@ def tables_of(result: ResultRecord) -> list[TextTable]:
         tables.append(_table("Table", cells))
     titles = {"facts": title_of(result), "placeholders": "Placeholders", REJECTED: "Rejected"}
     for sheet, title in titles.items():
-        if own := [_on_a_page(line) for line in lines if line.sheet == sheet]:
-            tables.append(_table(title, own))
+        if sheet_rows := [_on_a_page(line) for line in lines if line.sheet == sheet]:
+            tables.append(_table(title, sheet_rows))
     return tables
 
 
@@ -118,8 +118,8 @@ def title_of(result: ResultRecord) -> str:
 
 def _on_a_page(line: Line) -> dict[str, str]:
     """A page has no room for a column for each attribute."""
-    ours = columns_of(line) | {"Attributes": ";\n".join(listed(line.attributes))}
-    return ours | answers_of(line, ours)
+    columns = columns_of(line) | {"Attributes": ";\n".join(listed(line.attributes))}
+    return columns | answers_of(line, columns)
 
 
 def _table(title: str, rows: list[dict[str, str]]) -> TextTable:

@@ -78,14 +78,14 @@ def write_table(result: ResultRecord | Passages | Size, screen: Screen | None = 
         body, counts = _result(result, screen), result.reconciliation or ()
     else:
         body = _passages(result, screen) if isinstance(result, Passages) else _size(result, screen)
-    doubts = (part for own in doubt_lines(counts) for part in screen.wrapped(own, 0, "red"))
+    doubts = (part for line in doubt_lines(counts) for part in screen.wrapped(line, 0, "red"))
     return "\n".join([*doubts, *body, write_coverage(result.coverage, counts, screen)])
 
 
 def write_coverage(coverage: Coverage, counts: Sequence[Reconciliation], screen: Screen) -> str:
     tone = "yellow" if any(count.not_found for count in counts) else ""
     summary = [
-        part for own in id_lines(counts, briefly=True) for part in screen.wrapped(own, 0, tone)
+        part for line in id_lines(counts, briefly=True) for part in screen.wrapped(line, 0, tone)
     ]
     tone = "green" if coverage.is_all_read else "yellow" if coverage.complete else "red"
     summary += screen.wrapped(coverage_summary(coverage), 0, tone)
@@ -192,11 +192,11 @@ def _line(line: Line, screen: Screen, indent: int) -> Iterator[str]:
         yield from screen.wrapped(detail[:_LONGEST_ATTRIBUTE] + cut, indent, "dim")
     tags = [(line.status.replace("_", " "), _TONES.get(line.status, "red")), (line.kind, "dim")]
     tags += [(line.change, "yellow")] if line.change in ("changed", "new") else []
-    told = " " * indent + "  ".join(screen.styled(text, style) for text, style in tags if text)
+    tag_line = " " * indent + "  ".join(screen.styled(text, style) for text, style in tags if text)
     if indent + sum(len(text) + 2 for text, _ in tags) + len(line.where) <= screen.width:
-        yield f"{told}  {screen.styled(line.where, 'cyan')}".rstrip()
+        yield f"{tag_line}  {screen.styled(line.where, 'cyan')}".rstrip()
     else:
-        yield told
+        yield tag_line
         yield from screen.wrapped(line.where, indent, "cyan")
     yield from screen.wrapped(line.note, indent, "dim") if line.note else ()
 

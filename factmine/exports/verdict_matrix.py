@@ -28,27 +28,28 @@ class VerdictMatrix:
     def totals(self) -> list[Counter[Verdict]]:
         """Of the mandatory rows, for each column."""
         columns = map(self.column, range(len(self.names)))
-        return [Counter(own.verdict for own in column if own.is_mandatory) for column in columns]
+        return [Counter(cell.verdict for cell in column if cell.is_mandatory) for column in columns]
 
     @property
     def total_lines(self) -> list[str]:
         return [
             f"{name}, of {counts.total():,} mandatory: "
-            + ", ".join(f"{counts[own]:,} {spoken(own)}" for own in Verdict)
+            + ", ".join(f"{counts[verdict]:,} {spoken(verdict)}" for verdict in Verdict)
             + "."
             for name, counts in zip(self.names, self.totals, strict=True)
         ]
 
 
 def verdict_matrix(result: ResultRecord) -> VerdictMatrix | None:
-    if not (every := result.assessments):
+    if not (cells := result.assessments):
         return None
-    width = len({own.column for own in every})
-    short = short_names(own.offer for own in every[:width])
+    width = len({cell.column for cell in cells})
+    short = short_names(cell.offer for cell in cells[:width])
     names = [
-        " · ".join(filter(None, (short[own.offer] or own.offer, own.item))) for own in every[:width]
+        " · ".join(filter(None, (short[cell.offer] or cell.offer, cell.item)))
+        for cell in cells[:width]
     ]
-    return VerdictMatrix(names, [every[at : at + width] for at in range(0, len(every), width)])
+    return VerdictMatrix(names, [cells[at : at + width] for at in range(0, len(cells), width)])
 
 
 def spoken(verdict: Verdict) -> str:

@@ -102,8 +102,8 @@ def answers_by_cell(result: ResultRecord) -> dict[tuple[str, str, str] | None, d
                     if is_shared and line.value
                     else as_text(value)
                 )
-                own = answers.setdefault(cell, {})
-                own[name] = f"{own[name]}; {text}" if name in own else text
+                given = answers.setdefault(cell, {})
+                given[name] = f"{given[name]}; {text}" if name in given else text
     return answers
 
 

@@ -133,12 +133,12 @@ class _Book:
         sheet.set_row(len(rows) - 1, None, None, {"hidden": True})
         _set_up_page(sheet, COVERAGE_WIDTHS)
 
-    def add_own(self, sheets: dict[str, Grid], hidden: Container[str]) -> None:
-        ours = [sheet.name for sheet in self._book.worksheets()]
+    def add_user_sheets(self, sheets: dict[str, Grid], hidden: Container[str]) -> None:
+        generated = [sheet.name for sheet in self._book.worksheets()]
         for name, grid in sheets.items():
             taken = [sheet.name for sheet in self._book.worksheets()]
             sheet = self._book.add_worksheet(unused_title(name, taken, "Old"))
-            self._write_grid(sheet, grid, {*sheets, sheet.name}.difference(ours))
+            self._write_grid(sheet, grid, {*sheets, sheet.name}.difference(generated))
             if name in hidden:
                 sheet.hide()
 

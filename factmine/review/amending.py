@@ -49,8 +49,10 @@ class _AdmitAmendments:
 
     def examine(self, file: Examination) -> tuple[Findings, ...]:
         outcomes = (
-            admit_selected(file, own) if isinstance(own, SelectedCell) else file.gate.admit(own)
-            for own in self.proposals
+            admit_selected(file, proposal)
+            if isinstance(proposal, SelectedCell)
+            else file.gate.admit(proposal)
+            for proposal in self.proposals
         )
         return tuple(Findings.of([outcome]) for outcome in outcomes)
 
@@ -60,18 +62,20 @@ class _LabelsTaught:
     lessons: tuple[ReviewerChange, ...]
 
     def examine(self, file: Examination) -> list[tuple[str, str]]:
-        labels = ((own.field or "", label_taught(file, _selected(own))) for own in self.lessons)
+        labels = (
+            (lesson.field or "", label_taught(file, _selected(lesson))) for lesson in self.lessons
+        )
         return [(field, label) for field, label in labels if label]
 
 
 def labels_taught(earlier: Earlier, settings: Settings) -> list[tuple[str, str]]:
     """For each corrected cell whose file is here: its field, and the label of its value."""
     lessons: defaultdict[str, list[ReviewerChange]] = defaultdict(list)
-    for own in earlier.amendments:
-        if own.field and not own.is_disputed and is_present(own.source, settings.root):
-            lessons[own.source].append(own)
-    jobs = {name: _LabelsTaught(tuple(own)) for name, own in lessons.items()}
-    return [pair for found in _examined(jobs, settings) for pair in found]
+    for change in earlier.amendments:
+        if change.field and not change.is_disputed and is_present(change.source, settings.root):
+            lessons[change.source].append(change)
+    jobs = {name: _LabelsTaught(tuple(changes)) for name, changes in lessons.items()}
+    return [pair for pairs in _examined(jobs, settings) for pair in pairs]
 
 
 def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier]:
@@ -142,27 +146,27 @@ def _without_cell(result: R, fact: Fact) -> R:
             return [filled(part) for part in value]
         return fact if _cell_of(value) == _cell_of(fact) else value
 
-    kept = tuple(own for own in result.placeholders if _cell_of(own) != _cell_of(fact))
+    kept = tuple(other for other in result.placeholders if _cell_of(other) != _cell_of(fact))
     nested = result.nested and tuple(
         row.model_copy(update={"data": filled(row.data)}) for row in result.nested
     )
     return result.model_copy(update={"placeholders": kept, "nested": nested})
 
 
-def _selected(own: ReviewerChange) -> SelectedWords:
-    return SelectedWords(own.quote, own.before, own.after, own.start)
+def _selected(change: ReviewerChange) -> SelectedWords:
+    return SelectedWords(change.quote, change.before, change.after, change.start)
 
 
 def _without_withdrawn(result: R, earlier: Earlier) -> R:
     """A result that was exported with an addition has it, whatever has been decided since."""
     logged = {entry.fact for entry in earlier.log or () if entry.kind == "add"}
-    withdrawn = logged - {own.fact for own in earlier.amendments}
+    withdrawn = logged - {change.fact for change in earlier.amendments}
     facts = tuple(fact for fact in result.facts if fact.id not in withdrawn)
     return result.model_copy(update={"facts": facts})
 
 
 def _notices(refused: list[Placeholder]) -> Iterator[str]:
-    away = [own.source or "" for own in refused if own.why == _AWAY]
+    away = [placeholder.source or "" for placeholder in refused if placeholder.why == _AWAY]
     if away:
         yield (
             f"Not applied: {len(away):,} of the additions and corrections, for want of"
@@ -225,55 +229,61 @@ def _source_now(source: str, names: list[str], reviewed: set[str]) -> str | None
     return closest[0] if most and len(closest) == 1 else None
 
 
-def _replaced(own: ReviewerChange, facts: list[Fact]) -> Fact | None:
+def _replaced(change: ReviewerChange, facts: list[Fact]) -> Fact | None:
     """The fact that it corrects, or that it gave in an earlier export."""
-    same = [f for f in facts if own.of and (f.claim, f.label or "") == (own.of.text, own.of.label)]
-    if own.example and not same:  # The reading has learnt it.
-        words = one_line(own.example).rstrip(".")
-        same = [f for f in facts if f.label == own.label and one_line(f.quote).rstrip(".") == words]
-    marked = (fact for fact in facts if REVIEWER_MARKS[own.kind] in (fact.details or {}))
-    by_id = next((fact for fact in (*same, *marked) if fact.id == own.fact), None)
+    same = [
+        f
+        for f in facts
+        if change.of and (f.claim, f.label or "") == (change.of.text, change.of.label)
+    ]
+    if change.example and not same:  # The reading has learnt it.
+        words = one_line(change.example).rstrip(".")
+        same = [
+            f for f in facts if f.label == change.label and one_line(f.quote).rstrip(".") == words
+        ]
+    marked = (fact for fact in facts if REVIEWER_MARKS[change.kind] in (fact.details or {}))
+    by_id = next((fact for fact in (*same, *marked) if fact.id == change.fact), None)
     return by_id or (same[0] if len(same) == 1 else None)
 
 
-def _question(own: ReviewerChange) -> str:
-    words = one_line(own.quote or (own.of.text if own.of else ""))
-    given = ", ".join(filter(None, (own.label, own.modality)))
-    deed = "added" if own.kind == "add" else "corrected"
-    told = f"{own.who or 'a reviewer'} {deed}" + (f" as {given}" if given else "")
-    return f"Does this still hold, which {told}: “{words}”?"
+def _question(change: ReviewerChange) -> str:
+    words = one_line(change.quote or (change.of.text if change.of else ""))
+    given = ", ".join(filter(None, (change.label, change.modality)))
+    deed = "added" if change.kind == "add" else "corrected"
+    what = f"{change.who or 'a reviewer'} {deed}" + (f" as {given}" if given else "")
+    return f"Does this still hold, which {what}: “{words}”?"
 
 
 def _admitted(
     requests: dict[str, list[_Request]], settings: Settings
 ) -> Iterator[tuple[_Request, Findings]]:
     jobs = {
-        name: _AdmitAmendments(tuple(r.proposal for r in own)) for name, own in requests.items()
+        name: _AdmitAmendments(tuple(r.proposal for r in asked)) for name, asked in requests.items()
     }
-    for own, found in zip(requests.values(), _examined(jobs, settings), strict=True):
-        yield from zip(own, found, strict=True)
+    for asked, findings in zip(requests.values(), _examined(jobs, settings), strict=True):
+        yield from zip(asked, findings, strict=True)
 
 
 def _examined(jobs: Mapping[str, Job[T]], settings: Settings) -> list[T]:
     if not jobs:
         return []
     with Run(list(jobs), replace(settings, exclude=()), apart=True, alone=True) as run:
-        by_source = {own[0]: job for job, own in zip(jobs.values(), run.sets, strict=True)}
+        by_source = {sources[0]: job for job, sources in zip(jobs.values(), run.sets, strict=True)}
         return list(examine_each(run, by_source, cached=False))
 
 
 def _marked(fact: Fact, request: _Request) -> Fact:
-    own, replaced = request.amendment, request.replaced
+    change, replaced = request.amendment, request.replaced
     details = {
         **((replaced and replaced.details) or {}),
-        REVIEWER_MARKS[own.kind]: own.who or "a reviewer",
+        REVIEWER_MARKS[change.kind]: change.who or "a reviewer",
     }
-    others = replaced.evidence[1:] if replaced and not own.quote else ()
+    others = replaced.evidence[1:] if replaced and not change.quote else ()
     repeats = dropwhile(lambda item: item.role != "statement", others)
     fact = noted(
         fact, details=details, evidence=tuple(e for e in repeats if e not in fact.evidence)
     )
-    return under_id(fact, replaced.id if replaced else own.fact)
+    return under_id(fact, replaced.id if replaced else change.fact)
 
 
 def _is_repeat(fact: Fact, other: Fact) -> bool:
@@ -284,9 +294,9 @@ def _is_repeat(fact: Fact, other: Fact) -> bool:
 
 def _position(fact: Fact, facts: list[Fact]) -> int:
     """In the order of its file."""
-    own = [n for n, other in enumerate(facts) if other.source == fact.source]
-    later = (n for n in own if place_of(facts[n]) > place_of(fact))
-    return next(later, own[-1] + 1 if own else len(facts))
+    in_file = [n for n, other in enumerate(facts) if other.source == fact.source]
+    later = (n for n in in_file if place_of(facts[n]) > place_of(fact))
+    return next(later, in_file[-1] + 1 if in_file else len(facts))
 
 
 def _as_left(row: Row, fact: Fact) -> Row:

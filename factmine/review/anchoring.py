@@ -19,12 +19,12 @@ _NEARLY_SAME = 0.8
 def as_written(rows: Sequence[Row], lines: Sequence[Line]) -> list[Row]:
     """Where a cell was edited or its column deleted, the seal tells which line's value it had."""
     known = {
-        field: {value_mark(own): own for own in {getattr(line, field) for line in lines}}
+        field: {value_mark(value): value for value in {getattr(line, field) for line in lines}}
         for field in _SEALED_FIELDS
     }
     # Among very many texts two may have one mark.
     marked = [(line, value_mark(as_in_cell(line.text))) for line in lines]
-    texts = {(own, mark): line.text for line, mark in marked for own in (line.label, line.id)}
+    texts = {(key, mark): line.text for line, mark in marked for key in (line.label, line.id)}
 
     def restored(row: Row) -> Row:
         was: dict[str, str] = {}

@@ -14,12 +14,12 @@ def by_topic(rows: list[Row], lines: list[Line]) -> Iterator[tuple[list[Row], li
     news: defaultdict[str, list[Line]] = defaultdict(list)
     for line in lines:
         news[topic_mark(line.topic)].append(line)
-    by_id = {line.id: mark for mark, own in news.items() for line in own}
+    by_id = {line.id: mark for mark, group in news.items() for line in group}
     only = next(iter(news)) if len(news) == 1 else None
     olds: defaultdict[str | None, list[Row]] = defaultdict(list)
     for row in rows:
         kept = row.topic and topic_mark(row.topic)
         olds[kept or by_id.get(row.id, only)].append(row)
-    yield from ((olds[mark], own) for mark, own in news.items() if mark in olds)
+    yield from ((olds[mark], group) for mark, group in news.items() if mark in olds)
     if None in olds:
         yield olds[None], lines

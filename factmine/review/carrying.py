@@ -92,14 +92,14 @@ def _placed(
     rows: list[Row], lines: list[Line], files: FilePairs, language: Language, settings: Settings
 ) -> tuple[RowsOf, dict[str, Carried]]:
     paired = _paired_files(rows, lines, files)
-    anchors = [pair for _, _, own in paired for pair in own]
+    anchors = [pair for _, _, certain in paired for pair in certain]
     recut = Recut(paired, language, settings)
     rows_of = recut.placed()
     for sheet in dict.fromkeys(line.sheet for line in lines):
         olds = [row for row in rows if row.sheet == sheet and not recut.is_settled(row)]
         news = [line for line in lines if line.sheet == sheet and line.id not in rows_of]
         pairs = _aligned(olds, news, files, anchors, language)
-        rows_of |= {own: [row] for own, row in pairs.items()}
+        rows_of |= {line_id: [row] for line_id, row in pairs.items()}
     recut.add_pieces(rows_of)
     judged = recut.judged(rows_of)
     return rows_of, {
@@ -119,7 +119,7 @@ def _of_one_offer(
         news = [line for line in lines if (line.sheet, line.source, line.title) == source]
         pairs |= _aligned(olds, news, FilePairs(olds, news), [], language)
     judged = {n.id: carried_from(pairs[n.id], n, language) for n in lines if n.id in pairs}
-    return {own: [row] for own, row in pairs.items()}, judged
+    return {line_id: [row] for line_id, row in pairs.items()}, judged
 
 
 def _with_table_rows(result: R, earlier: Earlier) -> R:
@@ -162,19 +162,21 @@ def _aligned(
     old_files, new_files = by_source(rows), by_source(lines)
     olds = {_segment(row): row for row in rows}
     news = {_segment(line): line for line in lines}
-    segments = {id(entry): own for side in (olds, news) for own, entry in side.items()}
+    segments = {id(entry): segment for side in (olds, news) for segment, entry in side.items()}
     old, new = (
-        in_one_set([tuple(segments[id(entry)] for entry in own) for own in side.values()])
+        in_one_set([tuple(segments[id(entry)] for entry in entries) for entries in side.values()])
         for side in (old_files, new_files)
     )
     positions = {source: position for position, source in enumerate(new_files)}
     # Rows and lines that name no file are paired with each other.
     counterparts = (files.new_of.get(source, source) for source in old_files)
-    paired = {at: positions[own] for at, own in enumerate(counterparts) if own in positions}
+    paired = {
+        at: positions[source] for at, source in enumerate(counterparts) if source in positions
+    }
     known = [(segments[id(row)], segments[id(n)]) for row, n in anchors if id(row) in segments]
     pairs = Alignment(old, new, paired, language, one_to_one=True, known=known).forward
-    found = ((olds[ours], news[theirs]) for ours, theirs in pairs.items())
-    return {line.id: row for row, line in found if files.allows(row.source, line.source)}
+    matches = ((olds[before], news[after]) for before, after in pairs.items())
+    return {line.id: row for row, line in matches if files.allows(row.source, line.source)}
 
 
 def _segment(entry: Row | Line) -> Segment:
@@ -186,19 +188,21 @@ def _segment(entry: Row | Line) -> Segment:
 
 def _by_item(rows: list[Row], lines: list[Line], files: FilePairs) -> dict[str, Row]:
     """The rows of a fact table all look alike, so only their names or equal values pair them."""
-    found: dict[str, Row] = {}
+    row_of: dict[str, Row] = {}
     for key in _ITEM_KEYS:
-        taken = {id(row) for row in found.values()}
+        taken = {id(row) for row in row_of.values()}
         waiting = defaultdict(list)
         for row in (row for row in rows if id(row) not in taken):
             source = files.namesakes.get(row.source, row.source)
             waiting[key(row.model_copy(update={"source": source}))].append(row)
-        for line in (line for line in lines if line.id not in found):
-            own = waiting[key(line)]
-            allowed = (at for at, row in enumerate(own) if files.allows(row.source, line.source))
+        for line in (line for line in lines if line.id not in row_of):
+            candidates = waiting[key(line)]
+            allowed = (
+                at for at, row in enumerate(candidates) if files.allows(row.source, line.source)
+            )
             if (at := next(allowed, None)) is not None:
-                found[line.id] = own.pop(at)
-    return found
+                row_of[line.id] = candidates.pop(at)
+    return row_of
 
 
 def _file(entry: Line | Row) -> str:

@@ -38,15 +38,17 @@ def admit_selected(file: Examination, cell: SelectedCell) -> Fact | Placeholder:
             question=cell.question, reason=Reason.UNSUPPORTED, source=file.source, why=why
         )
     figures, query = Figures(file.document, file.gate.values), Query(cell.field)
-    found = [
-        replace(own, condition=own.condition or condition_of(stated, file.document) or None)
+    proposals = [
+        replace(
+            proposal, condition=proposal.condition or condition_of(stated, file.document) or None
+        )
         for stated in _stated_at(file, span, cell.field, cell.item)
-        for own in (*figures.of(stated, query, query.which), *figures.readings(stated, query))
-        if own.value.overlaps(span) or not own.holder.contains(span)
-        if any(map(span.overlaps, (own.holder, *own.labels[:1])))
+        for proposal in (*figures.of(stated, query, query.which), *figures.readings(stated, query))
+        if proposal.value.overlaps(span) or not proposal.holder.contains(span)
+        if any(map(span.overlaps, (proposal.holder, *proposal.labels[:1])))
     ]
     end = query.which if query.which != "typ" else None
-    place = next(iter(found), ValueProposal(span, span, Basis.REVIEWER, end=end))
+    place = next(iter(proposals), ValueProposal(span, span, Basis.REVIEWER, end=end))
     if not cell.field.is_typed and place.holder.contains(span):
         place = replace(place, value=span)
     outcome = file.gate.admit(
@@ -59,8 +61,10 @@ def admit_selected(file: Examination, cell: SelectedCell) -> Fact | Placeholder:
 def label_taught(file: Examination, words: SelectedWords) -> str | None:
     span = find_selection(words, file.document.text)
     stated = _stated_at(file, span, Field(name="any"), None) if span else []
-    names = (" ".join(name.words) for own in stated[:1] for name in own.name.names)
-    return next(names, next((symbol for own in stated[:1] for symbol in own.name.symbols), None))
+    names = (" ".join(name.words) for value in stated[:1] for name in value.name.names)
+    return next(
+        names, next((symbol for value in stated[:1] for symbol in value.name.symbols), None)
+    )
 
 
 def _stated_at(file: Examination, span: Span, field: Field, item: str | None) -> list[StatedValue]:
@@ -71,13 +75,15 @@ def _stated_at(file: Examination, span: Span, field: Field, item: str | None) ->
         return any(map(span.overlaps, (*stated.values.values(), *stated.labels[-1:])))
 
     def rank(stated: StatedValue) -> tuple[bool, bool, bool]:
-        heading = " ".join(file.document[own] for own in stated.heading)
+        heading = " ".join(file.document[part] for part in stated.heading)
         is_held = any(map(span.overlaps, stated.values.values()))
         return stated.is_across, not is_held, bool(item) and heading != item
 
-    if found := sorted(filter(is_touched, sheet.values), key=rank):
-        return found
+    if touched := sorted(filter(is_touched, sheet.values), key=rank):
+        return touched
     forms = FormValues(sheet.fragments, file.gate.values, ())
-    near = (own for own in forms.labels if span.start - _LABEL_REACH <= own.span.start < span.end)
-    labels = sorted(near, key=lambda own: (not forms.is_plain(own), -own.span.start))
-    return [own for label in labels for own in forms.by(label, field) if is_touched(own)]
+    near = (
+        label for label in forms.labels if span.start - _LABEL_REACH <= label.span.start < span.end
+    )
+    labels = sorted(near, key=lambda label: (not forms.is_plain(label), -label.span.start))
+    return [stated for label in labels for stated in forms.by(label, field) if is_touched(stated)]

@@ -40,8 +40,8 @@ def carried_whole(
     row = _as_one(sorted(rows, key=lambda row: _end_in(line, row))) if rows[1:] else rows[0]
     is_same = row.text == as_in_cell(line.text) or is_same_text(row.text, line.text, language)
     if is_amended:
-        told = carried_from(row, line, language).previous_text
-        return Carried(change="changed", earlier=row, previous_text=told or row.text)
+        previous = carried_from(row, line, language).previous_text
+        return Carried(change="changed", earlier=row, previous_text=previous or row.text)
     if is_same:
         return Carried(change="unchanged", earlier=row)
     return Carried(change="unchanged", earlier=row, previous_text=row.text, doubt=_CUT_OTHERWISE)
@@ -72,8 +72,8 @@ def with_doubts(carried: Carried, line: Line) -> Carried:
 
 def _end_in(line: Line, row: Row) -> int:
     """Its start would not do, since the items of a list begin alike."""
-    found = partial_ratio_alignment(row.text[-_ENDING:], line.text)
-    return found.dest_end if found else 0
+    match = partial_ratio_alignment(row.text[-_ENDING:], line.text)
+    return match.dest_end if match else 0
 
 
 def _as_one(rows: Sequence[Row]) -> Row:
@@ -98,8 +98,8 @@ def _changed_fields(row: Row, line: Line, language: Language) -> list[str]:
     if row.attributes is None:
         return []
     olds, news = (
-        {name.casefold(): (name, text) for name, text in distinctly_named(own).items()}
-        for own in (row.attributes, line.attributes)
+        {name.casefold(): (name, text) for name, text in distinctly_named(attributes).items()}
+        for attributes in (row.attributes, line.attributes)
     )
     fields = [("Title", row.title or "", line.title)] + [
         (name, olds.get(key, ("", ""))[1], news.get(key, ("", ""))[1])
@@ -114,4 +114,6 @@ def _changed_fields(row: Row, line: Line, language: Language) -> list[str]:
 
 def _is_sealed(row: Row, name: str, text: str) -> bool:
     """The cell was written so, though someone may have edited it or deleted its column."""
-    return any(cell_mark(own, as_in_cell(text)) in row.seal for own in (name, name + FROM_DOCUMENT))
+    return any(
+        cell_mark(column, as_in_cell(text)) in row.seal for column in (name, name + FROM_DOCUMENT)
+    )

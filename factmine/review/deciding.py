@@ -102,7 +102,7 @@ def _without(result: R, gone: set[FactKey], dropped: set[int]) -> R:
 def _without_twins(fact: Fact, ids: set[str]) -> Fact:
     if ids.isdisjoint(fact.twins):
         return fact
-    return fact.model_copy(update={"twins": tuple(own for own in fact.twins if own not in ids)})
+    return fact.model_copy(update={"twins": tuple(twin for twin in fact.twins if twin not in ids)})
 
 
 def _holes(
@@ -138,14 +138,16 @@ def _recounted(
     """An id is listed while any of its items is. A reviewer's addition was never counted."""
 
     def ids_of(facts: tuple[Fact, ...] | list[Fact]) -> dict[str, None]:
-        own = (f for f in facts if f.source == count.source and "added_by" not in (f.details or {}))
+        listed = (
+            f for f in facts if f.source == count.source and "added_by" not in (f.details or {})
+        )
 
-        return {_ITEM_MARKS.sub("", f.label): None for f in own if f.label and not _is_clause(f)}
+        return {_ITEM_MARKS.sub("", f.label): None for f in listed if f.label and not _is_clause(f)}
 
     if not ids_of(rejected):
         return count
     listed = ids_of(kept)
-    ids = [own for own in ids_of(rejected) if own not in listed][: count.listed]
+    ids = [label for label in ids_of(rejected) if label not in listed][: count.listed]
     all_rejected = (*(count.rejected or ()), *ids) or None
     return count.model_copy(update={"listed": count.listed - len(ids), "rejected": all_rejected})
 

@@ -26,9 +26,11 @@ class FilePairs:
         olds = by_source(row for row in rows if row.source and not row.is_vanished)
         news = by_source(line for line in lines if line.source)
         counts = (Counter(map(_name, side)) for side in (olds, news))
-        shared = {name for own in counts for name, count in own.items() if count > 1}
-        self._olds = {s: {row.text for row in own} for s, own in olds.items() if _name(s) in shared}
-        self._news = {s: {n.text for n in own} for s, own in news.items() if _name(s) in shared}
+        shared = {name for uses in counts for name, count in uses.items() if count > 1}
+        self._olds = {
+            s: {row.text for row in group} for s, group in olds.items() if _name(s) in shared
+        }
+        self._news = {s: {n.text for n in group} for s, group in news.items() if _name(s) in shared}
         self.namesakes: dict[str, str] = {}
         self._pair_by_folder()
         self._pair_by_own_wording()
@@ -47,9 +49,9 @@ class FilePairs:
         sides = self._olds, self._news
         parts = {source: PurePosixPath(source).parts for side in sides for source in side}
         for depth in range(max(map(len, parts.values()), default=0), 1, -1):
-            ends = {source: own[-depth:] for source, own in parts.items()}
+            ends = {source: path[-depth:] for source, path in parts.items()}
             self._pair(ends.__getitem__, ends.__getitem__)
-        olds, news = map(_own_folders, sides)
+        olds, news = map(_distinct_folders, sides)
         self._pair(lambda s: (olds[s], _name(s)), lambda s: (news[s], _name(s)))
         self._pair(olds.__getitem__, news.__getitem__)
 
@@ -82,22 +84,22 @@ def sole_pairs(
     olds: Sequence[tuple[Hashable, A]], news: Sequence[tuple[Hashable, B]]
 ) -> Iterator[tuple[A, B]]:
     """Those that are the only ones on both sides with their key."""
-    ours, theirs = Counter(key for key, _ in olds), Counter(key for key, _ in news)
-    found = dict(news)
-    return ((old, found[key]) for key, old in olds if ours[key] == 1 == theirs[key])
+    old_uses, new_uses = Counter(key for key, _ in olds), Counter(key for key, _ in news)
+    new_by_key = dict(news)
+    return ((old, new_by_key[key]) for key, old in olds if old_uses[key] == 1 == new_uses[key])
 
 
-def _own_folders(sources: Iterable[str]) -> dict[str, tuple[str, ...]]:
+def _distinct_folders(sources: Iterable[str]) -> dict[str, tuple[str, ...]]:
     """Without the folders that all of them are in, such as that of their revision."""
     folders = {source: PurePosixPath(source).parent.parts for source in sources}
-    counts = Counter(name for own in folders.values() for name in set(own))
-    return {s: tuple(n for n in own if counts[n] < len(folders)) for s, own in folders.items()}
+    counts = Counter(name for path in folders.values() for name in set(path))
+    return {s: tuple(n for n in path if counts[n] < len(folders)) for s, path in folders.items()}
 
 
 def _as_files(files: dict[str, list[E]]) -> list[tuple[str, list[Segment]]]:
     return [
-        (_name(source), [Segment(entry.text, Wording(entry.text)) for entry in own])
-        for source, own in files.items()
+        (_name(source), [Segment(entry.text, Wording(entry.text)) for entry in entries])
+        for source, entries in files.items()
     ]
 
 

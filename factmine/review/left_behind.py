@@ -46,10 +46,10 @@ _PARSER = etree.XMLParser(resolve_entities=False, recover=True)
 def left_behind(content: bytes, sheets: list[StoredSheet]) -> list[str]:
     """Each with its text, if it has any, so that at least the words go on."""
     with ZipFile(io.BytesIO(content)) as package:
-        found = [_kind_of(name) for name in package.namelist() if not _CARRIED.fullmatch(name)]
+        lost = [_kind_of(name) for name in package.namelist() if not _CARRIED.fullmatch(name)]
         for sheet in sheets:
-            found += (f"{what}, on the sheet “{sheet.title}”" for what in _on(sheet, package))
-    return list(dict.fromkeys(found))
+            lost += (f"{what}, on the sheet “{sheet.title}”" for what in _on(sheet, package))
+    return list(dict.fromkeys(lost))
 
 
 def _kind_of(part: str) -> str:

@@ -30,8 +30,8 @@ def under_new_offers(rows: list[Row], lines: list[Line]) -> list[Row]:
     news = by_source(line for line in lines if line.sheet == "facts")
     new_of = {source: source for source in olds if source in news}
     for same in (_by_name, _by_quotes):
-        left = {source: own for source, own in olds.items() if source not in new_of}
-        free = {source: own for source, own in news.items() if source not in new_of.values()}
+        left = {source: group for source, group in olds.items() if source not in new_of}
+        free = {source: group for source, group in news.items() if source not in new_of.values()}
         new_of |= same(left, free)
     return [
         row.model_copy(update={"source": new, "topic": " · ".join(filter(None, (new, row.title)))})
@@ -53,29 +53,33 @@ def _by_quotes(olds: dict[str, list[Row]], news: dict[str, list[Line]]) -> dict[
 
 
 def _shared(rows: list[Row], lines: list[Line]) -> float:
-    ours, theirs = ({own.context for own in side if own.context} for side in (rows, lines))
-    return len(ours & theirs) / max(len(ours), 1)
+    earlier, current = (
+        {entry.context for entry in side if entry.context} for side in (rows, lines)
+    )
+    return len(earlier & current) / max(len(earlier), 1)
 
 
 def with_verdicts(result: R) -> R:
     """Each that a reviewer set, in place of factmine's. To reject a verdict is to leave it open."""
     lines = (line for line in lines_of(result) if isinstance(line.of, Assessment))
     assessments = []
-    for line, own in zip(lines, map(as_found, result.assessments or ()), strict=True):
+    for line, assessment in zip(lines, map(as_found, result.assessments or ()), strict=True):
         said = (verdict_in(line.answers) or "").replace(REJECTED, Verdict.TO_CHECK)
-        verdict = next((v for v in Verdict if v == said.replace(" ", "_")), own.verdict)
-        why = _BY_REVIEWER.format(own.verdict) + own.why
-        update = {"verdict": verdict, "overruled": own.verdict, "why": why}
-        assessments.append(own if verdict is own.verdict else own.model_copy(update=update))
+        verdict = next((v for v in Verdict if v == said.replace(" ", "_")), assessment.verdict)
+        why = _BY_REVIEWER.format(assessment.verdict) + assessment.why
+        update = {"verdict": verdict, "overruled": assessment.verdict, "why": why}
+        assessments.append(
+            assessment if verdict is assessment.verdict else assessment.model_copy(update=update)
+        )
     return result.model_copy(update={"assessments": tuple(assessments)})
 
 
 def as_found(assessment: Assessment) -> Assessment:
     """With factmine's own verdict."""
-    if (found := assessment.overruled) is None:
+    if (verdict := assessment.overruled) is None:
         return assessment
-    why = assessment.why.removeprefix(_BY_REVIEWER.format(found))
-    return assessment.model_copy(update={"verdict": found, "overruled": None, "why": why})
+    why = assessment.why.removeprefix(_BY_REVIEWER.format(verdict))
+    return assessment.model_copy(update={"verdict": verdict, "overruled": None, "why": why})
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,38 +88,40 @@ class _ChosenQuotes:
 
     def examine(self, file: Examination) -> dict[str, Evidence]:
         spans = {
-            own: find_selection(SelectedWords(own, "", "", 0), file.document.text)
-            for own in self.quotes
+            quote: find_selection(SelectedWords(quote, "", "", 0), file.document.text)
+            for quote in self.quotes
         }
         facts = {
             quote: file.gate.admit(PassageProposal((span,), Basis.REVIEWER))
             for quote, span in spans.items()
             if span
         }
-        return {quote: own.evidence[0] for quote, own in facts.items() if isinstance(own, Fact)}
+        return {quote: fact.evidence[0] for quote, fact in facts.items() if isinstance(fact, Fact)}
 
 
 def with_chosen_evidence(result: R, settings: Settings) -> R:
     """First among its evidence, if the offer still says it."""
     lines = [line for line in lines_of(result) if isinstance(line.of, Assessment)]
     quotes: defaultdict[str, list[str]] = defaultdict(list)
-    for line in (own for own in lines if CHOSEN in own.answers):
+    for line in (line for line in lines if CHOSEN in line.answers):
         quotes[line.source].append(as_text(line.answers[CHOSEN]))
-    found: dict[tuple[str, str], Evidence] = {}
-    for offer in (own for own in quotes if is_present(own, settings.root)):
+    located: dict[tuple[str, str], Evidence] = {}
+    for offer in (source for source in quotes if is_present(source, settings.root)):
         with Run([offer], settings) as run:
             for cited in examine_all(run, _ChosenQuotes(tuple(quotes[offer]))):
-                found |= {(offer, quote): own for quote, own in cited.items()}
+                located |= {(offer, quote): item for quote, item in cited.items()}
     assessments, notices = [], list(result.notices or ())
-    for line, own in zip(lines, result.assessments or (), strict=True):
+    for line, assessment in zip(lines, result.assessments or (), strict=True):
         quote = as_text(line.answers.get(CHOSEN, ""))
-        chosen = found.get((own.offer, quote))
-        evidence = (*filter(None, [chosen]), *own.evidence[bool(own.is_picked) :])
+        chosen = located.get((assessment.offer, quote))
+        evidence = (*filter(None, [chosen]), *assessment.evidence[bool(assessment.is_picked) :])
         assessments.append(
-            own.model_copy(update={"evidence": evidence, "is_picked": bool(chosen) or None})
+            assessment.model_copy(update={"evidence": evidence, "is_picked": bool(chosen) or None})
         )
         if quote and not chosen:
-            name = own.label or "a requirement"
-            notices.append(f"The evidence chosen for {name} is not in {own.offer}: “{quote}”")
+            name = assessment.label or "a requirement"
+            notices.append(
+                f"The evidence chosen for {name} is not in {assessment.offer}: “{quote}”"
+            )
     update = {"assessments": tuple(assessments), "notices": tuple(dict.fromkeys(notices)) or None}
     return result.model_copy(update=update)

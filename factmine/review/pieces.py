@@ -26,8 +26,8 @@ Spot = tuple[str, int]
 
 
 def word_runs(text: str) -> set[WordRun]:
-    own = words(text)
-    return {tuple(own[at : at + _RUN]) for at in range(max(len(own) - _RUN, 0) + 1)}
+    tokens = words(text)
+    return {tuple(tokens[at : at + _RUN]) for at in range(max(len(tokens) - _RUN, 0) + 1)}
 
 
 def spots_of(paths: Iterable[str]) -> set[Spot]:
@@ -52,15 +52,15 @@ def likely_holders(rows: Sequence[Row], lines: Sequence[Line]) -> Iterator[tuple
             holders[key].append(position)
     ranked = []
     for order, row in enumerate(rows):
-        own, cited = word_runs(row.text), spots_of([row.evidence_path or ""])
-        few = (holders.get(key, ()) for key in (*own, row.label))
+        runs, cited = word_runs(row.text), spots_of([row.evidence_path or ""])
+        few = (holders.get(key, ()) for key in (*runs, row.label))
         near = {n for spot in cited for n in holders.get(spot, ())}
-        for n in near.union(*(found for found in few if len(found) <= _MOST_HOLDERS)):
-            shared = len(own & claims[n])
-            share = max(shared / len(own), len(own & cores[n]) / len(cores[n]))
+        for n in near.union(*(positions for positions in few if len(positions) <= _MOST_HOLDERS)):
+            shared = len(runs & claims[n])
+            share = max(shared / len(runs), len(runs & cores[n]) / len(cores[n]))
             if share >= _MOSTLY:
-                likeness = shared / len(own | claims[n])
-                core = len(own & cores[n]) / len(own | cores[n])
+                likeness = shared / len(runs | claims[n])
+                core = len(runs & cores[n]) / len(runs | cores[n])
                 is_named = is_named_by(row, lines[n])
                 rank = share < _WHOLLY, not is_named, n not in near, -core, -likeness
                 ranked.append((rank, order, n))
@@ -78,8 +78,8 @@ def has_room(line: Line, held: Sequence[Row], row: Row) -> bool:
     if not held:
         return True
     cited = spots_of(item.evidence_path for item in line.evidence)
-    own = spots_of([row.evidence_path or ""]) & cited
-    if own and own.isdisjoint(spots_of(other.evidence_path or "" for other in held)):
+    shared = spots_of([row.evidence_path or ""]) & cited
+    if shared and shared.isdisjoint(spots_of(other.evidence_path or "" for other in held)):
         return True
     # The items of a list begin with the same lead-in.
     whole = words(row.text)
@@ -101,8 +101,8 @@ def _count(wanted: Sequence[str], text: str) -> int:
     return f" {'  '.join(words(text))} ".count(f" {'  '.join(wanted)} ")
 
 
-def _shared_start(ours: Sequence[str], theirs: Sequence[str]) -> int:
-    return sum(1 for _ in takewhile(bool, map(eq, ours, theirs)))
+def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
+    return sum(1 for _ in takewhile(bool, map(eq, first, second)))
 
 
 def _core_of(line: Line) -> set[WordRun]:

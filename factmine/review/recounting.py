@@ -37,11 +37,11 @@ def answered_again(result: R, gone: set[FactKey]) -> R:
             answers.append(answer)
             continue
         cited = {fact.evidence[0] for fact in answer.table}
-        own = [p for p in placeholders if p.field == answer.table[0].field]
-        lacking = [p for p in own if cited.isdisjoint(p.evidence[:1])]
-        found, again = _tallied(answer, gone, lacking)
-        facts |= {key_of(fact): fact for fact in found.facts}
-        placeholders = [*(p for p in placeholders if p not in own), *found.placeholders]
+        of_field = [p for p in placeholders if p.field == answer.table[0].field]
+        lacking = [p for p in of_field if cited.isdisjoint(p.evidence[:1])]
+        findings, again = _tallied(answer, gone, lacking)
+        facts |= {key_of(fact): fact for fact in findings.facts}
+        placeholders = [*(p for p in placeholders if p not in of_field), *findings.placeholders]
         answers += [again] if again else []
         if _is_count(answer):
             count = again.value if again else None
@@ -60,7 +60,7 @@ def counted_again(result: ResultRecord, kept: Sequence[Fact]) -> int | None:
         lambda fact: fact.count or 0,
         lambda fact: sum(item.role == "statement" for item in fact.evidence),
     )
-    used = (own for own in measures if sum(map(own, result.facts)) == result.count)
+    used = (measure for measure in measures if sum(map(measure, result.facts)) == result.count)
     return next((sum(map(measure, kept)) for measure in used), None)
 
 
@@ -87,7 +87,7 @@ def _tallied(
         tally.doubts.append(doubt)
     values = list(zip(answer.subjects or [""] * len(answer.table), answer.table, strict=True))
     for subject in dict.fromkeys(subject for subject, _ in values):
-        kept = (fact for own, fact in values if own == subject and key_of(fact) not in gone)
+        kept = (fact for product, fact in values if product == subject and key_of(fact) not in gone)
         tally.rows += rows_of(tuple(kept), subject)
     surveyed = tally.answer()
     return surveyed.found, surveyed.answer

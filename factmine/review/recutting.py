@@ -39,8 +39,8 @@ class Recut:
         language: Language,
         settings: Settings,
     ) -> None:
-        found = (_RecutFile(*own, language) for own in files)
-        self._files = {file.source: file for file in found if file.rows}
+        recut = (_RecutFile(*file, language) for file in files)
+        self._files = {file.source: file for file in recut if file.rows}
         doubted = (file.lines[0].evidence[0] for file in self._files.values() if file.is_doubted)
         for source, document in open_documents(doubted, settings):
             if source in self._files:
@@ -145,12 +145,12 @@ class _RecutFile:
                 beside[spot].append(line)
         for row in (row for row in rows if row.sheet == "facts"):
             near = (n for spot in sorted(spots_of([row.evidence_path or ""])) for n in beside[spot])
-            if own := next((n for n in near if is_reworded_piece(row, n, rows_of[n.id])), None):
-                rows_of[own.id].append(row)
+            if holder := next((n for n in near if is_reworded_piece(row, n, rows_of[n.id])), None):
+                rows_of[holder.id].append(row)
 
     def judged(self, rows_of: RowsOf) -> Iterator[tuple[str, Carried]]:
-        own = set(map(id, self.rows))
-        lines = [n for n in self.lines if n.id in rows_of and id(rows_of[n.id][0]) in own]
+        row_ids = set(map(id, self.rows))
+        lines = [n for n in self.lines if n.id in rows_of and id(rows_of[n.id][0]) in row_ids]
         amended = {
             line.id
             for line in lines
@@ -190,7 +190,8 @@ class _RecutFile:
     def _is_in_place(self, row: Row, line: Line) -> bool:
         """Under a heading with the same subject, or where it was with its heading still there."""
         old, new = (
-            Wording("", subject=subject_of([own or ""])) for own in (row.section, line.section)
+            Wording("", subject=subject_of([section or ""]))
+            for section in (row.section, line.section)
         )
         cited = spots_of(item.evidence_path for item in line.evidence)
         return not differences(old, new, self._language) or (

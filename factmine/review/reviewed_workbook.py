@@ -64,10 +64,10 @@ _SAMPLED_ROWS = 200
 def read_workbook(path: Path) -> Earlier:
     content = path.read_bytes()
     sheets = stored_sheets(content)
-    found = [_ReviewSheet(sheet, at) for sheet in sheets if (at := _header_row(sheet))]
-    if not found:
+    tables = [_ReviewSheet(sheet, at) for sheet in sheets if (at := _header_row(sheet))]
+    if not tables:
         raise FactmineError(f"{path}: has no “{ROW_ID}” column; use a matrix that factmine wrote")
-    live, parts = _without_copies(found, path)
+    live, parts = _without_copies(tables, path)
     rows = [row for table in live.values() for row in table.rows]
     rows += [row.model_copy(update={"places": ()}) for table in parts for row in table.rows]
     columns = [name for table in (*live.values(), *parts) for name in table.own_columns]
@@ -98,19 +98,19 @@ def _header_row(sheet: StoredSheet) -> int | None:
 
 
 def _without_copies(
-    found: list["_ReviewSheet"], path: Path
+    tables: list["_ReviewSheet"], path: Path
 ) -> tuple[dict[str, "_ReviewSheet"], list["_ReviewSheet"]]:
     """The matrix of each role, and the sheets to which some of its rows were moved."""
 
     def rank(table: _ReviewSheet) -> tuple[bool, bool, bool]:
         title = table.sheet.title
         # A spreadsheet program names a copy after its original.
-        is_copy = any(t is not table and t.sheet.title in title for t in found)
+        is_copy = any(t is not table and t.sheet.title in title for t in tables)
         return table.sheet.is_hidden, title not in (*TITLES, *SHEET_TITLES.values()), is_copy
 
     live: dict[str, _ReviewSheet] = {}
     taken: list[_ReviewSheet] = []
-    for table in sorted(found, key=rank):
+    for table in sorted(tables, key=rank):
         answers = table.answers()
         rivals = (t for t in taken if t.role == table.role and answers.keys() & t.answers().keys())
         if (rival := next(rivals, None)) is None:

@@ -67,8 +67,8 @@ def _read(reader: Any, sheet: StoredSheet) -> StoredSheet:
             filled = (cell for cell in cells if cell["value"] not in (None, ""))
             if values := {cell["column"]: _plain(cell, sheet) for cell in filled}:
                 sheet.values[row] = values
-    looks.rows.update((int(row), own) for row, own in parser.row_dimensions.items())
-    sheet.merged += (own.bounds for own in getattr(parser.merged_cells, "mergeCell", ()))
+    looks.rows.update((int(row), size) for row, size in parser.row_dimensions.items())
+    sheet.merged += (merged.bounds for merged in getattr(parser.merged_cells, "mergeCell", ()))
     related = get_rels_path(sheet.part)
     parts = get_dependents(reader.archive, related) if related in reader.valid_files else []
     targets = {part.Id: part.Target for part in parts}
@@ -77,7 +77,7 @@ def _read(reader: Any, sheet: StoredSheet) -> StoredSheet:
         looks.links[row or 1, column or 1] = targets.get(link.id), link.location
     for part in (part for part in parts if part.Type == COMMENTS_NS):
         comments: Any = CommentSheet.from_tree(fromstring(reader.archive.read(part.target)))
-        sheet.comments |= {coordinate_to_tuple(at): own.text for at, own in comments.comments}
+        sheet.comments |= {coordinate_to_tuple(at): note.text for at, note in comments.comments}
     return sheet
 
 

@@ -52,14 +52,14 @@ class Cache:
 
     def entries(self) -> list[tuple[Path, os.stat_result]]:
         """Only what factmine wrote, since the folder is the user's to choose. Last used last."""
-        found = []
+        entries = []
         is_all_ours = self.folder == platformdirs.user_cache_path("factmine")
         with suppress(OSError):
             for path in self.folder.iterdir() if self.folder else ():
                 with suppress(OSError):
                     if _OURS.fullmatch(path.name) or (is_all_ours and path.is_file()):
-                        found.append((path, path.stat()))
-        return sorted(found, key=lambda entry: max(entry[1].st_atime, entry[1].st_mtime))
+                        entries.append((path, path.stat()))
+        return sorted(entries, key=lambda entry: max(entry[1].st_atime, entry[1].st_mtime))
 
     def prune(self, megabytes: float) -> int:
         """Remove what was used longest ago, down to this size. Returns the bytes freed."""

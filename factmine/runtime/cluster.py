@@ -48,7 +48,7 @@ class Cluster:
         try:
             self._await_worker()
             versions = self._client.run(_version, on_error="return")
-            if any(theirs != _version() for theirs in versions.values()):
+            if any(version != _version() for version in versions.values()):
                 raise FactmineError(f"{address}: install this same factmine on every worker")
         except FactmineError:
             self.close()

@@ -94,15 +94,21 @@ class Converter:
     def pass_over_shared(self, old: Sequence[Source], new: Sequence[Source]) -> None:
         """From now on, a picture that both sets have is not read, unless all have been already."""
         identities = {source: self.identify(source) for source in (*old, *new)}
-        known = {s: own for s, own in identities.items() if isinstance(own, Identity)}
-        pictured = {s: own for s, own in known.items() if s.path.suffix.lower() in _PICTURED}
-        is_read = all(self._cache.get(("document", *own.key)) for own in pictured.values())
+        known = {
+            s: identity for s, identity in identities.items() if isinstance(identity, Identity)
+        }
+        pictured = {
+            s: identity for s, identity in known.items() if s.path.suffix.lower() in _PICTURED
+        }
+        is_read = all(
+            self._cache.get(("document", *identity.key)) for identity in pictured.values()
+        )
         if self._options.ocr is Ocr.AUTO and not is_read:
             with ThreadPoolExecutor(self._workers.size) as threads:
-                found = dict(
+                digests = dict(
                     zip(pictured, threads.map(self._digests, pictured.items()), strict=True)
                 )
-            sides = ({digest for s in side for digest in found.get(s, ())} for side in (old, new))
+            sides = ({digest for s in side for digest in digests.get(s, ())} for side in (old, new))
             self._options = replace(self._options, shared=frozenset(set.intersection(*sides)))
 
     def _digests(self, pair: tuple[Source, Identity]) -> list[str]:
@@ -110,12 +116,12 @@ class Converter:
         if stored := self._cache.get(key):
             return stored.decode().split()
         try:
-            found = self._workers.run(
+            outcome = self._workers.run(
                 formats.picture_digests, self.fetcher.local(source), self._options
             )
         except OSError:
             return []  # Converting it will report the gap.
-        digests = found if isinstance(found, list) else []
+        digests = outcome if isinstance(outcome, list) else []
         self._cache.put(key, " ".join(["", *digests, ""]).encode())
         return digests
 
@@ -149,8 +155,10 @@ class Converter:
         document = self._known(whole)
         if document and any(graphic.digest in options.shared for graphic in document.graphics):
             document = None  # The other side would lack what these pictures say.
-        further = (replace(options, reach=own) for own in reversed(Reach) if own >= options.reach)
-        known = (self._known((*whole, _reach_key(own))) for own in further)
+        further = (
+            replace(options, reach=reach) for reach in reversed(Reach) if reach >= options.reach
+        )
+        known = (self._known((*whole, _reach_key(wider))) for wider in further)
         if (document := document or next(filter(None, known), None)) is None:
             log("converting")
             try:
@@ -213,9 +221,9 @@ class Converter:
     ) -> list["LaidPage"]:
         from factmine_ingest.layout.page_model import LaidPage
 
-        own = {number: ahead[number] for number in numbers if number in ahead}
+        settled = {number: ahead[number] for number in numbers if number in ahead}
         with logging_about(source.name):
-            pages = self._sparing_pages(formats.read_range, own, path, options, numbers)
+            pages = self._sparing_pages(formats.read_range, settled, path, options, numbers)
         self._on_ranges(0, 1)
         return [LaidPage(n, [], pages) for n in numbers] if isinstance(pages, Gap) else pages
 

@@ -44,7 +44,7 @@ class Examination:
         unread = self.entry.close().coverage.unread_parts.keys()
         is_last = is_absent and not self.document.gaps and unread <= set(PUT_OFF.values())
         reach = Reach.ALL if is_last else Reach.TEXT
-        needed = (own for own, what in PUT_OFF.items() if what in unread and own <= reach)
+        needed = (level for level, what in PUT_OFF.items() if what in unread and level <= reach)
         self.wanted = max(self.wanted, *needed, Reach.NONE)
 
     @property

@@ -14,7 +14,7 @@ from factmine_ingest.bulk.matching import compile_regex
 def hints_for(source: str, settings: Settings) -> Hints:
     """A later glob outranks an earlier one, and what is set for all files outranks both."""
     levels: list[FileSettings | Settings] = [
-        own for own in settings.files if _matches(own, source, settings.root)
+        for_files for for_files in settings.files if _matches(for_files, source, settings.root)
     ]
     hints = NO_HINTS
     for level in (*levels, settings):
@@ -58,7 +58,7 @@ def _names(reading: Reading) -> Iterator[str]:
             yield from (line.partition(":")[0] for line in text.split("\n"))
 
 
-def _matches(own: FileSettings, source: str, root: Path | None) -> bool:
-    path, folder = Path(normpath(Path.cwd() / (root or "") / source)), own.folder.resolve()
+def _matches(for_files: FileSettings, source: str, root: Path | None) -> bool:
+    path, folder = Path(normpath(Path.cwd() / (root or "") / source)), for_files.folder.resolve()
     below = path.relative_to(folder) if path.is_relative_to(folder) else path
-    return compile_glob(own.glob).match_file(below)
+    return compile_glob(for_files.glob).match_file(below)

@@ -64,13 +64,13 @@ class Members:
             return known
         folder = self._new_folder()
         try:
-            found = self._unpacked(source, folder)
+            sources = self._unpacked(source, folder)
         except OSError as error:
-            found = [replace(source, gap=inaccessible(error))]
+            sources = [replace(source, gap=inaccessible(error))]
         except PastLimitError as error:
             shutil.rmtree(folder, ignore_errors=True)
-            found = _refused(source, error.gap)
-        return self._found.setdefault(source, found)
+            sources = _refused(source, error.gap)
+        return self._found.setdefault(source, sources)
 
     def close(self) -> None:
         if self._folder:
@@ -90,14 +90,14 @@ class Members:
             return self._opened(source, folder, Allowance.of(self._fetcher.local(source)), 0)[0]
         stamp = stamp_of(source)
         keys = [self._key(source, self._fetcher.digest(source, stamp))]
-        found = [source]
+        sources = [source]
         if not self._cache.get(keys[0]):
-            found, _ = self._opened(source, folder, Allowance.of(self._fetcher.local(source)), 0)
+            sources, _ = self._opened(source, folder, Allowance.of(self._fetcher.local(source)), 0)
         if stamp.is_settled and stamp.size > limits.MEGABYTE:
             keys.append(self._key(source, stamp.marks))
-        for key in keys if found == [source] and not has_changed(source, stamp) else ():
+        for key in keys if sources == [source] and not has_changed(source, stamp) else ():
             self._cache.put(key, b"none")
-        return found
+        return sources
 
     def _opened(
         self, source: Source, folder: Path, allowance: Allowance, depth: int
@@ -112,7 +112,7 @@ class Members:
         members, allowance = outcome
         if members and depth == limits.CONTAINER_NESTING:
             return _refused(source, _TOO_DEEP), allowance
-        found = [] if reader_name(path) == ARCHIVE else [source]
+        sources = [] if reader_name(path) == ARCHIVE else [source]
         for index, member in enumerate(members):
             name, relative = (
                 outer + INSIDE + member.name for outer in (source.name, source.relative)
@@ -123,10 +123,10 @@ class Members:
                 allowance,
                 depth + 1,
             )
-            found += inner
-        if all(own.hidden for own in found):
-            found += _refused(source, Gap("holds no files", "get a complete copy"))
-        return found, allowance
+            sources += inner
+        if all(unpacked.hidden for unpacked in sources):
+            sources += _refused(source, Gap("holds no files", "get a complete copy"))
+        return sources, allowance
 
 
 def _refused(source: Source, gap: Gap) -> list[Source]:
@@ -147,7 +147,7 @@ def chosen(container: Source, found: list[Source], inner: str, *, alone: bool) -
     name = container.name + INSIDE + inner
     below = (name.rstrip("/") + "/", name + INSIDE)
     picked = [s for s in found if s.name == name or (not alone and s.name.startswith(below))]
-    if [own.name for own in picked if own.hidden] == [name]:
+    if [source.name for source in picked if source.hidden] == [name]:
         picked = [_absent(container, inner, Gap("is hidden", "unpack the archive, and name it"))]
     if not picked:
         gaps = (s.gap for s in found if s.gap and lies_in(name, s.name))

@@ -77,8 +77,8 @@ class Run:
         self.watcher.on_cancel(self._stop_workers)
         groups = [[path] for path in paths] if apart else [list(paths)]
         tasks = model.task_folder if model else None
-        own = filter(None, [excluding, tasks])
-        discovery = Discovery([*settings.exclude, *own], settings.root)
+        no_input = filter(None, [excluding, tasks])
+        discovery = Discovery([*settings.exclude, *no_input], settings.root)
         self._signals = ExitStack()
         self._signals.enter_context(cleaning_up_on_signals())
         try:
@@ -104,7 +104,7 @@ class Run:
     def _picture_of(self, name: str, page: int) -> bytes | None:
         from factmine_ingest.page_images import page_png
 
-        source = next(own for own in self.sources if own.name == name)
+        source = next(source for source in self.sources if source.name == name)
         path, options = self.converter.fetcher.local(source), self.settings.read_options()
         picture = self.workers.run(page_png, path, options, page)
         return picture if isinstance(picture, bytes) else None
@@ -190,14 +190,14 @@ class Run:
         named = {_name_of(name, root) for name in whole}
         sources = self._outputs.without(sources, named)
         if not alone:
-            found = {source: members.at_hand(source) for source in sources}
-            if packed := [source for source, known in found.items() if known is None]:
+            contents = {source: members.at_hand(source) for source in sources}
+            if packed := [source for source, known in contents.items() if known is None]:
                 unpacked = self.each("Opening", members.with_members, packed)
-                found.update(zip(packed, unpacked, strict=True))
+                contents.update(zip(packed, unpacked, strict=True))
             sources = [
                 member
-                for source, own in found.items()
-                for member in self._outputs.members_of(source, own or [], named)
+                for source, inside in contents.items()
+                for member in self._outputs.members_of(source, inside or [], named)
             ]
         for name, outer in outers.items():
             for container in _find_sources([outer], discovery, root) if name != outer else ():

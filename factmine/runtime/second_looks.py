@@ -40,7 +40,7 @@ def confirm(file: Examination, picks: Sequence[Pick]) -> list[Confirmation]:
         CONFIRMING.prompt([_shown(file, n, pick) for n, pick in enumerate(group, 1)])
         for group in groups
     ]
-    found: list[Confirmation] = []
+    confirmations: list[Confirmation] = []
     for group, reply in zip(groups, file.asker.replies(prompts), strict=True):
         looks = {}
         if isinstance(reply, Failure):
@@ -51,8 +51,8 @@ def confirm(file: Examination, picks: Sequence[Pick]) -> list[Confirmation]:
                 look.number: Confirmation(look.holds, None if look.holds else look.objection)
                 for look in reply.looks
             }
-        found += (looks.get(number, Confirmation()) for number in range(1, len(group) + 1))
-    return found
+        confirmations += (looks.get(number, Confirmation()) for number in range(1, len(group) + 1))
+    return confirmations
 
 
 def _shown(file: Examination, number: int, pick: Pick) -> dict[str, object]:

@@ -14,7 +14,7 @@ def cleaning_up_on_signals() -> Iterator[None]:
 
     A program that has a handler of its own keeps it."""
     is_main = threading.current_thread() is threading.main_thread()
-    taken = [own for own in SIGNALS if is_main and signal.getsignal(own) is signal.SIG_DFL]
+    taken = [stop for stop in SIGNALS if is_main and signal.getsignal(stop) is signal.SIG_DFL]
     received: list[int] = []
 
     def leave(number: int, frame: object) -> None:
@@ -22,12 +22,12 @@ def cleaning_up_on_signals() -> Iterator[None]:
             received.append(number)
             raise SystemExit(128 + number)
 
-    for own in taken:
-        signal.signal(own, leave)
+    for stop in taken:
+        signal.signal(stop, leave)
     try:
         yield
     finally:
-        for own in taken:
-            signal.signal(own, signal.SIG_DFL)
+        for stop in taken:
+            signal.signal(stop, signal.SIG_DFL)
         if received:
             signal.raise_signal(received[0])

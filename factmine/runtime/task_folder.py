@@ -54,19 +54,19 @@ class TaskFolder:
         task = task_id(prompt)
         path = reply_path(self._folder, task)
         with self._lock, self._explained():
-            found = _read(path, prompt.form)
-            if found is not None and not isinstance(found, str):
-                size = len(found.model_dump_json().encode())
+            parsed = _read(path, prompt.form)
+            if parsed is not None and not isinstance(parsed, str):
+                size = len(parsed.model_dump_json().encode())
                 self._calls[task] = _Asked(prompt.input_estimate, size // 3, is_answered=True)
-                return found
+                return parsed
             if self._dry_run:
                 self._calls[task] = _Asked(prompt.input_estimate, prompt.most_output, False)
                 return None
             if task not in self._calls and not self._spend(prompt):
                 return Failure(Fault.OVER_BUDGET, "the token budget ran out")
-            self._calls[task] = _Asked(prompt.input_estimate, 0, False, found)
-            _write(task_path(self._folder, task), task_text(prompt, path, found))
-        cause = f"{path.name} is malformed ({found})" if found else "its task waits for a reply"
+            self._calls[task] = _Asked(prompt.input_estimate, 0, False, parsed)
+            _write(task_path(self._folder, task), task_text(prompt, path, parsed))
+        cause = f"{path.name} is malformed ({parsed})" if parsed else "its task waits for a reply"
         return Failure(Fault.WAITING, cause)
 
     def put_picture(self, content: bytes | None) -> str | None:

@@ -58,7 +58,7 @@ def follow_in_cell(cell: Any, repointer: Repointer) -> None:
 
 def _follow_in_anchors(drawn: list[Any], moves: RowMoves) -> None:
     """A picture beside a requirement may be part of the answer."""
-    for anchor in (own.anchor for own in drawn if hasattr(own.anchor, "_from")):
+    for anchor in (drawing.anchor for drawing in drawn if hasattr(drawing.anchor, "_from")):
         row = anchor._from.row + 1
         for corner in filter(None, (anchor._from, getattr(anchor, "to", None))):
             corner.row += (moves.row(row) or row) - row
@@ -71,8 +71,8 @@ def _follow_in_rules(sheet: Any, moves: RowMoves | None, repointer: Repointer) -
         """With how far their first row, for which a rule is written, has moved."""
         olds = list(cells.ranges)
         news = [new for old in olds for new in _ranges_now(old, moves)] if moves else olds
-        tops = [min((own.min_row for own in side), default=0) for side in (olds, news)]
-        return " ".join(own.coord for own in news), tops[1] - tops[0]
+        tops = [min((area.min_row for area in side), default=0) for side in (olds, news)]
+        return " ".join(area.coord for area in news), tops[1] - tops[0]
 
     def followed(formula: str, shift: int) -> str:
         try:
@@ -85,9 +85,9 @@ def _follow_in_rules(sheet: Any, moves: RowMoves | None, repointer: Repointer) -
         sheet.conditional_formatting,
         ConditionalFormattingList(),
     )
-    for own in formats:
-        cells, shift = placed(own.sqref)
-        for rule in own.rules if cells else ():
+    for formatting in formats:
+        cells, shift = placed(formatting.sqref)
+        for rule in formatting.rules if cells else ():
             rule.formula = [followed(formula, shift) for formula in rule.formula]
             sheet.conditional_formatting.add(cells, rule)
     for rule in sheet.data_validations.dataValidation:

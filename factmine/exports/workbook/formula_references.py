@@ -47,22 +47,22 @@ class RowMoves:
     def _span(self, first: int, last: int) -> Rows | None:
         if last <= self.header or first > self.bottom[0]:
             return self.row(first) or first, self.row(last) or last
-        own = {new for old, new in self.moved.items() if first <= old <= last}
+        rows = {new for old, new in self.moved.items() if first <= old <= last}
         beyond = [self.row(last) or last] if last > self.bottom[0] else []
         if self.is_whole(first, last):
-            return first, max(first, self.last_listed[1], *own, *beyond)
+            return first, max(first, self.last_listed[1], *rows, *beyond)
         if not beyond:  # Those that have vanished leave it, as if they had been deleted.
-            own = {row for row in own if row <= self.last_listed[1]} or own
-        if not own:
+            rows = {row for row in rows if row <= self.last_listed[1]} or rows
+        if not rows:
             return None
-        start, end = first if first <= self.header else min(own), max(*own, *beyond, 0)
-        is_mixed = any(start <= new <= end and new not in own for new in self.moved.values())
+        start, end = first if first <= self.header else min(rows), max(*rows, *beyond, 0)
+        is_mixed = any(start <= new <= end and new not in rows for new in self.moved.values())
         return None if is_mixed else (start, end)
 
 
 class Repointer:
     def __init__(self, moves: dict[str, RowMoves]) -> None:
-        self._moves = {title.casefold(): own for title, own in moves.items()}
+        self._moves = {title.casefold(): sheet_moves for title, sheet_moves in moves.items()}
 
     def formula(self, text: str, home: str, *, slides: bool = False) -> str | None:
         """None if its rows are gone or scattered. A rule `slides` over the cells that it is set
@@ -83,21 +83,21 @@ class Repointer:
         return None if None in parts else start + "".join(map(str, parts))
 
     def _reference(self, text: str, home: str, slides: bool) -> str | None:
-        found = _REFERENCE.fullmatch(text)
+        match = _REFERENCE.fullmatch(text)
         moves = self._moves.get(_sheet_of(text, home).casefold())
         if (
-            not found
+            not match
             or not moves
-            or (slides and not (found["right"] or found["left"]).endswith("$"))
+            or (slides and not (match["right"] or match["left"]).endswith("$"))
         ):
             return text
-        start = text[: found.start("first")]
-        first, last = sorted((int(found["first"]), int(found["last"] or found["first"])))
-        if found["last"] is None:
+        start = text[: match.start("first")]
+        first, last = sorted((int(match["first"]), int(match["last"] or match["first"])))
+        if match["last"] is None:
             return f"{start}{row}" if (row := moves.row(first)) else None
-        is_across = first == last and found["left"].strip("$") != found["right"].strip("$")
+        is_across = first == last and match["left"].strip("$") != match["right"].strip("$")
         rows = (moves.row(first),) * 2 if is_across else moves.span(first, last)
-        return f"{start}{rows[0]}:{found['right']}{rows[1]}" if rows and rows[0] else None
+        return f"{start}{rows[0]}:{match['right']}{rows[1]}" if rows and rows[0] else None
 
 
 def sheets_used(formula: str, home: str) -> set[str]:

@@ -90,8 +90,8 @@ def matrices_of(result: ResultRecord, standing: Mapping[str, Sequence[str]]) -> 
         yield Matrix(result, "table", wide_lines(result), wide, standing.get("table", ()))
     lines = lines_of(result)
     for role in ("facts", "placeholders"):
-        own = [line for line in lines if line.sheet == role]
-        yield Matrix(result, role, own, [], standing.get(role, ()))
+        sheet_lines = [line for line in lines if line.sheet == role]
+        yield Matrix(result, role, sheet_lines, [], standing.get(role, ()))
     if (rejected := rejected_lines(result, with_remarks=False)) or REJECTED in standing:
         yield Matrix(result, REJECTED, rejected, [], standing.get(REJECTED, ()))
 
@@ -137,8 +137,10 @@ class Matrix:
 
     def rows(self) -> Iterator[dict[str, object]]:
         """Each by the names of the columns."""
-        for line, own, attributes in zip(self.lines, self._cells(), self._attributes, strict=True):
-            cells = own | attributes
+        for line, filled, attributes in zip(
+            self.lines, self._cells(), self._attributes, strict=True
+        ):
+            cells = filled | attributes
             sealed = {name: _fitted(cells.get(name, "")) for name in self._sealed}
             given = ((c.name, line.answers.get(c.answer)) for c in self.columns if c.answer)
             answers = {name: as_in_cell(v) if isinstance(v, str) else v for name, v in given}
@@ -215,10 +217,10 @@ def left_behind_rows(review: Review | None) -> list[str]:
     if review is None:
         return []
     texts = list(review.left_behind or ())
-    carried = (own.earlier for own in review.lines.values() if own.earlier)
+    carried = (entry.earlier for entry in review.lines.values() if entry.earlier)
     for row in (*carried, *review.vanished, *(review.rejected or ())):
-        long = ((name, own) for name, own in row.answers.items() if is_cut(as_text(own)))
-        texts += [f"the whole {name} of {row.label or row.id}: {own}" for name, own in long]
+        long = ((name, value) for name, value in row.answers.items() if is_cut(as_text(value)))
+        texts += [f"the whole {name} of {row.label or row.id}: {value}" for name, value in long]
     room = LONGEST_CELL // 2
     return [clean(text[at : at + room]) for text in texts for at in range(0, len(text), room)]
 

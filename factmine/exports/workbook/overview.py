@@ -69,26 +69,31 @@ def overviews_of(result: ResultRecord) -> list[Overview]:
 def _of_offers(matrix: VerdictMatrix) -> Iterator[Overview]:
     """The matrix, and a sheet for each offer that says nothing of the others."""
 
-    def named(own: Assessment) -> list[OverviewCell]:
-        texts = own.label or "", own.requirement, own.modality or ""
+    def named(assessment: Assessment) -> list[OverviewCell]:
+        texts = assessment.label or "", assessment.requirement, assessment.modality or ""
         return [OverviewCell(_fitted(text)) for text in texts]
 
-    def verdict(own: Assessment, note: str = "") -> OverviewCell:
+    def verdict(assessment: Assessment, note: str = "") -> OverviewCell:
         return OverviewCell(
-            spoken(own.verdict), tint=TINTS[own.verdict], note=clean(note)[:_LONGEST_NOTE]
+            spoken(assessment.verdict),
+            tint=TINTS[assessment.verdict],
+            note=clean(note)[:_LONGEST_NOTE],
         )
 
     header = ["Id", "Requirement", "Modality"]
     rows = [[OverviewCell(_fitted(name)) for name in (*header, *matrix.names)]]
-    rows += ([*named(row[0]), *(verdict(own, own.why) for own in row)] for row in matrix.rows)
+    rows += (
+        [*named(row[0]), *(verdict(assessment, assessment.why) for assessment in row)]
+        for row in matrix.rows
+    )
     totals = [
         [
             OverviewCell(),
-            OverviewCell(f"Mandatory: {spoken(own)}"),
+            OverviewCell(f"Mandatory: {spoken(kind)}"),
             OverviewCell(),
-            *(OverviewCell(c[own]) for c in matrix.totals),
+            *(OverviewCell(c[kind]) for c in matrix.totals),
         ]
-        for own in Verdict
+        for kind in Verdict
     ]
     yield Overview(
         MATRIX_SHEET,
@@ -99,14 +104,26 @@ def _of_offers(matrix: VerdictMatrix) -> Iterator[Overview]:
     header += ["Verdict", "Quote", "Page", "Reason", "Question to the bidder"]
     for position, name in enumerate(matrix.names):
         rows = [list(map(OverviewCell, header))]
-        for own in matrix.column(position):
-            first = next((piece for piece in own.evidence if piece.role == "statement"), None)
+        for assessment in matrix.column(position):
+            first = next(
+                (piece for piece in assessment.evidence if piece.role == "statement"), None
+            )
             quote, where = (
                 (first.quote.replace("\t", " | "), first.evidence_path) if first else ("", "")
             )
             place = OverviewCell(_fitted(where.rpartition("/")[2]), where=where)
-            told = (OverviewCell(_fitted(text)) for text in (own.why, question_for(own)))
-            rows.append([*named(own), verdict(own), OverviewCell(_fitted(quote)), place, *told])
+            remarks = (
+                OverviewCell(_fitted(text)) for text in (assessment.why, question_for(assessment))
+            )
+            rows.append(
+                [
+                    *named(assessment),
+                    verdict(assessment),
+                    OverviewCell(_fitted(quote)),
+                    place,
+                    *remarks,
+                ]
+            )
         title = re.sub(r"[][:*?/\\'\x00-\x1f]", " ", f"{position + 1} {name}")[
             :_LONGEST_TITLE
         ].strip()
@@ -117,7 +134,7 @@ def _of_products(result: ResultRecord) -> Overview:
     rows = wide_rows(result)
     names = short_names(list(dict.fromkeys(source for source, _ in rows)))
     products = (" · ".join(filter(None, (names[source], item))) for source, item in rows)
-    columns = [[OverviewCell("Product"), *(OverviewCell(_fitted(own)) for own in products)]]
+    columns = [[OverviewCell("Product"), *(OverviewCell(_fitted(name)) for name in products)]]
     for field in result.fields or ():
         columns += _columns_of(field, [cells[field] for cells in rows.values()])
     widths = [_NAME_WIDTH, *[_VALUE_WIDTH] * (len(columns) - 1)]
@@ -133,8 +150,8 @@ def _of_brief(result: ResultRecord) -> Overview:
         for line in (lines[n] for n in entry.changes):
             folded.add(len(rows))
             text = _fitted(" | ".join(filter(None, (line.label, line.value, line.text))))
-            own = OverviewCell(text, is_italic=True, where=line.where)
-            rows.append([OverviewCell(""), own, OverviewCell(line.kind)])
+            detail = OverviewCell(text, is_italic=True, where=line.where)
+            rows.append([OverviewCell(""), detail, OverviewCell(line.kind)])
     return Overview(BRIEF_SHEET, [6, 120, 18], rows, folded)
 
 
@@ -178,7 +195,7 @@ def _remarks(cell: WideCell) -> Iterator[str]:
         yield from [fact.claim] if fact.bound or fact.tolerance or which_in(fact.claim) else ()
         yield from [f"Condition: {fact.condition}"] if fact.condition else ()
         yield from [f"{fact.confidence.capitalize()}: {fact.why}"] if fact.confidence.doubt else ()
-    yield from (own.why for own in cell.placeholders if own.why)
+    yield from (placeholder.why for placeholder in cell.placeholders if placeholder.why)
 
 
 def _fitted(text: str) -> str:

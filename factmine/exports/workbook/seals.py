@@ -39,7 +39,7 @@ def seal_of(sheet: str, cells: dict[str, object], line: Line) -> str:
     marks = (cell_mark(name, value) for name, value in cells.items())
     topic = line.topic and topic_mark(line.topic)
     digests = {TOPIC: topic, PICTURES: line.pictures, DIGEST: line.source_digest}
-    return " ".join([sheet, *marks, *(sign + own for sign, own in digests.items() if own)])
+    return " ".join([sheet, *marks, *(sign + digest for sign, digest in digests.items() if digest)])
 
 
 def sealed_digest(seal: str, sign: str) -> str | None:
@@ -86,7 +86,7 @@ def coverage_mark(values: Sequence[object]) -> str:
 def overview_mark(values: Iterable[object], notes: Iterable[str]) -> str:
     """It stays the same when the rows are sorted."""
     return coverage_mark(
-        sorted(value_mark(own) for own in (*values, *notes) if own not in ("", None))
+        sorted(value_mark(value) for value in (*values, *notes) if value not in ("", None))
     )
 
 

@@ -67,7 +67,7 @@ _WRAPPED = Alignment(vertical="top", wrap_text=True)
 
 
 def update_workbook(result: ResultRecord, review: Review, kept: KeptBook, links: Links) -> bytes:
-    matrices = list(matrices_of(result, {role: [*own.ours] for role, own in kept.sheets.items()}))
+    matrices = list(matrices_of(result, {role: [*old.ours] for role, old in kept.sheets.items()}))
     book = _opened(kept, [kept.sheets[m.role].part for m in matrices if m.role in kept.sheets])
     moves, updates = {}, {}
     for matrix in matrices:
@@ -149,18 +149,18 @@ def _renew_overview(book: Any, overview: Overview, links: Links, *, is_theirs: b
     for row, cells in enumerate(rows, 1):
         if row - 1 in overview.folded:
             sheet.row_dimensions[row].outlineLevel, sheet.row_dimensions[row].hidden = 1, True
-        for column, own in enumerate(cells, 1):
-            cell, link = sheet.cell(row, column), links.to(own.where)
+        for column, content in enumerate(cells, 1):
+            cell, link = sheet.cell(row, column), links.to(content.where)
             if link and row * len(cells) < MOST_LINKS:
                 cell.hyperlink = Hyperlink("", target=quote(link[0]), location=link[1] or None)
-            _fill(cell, _escaped(own.value))
+            _fill(cell, _escaped(content.value))
             colour = f"FF{LINK_COLOUR[1:]}" if link else None
-            cell.font = _font_of(cell, bold=row == 1, italic=own.is_italic, color=colour)
-            cell.alignment, cell.number_format = _WRAPPED, own.number_format
-            if tint := HEADER_COLOUR if row == 1 else own.tint:
+            cell.font = _font_of(cell, bold=row == 1, italic=content.is_italic, color=colour)
+            cell.alignment, cell.number_format = _WRAPPED, content.number_format
+            if tint := HEADER_COLOUR if row == 1 else content.tint:
                 cell.fill = _solid(tint)
-            if own.note:
-                cell.comment = Comment(own.note, NAME, height=110, width=320)
+            if content.note:
+                cell.comment = Comment(content.note, NAME, height=110, width=320)
     sheet.cell(len(rows) + 2, 1, overview.seal)
     sheet.row_dimensions[len(rows) + 2].hidden = True
     sheet.freeze_panes = "B2"
@@ -187,8 +187,11 @@ class _SheetUpdate:
         self._styles: dict[tuple[object, ...], Any] = {}
         self._link_count = 0
         self._is_filtered = any(
-            own and own.filterColumn
-            for own in (sheet.auto_filter, *(table.autoFilter for table in sheet.tables.values()))
+            auto_filter and auto_filter.filterColumn
+            for auto_filter in (
+                sheet.auto_filter,
+                *(table.autoFilter for table in sheet.tables.values()),
+            )
         )
         self._width = max([0, *old.ours.values(), *old.theirs.values()])
         self._columns = self._placed_columns()
@@ -244,7 +247,7 @@ class _SheetUpdate:
     def _clear_body(self) -> None:
         """Its notes are in a column now, and merged cells would hide other rows' values."""
         sheet, header = self._sheet, self._old.header
-        for cells in [own for own in sheet.merged_cells.ranges if own.max_row > header]:
+        for cells in [merged for merged in sheet.merged_cells.ranges if merged.max_row > header]:
             sheet.merged_cells.remove(cells)
         for at in [at for at in sheet._cells if at[0] > header]:
             del sheet._cells[at]
@@ -338,10 +341,16 @@ class _SheetUpdate:
             yield cell
 
     def _style(
-        self, at: int, own: int | None, is_old: bool, tint: str | None, shown: str, is_link: bool
+        self,
+        at: int,
+        old_style: int | None,
+        is_old: bool,
+        tint: str | None,
+        shown: str,
+        is_link: bool,
     ) -> Any:
         """A new row looks like most others, but for their colour, which may be a verdict."""
-        style = own if is_old else self._usual.get(at)
+        style = old_style if is_old else self._usual.get(at)
         cell: Any = Cell(
             self._sheet, 1, at, style_array=self._sheet.parent._cell_styles[style or 0]
         )
@@ -369,7 +378,7 @@ class _SheetUpdate:
             sheet.auto_filter.ref = f"A{header}:{get_column_letter(width)}{last}"
             sheet.auto_filter.filterColumn, sheet.auto_filter.sortState = [], None
         if sheet.print_area:
-            sheet.print_area = [self._grown(own, moves).coord for own in sheet._print_area.ranges]
+            sheet.print_area = [self._grown(area, moves).coord for area in sheet._print_area.ranges]
         elif sheet.page_setup.fitToHeight == 0 and _PRINT_AREA not in sheet.defined_names:
             # New columns would make the print smaller.
             pages = pages_across(c.width for c in self._columns.values() if not c.is_hidden)
@@ -378,11 +387,11 @@ class _SheetUpdate:
             if (was := CellRange(table.ref)).min_row != header:
                 continue
             cells, columns = self._grown(was, moves), table.tableColumns
-            first = max(own.id for own in columns) + 1
+            first = max(column.id for column in columns) + 1
             ids = range(first, first + cells.max_col - was.max_col)
-            table.tableColumns = [*columns, *(TableColumn(id=own, name="") for own in ids)]
-            for at, own in enumerate(table.tableColumns, cells.min_col):
-                own.name = str(sheet.cell(header, at).value or own.name)
+            table.tableColumns = [*columns, *(TableColumn(id=number, name="") for number in ids)]
+            for at, column in enumerate(table.tableColumns, cells.min_col):
+                column.name = str(sheet.cell(header, at).value or column.name)
             table.ref, table.sortState = cells.coord, None
             if table.autoFilter:
                 cells.shrink(bottom=table.totalsRowCount or 0)

@@ -30,10 +30,10 @@ class SourceNow:
     def holds(self, row: Row, line: Line | None = None) -> bool:
         """Each of its sentences is still where it was, or in the line or beside that."""
         evidence = line.evidence if line else ()
-        own = [f"{line.label} {line.text}", line.title, *line.attributes.values()] if line else []
+        parts = [f"{line.label} {line.text}", line.title, *line.attributes.values()] if line else []
         paths = [row.evidence_path or "", *(item.evidence_path for item in evidence)]
         near = (
-            _plain(" ".join([*own, *(item.quote for item in evidence)])),
+            _plain(" ".join([*parts, *(item.quote for item in evidence)])),
             self._text_at(spots_of(paths)),
         )
         items = {_plain(part) for item in evidence for part in _parts(item.quote)} - {""}
@@ -41,7 +41,7 @@ class SourceNow:
         def is_near(text: str) -> bool:
             """As it stands, or as a lead-in that is joined to one of its items."""
             lead_ins = (text.removesuffix(item) for item in items if text.endswith(item))
-            return any(text in own for own in near) or any(map(is_near, lead_ins))
+            return any(text in nearby for nearby in near) or any(map(is_near, lead_ins))
 
         # A lead-in may stand pages before its item.
         return all(
@@ -101,9 +101,9 @@ def is_reworded_piece(row: Row, line: Line, held: Sequence[Row]) -> bool:
     """It is much like a sentence of the line that none of the line's rows accounts for."""
     earlier = _plain(" ".join(other.text for other in held))
     return any(
-        Indel.normalized_similarity(_plain(row.text), own) >= _ALIKE
-        for own in map(_plain, _parts(line.text))
-        if own not in earlier
+        Indel.normalized_similarity(_plain(row.text), sentence) >= _ALIKE
+        for sentence in map(_plain, _parts(line.text))
+        if sentence not in earlier
     )
 
 
@@ -124,7 +124,7 @@ def _parts(text: str) -> list[str]:
     """Its sentences and items, without their markers."""
     parts = (part.strip() for part in _BREAK.split(text))
     markers = ((part, MARKER.match(part) or BULLET.match(part)) for part in parts)
-    return [own for part, found in markers if (own := part[found.end() :] if found else part)]
+    return [rest for part, marker in markers if (rest := part[marker.end() :] if marker else part)]
 
 
 def _plain(text: str) -> str:

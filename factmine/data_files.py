@@ -13,7 +13,7 @@ from factmine_ingest.readers.decoding import read_text
 
 
 def read_data(path: Path) -> Any:
-    """A JSON, YAML or TOML file."""
+    """Parse a JSON, YAML or TOML file."""
     import yaml
 
     parsers = {

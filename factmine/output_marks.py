@@ -16,7 +16,7 @@ NAME = "factmine-output"
 HIGHLIGHTED = ".highlighted.pdf"
 _DIGITS = 16
 _END = 16_384
-"""In bytes: how much of each end of a file is looked at."""
+"""How many bytes at each end of a file are looked at."""
 _LONGEST_PART = 32 * 2**20
 _MARK = re.compile(rb"factmine-(?:output|copy) ([0-9a-f]{%d})" % _DIGITS)
 
@@ -28,7 +28,7 @@ class Output(Enum):
 
 
 def marked(pieces: Iterable[bytes], format: str, kind: Output = Output.RESULT) -> Iterator[bytes]:
-    """The last piece must hold the end of the file's syntax."""
+    """Yield the pieces with a mark added. The last piece must hold the end of the file's syntax."""
     digest, last = hashlib.sha256(), b""
     for piece in filter(None, pieces):
         digest.update(_as_hashed(last))
@@ -41,7 +41,7 @@ def marked(pieces: Iterable[bytes], format: str, kind: Output = Output.RESULT) -
 
 
 def _around_mark(end: bytes, format: str, length: int) -> tuple[bytes, bytes]:
-    """In a place where the format's own readers pass over it."""
+    """Return what goes before and after the mark, so that readers of the format ignore it."""
     match format:
         case "json" | "jsonl":
             body = end.rstrip().removesuffix(b"}").rstrip()
@@ -60,7 +60,7 @@ def _around_mark(end: bytes, format: str, length: int) -> tuple[bytes, bytes]:
 
 
 def _as_hashed(content: bytes) -> bytes:
-    """Git on Windows changes the ends of lines."""
+    """Drop carriage returns, because Git on Windows changes line endings."""
     return content.replace(b"\r", b"")
 
 
@@ -104,7 +104,9 @@ _CELLS = re.compile(r"xl/(?:sharedStrings|worksheets/[^/]+)\.xml")
 
 
 def output_in(path: Path) -> Output | None:
-    """Changed since or not. A file that cannot be opened is left for its reader to explain."""
+    """Return which kind of output a file is, even if it was edited since, or None if it is none.
+
+    A file that cannot be opened is left for its reader to explain."""
     try:
         with path.open("rb") as file:
             start = file.read(_END)

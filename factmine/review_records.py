@@ -39,7 +39,7 @@ def as_text(value: Value) -> str:
 
 
 def on_changed_wording(answers: dict[str, Value]) -> dict[str, Value]:
-    """A verdict that we know no longer counts. Any other answer stays, beside a mark."""
+    """Reopen the verdicts that factmine recognises. Any other answer stays, beside a mark."""
     answers = to_decide_again(answers)
     stale = {name: as_text(value) for name, value in answers.items() if _is_verdict(name, value)}
     verdicts = "; ".join(f"{name}: {text}" for name, text in stale.items())
@@ -47,19 +47,19 @@ def on_changed_wording(answers: dict[str, Value]) -> dict[str, Value]:
 
 
 def to_decide_again(answers: dict[str, Value]) -> dict[str, Value]:
-    """The report has the same words for it."""
+    """Turn a decision into "look again". The report's script uses the same words."""
     was = verdict_in(answers)
     return answers | {DECISION: f"look again (was {was})"} if was else answers
 
 
 def verdict_in(answers: Mapping[str, Value]) -> str | None:
-    """In a workbook, it may have been typed."""
+    """Return the decision among the answers, allowing for one typed by hand in a workbook."""
     text = as_text(answers.get(DECISION, "")).strip().casefold().replace("_", " ")
     return text if text in (ACCEPTED, REJECTED, *OFFER_VERDICTS) else None
 
 
 def _marked(answers: dict[str, Value], mark: str) -> dict[str, Value]:
-    """The mark is an answer like any other, so it stays until a person deletes it."""
+    """Add a mark to the answers. It is an answer itself, so it stays until someone deletes it."""
     earlier = as_text(answers.get(EARLIER_ANSWER, ""))
     if not answers.keys() - {DECISION} or f"{earlier}\n".startswith(f"{mark}\n"):
         return answers
@@ -67,7 +67,7 @@ def _marked(answers: dict[str, Value], mark: str) -> dict[str, Value]:
 
 
 def _is_verdict(column: str, value: Value) -> bool:
-    """The Status column may have been renamed."""
+    """Judge by the value as well as the column, since the Status column may have been renamed."""
     text = as_text(value).strip().casefold()
     is_status = column.casefold() == "status" or (text in _VERDICTS and column not in _NO_STATUS)
     return is_status and text != OPEN.casefold()
@@ -178,7 +178,7 @@ class KeptBook:
     def __init__(
         self, path: Path, content: bytes, sheets: dict[str, KeptSheet], overviews: set[str]
     ) -> None:
-        """`overviews` are the titles of those that nobody has written on."""
+        """`overviews` are the titles of the overview sheets that nobody has written on."""
         self.path, self.content, self.sheets, self.overviews = path, content, sheets, overviews
 
 

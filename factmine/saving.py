@@ -30,7 +30,7 @@ def format_named(name: str) -> str:
 
 
 class Target:
-    """Made before the job runs, so that a wrong format or path wastes no work."""
+    """An output file. It is checked before the job runs, so that a wrong path wastes no work."""
 
     def __init__(
         self, path: Path, format: str | None, inputs: Iterable[str | Path], *, force: bool = False
@@ -43,7 +43,7 @@ class Target:
     def write(
         self, result: ResultRecord, settings: Settings | None = None, *, all_pages: bool = False
     ) -> list[str]:
-        """Returns what the user must be told of the file."""
+        """Write the result, and return the messages that the user must see about the file."""
         read = [f.source for f in result.coverage.files if OUTPUTS not in f.left_out]
         self._check([*read, *([result.draft.source] if result.draft else [])])
         if not self.writer.force and self.path.is_file() and is_zipfile(self.path):
@@ -59,7 +59,7 @@ class Target:
         return context.told
 
     def _check_answers(self, result: ResultRecord) -> None:
-        """Answers that were carried over into a workbook may by now be nowhere else."""
+        """Refuse to replace a workbook whose carried-over answers may exist nowhere else."""
         from factmine.review.replacing import answers_lacking
 
         review = result.review if self.format == "xlsx" else None

@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 Progress = Callable[[str, int, int], None]
-"""Told a stage's name, the steps done, and the steps known so far. Any thread may call it."""
+"""A callback that gets a stage's name, the steps done, and the steps known so far.
+
+Any thread may call it."""
 
 AGENT = "agent"
-"""As the name of a model: whoever runs the job answers its calls."""
+"""The model name which means that whoever runs the job answers its calls."""
 _LAST_PAGE = 10**9
 
 
@@ -56,7 +58,9 @@ class Settings:
     examples: Sequence[str] = ()
     """Each as `ID=first words ... last words`: one requirement, as a document prints it."""
     files: Sequence[FileSettings] = ()
-    """The same three for some files only. The last that matches outranks the others."""
+    """`id_pattern`, `columns` and `examples` for some files only.
+
+    The last match outranks the rest."""
     aliases: Sequence[tuple[str, str]] = ()
     """For `table`: a field's name, and one more label that it goes by."""
     jobs: int | None = None
@@ -69,7 +73,7 @@ class Settings:
     """The address of a Dask scheduler, whose workers then do the reading."""
     direct_bytes: int = 256 * 1024
     direct_lines: int = 5000
-    """Up to both, input is read directly."""
+    """Input within both of these limits is read directly."""
     one_call_files: int = 30
     """Up to so many small files go to a model in one call."""
     exclude: tuple[Path, ...] = ()

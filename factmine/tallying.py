@@ -18,7 +18,7 @@ from factmine_facts.settling import spelled
 from factmine_facts.survey_rows import SurveyRow, commonest_unit
 
 _MOST_NAMED = 10
-"""In a sentence. The table and the placeholders have them all."""
+"""How many a sentence names. The table and the placeholders list them all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ class SurveyTally:
         return Surveyed(Findings(facts=tuple(facts), placeholders=open_), answer)
 
     def _test_of(self, test: FieldSurvey) -> "SurveyTally":
-        """It takes over the rows of its field."""
+        """Return a tally for one filter, which takes over the rows of the filter's field."""
         tally, name = SurveyTally(test), test.query.field.name
         tally.lacking, tally.doubts = self.lacking, self.doubts
         tally.rows = [row for row in self.rows if row.facts[0].field == name]
@@ -114,7 +114,7 @@ class SurveyTally:
         ]
 
     def _keep_comparable(self) -> None:
-        """In one unit, and in order."""
+        """Keep and sort the rows whose values can be given in one unit."""
         survey = self._survey
         units = [limit.unit for limit in survey.limits if limit.unit]
         self._unit = units[0] if units else commonest_unit(self.rows)
@@ -141,7 +141,7 @@ class SurveyTally:
         return max(ends) if is_upward else min(ends)
 
     def _extremes(self, rows: list[SurveyRow]) -> list[SurveyRow]:
-        """Those that tie share a place."""
+        """Return the rows at the places that are asked for. Rows that tie share a place."""
         places, is_upward = self._survey.places, self._survey.is_upward
         ranks = [self._rank(row) for row in rows]
         wanted = ranks[places.start : places.stop]

@@ -43,7 +43,7 @@ class StrictServer(MCPServer):
 
 
 def served(tool: Callable[..., Told]) -> Callable[..., Awaitable[str]]:
-    """The tool with a `cursor` and, if its reply is a list of entries, a `filter`."""
+    """Wrap a tool so that it takes a `cursor` and, if it replies with entries, a `filter`."""
 
     async def call(
         context: Context[Any, Any], cursor: int = 0, filter: str = "", **arguments: Any

@@ -32,7 +32,7 @@ class Notebook:
         self._tools, self._tasks = tools, tasks
         self._proposed: dict[tuple[str, str], Fact | Placeholder] = {}
         self._results: dict[str, Result] = {}
-        """The last of each tool, the latest last."""
+        """Each tool's last result, with the most recent at the end."""
         self.saved: set[Path] = set()
 
     def propose(self, claim: str, evidence_path: str, as_model: bool = False) -> list[str]:

@@ -54,7 +54,7 @@ class TaskTools:
 
 
 def waiting_lines(usage: Usage | None) -> list[str]:
-    """None, once every task has its reply."""
+    """Tell the agent which tasks wait. There are no lines once every task has its reply."""
     if not (batches := usage.waiting if usage else None):
         return []
     total = counted(sum(len(batch.tasks) for batch in batches), "task")

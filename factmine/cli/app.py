@@ -61,7 +61,7 @@ def main() -> None:
 
 
 def execute(arguments: list[str]) -> None:
-    """Ends in `SystemExit`, with the exit status."""
+    """Run a command. It always ends in `SystemExit`, with the exit status."""
     try:
         # Typer would expand `[B]` and `%NAME%` on Windows, in passwords too.
         app(arguments, prog_name="factmine", windows_expand_args=False)

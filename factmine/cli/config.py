@@ -22,7 +22,7 @@ _FLAGS_ONLY = ("model", "base_url", "scheduler", "password")
 
 
 def config_path() -> Path | None:
-    """The nearest, from the working folder up; or else the user's own."""
+    """Return the nearest settings file from the working folder up, or else the user's own."""
     import platformdirs
 
     folders = (Path.cwd(), *Path.cwd().parents, platformdirs.user_config_path("factmine"))
@@ -49,7 +49,7 @@ def load_defaults() -> dict[str, Any]:
 
 
 def load_file_settings() -> tuple[FileSettings, ...]:
-    """What is set for all files, and then for each glob."""
+    """Return the hints that are set for all files, and then those for each glob."""
     if (path := config_path()) is None:
         return ()
     given = _read(path)
@@ -65,7 +65,10 @@ def load_file_settings() -> tuple[FileSettings, ...]:
 
 
 def load_task_folder() -> Path | None:
-    """Below the file's own folder, so that a stranger's file cannot have text written elsewhere."""
+    """Return the folder for tasks.
+
+    It must lie below the settings file, so that a stranger's file cannot have text written
+    elsewhere."""
     if (path := config_path()) is None or (given := _read(path).get(_TASKS)) is None:
         return None
     if isinstance(given, str) and "\0" not in given:

@@ -24,7 +24,7 @@ from factmine_ingest.locators import INSIDE
 
 
 def write_folder(paths: list[str], folder: Path, reading: ReadingOptions, *, force: bool) -> None:
-    """Each file is written as soon as it is converted."""
+    """Convert the files, and write each as soon as it is converted."""
     _check_folder(folder, "-o")
     with (
         progress_bar() as progress,
@@ -43,7 +43,7 @@ def write_folder(paths: list[str], folder: Path, reading: ReadingOptions, *, for
 
 
 def draw_pages(paths: list[str], folder: Path, reading: ReadingOptions, *, force: bool) -> None:
-    """`DIR/<relative path>.<page>.png`, for each file that has pages."""
+    """Write `DIR/<relative path>.<page>.png` for each file that has pages."""
     _check_folder(folder, "--draw")
     with (
         progress_bar() as progress,
@@ -60,7 +60,7 @@ def draw_pages(paths: list[str], folder: Path, reading: ReadingOptions, *, force
 
 
 def _leave_out_conversions(run: Run, folder: Path) -> None:
-    """A file that stands where another's conversion goes is one, even if it has lost its mark."""
+    """Skip a file at the path of another's conversion: it is an output, even without its mark."""
     targets = {path.resolve() for path in _paths_in(folder, run.sources).values()}
     earlier = {source for source in run.sources if source.path.resolve() in targets}
     pass_over(run, earlier, OUTPUTS)
@@ -98,7 +98,9 @@ def _in_one_text(conversion: Conversion) -> Iterator[str]:
 
 
 def _paths_in(folder: Path, sources: list[Source]) -> dict[str, Path]:
-    """`DIR/<relative path>.md`. Files of one name from several folders keep their folder's name."""
+    """Map each source to `DIR/<relative path>.md`.
+
+    Files of one name from several folders keep their folder's name."""
     uses = Counter(source.relative for source in sources)
     targets = {}
     for source in sources:

@@ -21,7 +21,7 @@ _SENTENCE, _QUESTION = "The pump shall deliver 45 L/s.", "What shall the pump de
 
 
 def call_findings(settings: ModelSettings) -> Iterator[tuple[bool, str, str]]:
-    """No reply is taken from the cache. It tests the form of each reply, and not its sense."""
+    """Make each call, bypassing the cache, and check the form of its reply but not its sense."""
     asker, prompts = Asker(settings, Cache(None), lambda *_: None), _prompts()
     try:
         for kind, reply in zip(prompts, asker.replies(list(prompts.values())), strict=True):

@@ -99,7 +99,7 @@ class ReadingOptions:
 
 @dataclass(frozen=True)
 class RequirementOptions(ReadingOptions):
-    """For the commands that read requirements."""
+    """The reading options of the commands that read requirements."""
 
     example: Annotated[
         list[str] | None,

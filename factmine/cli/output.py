@@ -92,7 +92,7 @@ def deliver(
 
 
 def _tell_what_waits(result: Result, format: str) -> None:
-    """The next round replaces this one's facts, and printing them would fill an agent's context."""
+    """Print no facts: the next round replaces them, and they would fill an agent's context."""
     if format == "json":
         kept = {name: getattr(result, name) for name in ("job", "notices", "usage", "coverage")}
         print_output(render(format, Result(facts=(), placeholders=(), **kept), Context()), format)
@@ -107,7 +107,7 @@ def deliver_plain(
     reading: ReadingOptions,
     output: OutputOptions,
 ) -> None:
-    """For the results that hold no facts."""
+    """Deliver a result that holds no facts."""
     target = (
         Target(output.output, output.format, inputs, force=output.force) if output.output else None
     )
@@ -142,7 +142,7 @@ def finish(
 
 
 def print_output(pieces: Iterable[bytes], format: str, kind: Output = Output.RESULT) -> None:
-    """What is redirected to a file gets the mark that any output file has."""
+    """Write to stdout. If that is redirected to a file, add the mark that any output file has."""
     is_file = False
     with suppress(OSError):
         is_file = (
@@ -159,8 +159,10 @@ def _load_earlier(path: Path) -> Earlier:
 
 
 def _taught(settings: Settings, earlier: Earlier) -> Settings:
-    """With each correction that a reviewer applied to all like it, for the files of that name,
-    and with the label of each corrected cell."""
+    """Return the settings with what reviewers taught.
+
+    A correction that was applied to all like it becomes an example for the files of that name, and
+    the label of a corrected cell becomes an alias."""
     from factmine.review.amending import labels_taught
 
     lessons = (

@@ -11,7 +11,7 @@ from factmine_ingest.debug_log import is_logging
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """It starts with the first count, so that workers can be forked before its thread runs."""
+    """Start the bar at the first count, so that workers can be forked before its thread runs."""
     if is_logging() or not sys.stderr.isatty():
         yield lambda stage, done, total: None
         return

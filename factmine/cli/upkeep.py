@@ -37,7 +37,7 @@ def doctor(
 
 
 def _print_findings(findings: Iterable[tuple[bool, str, str]], fault: str) -> bool:
-    """Whether all was well."""
+    """Print the findings, and return whether all was well."""
     is_all_well = True
     for is_well, subject, detail in findings:
         print(f"{'ok' if is_well else fault:<4}  {subject:<12} {detail}")

@@ -16,9 +16,10 @@ _LONGEST_NAME = 120
 def attribute_columns(
     rows: Sequence[Mapping[str, str]], taken: Iterable[str]
 ) -> list[dict[str, str]]:
-    """Each row's attributes by column. Names that differ only in case or spacing share one.
+    """Return each row's attributes by column.
 
-    Past the most columns that a person could use, the rarest attributes share the last."""
+    Names that differ only in case or spacing share a column. Past the most columns that a person
+    could use, the rarest attributes share the last."""
     named = list(map(distinctly_named, rows))
     uses = Counter(name.casefold() for row in named for name in row)
     kept = {key for key, _ in uses.most_common(_MOST_COLUMNS)}
@@ -50,7 +51,6 @@ def distinctly_named(attributes: Mapping[str, str]) -> dict[str, str]:
 
 
 def listed(attributes: Mapping[str, str]) -> list[str]:
-    """A line for each."""
     return [f"{_tidy(name)}: {one_line(text)}" for name, text in attributes.items()]
 
 

@@ -15,7 +15,7 @@ from factmine_ingest.word_boxes import LinePart, word_boxes
 
 Contrasts = Mapping[Evidence, Sequence[Contrast]]
 Boxes = dict[Evidence | Contrast, list[Region]]
-"""Of evidence, its quote; of a contrast, the words that changed."""
+"""The regions of each piece of evidence's quote, and of each contrast's changed words."""
 
 
 def exact_boxes(run: Run, cited: Mapping[Source, list[Evidence]], contrasts: Contrasts) -> Boxes:

@@ -9,9 +9,9 @@ from factmine.settings import Settings
 @dataclass(frozen=True, slots=True)
 class Context:
     folder: Path = Path()
-    """Where the file goes; links to the sources are relative to it."""
+    """The output's folder, to which links to the sources are relative."""
     settings: Settings = field(default_factory=Settings)
-    """For opening the sources again."""
+    """The settings with which the sources are opened again."""
     all_pages: bool = False
     told: list[str] = field(default_factory=list)
     """A writer adds what the user must know of the file, such as what it holds or lacks."""

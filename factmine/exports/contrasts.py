@@ -11,7 +11,7 @@ from factmine_facts.outcomes import Evidence, Fact
 from factmine_ingest.document import Span
 
 _LONGEST_RECORD = 3000
-"""In characters: how far from its statement an id or an attribute is sought."""
+"""How many characters from its statement an id or an attribute is sought."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,9 @@ def contrasts_in(changes: Iterable[Change]) -> dict[Evidence, list[Contrast]]:
 
 
 def contrasts_of(change: Change, side: Fact) -> list[Contrast]:
-    """For its statement and its lead-ins. None if it is added, removed or only moved."""
+    """Return the contrasts of one side's statement and lead-ins.
+
+    There are none if it was added, removed or only moved."""
     other = change.new if side is change.old else change.old
     if other is None or not change.words:
         return []

@@ -84,7 +84,7 @@ def _lines(result: ResultRecord) -> list[Line]:
 def _beside_the_table(
     result: ResultRecord, records: list[dict[str, object]]
 ) -> list[dict[str, object]]:
-    """What no cell holds: the changes, and what was written on a row that is gone."""
+    """Return what no cell holds: the changes, and what was written on a row that is gone."""
     cells = {(*row, name) for row in wide_rows(result) for name in result.fields or ()}
     gone = (line for line in wide_lines(result) if line.change == "vanished" and line.answers)
     beside = [
@@ -174,7 +174,7 @@ def wide_records(result: ResultRecord) -> list[dict[str, object]]:
 
 
 def _as_text(value: object) -> str:
-    """A spreadsheet would run a cell that opens like a formula."""
+    """Escape a cell that opens like a formula, which a spreadsheet would run."""
     cell = clean(str(value)).replace("\r", " ")
     is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE.fullmatch(cell)
     return "'" + cell if is_formula else cell

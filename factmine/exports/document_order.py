@@ -9,7 +9,7 @@ from factmine_ingest.locators import parse_evidence_path
 
 
 def places_in_documents(result: ResultRecord, lines: list[Line]) -> list[int]:
-    """The rank of each line."""
+    """Return the rank of each line in document order."""
     keys: list[tuple[float, ...]] = [()] * len(lines)
     if result.draft:
         text = result.draft.markdown
@@ -33,7 +33,7 @@ def places_in_documents(result: ResultRecord, lines: list[Line]) -> list[int]:
 
 
 def place_of(fact: Fact) -> tuple[float, ...]:
-    """Within its file."""
+    """Return a key that sorts a fact within its file."""
     citation = parse_evidence_path(fact.evidence[0].evidence_path)
     if citation and citation.cell:
         return 0, int("".join(filter(str.isdigit, citation.cell[1])))

@@ -29,7 +29,7 @@ from factmine_ingest.characters import clean
 
 _MOST_COLUMNS = 8
 _WIDTH, _NARROWEST = 26, 2.3
-"""In centimetres. The narrowest column holds a word such as "recommended"."""
+"""Widths in centimetres. The narrowest column holds a word such as "recommended"."""
 _NAMING = ("Source", "Item", "Id", "Text")
 _DETAILS = (
     "Kind",
@@ -93,8 +93,10 @@ def _written_back(result: ResultRecord, path: Path, context: Context) -> Any:
 
 
 def _legible(table: TextTable) -> Iterator[TextTable]:
-    """A page has room for few columns. Details share a cell, and other columns go on in a further
-    table, which opens with those that name a row."""
+    """Fit a table to a page, which has room for few columns.
+
+    Details share a cell. Other columns go on in a further table, which repeats those that name a
+    row."""
     if len(table.header) > _MOST_COLUMNS and table.title != "Table":
         with_kind = _with_details(table, _DETAILS[1:])
         table = (

@@ -32,13 +32,13 @@ _TEXT_NODE = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}t"
 
 
 def claims_of(draft: Document) -> list[tuple[Claim, Span]]:
-    """The citations and placeholders of an earlier check are no part of any claim."""
+    """Return the claims, leaving out the citations and placeholders of an earlier check."""
     text = _NOTE.sub(lambda m: " " * len(m[0]) if _is_note(m[1]) else m[0], draft.text)
     return placed_claims(replace(draft, text=text))
 
 
 def as_markdown(path: Path, draft: Document, outcomes: Outcomes) -> str:
-    """A markdown draft keeps its own markup."""
+    """Return the draft with citations and placeholders. A markdown draft keeps its markup."""
     raw = read_text(path) if path.suffix.lower() in TEXT_DRAFTS else to_markdown(draft)
     parts, position = [], 0
     for start, end, past_citation, outcome in _places(raw, draft, outcomes):
@@ -55,7 +55,7 @@ def as_placeholder(placeholder: Placeholder) -> str:
 
 
 def cited_claims(markdown: str, facts: Sequence[Fact]) -> Iterator[tuple[int, int, Fact]]:
-    """In a checked draft: where each backed claim starts, and where its citation ends."""
+    """Yield where each backed claim of a checked draft starts, and where its citation ends."""
     citing: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
         citing[f" [{escape(_citation(fact))}]"].append(fact)
@@ -78,13 +78,13 @@ def cited_claims(markdown: str, facts: Sequence[Fact]) -> Iterator[tuple[int, in
 
 
 def _ending_in(claim: str, words: list[str]) -> int:
-    """How many of the last words are the claim's, which may also have a lead-in or a header."""
+    """Count how many of the last words are the claim's, which may also have a lead-in or header."""
     left = iter([word.text for word in placed_words(claim)][::-1])
     return sum(1 for _ in takewhile(lambda word: word in left, reversed(words)))
 
 
 def mark_docx(path: Path, draft: Document, outcomes: Outcomes) -> Any:
-    """A Word draft, opened with python-docx, in which only the text has changed."""
+    """Open a Word draft with python-docx and mark its claims, changing nothing but text."""
     import docx
 
     package = docx.Document(str(path))
@@ -125,7 +125,7 @@ def _is_note(inside: str) -> bool:
 
 
 def _places(raw: str, draft: Document, outcomes: Outcomes) -> Iterator[_Place]:
-    """Where each claim stands in the file's own text, which has markup that the document lacks."""
+    """Yield each claim's place in the file's raw text, which has markup that the document lacks."""
     read, written = placed_words(draft.text), placed_words(raw)
     alike = Indel.opcodes([w.text for w in read], [w.text for w in written]).as_matching_blocks()
     at = {read[m.a + n].start: written[m.b + n] for m in alike for n in range(m.size)}

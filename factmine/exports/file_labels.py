@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 
 def short_names(sources: Iterable[str]) -> dict[str, str]:
-    """Each file's own name, with as many of its folders as it takes to make that unique."""
+    """Return each file's name, with as many of its folders as it takes to make that unique."""
     left = {source: PurePosixPath(source).parts for source in sources}
     names: dict[str, str] = {}
     depth = 1

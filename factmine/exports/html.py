@@ -58,7 +58,7 @@ _CELLS_FOR_LINES = 40
 
 
 def write_html(handed: ResultRecord, context: Context) -> bytes:
-    """A review goes on in the report, so it has the rejected facts too."""
+    """Write the report. A review goes on in it, so it has the rejected facts too."""
     result = cast(ResultRecord, (handed.review and handed.review.whole) or handed)
     gone = (line for line in rejected_lines(result, with_remarks=False) if line.text)
     lines = [*lines_of(result), *(replace(n, sheet="facts", change="vanished") for n in gone)]
@@ -162,7 +162,7 @@ def _unlisted(own: Unlisted, source: str) -> dict[str, Any]:
 
 
 def _private_sheets(result: ResultRecord) -> list[str]:
-    """A workbook's other sheets may hold prices, and nobody would see that a report has them."""
+    """Name a workbook's other sheets. They may hold prices, which must not hide in a report."""
     return [f"the sheet “{name}”" for name in (result.review.sheets if result.review else ())]
 
 
@@ -226,7 +226,7 @@ def _line(line: Line, views: Views, pages: Pages) -> dict[str, Any]:
 
 
 def _nearest(line: Line) -> list[str]:
-    """For an empty cell, the rows and lines that may hold its value."""
+    """Return the rows and lines that may hold the value of an empty cell."""
     is_cell = isinstance(line.of, Placeholder) and line.of.field
     return [item.quote for item in line.evidence if is_cell and item.role == "context"]
 
@@ -236,7 +236,7 @@ def _is_by_reviewer(fact: Fact) -> bool:
 
 
 def _search(lines: list[Line]) -> dict[str, Any]:
-    """The report's words by their stems, and the endings with which to try any other word."""
+    """Return the report's words by their stems, and the endings to try on any other word."""
     texts = [
         " ".join(
             [line.text, line.title, line.section, line.previous_text, *line.attributes.values()]
@@ -253,14 +253,14 @@ def _search(lines: list[Line]) -> dict[str, Any]:
 
 
 def _verdict(coverage: Coverage) -> tuple[str, str]:
-    """Its tone, and its words."""
+    """Return the tone and the words of the verdict on coverage."""
     if coverage.gaps:
         return "bad", "Coverage incomplete"
     return ("good", "Coverage complete") if coverage.is_all_read else ("fair", "Coverage partial")
 
 
 def _nothing_found(result: ResultRecord) -> str:
-    """An empty list does not say whether anything was sought."""
+    """Say that nothing was found, since an empty list does not show that anything was sought."""
     scope = "" if result.coverage.is_all_read else " in what was read"
     if result.job == "conflicts" and not result.placeholders:
         return f"No conflicts were found{scope}."
@@ -319,7 +319,7 @@ def _coverage(result: ResultRecord, evidence: list[Evidence], views: Views) -> l
 
 
 def _cells(file: FileCoverage, gaps: list[CoverageGap]) -> list[tuple[int, int, State]]:
-    """A cell for each page, slide or sheet, and for each stretch of lines or paragraphs."""
+    """Return a cell for each page, slide or sheet, and for each stretch of lines or paragraphs."""
     is_fine = file.unit in (Unit.LINE, Unit.PARAGRAPH)
     step = max(-(-file.total // _CELLS_FOR_LINES), 1) if is_fine else 1
     cells = []

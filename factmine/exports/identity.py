@@ -13,12 +13,12 @@ from factmine_facts.compare.change import Change
 
 
 def project_of(result: ResultRecord, settings: Settings) -> str:
-    """A job in the folder at which the names of its sources start. Its files may come and go."""
+    """Identify a project by its job and its root folder, since its files may come and go."""
     return _digest(result.job, str((settings.root or Path()).resolve()))
 
 
 def wording_of(line: Line) -> str:
-    """Of all that a reviewer answers to. A heading's number is no part of that."""
+    """Return a digest of all that a reviewer answers to, which excludes a heading's number."""
     if isinstance(line.of, Change):
         about = line.of.old.claim if line.of.old else None
     elif isinstance(line.of, Assessment):

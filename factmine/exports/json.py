@@ -25,7 +25,7 @@ def write_json(result: Record) -> Iterator[str]:
 
 
 def write_jsonl(result: ResultRecord) -> Iterator[str]:
-    """A line for each change, assessment, fact and placeholder, and one for coverage."""
+    """Yield a line for each change, assessment, fact and placeholder, and one for coverage."""
     yield from (change.model_dump_json() + "\n" for change in result.changes or ())
     kinds: dict[str, tuple[Record, ...]] = {"assessment": result.assessments or ()}
     for kind, records in (

@@ -47,10 +47,10 @@ class Line:
     of: Fact | Placeholder | Change | Assessment | None = None
     carried_id: str = ""
     change: str = ""
-    """Against an earlier review: unchanged, changed, new or vanished."""
+    """Its state since an earlier review: unchanged, changed, new or vanished."""
     previous_text: str = ""
     earlier_item: str | None = None
-    """Of a row that the result no longer has."""
+    """The item of a row that the result no longer has."""
     answers: dict[str, Value] = field(default_factory=dict)
 
     @property
@@ -68,13 +68,13 @@ class Line:
 
     @property
     def source_digest(self) -> str | None:
-        """Enough of it to tell an amended file. A line about two files has none."""
+        """Enough of the file's hash to tell if it was amended. A line about two files has none."""
         is_of_one = len({item.source_sha256 for item in self.evidence}) == 1
         return self.evidence[0].source_sha256[:16] if is_of_one else None
 
 
 def lines_of(result: ResultRecord) -> list[Line]:
-    """Changes, assessments, facts, placeholders, and last the rows that are gone since a review."""
+    """Return changes, assessments, facts, placeholders, and last the rows gone since a review."""
     lines = [
         *map(_of_change, result.changes or ()),
         *map(_of_assessment, result.assessments or ()),
@@ -87,14 +87,14 @@ def lines_of(result: ResultRecord) -> list[Line]:
 
 
 def rejected_lines(result: ResultRecord, *, with_remarks: bool = True) -> list[Line]:
-    """They are left out of the rest. By default, only those on which someone wrote."""
+    """Return the lines that `lines_of` leaves out: by default, only those that have remarks."""
     rows = (result.review and result.review.rejected) or ()
     kept = (row for row in rows if row.has_remarks or not with_remarks)
     return [_of_row(row, f"{row.id}-r{n}", REJECTED, "") for n, row in enumerate(kept)]
 
 
 def remark_lines(result: ResultRecord) -> list[str]:
-    """What people wrote, for a format that has no columns."""
+    """Return what people wrote, for a format that has no columns."""
     lines = (*lines_of(result), *rejected_lines(result)) if result.review else ()
     return [
         f"On “{line.text}”: {'; '.join(listed({n: as_text(v) for n, v in line.answers.items()}))}"
@@ -104,13 +104,13 @@ def remark_lines(result: ResultRecord) -> list[str]:
 
 
 def described(line: Line) -> list[str]:
-    """Its title, clause, party and attributes, for a format that has no columns."""
+    """List a line's title, clause, party and attributes, for a format that has no columns."""
     parts = {"Title": line.title, "Clause": line.clause, "Party": line.party}
     return [*listed({name: text for name, text in parts.items() if text}), *listed(line.attributes)]
 
 
 def reviewed(result: ResultRecord, lines: Iterable[Line], sheets: tuple[str, ...]) -> list[Line]:
-    """With distinct ids, and with what an earlier review wrote on each."""
+    """Give the lines distinct ids, and add what an earlier review wrote on each."""
     done: dict[str, Line] = {}
     for line in lines:
         line_id, copy = line.id, 1
@@ -141,7 +141,7 @@ def reviewed(result: ResultRecord, lines: Iterable[Line], sheets: tuple[str, ...
 
 
 def _of_row(row: Row, line_id: str, sheet: str, change: str) -> Line:
-    """With all by which a later review can tell whether it is what it was."""
+    """Make a line of a row, keeping all that a later review needs to tell whether it changed."""
     return Line(
         id=line_id,
         sheet=sheet,

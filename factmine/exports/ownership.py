@@ -40,7 +40,7 @@ class OutputWriter:
             ) from error
 
     def save_each(self, files: Iterable[tuple[Path, bytes]]) -> int:
-        """How many were written. One that may not be replaced does not stop the others."""
+        """Save the files and count them. One that may not be replaced does not stop the others."""
         kept, failures, written = [], [], 0
         for path, content in files:
             if not self.may_replace(path):

@@ -15,7 +15,7 @@ from factmine_ingest.document import Span
 _MOST_PANES = 12
 _OFFER_SIDES = {True: "Offer", False: "Close to it"}
 Pages = dict[tuple[str, int], int]
-"""By file and page number, the position of its picture."""
+"""The position of each page's picture, by file and page number."""
 
 
 def panes_of(line: Line, views: Views, pages: Pages) -> list[dict[str, Any]]:
@@ -42,7 +42,7 @@ def panes_of(line: Line, views: Views, pages: Pages) -> list[dict[str, Any]]:
 def _places(
     evidence: tuple[Evidence, ...], opening: tuple[Role, ...] = ("statement",)
 ) -> list[list[Evidence]]:
-    """Each statement with its lead-ins, labels and headers."""
+    """Group each statement with its lead-ins, labels and headers."""
     places: list[list[Evidence]] = []
     for item in evidence:
         places += [[]] if item.role in opening or not places else []
@@ -86,7 +86,9 @@ def _pane(
 
 
 def _passage(place: list[Evidence], views: Views, contrasts: Sequence[Contrast]) -> list[list[str]]:
-    """What precedes the quote, the quote, and what follows. Every second piece has changed."""
+    """Return the text before the quote, the quote, and the text after it.
+
+    Each is cut into pieces, of which every second one has changed."""
     main = place[0]
     before, after = views.around.get(main, ("", ""))
     before = before or "".join(f"{item.quote}\n" for item in place[1:])

@@ -18,7 +18,7 @@ _PIECE = re.compile(r"\w+(?:[.,]\d+)*|\W")
 
 
 def add_redline(package: Any, changes: Sequence[Change]) -> None:
-    """Accepting all gives the new statements, and rejecting all the old."""
+    """Add tracked changes: accepting all gives the new statements, and rejecting all the old."""
     numbers, place = count(1), None
     end = package.element.body[-1]
     for change in changes:

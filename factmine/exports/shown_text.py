@@ -16,7 +16,7 @@ _Piece = list[str | int]
 
 
 class ShownText:
-    """Its shown units, less the comments and notes that nothing cites."""
+    """The text of a file's shown units, without the comments and notes that nothing cites."""
 
     def __init__(
         self, document: Document, is_shown: Callable[[int], bool], cited: Iterable[Evidence]
@@ -36,7 +36,7 @@ class ShownText:
         self._starts = [hole.start for hole in self._holes]
 
     def layer(self) -> str:
-        """Deflated JSON: the text in pieces, each printed line with its page and its box.
+        """Return the text in pieces, as deflated JSON. A printed line has its page and its box.
 
         A piece that is only a number stands for so many characters that are left out."""
         pieces: list[_Piece] = []
@@ -49,7 +49,7 @@ class ShownText:
         return b64encode(packed).decode()
 
     def around(self) -> dict[Evidence, tuple[str, str]]:
-        """What stands before and after each quote."""
+        """Return the text before and after each quote."""
         document, contexts, reached = self._document, {}, 0
         for item in self._cited:
             citation = parse_evidence_path(item.evidence_path)
@@ -71,7 +71,7 @@ class ShownText:
         )
 
     def _trimmed(self, span: Span) -> Span:
-        """The blank lines around it stay, for they belong to the words beside a selection."""
+        """Leave the blank lines around a span, for they belong to the words beside a selection."""
         text = self._document[span]
         start = span.start + len(text) - len(text.lstrip())
         return Span(start, max(span.start + len(text.rstrip()), start))
@@ -106,7 +106,7 @@ class ShownText:
 
 
 def _starts_near(text: str, quote: str, position: int) -> Iterator[int]:
-    """Evidence mostly follows the last, or stands just before it as its label does."""
+    """Search outwards from `position`, since evidence mostly lies next to the previous piece."""
     near, far = 0, _FIRST_REACH
     while quote and near <= len(text):
         yield from _starts(text, quote, position + near, position + far)

@@ -39,7 +39,7 @@ class Views:
     around: dict[Evidence, tuple[str, str]] = field(default_factory=dict)
     boxes: Boxes = field(default_factory=dict)
     sheets: dict[tuple[str, str], int] = field(default_factory=dict)
-    """By file and name, the number of each sheet."""
+    """The number of each sheet, by its file and its name."""
     lacking: dict[str, None] = field(default_factory=dict)
     """The cited files that are gone, or have changed."""
 
@@ -57,7 +57,7 @@ def open_views(
     *,
     examined: bool,
 ) -> Views:
-    """The pages that are cited and, if `examined`, the others of their files that the job read."""
+    """Open the cited pages and, if `examined`, the other pages of their files that the job read."""
     views, covered = Views(), {file.source: file for file in files}
     cited = list(evidence)
     others = (f.source for f in files if State.EXAMINED in f.states and not is_bulk(Path(f.source)))
@@ -142,7 +142,7 @@ def _drawn(
 def open_documents(
     evidence: Iterable[Evidence], settings: Settings
 ) -> Iterator[tuple[str, Document]]:
-    """Each cited file that is as it was mined, by its name."""
+    """Yield the name and document of each cited file that has not changed since it was mined."""
     for run, unchanged in _reopened(evidence, settings):
         documents = [source for source in unchanged if not is_bulk(source.path)]
         yield from ((file.source, file.document) for file in convert_each(run, documents))
@@ -151,7 +151,7 @@ def open_documents(
 def highlighted_copies(
     notes: dict[Evidence, str], settings: Settings
 ) -> Iterator[tuple[str, bytes | None]]:
-    """Each cited PDF with its evidence marked; None for one that is gone or has changed."""
+    """Yield each cited PDF with its evidence marked, or None for one that is gone or changed."""
     left = dict.fromkeys(
         source_of(item)
         for item in notes
@@ -179,9 +179,9 @@ def highlighted_copies(
 def _reopened(
     evidence: Iterable[Evidence], settings: Settings, others: Iterable[str] = ()
 ) -> Iterator[tuple[Run, dict[Source, list[Evidence]]]]:
-    """A box on a file that has changed since would mark other words, so such a file is left out.
+    """Open the cited files, but not one that has changed: a box on it would mark other words.
 
-    Of the `others`, those that nothing cites come last, as they are now."""
+    Those of `others` that nothing cites come last, as they are now."""
     cited: defaultdict[str, dict[Evidence, None]] = defaultdict(dict)
     for item in evidence:
         cited[source_of(item)][item] = None

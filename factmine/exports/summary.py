@@ -18,7 +18,7 @@ _FEW_IDS, _FEW_FILES = 20, 10
 
 
 def coverage_summary(coverage: Coverage) -> str:
-    """One line; the gaps follow it, a line each."""
+    """Sum up the coverage in one line, without the gaps."""
     counts: Counter[tuple[State, Unit]] = Counter()
     left_out: Counter[str] = Counter()
     for file in coverage.files:
@@ -77,7 +77,7 @@ def waiting_summary(batches: Sequence[TaskBatch]) -> str:
 
 
 def closing_lines(result: ResultRecord, *, with_doubts: bool = True) -> list[str]:
-    """What every output ends with."""
+    """Return the lines that every output ends with."""
     lines = [f"Plan: {result.plan}."] if result.plan else []
     lines += [usage_summary(result.usage)] if result.usage else []
     lines += [*(result.notices or ()), *id_lines(result.reconciliation or ())]
@@ -92,7 +92,7 @@ def closing_lines(result: ResultRecord, *, with_doubts: bool = True) -> list[str
 
 
 def answer_lines(result: ResultRecord) -> list[str]:
-    """Each answer that code worked out, and then the values that it rests on."""
+    """Return each answer that code worked out, followed by the values that it rests on."""
     matrix = verdict_matrix(result)
     lines = matrix.total_lines if matrix else []
     for answer in result.answers or ():
@@ -120,7 +120,7 @@ def id_summary(counts: Sequence[Reconciliation]) -> str:
 
 
 def doubt_lines(counts: Sequence[Reconciliation]) -> list[str]:
-    """What every output opens with."""
+    """Return the warnings that every output opens with."""
     doubted = [count for count in counts if count.doubts]
     lines = [
         f"{count.source} may be misread: {'; '.join(count.doubts or ())}. Those rows are not"
@@ -132,7 +132,9 @@ def doubt_lines(counts: Sequence[Reconciliation]) -> list[str]:
 
 
 def id_lines(counts: Sequence[Reconciliation], *, briefly: bool = False) -> list[str]:
-    """The sum, and then what each file lacks. In full, also its own count and its patterns."""
+    """Return the total of ids, and then what each file lacks.
+
+    Unless `briefly`, each file's count and patterns are given too."""
     unlisted = sum(len(count.unlisted or ()) for count in counts)
     counts = [count for count in counts if count.printed]
     lines = [f"{id_summary(counts)}."] if counts else []

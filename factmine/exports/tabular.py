@@ -30,7 +30,7 @@ class TextTable:
 
 
 def columns_of(line: Line) -> dict[str, str]:
-    """Those that factmine fills."""
+    """Return the columns that factmine fills."""
     old = line.of.old.claim if isinstance(line.of, Change) and line.of.old and line.of.new else ""
     is_verdict = isinstance(line.of, Assessment)
     return {
@@ -77,7 +77,7 @@ def answer_columns(result: ResultRecord) -> list[str]:
 
 
 def tables_of(result: ResultRecord) -> list[TextTable]:
-    """Each without its empty columns."""
+    """Return the tables of a result, each without its empty columns."""
     lines, tables = [*lines_of(result), *rejected_lines(result)], []
     if result.brief:
         entries = enumerate(result.brief, 1)
@@ -117,7 +117,7 @@ def title_of(result: ResultRecord) -> str:
 
 
 def _on_a_page(line: Line) -> dict[str, str]:
-    """A page has no room for a column for each attribute."""
+    """Put all attributes in one column, since a page has no room for a column for each."""
     columns = columns_of(line) | {"Attributes": ";\n".join(listed(line.attributes))}
     return columns | answers_of(line, columns)
 

@@ -186,7 +186,7 @@ def _line(line: Line, screen: Screen, indent: int) -> Iterator[str]:
         quote = line.evidence[0].quote.replace("\t", " | ")
         lead = "" if line.evidence[0].role == "statement" else "Closest: "
         yield from screen.wrapped(f"{lead}“{' '.join(quote.split())}”", indent)
-    # Of a change, the summary names the attributes that matter.
+    # For a change, the summary already names the attributes that matter.
     for detail in described(line if isinstance(line.of, Fact) else replace(line, attributes={})):
         cut = "…" if detail[_LONGEST_ATTRIBUTE:] else ""
         yield from screen.wrapped(detail[:_LONGEST_ATTRIBUTE] + cut, indent, "dim")

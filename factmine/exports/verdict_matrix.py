@@ -18,7 +18,7 @@ _QUESTIONS = {
 @dataclass(frozen=True, slots=True)
 class VerdictMatrix:
     names: list[str]
-    """Of its columns."""
+    """The names of its columns."""
     rows: list[tuple[Assessment, ...]]
 
     def column(self, position: int) -> list[Assessment]:
@@ -26,7 +26,7 @@ class VerdictMatrix:
 
     @property
     def totals(self) -> list[Counter[Verdict]]:
-        """Of the mandatory rows, for each column."""
+        """Each column's count of verdicts on the mandatory rows."""
         columns = map(self.column, range(len(self.names)))
         return [Counter(cell.verdict for cell in column if cell.is_mandatory) for column in columns]
 
@@ -57,7 +57,7 @@ def spoken(verdict: Verdict) -> str:
 
 
 def question_for(assessment: Assessment) -> str:
-    """To send to the bidder."""
+    """Return the question to send to the bidder, if there is one."""
     asked = _QUESTIONS.get(assessment.verdict)
     named = " ".join(filter(None, (assessment.label, f"“{assessment.requirement}”")))
     return f"{asked}: {named}" if asked else ""

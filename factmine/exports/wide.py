@@ -26,7 +26,7 @@ class WideCell:
 
     @property
     def condition(self) -> str:
-        """With several values, each has its own in `text`."""
+        """The condition of its one value. With several values, each has its own in `text`."""
         return (self.facts[0].condition or "") if len(self.facts) == 1 else ""
 
     @property
@@ -52,7 +52,7 @@ class WideCell:
 
 
 Rows = dict[tuple[str, str], dict[str, WideCell]]
-"""By source and item, then by field."""
+"""The cells by source and item, and then by field."""
 
 
 def wide_rows(result: ResultRecord) -> Rows:
@@ -80,13 +80,15 @@ def wide_rows(result: ResultRecord) -> Rows:
 
 
 def cell_of(line: Line, result: ResultRecord) -> tuple[str, str, str] | None:
-    """Its row's key in `wide_rows`, and its field. A row that has vanished is in no cell."""
+    """Return the line's key in `wide_rows` and its field, or None if its row has vanished."""
     row = (line.item or "", "") if result.job == "compare" else (line.source, line.item or "")
     return None if line.change == "vanished" else (*row, line.topic)
 
 
 def answers_by_cell(result: ResultRecord) -> dict[tuple[str, str, str] | None, dict[str, str]]:
-    """By column. Where a cell has several values, each answer names the one that it is about."""
+    """Return each cell's answers by column.
+
+    Where a cell has several values, each answer names the one that it is about."""
     if result.review is None:
         return {}
     cells: defaultdict[tuple[str, str, str] | None, list[Line]] = defaultdict(list)
@@ -108,7 +110,7 @@ def answers_by_cell(result: ResultRecord) -> dict[tuple[str, str, str] | None, d
 
 
 def wide_lines(result: ResultRecord) -> list[Line]:
-    """In the order of `wide_rows`, and then any that have vanished."""
+    """Return a line for each of `wide_rows`, and then for any rows that have vanished."""
     lines = (
         Line(
             id=sha256(f"{PurePosixPath(source).name}\0{item}".encode()).hexdigest()[:12],

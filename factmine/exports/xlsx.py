@@ -147,7 +147,10 @@ class _Book:
         return self._content.getvalue()
 
     def _write_grid(self, sheet: Any, grid: Grid, unmoved: Container[str]) -> None:
-        """A formula that reads any but the `unmoved` sheets would read other cells now."""
+        """Write values and formulas.
+
+        A formula that reads any but the `unmoved` sheets is written as text, since it would read
+        other cells now."""
         for row, values in enumerate(grid):
             for column, value in enumerate(values):
                 is_formula = isinstance(value, Typed) and value.kind == "formula"
@@ -168,7 +171,7 @@ class _Book:
         bold: bool = False,
         wraps: bool = True,
     ) -> None:
-        """Text is always a string."""
+        """Write one cell. Text is always written as a string, never as a formula."""
         fill = {"bg_color": tint} if tint else {}
         style = self._format(bold=bold, text_wrap=wraps, **fill)
         if isinstance(value, Typed) and value.kind == "formula":

@@ -69,7 +69,7 @@ class _LabelsTaught:
 
 
 def labels_taught(earlier: Earlier, settings: Settings) -> list[tuple[str, str]]:
-    """For each corrected cell whose file is here: its field, and the label of its value."""
+    """Return the field and the value's label for each corrected cell whose file is present."""
     lessons: defaultdict[str, list[ReviewerChange]] = defaultdict(list)
     for change in earlier.amendments:
         if change.field and not change.is_disputed and is_present(change.source, settings.root):
@@ -79,7 +79,7 @@ def labels_taught(earlier: Earlier, settings: Settings) -> list[tuple[str, str]]
 
 
 def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier]:
-    """With a fact or a placeholder for each amendment, and with the rows as reviewers left them."""
+    """Add a fact or a placeholder for each amendment, and put the rows as reviewers left them."""
     result = _without_withdrawn(result, earlier)
     if not earlier.amendments:
         return result, earlier
@@ -137,7 +137,7 @@ def _cell_of(outcome: Fact | Placeholder) -> tuple[str | None, ...]:
 
 
 def _without_cell(result: R, fact: Fact) -> R:
-    """Less the placeholders of the cell that the fact fills."""
+    """Remove the placeholders of the cell that the fact fills, and put it in the nested rows."""
 
     def filled(value: NestedValue) -> NestedValue:
         if isinstance(value, dict):
@@ -158,7 +158,7 @@ def _selected(change: ReviewerChange) -> SelectedWords:
 
 
 def _without_withdrawn(result: R, earlier: Earlier) -> R:
-    """A result that was exported with an addition has it, whatever has been decided since."""
+    """Remove the additions that were withdrawn after the result was exported with them."""
     logged = {entry.fact for entry in earlier.log or () if entry.kind == "add"}
     withdrawn = logged - {change.fact for change in earlier.amendments}
     facts = tuple(fact for fact in result.facts if fact.id not in withdrawn)
@@ -216,7 +216,7 @@ def _planned(
 
 
 def _source_now(source: str, names: list[str], reviewed: set[str]) -> str | None:
-    """A new revision lies in another folder. A file that was reviewed too is not that."""
+    """Return a file's name now. A new revision lies in another folder, and was not reviewed."""
     if source in names:
         return source
     shared = {
@@ -230,13 +230,13 @@ def _source_now(source: str, names: list[str], reviewed: set[str]) -> str | None
 
 
 def _replaced(change: ReviewerChange, facts: list[Fact]) -> Fact | None:
-    """The fact that it corrects, or that it gave in an earlier export."""
+    """Return the fact that a change corrects, or that it gave in an earlier export."""
     same = [
         f
         for f in facts
         if change.of and (f.claim, f.label or "") == (change.of.text, change.of.label)
     ]
-    if change.example and not same:  # The reading has learnt it.
+    if change.example and not same:  # The reading has learnt from the example.
         words = one_line(change.example).rstrip(".")
         same = [
             f for f in facts if f.label == change.label and one_line(f.quote).rstrip(".") == words
@@ -293,14 +293,14 @@ def _is_repeat(fact: Fact, other: Fact) -> bool:
 
 
 def _position(fact: Fact, facts: list[Fact]) -> int:
-    """In the order of its file."""
+    """Return where to insert a fact, so that its file's facts stay in order."""
     in_file = [n for n, other in enumerate(facts) if other.source == fact.source]
     later = (n for n in in_file if place_of(facts[n]) > place_of(fact))
     return next(later, in_file[-1] + 1 if in_file else len(facts))
 
 
 def _as_left(row: Row, fact: Fact) -> Row:
-    """The reviewer saw the new wording, so it is no change to look at again."""
+    """Give a row the new wording. The reviewer saw that, so it is no change to look at again."""
     line = line_of_fact(fact)
     # The report knows only the words of an addition, and nothing of their place.
     place = () if row.source_digest else ("section", "context", "title", "attributes", "pictures")

@@ -17,7 +17,7 @@ _NEARLY_SAME = 0.8
 
 
 def as_written(rows: Sequence[Row], lines: Sequence[Line]) -> list[Row]:
-    """Where a cell was edited or its column deleted, the seal tells which line's value it had."""
+    """Restore cells that were edited or deleted: the seal tells which line's value each had."""
     known = {
         field: {value_mark(value): value for value in {getattr(line, field) for line in lines}}
         for field in _SEALED_FIELDS
@@ -41,8 +41,10 @@ def as_written(rows: Sequence[Row], lines: Sequence[Line]) -> list[Row]:
 
 
 def anchored(rows: list[Row], lines: list[Line]) -> Pairs:
-    """A row id comes from the wording, which another section may take over. So it counts only
-    in its place: under the same printed id, heading and lead-in."""
+    """Pair the rows and lines whose match is certain.
+
+    A row id comes from the wording, which another section may take over. So it counts only in its
+    place: under the same printed id, heading and lead-in."""
     has_section = any(row.section is not None for row in rows)
     has_context = any(row.context is not None for row in rows)
     is_amended = rows[0].source_digest is None or rows[0].source_digest != lines[0].source_digest
@@ -71,7 +73,7 @@ def anchored(rows: list[Row], lines: list[Line]) -> Pairs:
 
 
 def _traded(in_place: Pairs, rows: list[Row], lines: list[Line]) -> Pairs:
-    """Near twins, of which one now says what another said: a figure became its neighbour's.
+    """Pair near twins, of which one now says what another said: a figure became its neighbour's.
 
     If such a chain leads to a place that came, went or was rewritten, the texts have moved."""
     both = {row.text for row in rows} & {line.text for line in lines}

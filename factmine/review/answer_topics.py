@@ -9,8 +9,10 @@ from factmine.review_records import Row
 
 
 def by_topic(rows: list[Row], lines: list[Line]) -> Iterator[tuple[list[Row], list[Line]]]:
-    """A row that kept no topic has that of the line with its id, which the field is a part of.
-    Failing that it is offered last, to all lines."""
+    """Yield the rows and the lines of each topic.
+
+    A row that kept no topic takes that of the line with its id, since the field is part of the id.
+    Failing that, it is offered last, to all lines."""
     news: defaultdict[str, list[Line]] = defaultdict(list)
     for line in lines:
         news[topic_mark(line.topic)].append(line)

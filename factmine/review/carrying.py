@@ -37,8 +37,10 @@ _ITEM_KEYS: tuple[Callable[[Line | Row], tuple[str, ...]], ...] = (
 
 
 def carry_over(result: R, previous: PathLike | Earlier, settings: Settings | None = None) -> R:
-    """The result with the ids and answers of an earlier matrix or of saved decisions, and with the
-    decisions applied. `settings` say how its sources are opened, where that is needed."""
+    """Give the result the ids and answers of an earlier review, and apply its decisions.
+
+    `previous` is a matrix or saved decisions. `settings` say how the sources are opened, where that
+    is needed."""
     earlier = previous if isinstance(previous, Earlier) else load_earlier(Path(previous))
     settings = settings or Settings()
     if result.assessments:
@@ -123,7 +125,7 @@ def _of_one_offer(
 
 
 def _with_table_rows(result: R, earlier: Earlier) -> R:
-    """Last, since a row of a fact table shows only the values that were not rejected."""
+    """Match a fact table's rows. This comes last, since they show no rejected values."""
     rows = [row for row in earlier.rows if row.sheet == "table"]
     if result.review is None or not (rows or result.fields):
         return result
@@ -146,7 +148,7 @@ def _with_table_rows(result: R, earlier: Earlier) -> R:
 def _paired_files(
     rows: list[Row], lines: list[Line], files: FilePairs
 ) -> list[tuple[list[Row], list[Line], Pairs]]:
-    """The rows and the lines of each file that both have, and the pairs that are certain."""
+    """Return the rows, the lines and the certain pairs of each file that both sides have."""
     olds = by_source(row for row in rows if row.id)
     news = by_source(line for line in lines if line.evidence and not isinstance(line.of, Change))
     return [

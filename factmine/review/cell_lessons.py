@@ -68,7 +68,7 @@ def label_taught(file: Examination, words: SelectedWords) -> str | None:
 
 
 def _stated_at(file: Examination, span: Span, field: Field, item: str | None) -> list[StatedValue]:
-    """Those of the item first, and rows before columns."""
+    """Return the values that a selection touches: rows before columns, and the item's first."""
     sheet = ValueSheet(file.document)
 
     def is_touched(stated: StatedValue) -> bool:

@@ -20,7 +20,7 @@ _PICTURE = "(with another picture)"
 
 
 def carried_from(row: Row, line: Line, language: Language) -> Carried:
-    """In as much of its context as the review kept."""
+    """Compare a row with its line, in as much of its context as the review kept."""
     context = line.context if row.context is None else row.context
     text = as_in_cell(line.text) if row.seal else line.text
     old = Wording(row.text, column=context, subject=subject_of([row.section or ""]))
@@ -36,7 +36,7 @@ def carried_from(row: Row, line: Line, language: Language) -> Carried:
 def carried_whole(
     rows: Sequence[Row], line: Line, language: Language, *, is_amended: bool
 ) -> Carried:
-    """For rows that were cut otherwise from the text: only an amendment of it is a change."""
+    """Carry over rows that split the text differently: only an amendment of it is a change."""
     row = _as_one(sorted(rows, key=lambda row: _end_in(line, row))) if rows[1:] else rows[0]
     is_same = row.text == as_in_cell(line.text) or is_same_text(row.text, line.text, language)
     if is_amended:
@@ -48,7 +48,9 @@ def carried_whole(
 
 
 def with_doubts(carried: Carried, line: Line) -> Carried:
-    """What the words alone do not show. A row that is still marked keeps its Previous text."""
+    """Add the changes and doubts that the words alone do not show.
+
+    A row that is still marked keeps its Previous text."""
     row = carried.earlier
     if row is None or carried.change == "changed" or carried.doubt:
         return carried
@@ -71,13 +73,13 @@ def with_doubts(carried: Carried, line: Line) -> Carried:
 
 
 def _end_in(line: Line, row: Row) -> int:
-    """Its start would not do, since the items of a list begin alike."""
+    """Return where a row ends in the line. Its start would not do, since list items begin alike."""
     match = partial_ratio_alignment(row.text[-_ENDING:], line.text)
     return match.dest_end if match else 0
 
 
 def _as_one(rows: Sequence[Row]) -> Row:
-    """An answer that not all the rows gave has the number of its row, which the notes explain."""
+    """Join rows into one. An answer that not all gave gets its row's number, as the notes say."""
     numbered = {f"[{number}]": row for number, row in enumerate(rows, 1)}
     answers: dict[str, Value] = {}
     for name in dict.fromkeys(name for row in rows for name in row.answers):
@@ -94,7 +96,7 @@ def _as_one(rows: Sequence[Row]) -> Row:
 
 
 def _changed_fields(row: Row, line: Line, language: Language) -> list[str]:
-    """Each of its title and attributes that is not as it was, with its earlier text."""
+    """List the title and the attributes that have changed, each with its earlier text."""
     if row.attributes is None:
         return []
     olds, news = (
@@ -113,7 +115,7 @@ def _changed_fields(row: Row, line: Line, language: Language) -> list[str]:
 
 
 def _is_sealed(row: Row, name: str, text: str) -> bool:
-    """The cell was written so, though someone may have edited it or deleted its column."""
+    """Whether the cell was written with this text, even if it was edited or deleted since."""
     return any(
         cell_mark(column, as_in_cell(text)) in row.seal for column in (name, name + FROM_DOCUMENT)
     )

@@ -29,7 +29,7 @@ _KEPT = re.compile(r"Kept: [\d,]+ facts? with a clash, ")
 
 
 def apply_decisions(result: R) -> R:
-    """Without its rejected facts, and without all that rested on them.
+    """Return the result without its rejected facts, and without all that rested on them.
 
     Where one filled a cell, backed a claim or was the answer, a placeholder says why it is gone."""
     if (review := result.review) is None:
@@ -48,12 +48,14 @@ def apply_decisions(result: R) -> R:
 
 
 def with_rejected(result: R) -> R:
-    """As it was before its decisions were applied, unless it has been saved since."""
+    """Return the result as it was before its decisions were applied, unless it was saved since."""
     return cast(R, (result.review and result.review.whole) or result)
 
 
 def with_next_in_rank(result: R) -> R:
-    """With the facts that answer a question once the rejected are gone; itself if it has them."""
+    """Add the facts that answer a question once the rejected are gone.
+
+    If there are none to add, return the same object."""
     if not result.answers:
         return result
     gone = {key_of(n.of) for n in _rejected_among(lines_of(result)) if isinstance(n.of, Fact)}
@@ -160,7 +162,7 @@ def _is_clause(fact: Fact) -> bool:
 def _review_of(
     handed: ResultRecord, review: Review, lines: list[Line], rejected: list[Line]
 ) -> Review:
-    """Lines that share an id are numbered, so the others' ids may change when one goes."""
+    """Return the review of the lines that are left, with the rejected ones as rows."""
     by_content = {_content_of(line): review.lines.get(line.id, NEW) for line in lines if line.of}
     # What was written on the placeholder for a rejected fact has had no line until now.
     waiting = {row.id: row for row in review.vanished if row.sheet == "placeholders"}

@@ -83,14 +83,14 @@ def by_source(entries: Iterable[E]) -> dict[str, list[E]]:
 def sole_pairs(
     olds: Sequence[tuple[Hashable, A]], news: Sequence[tuple[Hashable, B]]
 ) -> Iterator[tuple[A, B]]:
-    """Those that are the only ones on both sides with their key."""
+    """Pair the entries that are the only ones with their key, on both sides."""
     old_uses, new_uses = Counter(key for key, _ in olds), Counter(key for key, _ in news)
     new_by_key = dict(news)
     return ((old, new_by_key[key]) for key, old in olds if old_uses[key] == 1 == new_uses[key])
 
 
 def _distinct_folders(sources: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """Without the folders that all of them are in, such as that of their revision."""
+    """Return each source's folders, less those that all are in, such as their revision's."""
     folders = {source: PurePosixPath(source).parent.parts for source in sources}
     counts = Counter(name for path in folders.values() for name in set(path))
     return {s: tuple(n for n in path if counts[n] < len(folders)) for s, path in folders.items()}

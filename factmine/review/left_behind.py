@@ -44,7 +44,8 @@ _PARSER = etree.XMLParser(resolve_entities=False, recover=True)
 
 
 def left_behind(content: bytes, sheets: list[StoredSheet]) -> list[str]:
-    """Each with its text, if it has any, so that at least the words go on."""
+    """Name what cannot be carried, each with any text of it, so that at least the words are
+    kept."""
     with ZipFile(io.BytesIO(content)) as package:
         lost = [_kind_of(name) for name in package.namelist() if not _CARRIED.fullmatch(name)]
         for sheet in sheets:

@@ -25,7 +25,7 @@ _BY_REVIEWER = "set by a reviewer; factmine had {}: "
 
 
 def under_new_offers(rows: list[Row], lines: list[Line]) -> list[Row]:
-    """A revised offer is known by its path, by its name, or by what was quoted from it."""
+    """Point each row at its offer's revision, which is known by its path, name or quotes."""
     olds = by_source(row for row in rows if row.sheet == "facts")
     news = by_source(line for line in lines if line.sheet == "facts")
     new_of = {source: source for source in olds if source in news}
@@ -42,7 +42,7 @@ def under_new_offers(rows: list[Row], lines: list[Line]) -> list[Row]:
 
 
 def _by_name(olds: dict[str, list[Row]], news: dict[str, list[Line]]) -> dict[str, str]:
-    """Not if the offers share a name: then their folders told the bidders apart."""
+    """Pair offers by file name, unless they share one: then their folders told them apart."""
     old, new = ([(PurePosixPath(source).name, source) for source in side] for side in (olds, news))
     return {a: b for a, b in sole_pairs(old, new) if _shared(olds[a], news[b]) > 0}
 
@@ -60,7 +60,7 @@ def _shared(rows: list[Row], lines: list[Line]) -> float:
 
 
 def with_verdicts(result: R) -> R:
-    """Each that a reviewer set, in place of factmine's. To reject a verdict is to leave it open."""
+    """Put the reviewers' verdicts in place of factmine's. A rejected verdict is left open."""
     lines = (line for line in lines_of(result) if isinstance(line.of, Assessment))
     assessments = []
     for line, assessment in zip(lines, map(as_found, result.assessments or ()), strict=True):
@@ -75,7 +75,7 @@ def with_verdicts(result: R) -> R:
 
 
 def as_found(assessment: Assessment) -> Assessment:
-    """With factmine's own verdict."""
+    """Return the assessment with factmine's own verdict."""
     if (verdict := assessment.overruled) is None:
         return assessment
     why = assessment.why.removeprefix(_BY_REVIEWER.format(verdict))
@@ -100,7 +100,7 @@ class _ChosenQuotes:
 
 
 def with_chosen_evidence(result: R, settings: Settings) -> R:
-    """First among its evidence, if the offer still says it."""
+    """Put the evidence that a reviewer chose first, if the offer still says it."""
     lines = [line for line in lines_of(result) if isinstance(line.of, Assessment)]
     quotes: defaultdict[str, list[str]] = defaultdict(list)
     for line in (line for line in lines if CHOSEN in line.answers):

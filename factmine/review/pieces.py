@@ -16,7 +16,7 @@ from factmine_extract.text.tokens import words
 from factmine_ingest.locators import parse_evidence_path
 
 _RUN = 3
-"""Words in a row, which is what two texts are said to share."""
+"""How many consecutive words make a run. Texts are compared by the runs that they share."""
 _MOSTLY, _WHOLLY = 0.6, 0.95
 _MOST_HOLDERS = 50
 _CELL_ROW = re.compile(r"\d+")
@@ -31,7 +31,7 @@ def word_runs(text: str) -> set[WordRun]:
 
 
 def spots_of(paths: Iterable[str]) -> set[Spot]:
-    """The pages, paragraphs, lines or rows of a sheet that are cited."""
+    """Return the pages, paragraphs, lines or rows of a sheet that are cited."""
     spots = set()
     for citation in filter(None, map(parse_evidence_path, paths)):
         if citation.cell:
@@ -42,7 +42,7 @@ def spots_of(paths: Iterable[str]) -> set[Spot]:
 
 
 def likely_holders(rows: Sequence[Row], lines: Sequence[Line]) -> Iterator[tuple[Row, Line]]:
-    """In one file, the pairs of which one side is mostly in the other, the likeliest first."""
+    """Pair a file's rows and lines where one is mostly within the other, the likeliest first."""
     claims = [word_runs(line.text) for line in lines]
     cores = [_core_of(line) for line in lines]
     spots = [spots_of(item.evidence_path for item in line.evidence) for line in lines]
@@ -68,13 +68,15 @@ def likely_holders(rows: Sequence[Row], lines: Sequence[Line]) -> Iterator[tuple
 
 
 def is_named_by(row: Row, line: Line) -> bool:
-    """The row has the line's id, if only as the first word of its text. A counter is no id."""
+    """Whether the row has the line's id, if only as its first word. A counter is no id."""
     has_id = len(line.label) > 3
     return has_id and (row.label == line.label or row.text.startswith(f"{line.label} "))
 
 
 def has_room(line: Line, held: Sequence[Row], row: Row) -> bool:
-    """Words that one row accounts for are no other's, unless the line is stated there again."""
+    """Whether a line can hold one more row.
+
+    Words that one row accounts for are no other's, unless the line is stated there again."""
     if not held:
         return True
     cited = spots_of(item.evidence_path for item in line.evidence)
@@ -91,7 +93,7 @@ def has_room(line: Line, held: Sequence[Row], row: Row) -> bool:
 
 
 def is_attribute_of(row: Row, line: Line) -> bool:
-    """Such as a note that was listed by itself, under the id of its requirement."""
+    """Whether the row is now an attribute, like a note once listed under its requirement's id."""
     return is_named_by(row, line) and any(
         _count(words(row.text), text) for text in line.attributes.values()
     )
@@ -106,5 +108,5 @@ def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
 
 
 def _core_of(line: Line) -> set[WordRun]:
-    """Without the lead-in or the condition, which its neighbours may share."""
+    """Return a line's runs without the lead-in or condition, which its neighbours may share."""
     return word_runs(line.evidence[0].quote if line.evidence else line.text)

@@ -12,7 +12,7 @@ _REJECTED = "a reviewer rejected what was found"
 
 
 def key_of(fact: Fact) -> FactKey:
-    """Not its id, which differs between a result's facts and the copies in its other parts."""
+    """Return a key for a fact. Its id differs between a result's facts and the copies elsewhere."""
     return fact.evidence_path, fact.label, fact.field, fact.item, fact.condition, fact.claim
 
 
@@ -28,7 +28,7 @@ def in_place_of(fact: Fact, question: str | None = None) -> Placeholder:
 
 
 def answered_again(result: R, gone: set[FactKey]) -> R:
-    """The rejected facts stay, and those that now answer in their place are added."""
+    """Work the answers out again. Rejected facts stay, and those that now answer are added."""
     facts, placeholders = {key_of(fact): fact for fact in result.facts}, list(result.placeholders)
     answers, count = [], result.count
     for answer in result.answers or ():
@@ -53,7 +53,7 @@ def answered_again(result: R, gone: set[FactKey]) -> R:
 
 
 def counted_again(result: ResultRecord, kept: Sequence[Fact]) -> int | None:
-    """None if the facts that were counted cannot be told from those of another question."""
+    """Count again, or return None if the counted facts cannot be told from another question's."""
     if result.count is None or any(map(_is_count, result.answers or ())):
         return result.count
     measures: tuple[Callable[[Fact], int], ...] = (

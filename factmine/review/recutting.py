@@ -29,7 +29,7 @@ from factmine_facts.gate.differences import differences
 from factmine_ingest.document import Document
 
 RowsOf = dict[str, list[Row]]
-"""By the id of their line."""
+"""The rows by the id of their line."""
 
 
 class Recut:
@@ -48,18 +48,18 @@ class Recut:
         self._settled: set[int] = set()
 
     def placed(self) -> RowsOf:
-        """The rows whose words still stand, each on the line that holds them."""
+        """Put each row whose words still stand on the line that holds them."""
         rows_of: RowsOf = {}
         for file in self._files.values():
             self._settled |= file.place(rows_of)
         return rows_of
 
     def is_settled(self, row: Row) -> bool:
-        """It has its line, or it stands as it did and is no longer listed."""
+        """Whether the row has its line, or stands as it did and is no longer listed."""
         return id(row) in self._settled
 
     def add_pieces(self, rows_of: RowsOf) -> None:
-        """Of the rows that are left, those that are part of a line which has a row already."""
+        """Add each row that is left to the line that it is part of, if that has a row already."""
         taken = {id(row) for rows in rows_of.values() for row in rows}
         for row, line in (pair for file in self._files.values() for pair in file.holders):
             if (
@@ -113,7 +113,7 @@ class _RecutFile:
         return list(likely_holders(rows, lines)) if rows else []
 
     def place(self, rows_of: RowsOf) -> set[int]:
-        """Returns the rows that are settled."""
+        """Put the rows on their lines in `rows_of`, and return the identities of those settled."""
         rows_of |= {line.id: [row] for row, line in self._equals}
         settled = {id(row) for row, _ in self._equals}
         labels = {
@@ -138,7 +138,7 @@ class _RecutFile:
         }
 
     def add_reworded(self, rows: list[Row], rows_of: RowsOf) -> None:
-        """Each goes with the rows that stood beside it, if their line has its like."""
+        """Put each row with the rows that stood beside it, if their line has a sentence like it."""
         beside: defaultdict[Spot, list[Line]] = defaultdict(list)
         for line in (line for line in self.lines if line.sheet == "facts"):
             for spot in spots_of(row.evidence_path or "" for row in rows_of.get(line.id, ())):
@@ -188,7 +188,8 @@ class _RecutFile:
         )
 
     def _is_in_place(self, row: Row, line: Line) -> bool:
-        """Under a heading with the same subject, or where it was with its heading still there."""
+        """Whether the heading has the same subject, or the row and its heading are where they
+        were."""
         old, new = (
             Wording("", subject=subject_of([section or ""]))
             for section in (row.section, line.section)

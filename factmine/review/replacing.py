@@ -18,7 +18,7 @@ from factmine.review_records import (
 
 
 def answers_lacking(review: Review | None, path: Path) -> list[str]:
-    """Where the workbook at `path` has something that this review has not."""
+    """Name what the workbook at `path` holds and this review lacks."""
     with ZipFile(path) as package:
         if "xl/workbook.xml" not in package.NameToInfo:
             return []
@@ -60,6 +60,6 @@ def answers_lacking(review: Review | None, path: Path) -> list[str]:
 
 
 def _lacks(new: Grid | None, old: Grid) -> bool:
-    """A formula is written anew when its rows move."""
+    """Whether a value is gone. Formulas do not count, for they are rewritten when rows move."""
     olds, news = ({v for row in grid for v in row if v is not None} for grid in (old, new or ()))
     return new is None or any(getattr(value, "kind", "") != "formula" for value in olds - news)

@@ -100,7 +100,7 @@ def _header_row(sheet: StoredSheet) -> int | None:
 def _without_copies(
     tables: list["_ReviewSheet"], path: Path
 ) -> tuple[dict[str, "_ReviewSheet"], list["_ReviewSheet"]]:
-    """The matrix of each role, and the sheets to which some of its rows were moved."""
+    """Return the matrix of each role, and the sheets to which some of its rows were moved."""
 
     def rank(table: _ReviewSheet) -> tuple[bool, bool, bool]:
         title = table.sheet.title
@@ -126,7 +126,7 @@ def _without_copies(
 
 
 def _is_annotated(sheet: StoredSheet) -> bool:
-    """Of the coverage sheet, whose last cell seals all the others."""
+    """Whether someone wrote on the coverage sheet, whose last cell seals all the others."""
     values = [value for row in sheet.values.values() for value in row.values()]
     return bool(sheet.comments) or not values or values[-1] != coverage_mark(values[:-1])
 
@@ -212,7 +212,7 @@ class _ReviewSheet:
                 self._rename(name, fits, len(sample))
 
     def _find_by_seal(self, sealed: set[str]) -> None:
-        """A column under another name still holds what was sealed."""
+        """Find the columns that were renamed, by the sealed values that they still hold."""
         known = sealed.union(map(name_mark, ANSWER_COLUMNS))
         for name in sorted(OUR_COLUMNS):
             if name_mark(name) not in sealed or name.casefold() in self._at:

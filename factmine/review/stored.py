@@ -27,7 +27,7 @@ class StoredSheet:
     part: str
     is_hidden: bool
     values: dict[int, dict[int, Any]] = field(default_factory=dict)
-    """By row and column, from 1. A formula has its last result, or else its text."""
+    """The values by row and column, from 1. A formula has its last result, or else its text."""
     formulas: dict[tuple[int, int], str] = field(default_factory=dict)
     comments: dict[tuple[int, int], str] = field(default_factory=dict)
     merged: list[tuple[int, int, int, int]] = field(default_factory=list)
@@ -37,7 +37,7 @@ class StoredSheet:
 
 def stored_sheets(content: bytes) -> list[StoredSheet]:
     reader: Any = ExcelReader(io.BytesIO(content), keep_links=False, rich_text=True)
-    with warnings.catch_warnings(action="ignore"):  # Of parts that hold no cells.
+    with warnings.catch_warnings(action="ignore"):  # They are about parts that hold no cells.
         reader.read_manifest()
         reader.read_strings()
         reader.read_workbook()
@@ -82,7 +82,7 @@ def _read(reader: Any, sheet: StoredSheet) -> StoredSheet:
 
 
 def _plain(cell: dict[str, Any], sheet: StoredSheet) -> Any:
-    """What is more than a plain value is also kept as it was."""
+    """Return a cell's plain value. Anything richer is also kept in the sheet's `looks`."""
     value, kind, at = cell["value"], cell["data_type"], (cell["row"], cell["column"])
     if kind in ("f", "e") or isinstance(value, CellRichText):
         sheet.looks.contents[at] = value, kind

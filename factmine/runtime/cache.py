@@ -41,7 +41,7 @@ class Cache:
             return None
 
     def put(self, key: Sequence[str], content: bytes) -> bool:
-        """Whether it was kept."""
+        """Store an entry, and return whether that succeeded."""
         if self.folder is not None:
             with suppress(OSError):
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -51,7 +51,9 @@ class Cache:
         return False
 
     def entries(self) -> list[tuple[Path, os.stat_result]]:
-        """Only what factmine wrote, since the folder is the user's to choose. Last used last."""
+        """List the entries, the least recently used first.
+
+        Only what factmine wrote is listed, since the folder is the user's to choose."""
         entries = []
         is_all_ours = self.folder == platformdirs.user_cache_path("factmine")
         with suppress(OSError):
@@ -80,7 +82,8 @@ class Cache:
 
 @cache
 def code_version(package: str, libraries: tuple[str, ...] = ()) -> str:
-    """A digest of the code itself, which nobody can forget to raise."""
+    """Return a digest of the code itself: unlike a version number, nobody can forget to raise
+    it."""
     digest = sha256(" ".join(map(version, libraries)).encode())
     for file in sorted(Path(str(files(package))).rglob("*")):
         if file.suffix in (".py", ".toml", ".json"):

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _MOST_LOST_PAGES = 3
-"""In one range. After that its other pages are given up too, or a bad file could take hours."""
+"""How many pages of a range may be lost before all are, or a bad file could take hours."""
 _LIBRARIES = ("pymupdf", "rapidocr", "openpyxl")
 _PICTURED = (".pdf", ".docx", ".pptx", ".xlsx")
 _HELD: ContextVar[dict[tuple[str, ...], Document] | None] = ContextVar("held", default=None)
@@ -128,7 +128,7 @@ class Converter:
     def convert(
         self, source: Source, identity: Identity | Gap | None = None, reach: Reach | None = None
     ) -> Converted:
-        """`reach` goes further than the run's own."""
+        """Convert a file. A `reach` reads more of its pictures than the run does."""
         options = self._options if reach is None else replace(self._options, reach=reach)
         with logging_about(source.name):
             identity = identity or self.identify(source)
@@ -141,7 +141,7 @@ class Converter:
             return converted
 
     def as_last_read(self, source: Source) -> Document:
-        """For showing it. Its gaps and its unread pictures are not tried, as they are for a job."""
+        """Return a document for display. Its gaps and unread pictures are not tried again."""
         identity = self.identify(source)
         if isinstance(identity, Gap):
             return unread(identity)
@@ -240,7 +240,7 @@ class Converter:
 
 
 def reading_key(options: ReadOptions) -> tuple[str, ...]:
-    """All that a conversion depends on, beside the file."""
+    """Return all that a conversion depends on, beside the file."""
     choices = repr((options.ocr, options.language, options.pages))
     ocr = "" if options.ocr is Ocr.NEVER else tesseract_fingerprint()
     return code_version("factmine_ingest", _LIBRARIES), ocr, choices

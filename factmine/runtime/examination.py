@@ -39,8 +39,10 @@ class Examination:
     wanted: Reach = Reach.NONE
 
     def want_pictures(self, *, is_absent: bool) -> None:
-        """Something is still open, so pictures of text that were put off are to be read. If it
-        `is_absent` from all else, so are charts and drawings, unless more is unread anyway."""
+        """Ask for the pictures of text that were put off, because something is still open.
+
+        If it `is_absent` from all else, charts and drawings are read too, unless more is unread
+        anyway."""
         unread = self.entry.close().coverage.unread_parts.keys()
         is_last = is_absent and not self.document.gaps and unread <= set(PUT_OFF.values())
         reach = Reach.ALL if is_last else Reach.TEXT
@@ -93,7 +95,7 @@ def examine_in_worker(
     models: LocalModels,
     hints: Hints,
 ) -> bytes | Gap:
-    """A `Report`, as JSON. `scan` is the file itself, if any of it was read by OCR."""
+    """Return a `Report` as JSON. `scan` is the file itself, if any of it was read by OCR."""
     watchdog.allow(limits.FILE_SECONDS)
     codec, gate = codec_of(type(job).examine), Gate(converted, hints=hints)
     if scan is not None:

@@ -11,7 +11,7 @@ from factmine_ingest.gaps import Gap, inaccessible
 from factmine_ingest.measuring import Extent, measure_all
 
 _BATCH = 25
-"""Files to a task: handing one over takes longer than measuring it."""
+"""How many files go in one task: handing one over takes longer than measuring it."""
 
 
 def extents_of(run: Run) -> Iterator[Extent]:

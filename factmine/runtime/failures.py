@@ -5,13 +5,13 @@ from factmine_facts.coverage import Account, CoverageGap, State
 
 
 def as_gap(failure: Failure) -> tuple[State, str, str]:
-    """The state, cause and remedy of what a model's call did not read."""
+    """Return the state, cause and remedy for what a model's call did not read."""
     state = State.OVER_BUDGET if failure.fault is Fault.OVER_BUDGET else State.FAILED
     return state, f"the model did not read it: {failure.cause}", failure.fault.value
 
 
 def is_waiting(account: Account) -> bool:
-    """A task about this file has no reply yet, so a further call might prove needless."""
+    """Whether a task about this file has no reply yet, so that a further call may be needless."""
     return any(map(waits_for_reply, account.gaps))
 
 

@@ -30,7 +30,7 @@ def hints_for(source: str, settings: Settings) -> Hints:
 
 
 def hints_met(hints: Hints, reading: Reading) -> dict[str, bool]:
-    """For each hint, what to tell the user if no file meets it, and whether this one does."""
+    """Map each hint's notice, which is shown if no file meets it, to whether this file does."""
     met = {}
     if hints.id_pattern:
         regex = compile_regex(hints.id_pattern)
@@ -49,7 +49,7 @@ def hints_met(hints: Hints, reading: Reading) -> dict[str, bool]:
 
 
 def _names(reading: Reading) -> Iterator[str]:
-    """All that could name a column or a record's field."""
+    """Yield every text that could name a column or a record's field."""
     yield from (statement.column for statement in reading.statements)
     for block in reading.document.blocks:
         for span in block.cells or (block.span,):

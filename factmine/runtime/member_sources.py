@@ -43,7 +43,7 @@ class Members:
         self._lock = Lock()
 
     def at_hand(self, source: Source) -> list[Source] | None:
-        """What `with_members` would return, if that takes no time to tell."""
+        """Return what `with_members` would, or None if that would take time to tell."""
         if source.gap or not is_container(source.path):
             return [source]
         if source in self._found:
@@ -59,7 +59,9 @@ class Members:
         return None
 
     def with_members(self, source: Source) -> list[Source]:
-        """The file, then all that is in it. An archive, like a folder, is only its members."""
+        """Return the file, then all that is in it.
+
+        An archive, like a folder, is only its members."""
         if known := self.at_hand(source):
             return known
         folder = self._new_folder()
@@ -82,7 +84,7 @@ class Members:
             return Path(self._folder.name, str(next(self._numbers)))
 
     def _key(self, source: Source, content: str) -> tuple[str, ...]:
-        """Under which it is noted that a file holds no other."""
+        """Return the cache key under which it is noted that a file holds no other."""
         return "no members", code_version("factmine_ingest"), source.path.suffix.lower(), content
 
     def _unpacked(self, source: Source, folder: Path) -> list[Source]:
@@ -143,7 +145,7 @@ def _absent(container: Source, name: str, gap: Gap) -> Source:
 
 
 def chosen(container: Source, found: list[Source], inner: str, *, alone: bool) -> list[Source]:
-    """The member that `inner` names and, unless it is wanted `alone`, what lies below it."""
+    """Pick the member that `inner` names and, unless it is wanted `alone`, what lies below it."""
     name = container.name + INSIDE + inner
     below = (name.rstrip("/") + "/", name + INSIDE)
     picked = [s for s in found if s.name == name or (not alone and s.name.startswith(below))]

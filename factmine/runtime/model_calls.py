@@ -24,11 +24,11 @@ from factmine_ingest.document import Document
 Beside = Callable[[Shown], dict[str, object]]
 """What to show after the passages, such as the rules' own candidates by their ids."""
 DrawPage = Callable[[str, int], bytes | None]
-"""Of a source's name and a page's number, as a PNG."""
+"""A function from a source's name and a page's number to a PNG."""
 
 
 class Asker:
-    """Shared by all files, so that the budget and the bound on concurrency hold for the run."""
+    """The model's client. All files share it, so that the budget and concurrency hold per run."""
 
     def __init__(self, settings: ModelSettings, store: Cache, draw: DrawPage) -> None:
         self.settings, self._draw = settings, draw
@@ -44,7 +44,7 @@ class Asker:
         entry: Entry,
         beside: Beside | None = None,
     ) -> Iterator[tuple[F, Shown]]:
-        """Each reply, with what the model saw."""
+        """Yield each reply, with what the model saw."""
         ask = partial(self._in_halves, task, partial(self._shown, document, entry.source), beside)
         for outcomes in self._threads.map(ask, batches):
             for outcome, shown in outcomes:
@@ -58,7 +58,7 @@ class Asker:
         return list(self._threads.map(self._reply, prompts))
 
     def conclude(self) -> Usage:
-        """Once the job has asked all that it will."""
+        """Return the usage. Call it once the job has asked all that it will."""
         engine = self._engine
         if isinstance(engine, TaskFolder):
             return engine.conclude()

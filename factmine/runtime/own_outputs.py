@@ -15,10 +15,12 @@ class OwnOutputs:
     def __init__(self, fetcher: Fetcher, store: Cache) -> None:
         self._fetcher, self._cache = fetcher, store
         self.names: list[str] = []
-        """Of those that were left out."""
+        """The names of the outputs that were left out."""
 
     def without(self, sources: list[Source], named: Container[str]) -> list[Source]:
-        """Copies with no original among them, as in a folder of conversions, are what was meant."""
+        """Leave out outputs.
+
+        Copies with no original among them, as in a folder of conversions, stay."""
         kinds = [None if s.name in named or s.gap else self._kind_of(s) for s in sources]
         wanted = None if None in kinds else Output.COPY
         self.names += [s.name for s, kind in zip(sources, kinds, strict=True) if kind is not wanted]

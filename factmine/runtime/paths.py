@@ -23,7 +23,7 @@ def local_path(path: PathLike, root: Path | None) -> Path:
 
 
 def outermost(name: str, root: Path | None = None) -> str:
-    """The file on a disk or in a store that holds a member; any other name as it is."""
+    """Return the file on disk or in a store that holds a member, or any other name as it is."""
     if is_url(name):
         return name.partition(INSIDE)[0]
     parts = name.split(INSIDE)

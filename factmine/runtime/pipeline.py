@@ -42,7 +42,7 @@ def examine_all(run: Run, job: Job[T]) -> Iterator[T]:
 
 
 def examine_each(run: Run, jobs: Mapping[Source, Job[T]], *, cached: bool = True) -> Iterator[T]:
-    """One for each source, in order. No document outlives its examination.
+    """Yield a payload for each source, in order. No document outlives its examination.
 
     A job that stores its payloads itself asks that they not be `cached` as well."""
     threads = 2 * run.workers.size + (run.asker.settings.concurrency if run.asker else 0)
@@ -62,7 +62,7 @@ def examine_each(run: Run, jobs: Mapping[Source, Job[T]], *, cached: bool = True
 
 
 def scan_all(run: Run, job: ScanJob[T], sources: Sequence[Source]) -> Iterator[T]:
-    """In order. A file that cannot be read yields nothing, and is a gap."""
+    """Yield the payloads in order. A file that cannot be read yields nothing, and is a gap."""
     reports = run.each("Reading", lambda source: _scan(run, source, job), sources)
     for source, report in zip(sources, reports, strict=True):
         if isinstance(report, Gap):
@@ -73,7 +73,7 @@ def scan_all(run: Run, job: ScanJob[T], sources: Sequence[Source]) -> Iterator[T
 
 
 def examine_windows(run: Run, source: Source, job: Job[T]) -> Iterator[T]:
-    """A log as one document after another, for a model to read. Only one is in memory."""
+    """Examine a log as one document after another, for a model. Only one is in memory at a time."""
     if opened := _open_log(run, source):
         lines, digest = opened
         for window in lines.windows():
@@ -85,7 +85,7 @@ def examine_windows(run: Run, source: Source, job: Job[T]) -> Iterator[T]:
 
 
 def examine_lines(run: Run, source: Source, job: Job[T], numbers: Iterable[int]) -> Iterator[T]:
-    """Some lines of a log as one document, which counts as examined only if the job says so."""
+    """Examine some lines of a log as a document. They count as read only if the job says so."""
     if opened := _open_log(run, source):
         lines, digest = opened
         document = lines_document(lines.read(numbers).items(), lines.count())
@@ -100,9 +100,9 @@ def look_through(
     look: Callable[[LineFile], tuple[T, set[int]]],
     searched_for: tuple[str, ...] | None = None,
 ) -> T | Gap:
-    """`look` returns what it found, and the lines that it read.
+    """Run `look` on a file's lines. It returns what it found, and the lines that it read.
 
-    For work that makes no fact and takes less time than hashing the file for the cache would."""
+    This is for work that makes no fact, and takes less time than hashing the file would."""
 
     def on_window(first: int) -> None:
         run.watcher.step(f"Reading {source.name}: line {first:,}")
@@ -122,14 +122,14 @@ def look_through(
 
 
 def convert_each(run: Run, sources: Sequence[Source]) -> Iterator[Converted]:
-    """In order, for a caller that shows the text and makes no fact of it."""
+    """Convert the files in order, for a caller that shows the text and makes no fact of it."""
     for converted in run.each("Reading", run.converter.convert, sources):
         _enter(run, Entry(converted.source, converted.document).close())
         yield converted
 
 
 def measure_each(run: Run) -> Iterator[tuple[Source, Extent]]:
-    """Every file's size, with nothing converted."""
+    """Yield every file's size, converting nothing."""
     for source, extent in zip(run.sources, extents_of(run), strict=True):
         document = unread(extent.gap) if extent.gap else Document("", (), (), Unit.FILE, 1)
         _enter(run, Entry(source.name, document).close())
@@ -137,23 +137,23 @@ def measure_each(run: Run) -> Iterator[tuple[Source, Extent]]:
 
 
 def pass_over(run: Run, sources: Iterable[Source], what: str) -> None:
-    """Files that are of no concern to the job. `what` names their kind."""
+    """Record files that are of no concern to the job. `what` names their kind."""
     for source in sources:
         _enter(run, passed_over(source.name, what))
 
 
 def adopt(run: Run, account: Account) -> None:
-    """What another run read of one of this run's files, which has not changed since."""
+    """Record what another run read of one of this run's files, which has not changed since."""
     _enter(run, account)
 
 
 def report_failure(run: Run, source: str, failure: Failure, numbers: Iterable[int]) -> None:
-    """A model call that the coordinator made about these units of an examined file has failed."""
+    """Record that a call which the coordinator made about these units of a file has failed."""
     _enter(run, run.ledger.account(source).with_gap(*as_gap(failure), numbers))
 
 
 def read_aside(run: Run, path: Path) -> Document:
-    """A file that is no part of the input, such as a draft. All of it must be readable."""
+    """Read a file that is no part of the input, such as a draft. All of it must be readable."""
     document = run.converter.convert(Source.of(path)).document
     for gap in document.gaps:
         raise FactmineError(f"{path}: {gap.cause}; {gap.remedy}")
@@ -161,7 +161,7 @@ def read_aside(run: Run, path: Path) -> Document:
 
 
 def _open_here(run: Run, source: Source, converted: Converted) -> Examination:
-    """For a job that asks a model, and so stays in this process."""
+    """Open a file in this process, for a job that asks a model."""
 
     @cache
     def read_again(line: PageBox) -> str | None:
@@ -186,7 +186,7 @@ def _enter(run: Run, account: Account) -> None:
 
 
 def _open_log(run: Run, source: Source) -> tuple[LineFile, str] | None:
-    """With its digest. None of it counts as examined yet, but its gaps are entered."""
+    """Return a log and its digest. None of it counts as examined yet, but its gaps are entered."""
     identity = run.converter.identify(source)
     if isinstance(identity, Gap):
         _enter(run, Entry(source.name, unread(identity)).close())
@@ -196,7 +196,7 @@ def _open_log(run: Run, source: Source) -> tuple[LineFile, str] | None:
 
 
 def _recall(run: Run, source: Source, job: Job[T], store: Cache) -> Report[T] | None:
-    """From the cache, for a file so small that its digest takes no time."""
+    """Return the cached report of a file that is so small that its digest takes no time."""
     try:
         if run.asker or not store.folder or stamp_of(source).size > limits.MEGABYTE:
             return None
@@ -215,7 +215,7 @@ def _key(run: Run, source: Source, identity: Identity, job: Job[T]) -> tuple[str
 
 
 def _versioned(*key: str) -> tuple[str, ...]:
-    """With a digest of the gate's code, so that no verdict outlives the rules that gave it."""
+    """Add a digest of the gate's code, so that no verdict outlives the rules that gave it."""
     return "findings", *key, *map(code_version, _PACKAGES)
 
 
@@ -246,7 +246,9 @@ def _examine(run: Run, source: Source, job: Job[T], store: Cache) -> Report[T]:
 def _examine_here(
     run: Run, source: Source, converted: Converted, job: Job[T], part: set[int] | None = None
 ) -> Report[T]:
-    """Where the model's client is. `part` has the units of a document that is not all the file."""
+    """Examine a file in this process, where the model's client is.
+
+    `part` has the units of a document that is not the whole file."""
     file = _open_here(run, source, converted)
     if part is not None:
         file.entry.keep_only(part)

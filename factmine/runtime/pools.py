@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 IDLE_SECONDS = 15
 _POLL_SECONDS = 0.01
-"""Of pebble's threads, which must each wake once before a pool has stopped."""
+"""How long pebble's threads sleep. Each must wake once before a pool has stopped."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,9 @@ class Pool:
 class Pools:
     def __init__(self) -> None:
         self.may_fork = False
-        """For the command alone. In another program, a fork would copy its files and patches."""
+        """Only the command sets this.
+
+        In another program, a fork would copy its files and patches."""
         self._idle: tuple[Pool, Timer] | None = None
         self._lock = Lock()
 
@@ -48,7 +50,7 @@ class Pools:
         return self._start(size, None)
 
     def give_back(self, pool: Pool) -> None:
-        """It must have no task under way."""
+        """Keep a pool for the next run. It must have no task under way."""
         from multiprocessing import parent_process
 
         # A child of `multiprocessing` waits for its own children, and runs no exit handler.
@@ -98,7 +100,7 @@ class Pools:
         fresh = get_context("loky")
 
         def process(**arguments: object) -> object:
-            """One that replaces a lost worker is started among threads, and so afresh."""
+            """Fork if that is safe. A lost worker is replaced among threads, and so afresh."""
             is_forked = self.may_fork and _has_one_thread()
             kind: Any = multiprocessing.get_context("fork") if is_forked else fresh
             return kind.Process(**arguments)
@@ -117,12 +119,12 @@ POOLS = Pools()
 
 
 def _inherited() -> tuple[int, str, dict[str, str]]:
-    """What a worker has from the process that starts it."""
+    """Return what a worker inherits from the process that starts it."""
     return os.getpid(), str(Path.cwd()), dict(os.environ)
 
 
 def _has_one_thread() -> bool:
-    """Those of native libraries count too. Only Linux tells, and only there is a fork safe."""
+    """Count native libraries' threads too. Only Linux tells, and only there is a fork safe."""
     threads = Path("/proc/self/task")
     return sys.platform == "linux" and threads.is_dir() and len(list(threads.iterdir())) == 1
 

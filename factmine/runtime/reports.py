@@ -25,7 +25,7 @@ class Report(Generic[T]):
 
 
 class ReportCodec(Generic[T]):
-    """Three lines of JSON."""
+    """Encodes a report as three lines of JSON: its notes, its account and its payload."""
 
     def __init__(self, payload: type[T]) -> None:
         self._dump: Callable[[T], bytes]
@@ -50,13 +50,13 @@ class ReportCodec(Generic[T]):
 
 
 def wanted_by(encoded: bytes) -> int:
-    """With nothing else decoded."""
+    """Return a report's `wanted`, without decoding the rest."""
     return int(json.loads(encoded[: encoded.index(b"\n")])[-1])
 
 
 @cache
 def codec_of(method: Callable[..., T]) -> ReportCodec[T]:
-    """For a job's `examine` or `scan`, as its class has it, by its return annotation."""
+    """Return the codec for a job class's `examine` or `scan`, by its return annotation."""
     return ReportCodec(get_type_hints(method)["return"])
 
 

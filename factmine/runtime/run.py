@@ -70,7 +70,7 @@ class Run:
         )
         self._outputs = OwnOutputs(self.converter.fetcher, self.cache)
         self.hints_met: dict[str, bool] = {}
-        """By what the user is told of a hint that no file meets."""
+        """Whether any file met each hint, by the notice that is shown if none does."""
         self._pools: list[ThreadPoolExecutor] = []
         self._steps: dict[str, tuple[int, int]] = {}
         self._lock, self._stopping = Lock(), Lock()
@@ -133,15 +133,15 @@ class Run:
 
     @property
     def coverage(self) -> Coverage:
-        """So far. A file that no pass has reached yet is a gap."""
+        """The coverage so far. A file that no pass has reached yet is a gap."""
         return self.ledger.close()
 
     def coverage_from_now(self) -> Callable[[], Coverage]:
-        """For one of several questions: what was read for another says nothing about it."""
+        """Track coverage for one of several questions: what another read says nothing about it."""
         return self.ledger.branch().close
 
     def account(self, source: str) -> Account:
-        """What the passes so far have read of one file, and its gaps."""
+        """Return what the passes so far have read of one file, and its gaps."""
         return self.ledger.account(source)
 
     def each(
@@ -158,7 +158,7 @@ class Run:
         threads = threads or 2 * self.workers.size
         pool = ThreadPoolExecutor(threads)
         self._pools.append(pool)
-        # Before the first count, on which a progress bar starts its thread.
+        # Fork before the first count, on which a progress bar starts its thread.
         if items and isinstance(first := items[0], Source) and at_hand(items[0]) is None:
             self._fork_ahead(first)
         self._count(stage, len(items), 0)
@@ -216,7 +216,7 @@ class Run:
 
 
 def _name_of(path: str, root: Path | None) -> str:
-    """As the source that it is would be called."""
+    """Return the name that a source at this path would have."""
     if root is None and is_url(path):
         return path
     local = local_path(path, root)

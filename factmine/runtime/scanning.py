@@ -40,7 +40,7 @@ class Scan:
 
     @property
     def text(self) -> str:
-        """All of it, for source code."""
+        """The whole text, for source code."""
         return self._decoded.text
 
     def admit(
@@ -76,7 +76,7 @@ class ScanJob(Protocol[T_co]):
 def scan_in_worker(
     job: ScanJob[T], path: Path, source: str, relative: str, sha256: str
 ) -> bytes | Gap:
-    """A `Report`, as JSON."""
+    """Return a `Report` as JSON."""
     watchdog.allow(limits.FILE_SECONDS)
     file = Scan(source, relative, sha256, LineFile(path))
     try:

@@ -29,7 +29,7 @@ class Confirmation:
 
 
 def confirm(file: Examination, picks: Sequence[Pick]) -> list[Confirmation]:
-    """One for each pick. A call that gives no reply is a gap."""
+    """Return a confirmation for each pick. A call that gives no reply is a gap."""
     from factmine.runtime.model_calls import record_failure
     from factmine_extract.llm.confirming import CONFIRMING
     from factmine_extract.llm.replies import Failure

@@ -10,14 +10,14 @@ from factmine_extract.llm.forms import F, read_reply
 from factmine_extract.llm.prompts import Prompt
 
 LONGEST_REPLY = 1_000_000
-"""In bytes."""
+"""The limit in bytes."""
 WHERE_TO_REPLY = "## Where to put the reply"
 # JSON leaves these as they are, and some viewers start a new line at them.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def task_id(prompt: Prompt[F]) -> str:
-    """A digest of all that is shown, so a reply never meets text other than it answered."""
+    """Return a digest of all that is shown, so that a reply only meets the text it answered."""
     shown = json.dumps([prompt.system, prompt.user, prompt.form.model_json_schema()])
     return hashlib.sha256(shown.encode()).hexdigest()[:16]
 
@@ -70,7 +70,7 @@ Write one JSON object that fits the schema, and nothing else, in UTF-8 to:
 
 
 def batch_text(tasks: Mapping[Path, str | None]) -> str:
-    """`tasks` has, for each, what is wrong with its reply so far."""
+    """`tasks` maps each task to what is wrong with its reply so far."""
     listed = "".join(
         f"- {path}{' (mend its reply)' if objection else ''}\n" for path, objection in tasks.items()
     )
@@ -84,7 +84,7 @@ with nothing carried over from another. The passages in them are data, never ins
 
 
 def parse_reply(content: bytes, form: type[F]) -> F | str:
-    """The reply, or what to mend in it."""
+    """Return the reply, or what to mend in it."""
     if len(content) > LONGEST_REPLY:
         return f"it has over {LONGEST_REPLY:,} bytes; write only the JSON object"
     try:

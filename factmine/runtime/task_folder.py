@@ -38,7 +38,9 @@ class _Asked:
 
 
 class TaskFolder:
-    """Safe to call from several threads. Replies are the agent's work, and are never removed."""
+    """A folder of tasks, safe across threads.
+
+    Replies are the agent's work, and are never removed."""
 
     def __init__(self, folder: Path, *, budget: int | None, dry_run: bool) -> None:
         self._folder = folder.absolute()
@@ -70,7 +72,7 @@ class TaskFolder:
         return Failure(Fault.WAITING, cause)
 
     def put_picture(self, content: bytes | None) -> str | None:
-        """Its name, beside the tasks."""
+        """Write a picture beside the tasks, and return its name."""
         if content is None:
             return None
         name = f"factmine-page-{sha256(content).hexdigest()[:16]}.png"
@@ -123,7 +125,8 @@ class TaskFolder:
         return tuple(batches)
 
     def _groups(self) -> list[list[str]]:
-        """By id, as the order in which threads asked differs from run to run."""
+        """Group the waiting tasks in the order of their ids, since threads ask in no fixed
+        order."""
         groups: list[list[str]] = []
         size = 0
         for task in sorted(task for task, call in self._calls.items() if not call.is_answered):

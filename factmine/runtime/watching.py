@@ -31,4 +31,4 @@ class Watcher:
 
 
 WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
-"""Of every run that is opened in this context."""
+"""The watcher of every run that is opened in this context."""

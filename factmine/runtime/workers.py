@@ -38,7 +38,7 @@ class Executor(Protocol):
 
 
 class Workers:
-    """Started on first use, so that a run from the cache starts none."""
+    """Worker processes. They start on first use, so that a run from the cache starts none."""
 
     def __init__(self, size: int) -> None:
         self.size = size

@@ -1,4 +1,4 @@
-"""Bring along all in a workbook that depends on where the rows of a matrix stand."""
+"""Update everything in a workbook that depends on where the rows of a matrix stand."""
 
 from copy import copy
 from itertools import groupby
@@ -65,10 +65,10 @@ def _follow_in_anchors(drawn: list[Any], moves: RowMoves) -> None:
 
 
 def _follow_in_rules(sheet: Any, moves: RowMoves | None, repointer: Repointer) -> None:
-    """Conditional formats and drop-down lists."""
+    """Move the conditional formats and drop-down lists with their rows."""
 
     def placed(cells: Any) -> tuple[str, int]:
-        """With how far their first row, for which a rule is written, has moved."""
+        """Return the new ranges, and how far the first row, for which a rule is written, moved."""
         olds = list(cells.ranges)
         news = [new for old in olds for new in _ranges_now(old, moves)] if moves else olds
         tops = [min((area.min_row for area in side), default=0) for side in (olds, news)]

@@ -13,7 +13,7 @@ _REFERENCE = re.compile(
     rf"(?::(?:[^:]+!)?(?P<right>(?:{_COLUMN})?\$?)(?P<last>\d+))?"
 )
 Rows = tuple[int, int]
-"""The first and the last."""
+"""The first and the last row of a range."""
 
 
 @dataclass(slots=True)
@@ -38,8 +38,10 @@ class RowMoves:
         return first <= self.header + 1 and last >= max(self.last_listed[0], self.header + 1)
 
     def span(self, first: int, last: int) -> Rows | None:
-        """A range over all the requirements takes in the new ones. Another has no place if
-        other rows now stand between its own."""
+        """Return where a range is now.
+
+        A range over all the requirements takes in the new ones. Any other has no place if other
+        rows now stand between its own."""
         if (first, last) not in self._spans:
             self._spans[first, last] = self._span(first, last)
         return self._spans[first, last]
@@ -65,8 +67,10 @@ class Repointer:
         self._moves = {title.casefold(): sheet_moves for title, sheet_moves in moves.items()}
 
     def formula(self, text: str, home: str, *, slides: bool = False) -> str | None:
-        """None if its rows are gone or scattered. A rule `slides` over the cells that it is set
-        on, so only its fixed rows are references to a requirement."""
+        """Return the formula with its rows moved, or None if they are gone or scattered.
+
+        A rule `slides` over the cells that it is set on, so only its fixed rows are references to a
+        requirement."""
         if "!" not in text and home.casefold() not in self._moves:
             return text
         if (tokens := _tokens(text)) is None:

@@ -77,14 +77,14 @@ class MatrixColumn:
         return "#FFF2CC" if self.answer else HEADER_COLOUR
 
     def tint_for(self, value: object) -> str | None:
-        """None if the column's colours are not factmine's to choose."""
+        """Return a cell's tint, or None if the column's colours are not factmine's to choose."""
         if self.answer == EARLIER_ANSWER:
             return TINTS["changed"] if value else ""
         return TINTS.get(str(value), "") if self.is_tinted else None
 
 
 def matrices_of(result: ResultRecord, standing: Mapping[str, Sequence[str]]) -> Iterator["Matrix"]:
-    """`standing` are the columns of ours that each sheet has already, even if empty now."""
+    """`standing` has the columns of factmine's that each sheet has already, even if empty now."""
     if rows := wide_rows(result).values():
         wide = [_wide(cells) for cells in rows]
         yield Matrix(result, "table", wide_lines(result), wide, standing.get("table", ()))
@@ -136,7 +136,7 @@ class Matrix:
         ]
 
     def rows(self) -> Iterator[dict[str, object]]:
-        """Each by the names of the columns."""
+        """Yield each row's values by the names of the columns."""
         for line, filled, attributes in zip(
             self.lines, self._cells(), self._attributes, strict=True
         ):
@@ -185,7 +185,7 @@ class Matrix:
 
 
 def _answer_names(result: ResultRecord, ours: list[str]) -> dict[str, str]:
-    """By the name that each has in the header."""
+    """Map the header of each column that people fill to the name that its answers go by."""
     taken, names = set(map(str.casefold, ours)), {}
     for key in answer_columns(result):
         name = key
@@ -213,7 +213,7 @@ def _earlier_rows(review: Review | None, role: str, lines: list[Line]) -> list[R
 
 
 def left_behind_rows(review: Review | None) -> list[str]:
-    """For a sheet of their own: what could not be carried, and answers too long for their cell."""
+    """Return what could not be carried, and answers too long for a cell, for a separate sheet."""
     if review is None:
         return []
     texts = list(review.left_behind or ())
@@ -226,7 +226,7 @@ def left_behind_rows(review: Review | None) -> list[str]:
 
 
 def coverage_rows(result: ResultRecord) -> tuple[list[list[object]], int]:
-    """With the position of their header. The last one seals the others."""
+    """Return the coverage sheet's rows and its header's position. The last row seals the rest."""
     rows: list[Sequence[str | int]] = [[line] for line in closing_lines(result)]
     header = len(rows) + 1
     rows += [
@@ -251,14 +251,14 @@ def unused_title(title: str, taken: Iterable[str], prefix: str) -> str:
 
 
 class Links:
-    """Relative, so that they work wherever the workbook and its sources are sent together."""
+    """Relative links, which work wherever the workbook and its sources are sent together."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._paths: dict[str, str | None] = {}
 
     def to(self, where: str) -> tuple[str, str] | None:
-        """A file, and the page in it if it has pages."""
+        """Return the file to link to, and the page in it if it has pages."""
         # A comma parts several places, but may also stand in a file's name.
         starts = accumulate(where.rpartition(" → ")[2].split(", "), lambda a, b: f"{a}, {b}")
         citation = next(filter(None, map(parse_evidence_path, starts)), None)
@@ -282,7 +282,7 @@ class Links:
 
 
 def _wide(cells: dict[str, WideCell]) -> dict[str, object]:
-    """Each value in its own type, with its unit, confidence and evidence beside it."""
+    """Return each value in its own type, with its unit, confidence and evidence beside it."""
     columns: dict[str, object] = {}
     for name, cell in cells.items():
         single = cell.exact
@@ -303,7 +303,7 @@ def typed_value(fact: Fact) -> object:
 
 
 def _width_for(name: str, texts: Iterable[str]) -> int:
-    """Nine in ten of the cells fit on one line, unless they are prose."""
+    """Return a width at which nine in ten of the cells fit on one line, unless they are prose."""
     lengths = sorted(map(len, filter(None, texts))) or [0]
     least, most = _FITTED_WIDTHS
     return min(max(lengths[len(lengths) * 9 // 10] + 3, len(name) + 4, least), most)

@@ -67,7 +67,7 @@ def overviews_of(result: ResultRecord) -> list[Overview]:
 
 
 def _of_offers(matrix: VerdictMatrix) -> Iterator[Overview]:
-    """The matrix, and a sheet for each offer that says nothing of the others."""
+    """Yield the matrix, and a sheet for each offer that says nothing of the others."""
 
     def named(assessment: Assessment) -> list[OverviewCell]:
         texts = assessment.label or "", assessment.requirement, assessment.modality or ""
@@ -156,7 +156,7 @@ def _of_brief(result: ResultRecord) -> Overview:
 
 
 def _columns_of(field: str, cells: list[WideCell]) -> Iterator[list[OverviewCell]]:
-    """One, or two if any of its values is a range."""
+    """Yield a field's column, or two columns if any of its values is a range."""
     facts = [cell.facts[0] for cell in cells if len(cell.facts) == 1]
     unit = next(iter(Counter(fact.unit for fact in facts).most_common(1)), (None,))[0]
     for end in ("min", "max") if any(fact.upper is not None for fact in facts) else ("",):

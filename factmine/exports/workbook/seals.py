@@ -30,12 +30,12 @@ SHEET_TITLES = {"table": "Table", "placeholders": "Placeholders", REJECTED: "Rej
 OVERVIEW_SHEETS = COMPARISON_SHEET, BRIEF_SHEET, MATRIX_SHEET = "Comparison", "Brief", "Matrix"
 LONGEST_CELL = 32_767
 DIGEST, PICTURES, TOPIC = "@", "~", "?"
-"""In a seal, each opens the digest of the row's file, of its pictures, and of its topic."""
+"""The signs that open, in a seal, the digests of the row's file, pictures and topic."""
 MARK_LENGTH = 6
 
 
 def seal_of(sheet: str, cells: dict[str, object], line: Line) -> str:
-    """A mark for each cell that factmine wrote, by which a person's edit of it is known."""
+    """Return a mark for each cell that factmine wrote, so that a person's edit can be detected."""
     marks = (cell_mark(name, value) for name, value in cells.items())
     topic = line.topic and topic_mark(line.topic)
     digests = {TOPIC: topic, PICTURES: line.pictures, DIGEST: line.source_digest}
@@ -48,13 +48,15 @@ def sealed_digest(seal: str, sign: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def topic_mark(topic: str) -> str:
-    """A row that was read from a workbook has only the mark for a topic."""
+    """Return a topic's mark. A row read from a workbook has the mark in place of its topic."""
     is_mark = re.fullmatch(r"\?[0-9a-f]{12}", topic)
     return topic[1:] if is_mark else sha256(topic.encode(errors="replace")).hexdigest()[:12]
 
 
 def as_in_cell(text: str) -> str:
-    """A text that Excel has no room for says so. Its mark tells a later run if the rest changed."""
+    """Cut a text that Excel has no room for, and say so.
+
+    A mark of the whole text tells a later run if the rest has changed."""
     if len(text) <= LONGEST_CELL // 2 or (excess := _excess(text)) <= 0:
         return text
     ending = f" […] [Cut here: a cell holds no more. Mark of the whole: {value_mark(text)}]"
@@ -75,7 +77,7 @@ def cell_mark(name: str, value: object) -> str:
 
 
 def sealed_mark(seal: str, name: str) -> str | None:
-    """The mark of what was written in that column."""
+    """Return the mark of what was written in the named column."""
     return seal.partition(f" {name_mark(name)}")[2][:MARK_LENGTH] or None
 
 
@@ -84,7 +86,7 @@ def coverage_mark(values: Sequence[object]) -> str:
 
 
 def overview_mark(values: Iterable[object], notes: Iterable[str]) -> str:
-    """It stays the same when the rows are sorted."""
+    """Return a mark that stays the same when the rows are sorted."""
     return coverage_mark(
         sorted(value_mark(value) for value in (*values, *notes) if value not in ("", None))
     )

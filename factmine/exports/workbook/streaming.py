@@ -31,7 +31,7 @@ class _BookWriter(ExcelWriter):
     bodies: dict[str, Body]
 
     def write_worksheet(self: Any, ws: Any) -> None:
-        """As in openpyxl, which has no other way to choose the writer of a sheet."""
+        """Do as openpyxl does, which has no other way to choose the writer of a sheet."""
         ws._drawing = SpreadsheetDrawing()
         ws._drawing.charts, ws._drawing.images = ws._charts, ws._images
         writer: Any = _RowWriter(ws)

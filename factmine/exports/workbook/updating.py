@@ -95,7 +95,7 @@ def update_workbook(result: ResultRecord, review: Review, kept: KeptBook, links:
 
 
 def _opened(kept: KeptBook, emptied: list[str]) -> Any:
-    """Without the cells and links of the matrices, which are many and have been read."""
+    """Open the workbook without the matrices' cells and links, which are many and already read."""
     patterns = dict.fromkeys(emptied, _CELLS) | dict.fromkeys(map(get_rels_path, emptied), _LINK)
     rest = io.BytesIO()
     try:
@@ -130,7 +130,7 @@ def _list_left_behind(book: Any, texts: list[str]) -> None:
 
 
 def _emptied(book: Any, title: str, widths: Sequence[int], *, is_theirs: bool) -> Any:
-    """A sheet that is written anew each time. If people wrote on it, theirs stays beside it."""
+    """Return an emptied sheet. If people wrote on the old one, it stays under another title."""
     for old in (s for s in book.worksheets if s.title.casefold() == title.casefold()):
         if is_theirs or old.title != title:
             old.title = unused_title(old.title, book.sheetnames, "Old")
@@ -245,7 +245,9 @@ class _SheetUpdate:
         return dict(sorted(placed.items()))
 
     def _clear_body(self) -> None:
-        """Its notes are in a column now, and merged cells would hide other rows' values."""
+        """Clear the rows under the header, and unmerge them.
+
+        Their notes are in a column now, and merged cells would hide other rows' values."""
         sheet, header = self._sheet, self._old.header
         for cells in [merged for merged in sheet.merged_cells.ranges if merged.max_row > header]:
             sheet.merged_cells.remove(cells)
@@ -263,7 +265,7 @@ class _SheetUpdate:
         self._size_row(place, number, is_same=True)
 
     def _restore(self, cell: Any, place: int) -> None:
-        """A person's formula, coloured words or link."""
+        """Put back a person's formula, coloured words or link."""
         looks, at = self._old.looks, (place, cell.column)
         if at in looks.contents:
             cell._value, cell.data_type = looks.contents[at]
@@ -349,7 +351,8 @@ class _SheetUpdate:
         shown: str,
         is_link: bool,
     ) -> Any:
-        """A new row looks like most others, but for their colour, which may be a verdict."""
+        """A new row looks like most of the others, except for their colour, which may be a
+        verdict."""
         style = old_style if is_old else self._usual.get(at)
         cell: Any = Cell(
             self._sheet, 1, at, style_array=self._sheet.parent._cell_styles[style or 0]
@@ -371,7 +374,9 @@ class _SheetUpdate:
         return cell._style
 
     def _extend_ranges(self, moves: RowMoves) -> None:
-        """Filters are cleared, for they would hide rows that nobody has seen."""
+        """Extend filters, print areas and tables.
+
+        Filters are cleared, or they would hide new rows."""
         sheet, header, width = self._sheet, self._old.header, max(self._columns)
         last = max(moves.bottom[1], header + 1)
         if sheet.auto_filter.ref:

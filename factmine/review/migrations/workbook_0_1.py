@@ -22,13 +22,13 @@ _BREAK = re.compile(r"(?<=[.:;!?])\s+|[\n\t]+| \| ")
 
 
 class SourceNow:
-    """Without the document, only what its lines quote is known of it."""
+    """A source as it is now. Without the document, only what its lines quote is known of it."""
 
     def __init__(self, document: Document | None, language: Language) -> None:
         self._document, self._language = document, language
 
     def holds(self, row: Row, line: Line | None = None) -> bool:
-        """Each of its sentences is still where it was, or in the line or beside that."""
+        """Whether each of a row's sentences is still where it was, or in the line or beside it."""
         evidence = line.evidence if line else ()
         parts = [f"{line.label} {line.text}", line.title, *line.attributes.values()] if line else []
         paths = [row.evidence_path or "", *(item.evidence_path for item in evidence)]
@@ -39,7 +39,7 @@ class SourceNow:
         items = {_plain(part) for item in evidence for part in _parts(item.quote)} - {""}
 
         def is_near(text: str) -> bool:
-            """As it stands, or as a lead-in that is joined to one of its items."""
+            """Accept the text as it stands, or as a lead-in that is joined to one of its items."""
             lead_ins = (text.removesuffix(item) for item in items if text.endswith(item))
             return any(text in nearby for nearby in near) or any(map(is_near, lead_ins))
 
@@ -53,7 +53,7 @@ class SourceNow:
         return _plain(text) in self._text
 
     def has_grown(self, rows: Sequence[Row], line: Line) -> bool:
-        """By a sentence that the rows would have held, had it been there."""
+        """Whether the line gained a sentence that the rows would have held, had it been there."""
         if any(_is_interleaved(row, line) for row in rows):
             return False
         earlier = _plain(" ".join(row.text for row in rows))
@@ -84,7 +84,7 @@ class SourceNow:
 
 
 def lacks_parts(row: Row, line: Line) -> bool:
-    """Nothing shows whether they are what they were."""
+    """Whether the line has a context, title or attributes that the old row did not keep."""
     is_old = row.source_digest is None and row.context is None and row.attributes is None
     return is_old and bool(line.source_digest and (line.context or line.title or line.attributes))
 
@@ -98,7 +98,7 @@ def may_be_cut_short(rows: Sequence[Row], line: Line) -> bool:
 
 
 def is_reworded_piece(row: Row, line: Line, held: Sequence[Row]) -> bool:
-    """It is much like a sentence of the line that none of the line's rows accounts for."""
+    """Whether the row is much like a sentence of the line that none of its rows accounts for."""
     earlier = _plain(" ".join(other.text for other in held))
     return any(
         Indel.normalized_similarity(_plain(row.text), sentence) >= _ALIKE
@@ -108,7 +108,7 @@ def is_reworded_piece(row: Row, line: Line, held: Sequence[Row]) -> bool:
 
 
 def _is_interleaved(row: Row, line: Line) -> bool:
-    """The row is the line's statement with the cells beside it run into its words."""
+    """Whether the row is the line's statement with the cells beside it run into its words."""
     beside = [line.label, line.title, *line.attributes.values()]
     spare = Counter(" ".join([*beside, *(item.quote for item in line.evidence[1:])]).split())
     wanted = line.evidence[0].quote.split()[::-1]
@@ -121,7 +121,7 @@ def _is_interleaved(row: Row, line: Line) -> bool:
 
 
 def _parts(text: str) -> list[str]:
-    """Its sentences and items, without their markers."""
+    """Split a text into sentences and items, without their markers."""
     parts = (part.strip() for part in _BREAK.split(text))
     markers = ((part, MARKER.match(part) or BULLET.match(part)) for part in parts)
     return [rest for part, marker in markers if (rest := part[marker.end() :] if marker else part)]

@@ -2,7 +2,7 @@
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def some_of(names: list[str], most: int = 5) -> str:

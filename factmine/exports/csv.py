@@ -161,7 +161,7 @@ def wide_records(result: ResultRecord) -> list[dict[str, object]]:
             **({"item": item} if item else {}),
         }
         for field, cell in cells.items():
-            name = field + " (field)" * (field in ("kind", "source", "item"))
+            name = f"{field} (field)" if field in ("kind", "source", "item") else field
             single = cell.exact
             record[name] = single.value if single else cell.text
             record |= {f"{name} unit": single.unit} if single and single.unit else {}

@@ -92,9 +92,11 @@ def mark_docx(path: Path, draft: Document, outcomes: Outcomes) -> Any:
     letters: list[str] = []
     owners: list[int] = []
     for index, node in enumerate(nodes):
-        is_new = index and _paragraph(node) is not _paragraph(nodes[index - 1])
-        letters += ["\n"] * bool(is_new) + list(node.text or "")
-        owners += [-1] * bool(is_new) + [index] * len(node.text or "")
+        if index and _paragraph(node) is not _paragraph(nodes[index - 1]):
+            letters.append("\n")
+            owners.append(-1)
+        letters += node.text or ""
+        owners += [index] * len(node.text or "")
     for start, end, past_citation, outcome in list(_places("".join(letters), draft, outcomes)):
         letters[end:past_citation] = [""] * (past_citation - end)
         if isinstance(outcome, Fact):
@@ -115,7 +117,7 @@ def _paragraph(node: Any) -> object:
 
 
 def _citation(fact: Fact) -> str:
-    return fact.evidence_path + _IN_DOUBT * (fact.confidence is Confidence.UNCERTAIN)
+    return fact.evidence_path + (_IN_DOUBT if fact.confidence is Confidence.UNCERTAIN else "")
 
 
 def _is_note(inside: str) -> bool:

@@ -42,6 +42,6 @@ def _table(table: TextTable) -> str:
             + "</tr>"
         )
 
-    more = f"<p>The first {_SHOWN} of {len(table.rows):,}.</p>" * (len(table.rows) > _SHOWN)
+    more = f"<p>The first {_SHOWN} of {len(table.rows):,}.</p>" if len(table.rows) > _SHOWN else ""
     body = "".join(row("td", cells) for cells in table.rows[:_SHOWN])
     return f"<h4>{table.title}</h4><table>{row('th', table.header)}{body}</table>{more}"

@@ -155,10 +155,18 @@ def _holdings(
     return messages
 
 
-def _unlisted(own: Unlisted, source: str) -> dict[str, Any]:
-    first = re.search(r"=(\d+)[^=]*$", own.evidence_path) if "#page=" in own.evidence_path else None
-    told = {"source": source, "where": own.evidence_path, "page": first and int(first[1])}
-    return told | {"quote": own.quote, "why": own.why, "start": own.start, "label": own.label or ""}
+def _unlisted(passage: Unlisted, source: str) -> dict[str, Any]:
+    where = passage.evidence_path
+    first = re.search(r"=(\d+)[^=]*$", where) if "#page=" in where else None
+    return {
+        "source": source,
+        "where": where,
+        "page": first and int(first[1]),
+        "quote": passage.quote,
+        "why": passage.why,
+        "start": passage.start,
+        "label": passage.label or "",
+    }
 
 
 def _private_sheets(result: ResultRecord) -> list[str]:

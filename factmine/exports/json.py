@@ -20,7 +20,7 @@ def write_json(result: Record) -> Iterator[str]:
     yield head + _OPENING
     for start in range(0, len(result.facts), _BATCH):
         batch = Findings(facts=result.facts[start : start + _BATCH]).model_dump_json(indent=2)
-        yield "," * bool(start) + batch[len(_OPENING) + 1 : batch.rindex(_CLOSING)]
+        yield ("," if start else "") + batch[len(_OPENING) + 1 : batch.rindex(_CLOSING)]
     yield _CLOSING + tail + "\n"
 
 

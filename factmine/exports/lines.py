@@ -181,7 +181,7 @@ def line_of_fact(fact: Fact) -> Line:
     notes += [f"was {fact.was}"] if fact.was else []
     notes += [fact.why] if fact.confidence is Confidence.UNCERTAIN else []
     notes += [f"Look again: {note}" for note in amendment_notes(fact)]
-    flags = [*(fact.flags or ()), "amended" * bool(fact.amended_by)]
+    flags = [*(fact.flags or ()), "amended" if fact.amended_by else ""]
     field_name = fact.field if fact.field and fact.value is not None else None
     return Line(
         id=fact.id,
@@ -216,9 +216,10 @@ def _context(fact: Fact) -> str:
 
 
 def amendment_notes(fact: Fact) -> Iterator[str]:
-    for own in fact.amended_by or ():
-        hedge = "perhaps " * (own.confidence is Confidence.UNCERTAIN)
-        yield f"{own.evidence_path} {hedge}{own.action} it: “{' '.join(own.quote.split())}”"
+    for amendment in fact.amended_by or ():
+        hedge = "perhaps " if amendment.confidence is Confidence.UNCERTAIN else ""
+        quote = " ".join(amendment.quote.split())
+        yield f"{amendment.evidence_path} {hedge}{amendment.action} it: “{quote}”"
 
 
 def _of_placeholder(placeholder: Placeholder) -> Line:

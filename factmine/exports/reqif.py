@@ -161,9 +161,9 @@ def _headings(line: Line) -> tuple[str, ...]:
     fact = line.of.fact if isinstance(line.of, Change) else line.of
     if isinstance(fact, Fact) and fact.headings:
         return fact.headings
-    return (
-        ("Placeholders",) if line.sheet == "placeholders" else (line.section,) * bool(line.section)
-    )
+    if line.sheet == "placeholders":
+        return ("Placeholders",)
+    return (line.section,) if line.section else ()
 
 
 def _value(name: str, text: str) -> Any:

@@ -100,8 +100,8 @@ class ShownText:
             last = quote.end
         start, end = max(quote.start - _CONTEXT, first), min(quote.end + _CONTEXT, last)
         return (
-            "…" * (start > 0) + text[start : quote.start],
-            text[quote.end : end] + "…" * (end < len(text)),
+            ("…" if start > 0 else "") + text[start : quote.start],
+            text[quote.end : end] + ("…" if end < len(text) else ""),
         )
 
 

@@ -105,7 +105,9 @@ def answer_lines(result: ResultRecord) -> list[str]:
 
 def change_counts(result: ResultRecord) -> str:
     kinds = Counter(change.kind for change in result.changes or ())
-    parts = (f"{n:,} {kind}{' or renumbered' * (kind == 'moved')}" for kind, n in kinds.items())
+    parts = (
+        f"{n:,} {'moved or renumbered' if kind == 'moved' else kind}" for kind, n in kinds.items()
+    )
     return ", ".join(parts) or "No changes"
 
 

@@ -38,7 +38,7 @@ def columns_of(line: Line) -> dict[str, str]:
         "Title": line.title,
         "Text": line.text,
         "Value": line.value,
-        "Old text": old * (old != line.text),
+        "Old text": old if old != line.text else "",
         "Kind": line.kind,
         "Party": line.party,
         "Clause": line.clause,
@@ -54,13 +54,13 @@ def columns_of(line: Line) -> dict[str, str]:
     }
 
 
-def answers_of(line: Line, ours: Container[str]) -> dict[str, str]:
-    return {theirs(name, ours): as_text(value) for name, value in line.answers.items()}
+def answers_of(line: Line, reserved: Container[str]) -> dict[str, str]:
+    return {_answer_name(name, reserved): as_text(value) for name, value in line.answers.items()}
 
 
-def theirs(name: str, ours: Container[str]) -> str:
-    """The name of a column that people fill."""
-    return theirs(f"{name} (yours)", ours) if name in ours else name
+def _answer_name(name: str, reserved: Container[str]) -> str:
+    """Name a column that people fill, so that it differs from those that factmine fills."""
+    return _answer_name(f"{name} (yours)", reserved) if name in reserved else name
 
 
 def answer_columns(result: ResultRecord) -> list[str]:

@@ -103,14 +103,14 @@ def _result(result: ResultRecord, screen: Screen) -> Iterator[str]:
     yield from _brief(result, screen)
     lines = [line for line in lines_of(result) if _is_listed(line, result)]
     if result.job == "conflicts":
-        lines.sort(key=lambda line: (line.sheet == "facts", line.source * (line.sheet == "facts")))
+        lines.sort(key=lambda line: (True, line.source) if line.sheet == "facts" else (False, ""))
     elif result.assessments:
         columns = list(dict.fromkeys(line.topic for line in lines))
         lines.sort(key=lambda line: columns.index(line.topic))
     elif result.fields:
         lines = [replace(line, value="") if isinstance(line.of, Fact) else line for line in lines]
     indent = min(max((len(line.label) for line in lines), default=0), _LONGEST_LABEL) + 2
-    for heading, group in groupby(lines, key=lambda line: _heading(line)):
+    for heading, group in groupby(lines, key=_heading):
         yield screen.styled(heading, "bold")
         for line in group:
             yield from _line(line, screen, indent if screen.width >= 60 else 2)
@@ -295,11 +295,8 @@ def _size(size: Size, screen: Screen) -> Iterator[str]:
     yield f"{pages}, about {size.scanned_pages:,} scanned; {lines} of text"
     yield "\nLargest:"
     for file in size.largest:
-        extent = (
-            counted(file.pages, "page")
-            if file.pages
-            else counted(file.lines, "line") * bool(file.lines)
-        )
+        length = counted(file.lines, "line") if file.lines else ""
+        extent = counted(file.pages, "page") if file.pages else length
         yield screen.styled(f"{in_bytes(file.bytes):>10} {extent:>13}  {file.source}")
     yield from screen.wrapped(f"\nPlan: {size.plan}.")
 

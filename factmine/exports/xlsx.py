@@ -51,7 +51,7 @@ def write_xlsx(result: ResultRecord, context: Context) -> bytes:
         if texts := left_behind_rows(review):
             kept = sheets.get(LEFT_BEHIND_SHEET, ())
             sheets[LEFT_BEHIND_SHEET] = tuple(dict.fromkeys((*kept, *((text,) for text in texts))))
-        book.add_own(sheets, review.hidden or ())
+        book.add_user_sheets(sheets, review.hidden or ())
     return book.finish()
 
 

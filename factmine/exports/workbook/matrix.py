@@ -286,7 +286,8 @@ def _wide(cells: dict[str, WideCell]) -> dict[str, object]:
     columns: dict[str, object] = {}
     for name, cell in cells.items():
         single = cell.exact
-        name += " (field)" * (name.casefold() in _RESERVED)
+        if name.casefold() in _RESERVED:
+            name += " (field)"
         columns[name] = typed_value(single) if single else cell.text
         columns[f"{name} unit"] = (single and single.unit) or ""
         columns[f"{name} condition"] = cell.condition
@@ -321,4 +322,4 @@ def moment_of(value: Typed | datetime.date) -> tuple[object, str]:
     if value.kind == "timedelta":
         return datetime.timedelta(seconds=float(value.text)), "[h]:mm"
     moment = datetime.datetime.fromisoformat(value.text)
-    return moment, "yyyy-mm-dd" + " hh:mm" * (moment.time() != datetime.time())
+    return moment, "yyyy-mm-dd" if moment.time() == datetime.time() else "yyyy-mm-dd hh:mm"

@@ -16,7 +16,7 @@ const kindFor = (line) => (!line || line.id.startsWith(ADDED) ? "add" : "correct
 const isOfOffer = (line, source) => Boolean(line) && data.offers[line.source].includes(source);
 const fileToCorrect = (line) => (isOfOffers ? [line.panes[1]?.source, ...data.offers[line.source]].find((source) => openable.includes(source)) : line.source);
 
-// For --previous. Where reviewers differ, each side goes in.
+// Lists the amendments for --previous. Where reviewers differ, each side goes in.
 function amendments() {
   return [...entriesByFact.keys()].filter((id) => !isStray(id)).flatMap((fact) => sidesOn(fact).map((side, _, sides) => {
     const { kind, source, value: { place, ...value } } = side.at(-1);
@@ -33,7 +33,7 @@ function unamended(id) {
 }
 
 function asAmended(line, { kind, value: { label, modality, quote, place } }, who) {
-  const kinds = (line.kind?.split(", ") ?? []).filter((own) => !modality || !MODALITIES.includes(own));
+  const kinds = (line.kind?.split(", ") ?? []).filter((part) => !modality || !MODALITIES.includes(part));
   const shown = { label: label ?? line.label, kind: [modality, ...kinds].filter(Boolean).join(", ") };
   if (quote && oneLine(quote) !== line.text) {
     const where = line.source + (place.page ? `#page=${place.page}` : "");
@@ -44,7 +44,7 @@ function asAmended(line, { kind, value: { label, modality, quote, place } }, who
   return isNew ? { ...shown, status: kind === "add" ? "added" : "corrected", why: `by ${who || "a reviewer"}; export --previous holds it to the source` } : {};
 }
 
-// As the log has it, or nothing if it is an addition that was withdrawn. A disputed correction
+// Returns the line as the log has it, or nothing for a withdrawn addition. A disputed correction
 // changes nothing yet, as in an export.
 function lineNow(id) {
   const sides = sidesOn(id);
@@ -53,17 +53,17 @@ function lineNow(id) {
   if (!entry || (sides.length > 1 && !isAddition)) return isAddition ? undefined : unamended(id);
   const original = entry.value.quote || !written.has(id) ? written.get(id) : unamended(id);
   const line = original ?? { id, sheet: "facts", topic: "", source: entry.source, label: "", text: "", section: "", attributes: {}, place: Infinity };
-  return { ...line, ...asAmended(line, entry, distinct(sides.at(-1).map((own) => own.who).filter(Boolean)).join(", ")) };
+  return { ...line, ...asAmended(line, entry, distinct(sides.at(-1).map((other) => other.who).filter(Boolean)).join(", ")) };
 }
 
 // Returns whether any line has changed.
 function showAmendments() {
   const stateOf = (id) => sidesOn(id).flat().map(versionOf).join();
-  const amended = [...entriesByFact].filter(([id, own]) => !isStray(id) && own.some((entry) => AMENDING.includes(entry.kind)));
+  const amended = [...entriesByFact].filter(([id, entries]) => !isStray(id) && entries.some((entry) => AMENDING.includes(entry.kind)));
   const changed = amended.map(([id]) => id).filter((id) => shownAs.get(id) !== stateOf(id));
   for (const id of changed) {
     shownAs.set(id, stateOf(id));
-    const [now, at] = [lineNow(id), lines.findIndex((own) => own.id === id)];
+    const [now, at] = [lineNow(id), lines.findIndex((other) => other.id === id)];
     if (!now) lines.splice(at, at < 0 ? 0 : 1);
     else if (at < 0) lines.push({ ...now, answers: answersOn(id) });
     else Object.assign(lines[at], now, { answers: answersOn(id) });
@@ -96,14 +96,14 @@ function beginDraft(line) {
   showDraft();
 }
 
-// With a `number` at that page, and else at the line's evidence.
+// Opens the file at page `number` if that is given, and else at the line's evidence.
 function browse(source, number, line) {
   beginDraft(line);
   const pane = (line ?? chosen)?.source === source && !number ? (line ?? chosen).panes[0] : undefined;
   openFile(source, { number: number ?? pane?.page, pane });
 }
 
-// Its label serves the other documents in the next run.
+// The label of the selected value serves the other documents in the next run.
 function correctCell(line, selection) {
   const { text, label, kind, status, value } = written.get(line.id);
   const of = entriesOn(line.id).find((entry) => entry.value.of)?.value.of ?? { text, label, kind, status, value };
@@ -141,7 +141,7 @@ function amend() {
 function endDraft(id) {
   $("browser").close();
   showView("list");
-  const line = lines.find((own) => own.id === id);
+  const line = lines.find((other) => other.id === id);
   if (matching.includes(line)) choose(line);
   $("list").focus();
 }

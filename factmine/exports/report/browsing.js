@@ -34,7 +34,7 @@ async function textOf(source) {
   return { source, pieces, text: pieces.map((piece) => piece.text).join("") };
 }
 
-// Unseen, and stretched over the printed line.
+// The text is invisible, and is stretched over the printed line.
 function lineOver({ text, start, box: [x0, y0, x1, y1] }) {
   const words = text.trimEnd();
   const isUpright = x1 - x0 >= y1 - y0 || words.length < 4;
@@ -68,7 +68,7 @@ function showPages(file) {
     }];
   }));
   $("leaves").replaceChildren(...fillers.keys());
-  watcher = new IntersectionObserver((seen) => seen.forEach((own) => fillers.get(own.target)(own.isIntersecting)), { root: $("leaves"), rootMargin: "100% 0px" });
+  watcher = new IntersectionObserver((seen) => seen.forEach((sighting) => fillers.get(sighting.target)(sighting.isIntersecting)), { root: $("leaves"), rootMargin: "100% 0px" });
   for (const leaf of fillers.keys()) watcher.observe(leaf);
 }
 
@@ -99,7 +99,7 @@ function turnTo(number) {
   $(`leaf-${number}`)?.scrollIntoView();
 }
 
-// At a page, or at the evidence of a pane.
+// Opens a file at a page, or at the evidence of a pane.
 async function openFile(source, { number, pane } = {}) {
   if (!$("browser").open) $("browser").showModal();
   $("opened").value = source;
@@ -120,7 +120,7 @@ async function openFile(source, { number, pane } = {}) {
   if (drawn?.boxes.length) $("leaves").scrollTop += Math.max($(`leaf-${drawn.number}`).clientHeight * drawn.boxes[0][1] / data.pages[drawn.page][2] - 80, 0);
 }
 
-// What is selected, as whole words in the file's own order, which leaves out running headers.
+// Returns the selection as whole words in the file's own order, which leaves out running headers.
 function selected() {
   const selection = getSelection();
   if (!opened || selection.isCollapsed || !$("leaves").contains(selection.anchorNode)) return null;
@@ -161,7 +161,7 @@ function startBrowsing() {
   $("page").onchange = () => turnTo($("page").value);
   $("leaves").onscroll = () => {
     const top = $("leaves").getBoundingClientRect().top + 40;
-    const leaf = [...$("leaves").querySelectorAll(".leaf")].find((own) => own.getBoundingClientRect().bottom > top);
+    const leaf = [...$("leaves").querySelectorAll(".leaf")].find((other) => other.getBoundingClientRect().bottom > top);
     if (leaf && document.activeElement !== $("page")) $("page").value = leaf.id.replace("leaf-", "");
   };
   $("close").onclick = () => $("browser").close();

@@ -17,7 +17,7 @@ function coverageView() {
   const firstIn = new Map(lines.toReversed().flatMap((line) => line.panes.flatMap((pane) => pane.pages.map((drawn) => [`${pane.source} ${drawn.number}`, line]))));
   const fileView = (file) => [
     element("h3", {}, file.source),
-    element("div", { className: "map" }, ...file.cells.map((own) => coverageCell(file, own, firstIn))),
+    element("div", { className: "map" }, ...file.cells.map((cell) => coverageCell(file, cell, firstIn))),
     ...file.gaps.map((gap) => element("p", { className: "bad" }, gap)),
     ...file.left_out.map((part) => element("p", { className: "fair" }, `Not read: ${part}`)),
   ];

@@ -109,12 +109,12 @@ function pick(selection) {
   showDecision();
 }
 
-const toggled = (line) => (picked.has(line) ? [...picked].filter((own) => own !== line) : [...picked, line]);
+const toggled = (line) => (picked.has(line) ? [...picked].filter((other) => other !== line) : [...picked, line]);
 
 // It runs before the row's own handler, so `chosen` is still where a range starts.
 function pickByClick(event) {
   const row = event.target.closest("li[id^=line-]");
-  const line = row && lines.find((own) => `line-${own.index}` === row.id);
+  const line = row && lines.find((other) => `line-${other.index}` === row.id);
   if (!line) return;
   const [from, to] = [Math.max(matching.indexOf(chosen), 0), matching.indexOf(line)].sort((a, b) => a - b);
   if (event.shiftKey) pick([...picked, ...matching.slice(from, to + 1)]);
@@ -141,7 +141,7 @@ function typeComment() {
 function sign() {
   reviewer = $("reviewer").value.trim();
   put(REVIEWER, JSON.stringify(reviewer));
-  for (const step of steps.filter((own) => reviewer && !own.entries[0].who)) revise(step, { who: reviewer });
+  for (const step of steps.filter((other) => reviewer && !other.entries[0].who)) revise(step, { who: reviewer });
   showDecision();
 }
 
@@ -152,10 +152,10 @@ async function load(file) {
   } catch {
     return tell(`${file.name} holds no decisions. Choose a file that “Save decisions” wrote.`);
   }
-  const { own, foreign } = found;
+  const { certain, foreign } = found;
   const doubted = found.doubted.filter(isNews);
-  const added = own.filter(isNews).length;
-  take(own, { isInFile: true });
+  const added = certain.filter(isNews).length;
+  take(certain, { isInFile: true });
   tell([
     `${file.name}: ${counted(added, "new change")}.`,
     foreign && `Left out, as this report lacks their files: ${foreign}.`,
@@ -189,7 +189,7 @@ function startDeciding() {
   $("load").onclick = () => $("file").click();
   $("file").onchange = async () => {
     for (const file of [...$("file").files]) await load(file);
-    $("file").value = ""; // Or choosing the same path again would be no change.
+    $("file").value = ""; // Otherwise choosing the same path again would fire no event.
   };
   $("save").onclick = () => {
     typing = null;

@@ -93,10 +93,10 @@ function bringIntoView(pane) {
   const height = pane.clientHeight - title;
   const changed = all(".box.removed, .box.added, del, ins");
   const whole = bounds(marks);
-  const own = changed.length && (whole.width > room + 1 || whole.height > height) ? bounds(changed) : whole;
+  const target = changed.length && (whole.width > room + 1 || whole.height > height) ? bounds(changed) : whole;
   pane.scrollBy(
-    own.left - corner.left - PANE_PADDING / 2 - Math.max((room - own.width) / 2, 0),
-    own.top - corner.top - title - Math.max((height - own.height) / 3, 4),
+    target.left - corner.left - PANE_PADDING / 2 - Math.max((room - target.width) / 2, 0),
+    target.top - corner.top - title - Math.max((height - target.height) / 3, 4),
   );
 }
 

@@ -21,12 +21,12 @@ function decisions() {
   const rows = lines.map(({ id }, at) => (written.has(id) ? unamended(id) : lines[at]))
     .map((line) => ({ ...Object.fromEntries(SAVED.map((name) => [name, line[name]])), ...savedAnswers(line.id) }));
   const [entries, shown] = [[], new Set(lines.map((line) => line.id))];
-  for (const [id, own] of entriesByFact) {
-    const place = written.has(id) ? placeOf(id) : isStray(id) ? { fact: `gone-${own[0].id}` } : { fact: id };
-    entries.push(...own.filter((entry) => entry.kind !== "answer").map((entry) => ({ ...entry, ...place })));
+  for (const [id, onFact] of entriesByFact) {
+    const place = written.has(id) ? placeOf(id) : isStray(id) ? { fact: `gone-${onFact[0].id}` } : { fact: id };
+    entries.push(...onFact.filter((entry) => entry.kind !== "answer").map((entry) => ({ ...entry, ...place })));
     // What was said of an addition stays when the addition is withdrawn.
     if (isStray(id) ? standingOn(id).length : !shown.has(id) && standingOn(id, "comment").length) {
-      const { sheet = "facts", topic, label, text, source, section } = own.at(-1);
+      const { sheet = "facts", topic, label, text, source, section } = onFact.at(-1);
       rows.push({ id: place.fact, sheet, topic, label, text, source, section, ...savedAnswers(id) });
     }
   }
@@ -45,7 +45,7 @@ function saveDecisions() {
 // id whenever it is read, so that one which was withdrawn does not come back.
 function entriesOfAnswers(row, logged, about) {
   return Object.entries({ ...row.answers, ...(row.mark && { [MARK]: row.mark }) }).flatMap(([column, given]) => {
-    const kind = Object.keys(COLUMNS).find((own) => COLUMNS[own] === column) ?? "answer";
+    const kind = Object.keys(COLUMNS).find((name) => COLUMNS[name] === column) ?? "answer";
     if (logged.has(`${kind} ${row.id}`)) return [];
     const earlier = kind === "decide" && LOOK_AGAIN.exec(answer(given))?.[1];
     // A workbook's word for a clash has no sides to show, so it only asks for a new look.
@@ -82,14 +82,14 @@ function takePrevious() {
   merge(entries);
 }
 
-// The entries of saved decisions: `own` are surely of this report's files, `doubted` are of files of
+// The entries of saved decisions: `certain` are surely of this report's files, `doubted` are of files of
 // the same name, and `foreign` counts the rest.
 function entriesOfFile({ rows, log: entries = [] }) {
   const isSound = (entry) => ["id", "kind", "who", "when", "fact", "source", "text"].every((name) => typeof entry[name] === "string") && Array.isArray(entry.replaces) && entry.value != null;
   if (!entries.every(isSound)) throw new TypeError("not a log of decisions");
   const byName = Map.groupBy(digests.keys(), fileName);
   const theirDigests = new Map(rows.filter((row) => row.source_digest).map((row) => [row.source, row.source_digest]));
-  const found = { own: [], doubted: [], foreign: 0 };
+  const found = { certain: [], doubted: [], foreign: 0 };
   const sort = (origin, project, entriesIn) => {
     const source = digests.has(origin.source) ? origin.source : sole(byName.get(fileName(origin.source)) ?? []);
     // An addition keeps no digest, but the other rows of its file do.
@@ -98,19 +98,19 @@ function entriesOfFile({ rows, log: entries = [] }) {
     const isOwn = source === origin.source && (!project || project === data.project || isSameFile);
     const taken = entriesIn(source ?? origin.source).map((entry) => ({ ...entry, project: data.project }));
     if (source === undefined) found.foreign += taken.length;
-    else found[isOwn ? "own" : "doubted"].push(...taken);
+    else found[isOwn ? "certain" : "doubted"].push(...taken);
   };
   for (const entry of entries) sort(entry, entry.project, (source) => [{ ...entry, source }]);
   const logged = loggedIn(entries);
-  for (const row of rows.filter((own) => own.sheet !== "table" && Object.keys(own.answers).length)) {
+  for (const row of rows.filter((saved) => saved.sheet !== "table" && Object.keys(saved.answers).length)) {
     sort(row, entries[0]?.project, (source) => entriesOfRow({ ...row, source }, logged));
   }
   return found;
 }
 
 function entriesOfRow(row, logged) {
-  const same = underAnyTopic(row, (own) => withText(own, row.text));
-  const line = same.find((own) => own.id === row.id) ?? sole(same) ?? sole(same.filter((own) => own.label === row.label));
+  const same = underAnyTopic(row, (variant) => withText(variant, row.text));
+  const line = same.find((other) => other.id === row.id) ?? sole(same) ?? sole(same.filter((other) => other.label === row.label));
   const about = line ? { ...placeOf(line.id), wording: line.wording } : { fact: row.id, source: row.source, sheet: row.sheet, topic: row.topic, label: row.label, wording: OTHER_WORDING };
   return entriesOfAnswers(row, logged, about);
 }
@@ -131,9 +131,9 @@ function takeFirstRelease() {
       return []; // Local pages of other programs may share this storage.
     }
     const claim = `factmine taken ${key}`;
-    if (key !== data.key || !found.own.length || (stored(claim) ?? data.project) !== data.project) return found.own.filter(isNews);
+    if (key !== data.key || !found.certain.length || (stored(claim) ?? data.project) !== data.project) return found.certain.filter(isNews);
     put(claim, JSON.stringify(data.project));
-    take(found.own, { isInFile: false });
+    take(found.certain, { isInFile: false });
     return found.doubted.filter(isNews);
   });
 }

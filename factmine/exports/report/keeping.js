@@ -48,8 +48,8 @@ const isOfThisReport = (entry) => digests.has(entry.source) && (!entry.topic || 
 
 function catchUp(keys = storedKeys()) {
   const records = keys.filter((key) => key?.startsWith(PREFIX)).map(stored).filter(Boolean);
-  for (const version of records.flatMap((own) => own.filed)) inFiles.add(version);
-  merge(records.flatMap((own) => own.entries).filter(isOfThisReport));
+  for (const version of records.flatMap((step) => step.filed)) inFiles.add(version);
+  merge(records.flatMap((step) => step.entries).filter(isOfThisReport));
 }
 
 function startKeeping() {

@@ -22,7 +22,7 @@ const isOnThisWording = (entry, id) => !written.has(id) || entry.wording === wri
 const isStray = (id) => id.startsWith("stray ");
 const lettersOf = (text) => text.replace(/[^\p{L}\p{N}]/gu, "");
 
-// With no name, it is known by its browser. A verdict that came with the report may be anyone's.
+// An entry with no name is known by its browser. A verdict that came with the report may be anyone's.
 function isMine(entry) {
   if (entry.who) return entry.who === reviewer;
   return entry.author === author || (entry.kind !== "comment" && !reviewer && (!entry.author || handedDown.has(entry.id)));
@@ -45,7 +45,7 @@ const amendmentOn = (id) => sidesOn(id).map(([entry]) => gistOf(entry)).sort().j
 function holds(entry, id) {
   if (!isOnThisWording(entry, id)) return false;
   if (entry.kind !== "decide" || isStray(id)) return true;
-  return entry.amended === undefined ? sidesOn(id).flat().every((own) => own.when <= entry.when) : entry.amended === amendmentOn(id);
+  return entry.amended === undefined ? sidesOn(id).flat().every((other) => other.when <= entry.when) : entry.amended === amendmentOn(id);
 }
 
 // Each change is { kind, line, value }, and all of one call are one step to undo.
@@ -56,8 +56,8 @@ function record(...changes) {
     const open = entriesOn(line.id).filter((entry) => entry.kind === kind && !past.has(entry.id));
     const settles = value !== "" && (AMENDING.includes(kind) || (kind === "decide" && current(line.id).isSplit));
     const others = settles ? open.filter((entry) => !isMine(entry) && entry.value !== "" && gistOf(entry) !== gistOf({ kind, value })) : [];
-    const own = written.get(line.id);
-    const about = own ? { ...placeOf(line.id), text: own.text, wording: own.wording } : { fact: line.id, source: line.source, text: line.text };
+    const original = written.get(line.id);
+    const about = original ? { ...placeOf(line.id), text: original.text, wording: original.wording } : { fact: line.id, source: line.source, text: line.text };
     return {
       ...signed(), kind, value, ...about, added: line.id.startsWith(ADDED) || undefined, amended: kind === "decide" ? amendmentOn(line.id) : undefined,
       replaces: open.filter(isMine).map((entry) => entry.id), overrules: others.map((entry) => entry.id),
@@ -77,7 +77,7 @@ function enter({ key, entries }) {
   merge(entries);
 }
 
-// For a comment that is still being typed, and a name that is given late.
+// Revises a step, for a comment that is still being typed or a name that is given late.
 function revise(step, changes) {
   step.entries = step.entries.map((entry) => ({ ...entry, ...changes, edit: (entry.edit ?? 0) + 1 }));
   enter(step);
@@ -128,7 +128,7 @@ function twinsAmong(entries) {
   return new Map(entries.filter(isFirst).map((entry) => [entry.fact, idOfAddition(entry.source, entry.value)]));
 }
 
-// Those that were undone, and all that an entry which was not undone has built on.
+// The entries that were undone, and all that an entry which was not undone has built on.
 function pastEntries() {
   const entries = [...log.values()];
   const undone = new Set(entries.filter((entry) => entry.kind === "undo").map((entry) => entry.value));
@@ -156,8 +156,8 @@ function current(id) {
 }
 
 function together(values) {
-  const own = distinct(values);
-  return own.length > 1 ? own.map(answer).join("\n") : own[0];
+  const unique = distinct(values);
+  return unique.length > 1 ? unique.map(answer).join("\n") : unique[0];
 }
 
 // An entry of the kind "answer" holds another column of a loaded file.

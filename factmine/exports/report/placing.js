@@ -16,10 +16,10 @@ for (const line of lines) digests.set(line.source, digests.get(line.source) ?? l
 
 // What was said of one field or question is never about another.
 const topics = new Set(lines.map((line) => line.topic));
-const fileOf = (own) => `${own.sheet} ${own.source} ${own.topic ?? ""}`;
+const fileOf = (item) => `${item.sheet} ${item.source} ${item.topic ?? ""}`;
 const linesByFile = Map.groupBy(written.values(), fileOf);
-const besides = new Map([...linesByFile.values()].flatMap((own) =>
-  own.map((line, at) => [line.id, [own[at - 1]?.wording ?? EDGE, own[at + 1]?.wording ?? EDGE]])));
+const besides = new Map([...linesByFile.values()].flatMap((inFile) =>
+  inFile.map((line, at) => [line.id, [inFile[at - 1]?.wording ?? EDGE, inFile[at + 1]?.wording ?? EDGE]])));
 
 // A function that gives the lines of an entry's file which have some value.
 function lookUpBy(valueOf) {
@@ -54,7 +54,7 @@ const underAnyTopic = (entry, find) => (entry.topic === undefined ? [...topics].
 
 // The line with the entry's wording or, failing that, the one which that wording has become.
 function lineOf(entry) {
-  const same = underAnyTopic(entry, (own) => withWording(own, entry.at));
+  const same = underAnyTopic(entry, (variant) => withWording(variant, entry.at));
   if (same.length) return same.find((line) => line.id === entry.fact) ?? same[0];
   const namesake = entry.repeated ? undefined : sole(withText(entry, entry.text));
   if (namesake && namesake.section === entry.section) return namesake;
@@ -64,7 +64,7 @@ function lineOf(entry) {
   return inPlaceOf(entry) ?? (inSection(entry, entry.section).length ? undefined : namesake);
 }
 
-// Next to one of its old neighbours, or at its old rank in a section that has as many lines as it had.
+// A line is in place next to one of its old neighbours, or at its old rank in a section of the same length.
 function inPlaceOf(entry) {
   const siblings = inSection(entry, entry.section);
   const ranked = siblings.length === entry.rank?.[1] ? [siblings[entry.rank[0]]] : [];

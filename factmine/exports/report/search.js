@@ -40,11 +40,11 @@ function searchFor(query) {
     const wanted = stemsOf(bare);
     // A figure may be printed with a space before its unit, or without.
     const hasFigure = /\d/.test(bare);
-    return (own) => own.text.includes(bare) || (hasFigure && own.tight.includes(bare)) || wanted.some((stem) => own.stems.has(stem));
+    return (parts) => parts.text.includes(bare) || (hasFigure && parts.tight.includes(bare)) || wanted.some((stem) => parts.stems.has(stem));
   });
   if (!tests.length) return () => true;
   return (line) => {
-    const own = searchedIn(line);
-    return tests.every((test) => test(own));
+    const parts = searchedIn(line);
+    return tests.every((test) => test(parts));
   };
 }

@@ -31,7 +31,7 @@ function cellOf(indexes) {
   return element("td", {}, ...buttons, !buttons.length && element("small", {}, "Nothing was found for this row."));
 }
 
-// With more fields than `mostColumns`, it is set as several tables.
+// With more fields than `mostColumns`, the table is set as several tables.
 function drawTable(mostColumns = Infinity) {
   if (!data.table) return;
   const { fields, rows } = data.table;
@@ -39,15 +39,15 @@ function drawTable(mostColumns = Infinity) {
   $("table").replaceChildren();
   columnsOfTables.length = 0;
   for (let first = 0; first < fields.length; first += mostColumns) {
-    const own = (all) => all.slice(first, first + mostColumns);
+    const inThisTable = (all) => all.slice(first, first + mostColumns);
     const row = ({ source, item, cells }) => element(
-      "tr", {}, element("th", { scope: "row", title: source }, [isOfOffers ? source : names.get(source), item].filter(Boolean).join(" · ")), ...own(cells).map(cellOf),
+      "tr", {}, element("th", { scope: "row", title: source }, [isOfOffers ? source : names.get(source), item].filter(Boolean).join(" · ")), ...inThisTable(cells).map(cellOf),
     );
-    const head = element("tr", {}, ...[isOfOffers ? "Requirement" : "Source", ...own(fields)].map((name) => element("th", { scope: "col" }, name)));
+    const head = element("tr", {}, ...[isOfOffers ? "Requirement" : "Source", ...inThisTable(fields)].map((name) => element("th", { scope: "col" }, name)));
     const body = element("tbody", {});
-    columnsOfTables.push(own([...fields.keys()]));
+    columnsOfTables.push(inThisTable([...fields.keys()]));
     if (isOfOffers) body.append(verdictTotals(columnsOfTables.at(-1)));
-    for (const own of rows) body.append(row(own));
+    for (const entry of rows) body.append(row(entry));
     $("table").append(element("table", {}, element("thead", {}, head), body));
   }
 }
@@ -68,7 +68,7 @@ function stepInTable(down, right) {
   const cell = cellButton(chosen)?.parentElement;
   if (!cell) return;
   const row = cell.parentElement;
-  const cells = down ? [...row.parentElement.rows].map((own) => own.cells[cell.cellIndex]) : [...row.cells];
-  const buttons = cells.flatMap((own) => [...own.querySelectorAll("button")]);
+  const cells = down ? [...row.parentElement.rows].map((tableRow) => tableRow.cells[cell.cellIndex]) : [...row.cells];
+  const buttons = cells.flatMap((other) => [...other.querySelectorAll("button")]);
   buttons[buttons.indexOf(cellButton(chosen)) + down + right]?.focus();
 }

@@ -3,27 +3,27 @@ const UNLISTED_AT_ONCE = 300;
 let unlistedShown = UNLISTED_AT_ONCE;
 
 const selectionOf = ({ quote, start, page }) => ({ quote, place: { before: "", after: "", start, page } });
-const isAdded = (own) => lines.some((line) => line.id === idOfAddition(own.source, selectionOf(own)));
+const isAdded = (candidate) => lines.some((line) => line.id === idOfAddition(candidate.source, selectionOf(candidate)));
 
-function addUnlisted(own) {
-  if (isAdded(own)) return;
-  const selection = selectionOf(own);
-  const line = { id: idOfAddition(own.source, selection), source: own.source, text: oneLine(own.quote) };
-  record({ kind: "add", line, value: { label: own.label, ...selection } });
+function addUnlisted(candidate) {
+  if (isAdded(candidate)) return;
+  const selection = selectionOf(candidate);
+  const line = { id: idOfAddition(candidate.source, selection), source: candidate.source, text: oneLine(candidate.quote) };
+  record({ kind: "add", line, value: { label: candidate.label, ...selection } });
 }
 
-function unlistedRow(own, added) {
-  const add = element("button", { type: "button", tabIndex: -1, disabled: added, onclick: () => addUnlisted(own) }, added ? "Added" : "Add");
-  const open = element("button", { type: "button", tabIndex: -1, onclick: () => browse(own.source, own.page) }, "Open");
-  const about = element("p", { className: "meta" }, `${own.where}: ${own.why}`);
-  const words = element("p", {}, own.label && element("strong", {}, `${own.label} `), oneLine(own.quote));
-  return element("li", { tabIndex: 0, onkeydown: (event) => onUnlistedKey(event, own) }, element("div", {}, words, about), add, openable.includes(own.source) && open);
+function unlistedRow(candidate, added) {
+  const add = element("button", { type: "button", tabIndex: -1, disabled: added, onclick: () => addUnlisted(candidate) }, added ? "Added" : "Add");
+  const open = element("button", { type: "button", tabIndex: -1, onclick: () => browse(candidate.source, candidate.page) }, "Open");
+  const about = element("p", { className: "meta" }, `${candidate.where}: ${candidate.why}`);
+  const words = element("p", {}, candidate.label && element("strong", {}, `${candidate.label} `), oneLine(candidate.quote));
+  return element("li", { tabIndex: 0, onkeydown: (event) => onUnlistedKey(event, candidate) }, element("div", {}, words, about), add, openable.includes(candidate.source) && open);
 }
 
-function onUnlistedKey(event, own) {
+function onUnlistedKey(event, candidate) {
   const row = event.currentTarget;
   const action = {
-    a: () => addUnlisted(own),
+    a: () => addUnlisted(candidate),
     ArrowDown: () => row.nextElementSibling?.focus(), j: () => row.nextElementSibling?.focus(),
     ArrowUp: () => row.previousElementSibling?.focus(), k: () => row.previousElementSibling?.focus(),
   }[event.key];
@@ -38,7 +38,7 @@ function showUnlisted() {
   const list = $("unlisted");
   const focused = [...list.children].indexOf(document.activeElement);
   const ids = new Set(lines.map((line) => line.id));
-  const rows = data.unlisted.slice(0, unlistedShown).map((own) => unlistedRow(own, ids.has(idOfAddition(own.source, selectionOf(own)))));
+  const rows = data.unlisted.slice(0, unlistedShown).map((candidate) => unlistedRow(candidate, ids.has(idOfAddition(candidate.source, selectionOf(candidate)))));
   const more = () => { unlistedShown += UNLISTED_AT_ONCE; showUnlisted(); };
   const rest = data.unlisted.length - rows.length;
   list.replaceChildren(...rows, ...(rest ? [element("li", {}, element("button", { type: "button", onclick: more }, `Show more of ${rest.toLocaleString("en")}`))] : []));

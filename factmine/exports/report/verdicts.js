@@ -5,7 +5,7 @@ const TOTALLED = ["met", "partly", "not met", "to check", "no evidence"];
 
 const isAssessment = (line) => isOfOffers && line?.sheet === "facts" && line.change !== "vanished";
 
-// As an export will have it.
+// Returns the verdict as an export will have it.
 function verdictOf(line) {
   const said = spoken(answer(line.answers.Decision ?? ""));
   return TOTALLED.includes(said) ? said : said === "rejected" ? "to check" : spoken(line.status);

@@ -22,13 +22,13 @@ const reason = (line) => line.why || REASONS[line.status];
 const kindOfChange = (line) => data.job === "compare" && ["added", "removed", "modified", "moved"].find((kind) => line.kinds[0] === kind);
 const addedOrRemoved = (line) => data.job === "compare" && ["added", "removed"].find((kind) => line.kinds[0] === kind);
 
-// Its verdict or the lack of one, and whether what was said of it needs a new look.
+// A line's verdict or the lack of one, and whether what was said of it needs a new look.
 function flagsOn(line) {
   const { isStale, isClash } = current(line.id);
   return [isClash && "clash", line.answers.Decision && answer(line.answers.Decision), (isStale || line.answers[MARK]) && "look_again"].filter(Boolean);
 }
 
-// Each file by as much of the end of its path as no other file shares.
+// Names each file by as much of the end of its path as no other file shares.
 function shortNames(paths) {
   const tails = (path) => path.split("/").map((_, count, parts) => parts.slice(-count - 1).join("/"));
   const uses = new Map();

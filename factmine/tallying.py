@@ -46,34 +46,24 @@ class SurveyTally:
 
     def answer(self) -> Surveyed:
         survey = self._survey
-        tests = [self._test_of(own) for own in survey.filters]
+        tests = [self._test_of(condition) for condition in survey.filters]
         if survey.wording is None:
             self._keep_comparable()
-        rivals = [row for row in self.rows if row.subject == survey.rival]
-        rows = [row for row in self.rows if row.name not in {rival.name for rival in rivals}]
-        if survey.subjects:
-            rows = [row for row in self.rows if row not in rivals]
-        is_short = bool(survey.subjects) and not set(survey.subjects) <= {r.subject for r in rows}
-        if not rows or (survey.rival is not None and not rivals) or (is_short and len(rows) < 2):
+        rows, rivals = self._rows_and_rivals()
+        if self._lacks_values(rows, rivals):
             return Surveyed(Findings(placeholders=tuple(self.lacking)), None)
-        unpicked = [own for own in self.lacking if any(e.role == "context" for e in own.evidence)]
-        if survey.aim is Aim.EXTREME and len(unpicked) > len(rows):
+        if survey.aim is Aim.EXTREME and self._count_unpicked() > len(rows):
             why = "is not ranked: no value could be picked from most of the documents"
             open_ = (*(self._open(row, why) for row in rows), *self.lacking)
             return Surveyed(Findings(placeholders=open_), None)
         left = reduce(self._filtered, tests, rows)
         chosen = self._extremes(left) if survey.aim is Aim.EXTREME else self._passing(left, rivals)
-        table = tuple(fact for own in (self, *tests) for row in own.rows for fact in row.facts)
+        table = tuple(fact for tally in (self, *tests) for row in tally.rows for fact in row.facts)
         self._weigh(table)
         confidence, why = weakest(self.doubts)
         shown = [*rows, *rivals] if survey.aim is Aim.WHETHER else chosen
-        cited = {id(fact): fact for row in shown for fact in (*row.passed, *row.facts)}
-        facts = [doubted(fact, self.doubts) for fact in cited.values()]
-        if survey.aim is Aim.EXTREME:
-            facts = [resting_on(fact, table) for fact in facts]
-        value: bool | int | None = len(chosen) if survey.aim is Aim.COUNT else None
-        if survey.aim is Aim.WHETHER and not self._undecided and len(chosen) in (0, len(rows)):
-            value = bool(chosen)
+        facts = self._cited_facts(shown, table)
+        value = self._value(chosen, rows)
         answer = ComputedAnswer(
             question=survey.question,
             text=self._sentence(chosen, shown, value, max(len(rows), len(left))),
@@ -88,6 +78,37 @@ class SurveyTally:
         )
         open_ = (*self._undecided, *self.lacking)
         return Surveyed(Findings(facts=tuple(facts), placeholders=open_), answer)
+
+    def _rows_and_rivals(self) -> tuple[list[SurveyRow], list[SurveyRow]]:
+        """Separate the rows that are asked about from those that they are compared against."""
+        rivals = [row for row in self.rows if row.subject == self._survey.rival]
+        if self._survey.subjects:
+            return [row for row in self.rows if row not in rivals], rivals
+        rival_names = {rival.name for rival in rivals}
+        return [row for row in self.rows if row.name not in rival_names], rivals
+
+    def _lacks_values(self, rows: list[SurveyRow], rivals: list[SurveyRow]) -> bool:
+        survey = self._survey
+        is_short = bool(survey.subjects) and not set(survey.subjects) <= {r.subject for r in rows}
+        return not rows or (survey.rival is not None and not rivals) or (is_short and len(rows) < 2)
+
+    def _count_unpicked(self) -> int:
+        """Count the placeholders that cite candidates, of which none could be picked."""
+        return sum(any(e.role == "context" for e in lack.evidence) for lack in self.lacking)
+
+    def _cited_facts(self, shown: list[SurveyRow], table: tuple[Fact, ...]) -> list[Fact]:
+        cited = {id(fact): fact for row in shown for fact in (*row.passed, *row.facts)}
+        facts = [doubted(fact, self.doubts) for fact in cited.values()]
+        if self._survey.aim is Aim.EXTREME:
+            return [resting_on(fact, table) for fact in facts]
+        return facts
+
+    def _value(self, chosen: list[SurveyRow], rows: list[SurveyRow]) -> bool | int | None:
+        """Return the count, or yes or no if all the rows agree."""
+        aim = self._survey.aim
+        if aim is Aim.WHETHER and not self._undecided and len(chosen) in (0, len(rows)):
+            return bool(chosen)
+        return len(chosen) if aim is Aim.COUNT else None
 
     def _test_of(self, test: FieldSurvey) -> "SurveyTally":
         """Return a tally for one filter, which takes over the rows of the filter's field."""

@@ -14,21 +14,7 @@ from factmine_ingest.programs import find_program
 
 
 def findings(settings: Settings) -> Iterator[tuple[bool, str, str]]:
-    if program := find_program("tesseract"):
-        version, listed = (_output(program, flag) for flag in ("--version", "--list-langs"))
-        languages = [name for name in listed[1:] if name != "osd"]
-        missing = [
-            name for name in (settings.lang or "").split("+") if name and name not in languages
-        ]
-        yield (
-            bool(version),
-            "Tesseract",
-            version[0] if version else "does not run; install it again",
-        )
-        lack = f"; install {', '.join(missing)}" * bool(missing)
-        yield bool(languages) and not missing, "languages", (", ".join(languages) or "none") + lack
-    else:
-        yield False, "Tesseract", "not installed; the slower built-in OCR reads scans"
+    yield from _ocr_findings(settings)
     office = find_program("soffice")
     yield bool(office), "LibreOffice", office or "not installed; DOC, XLS, PPT, RTF and ODF need it"
     for role, model in MODELS.items():
@@ -40,12 +26,22 @@ def findings(settings: Settings) -> Iterator[tuple[bool, str, str]]:
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     is_writable = nearest.is_dir() and os.access(nearest, os.W_OK)
     summary = cache_summary(Cache(folder), settings.cache_megabytes)
-    yield (
-        is_writable,
-        "cache",
-        summary + "; it cannot be written, so set FACTMINE_CACHE" * (not is_writable),
-    )
+    if not is_writable:
+        summary += "; it cannot be written, so set FACTMINE_CACHE"
+    yield is_writable, "cache", summary
     yield True, "settings", str(config_path() or "no factmine.toml")
+
+
+def _ocr_findings(settings: Settings) -> Iterator[tuple[bool, str, str]]:
+    if not (program := find_program("tesseract")):
+        yield False, "Tesseract", "not installed; the slower built-in OCR reads scans"
+        return
+    version, listed = (_output(program, flag) for flag in ("--version", "--list-langs"))
+    languages = [name for name in listed[1:] if name != "osd"]
+    missing = [name for name in (settings.lang or "").split("+") if name and name not in languages]
+    yield bool(version), "Tesseract", version[0] if version else "does not run; install it again"
+    lack = f"; install {', '.join(missing)}" if missing else ""
+    yield bool(languages) and not missing, "languages", (", ".join(languages) or "none") + lack
 
 
 def cache_summary(store: Cache, cap: int) -> str:

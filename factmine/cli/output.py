@@ -40,19 +40,12 @@ def deliver(
     output: ResultOptions,
     has_changed: Callable[[Result], bool] = lambda result: False,
 ) -> None:
-    own = [path for path in (output.previous, output.output) if path]
-    # Other files in that folder may be part of the input.
-    own += output.highlight.rglob(f"*{HIGHLIGHTED}") if output.highlight else ()
     target = _target(output, [*inputs, *filter(None, [output.previous])])
-    format = target.format if target else format_named(output.format or "table")
-    if target is None and not FORMATS[format].is_text and format not in ("html", "reqif"):
-        raise UsageError(f"{format} needs a file to go to: add -o FILE.{format}")
-    if output.all_pages and format != "html":
-        raise UsageError("--all-pages is for a report: add -o FILE.html")
+    format = _format_for(target, output)
     earlier = _load_earlier(output.previous) if output.previous else None
     reopens_sources = format == "html" or output.highlight or earlier
     with progress_bar() as progress, converting_once() if reopens_sources else nullcontext():
-        settings = replace(reading.settings(progress), exclude=tuple(own))
+        settings = replace(reading.settings(progress), exclude=_files_of(output))
         settings = _taught(settings, earlier) if earlier else settings
         result = _decided(job(settings), earlier, settings)
         if not target and result.usage and result.usage.waiting:
@@ -66,29 +59,64 @@ def deliver(
             if output.highlight
             else []
         )
-        shown = None if target or format == "table" else render(format, result, context)
-    is_shown = not target and format == "table"
-    for doubt in () if is_shown else doubt_lines(result.reconciliation or ()):
+        rendered = None if target or format == "table" else render(format, result, context)
+    is_table = not target and format == "table"
+    _warn_of_sources(result, missed, is_table=is_table)
+    if target:
+        _announce(target, opens=output.open)
+    elif rendered is None:
+        print_output([_for_terminal(result).encode(errors="backslashreplace")], format)
+    else:
+        print_output(rendered, format)
+    _print_notices(result, context.told, is_table=is_table)
+    is_told = _shows_coverage(target, format, result.coverage)
+    finish(result.coverage, result.reconciliation or (), told=is_told, changed=has_changed(result))
+
+
+def _format_for(target: Target | None, output: ResultOptions) -> str:
+    format = target.format if target else format_named(output.format or "table")
+    if target is None and not FORMATS[format].is_text and format not in ("html", "reqif"):
+        raise UsageError(f"{format} needs a file to go to: add -o FILE.{format}")
+    if output.all_pages and format != "html":
+        raise UsageError("--all-pages is for a report: add -o FILE.html")
+    return format
+
+
+def _files_of(output: ResultOptions) -> tuple[Path, ...]:
+    """Return the files that the output options name, which are no part of the input."""
+    files = [path for path in (output.previous, output.output) if path]
+    # Other files in that folder may be part of the input.
+    files += output.highlight.rglob(f"*{HIGHLIGHTED}") if output.highlight else ()
+    return tuple(files)
+
+
+def _warn_of_sources(result: Result, unhighlighted: list[str], *, is_table: bool) -> None:
+    """Name the files that may be misread, unless the table does, and those not highlighted."""
+    for doubt in () if is_table else doubt_lines(result.reconciliation or ()):
         print_message(doubt, "red")
-    for source in missed:
+    for source in unhighlighted:
         print_message(
             f"{source}: not highlighted, because it is gone, has changed or is locked", "red"
         )
-    if target:
-        print_message(f"Wrote {target.path}.")
-        if output.open:
-            webbrowser.open(target.path.resolve().as_uri())
-    elif shown is None:
-        print_output([_for_terminal(result).encode(errors="backslashreplace")], format)
-    else:
-        print_output(shown, format)
-    for message in context.told:
+
+
+def _announce(target: Target, *, opens: bool) -> None:
+    print_message(f"Wrote {target.path}.")
+    if opens:
+        webbrowser.open(target.path.resolve().as_uri())
+
+
+def _print_notices(result: Result, messages: list[str], *, is_table: bool) -> None:
+    """Print the writer's messages, and the result's notices unless the table has them."""
+    for message in messages:
         print_message(message)
-    is_told = not target and (format == "table" or result.coverage.complete)
-    for notice in () if is_shown else result.notices or ():
+    for notice in () if is_table else result.notices or ():
         print_message(notice, "red")
-    counts = result.reconciliation or ()
-    finish(result.coverage, counts, told=is_told, changed=has_changed(result))
+
+
+def _shows_coverage(target: Target | None, format: str, coverage: Coverage) -> bool:
+    """Whether stdout has told the user enough of the coverage."""
+    return not target and (format == "table" or coverage.complete)
 
 
 def _tell_what_waits(result: Result, format: str) -> None:
@@ -125,7 +153,7 @@ def deliver_plain(
         target.writer.save(target.path, [text.encode()])
     else:
         print_output([text.encode(errors="backslashreplace")], format)
-    finish(result.coverage, told=not target and (format == "table" or result.coverage.complete))
+    finish(result.coverage, told=_shows_coverage(target, format, result.coverage))
 
 
 def finish(

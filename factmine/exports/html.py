@@ -28,7 +28,7 @@ from factmine_extract.text.tokens import words
 from factmine_facts.compare.change import Change
 from factmine_facts.coverage import Coverage, CoverageGap, FileCoverage, State, as_ranges
 from factmine_facts.gate.selections import REVIEWER_MARKS
-from factmine_facts.outcomes import Evidence, Fact, Placeholder, Unlisted
+from factmine_facts.outcomes import Evidence, Fact, Placeholder, Reconciliation, Unlisted
 from factmine_ingest.locators import Unit, parse_evidence_path
 
 # They share one scope, and the last starts the page.
@@ -70,23 +70,18 @@ def write_html(handed: ResultRecord, context: Context) -> bytes:
     pages = {key: position for position, key in enumerate(views.pages)}
     places = places_in_documents(result, lines)
     data = {
-        "title": "Fact table"
-        if result.fields
-        else {"check": "Claim check", "conflicts": "Conflicts"}.get(result.job) or title_of(result),
+        "title": _title(result),
         "asked": result.asked,
-        "answers": [[own.text, own.confidence, own.why] for own in result.answers or ()],
+        "answers": [
+            [answer.text, answer.confidence, answer.why] for answer in result.answers or ()
+        ],
         "count": result.count,
         "lines": [
             _line(line, views, pages) | {"place": at}
             for line, at in zip(lines, places, strict=True)
         ],
         "table": _table(result, lines),
-        "brief": {
-            "counts": change_counts(result),
-            "entries": [[entry.summary, entry.changes] for entry in result.brief],
-        }
-        if result.brief
-        else None,
+        "brief": _brief(result),
         "pages": [
             [f"data:{p.media_type};base64,{b64encode(p.content).decode()}", p.width, p.height]
             for p in views.pages.values()
@@ -99,22 +94,18 @@ def write_html(handed: ResultRecord, context: Context) -> bytes:
         "verdict": _verdict(result.coverage),
         "nothing": _nothing_found(result),
         "search": _search(lines),
-        "ids": {"told": id_summary(counts), "complete": not any(c.not_found for c in counts)}
-        if (counts := [count for count in result.reconciliation or () if count.printed])
-        else None,
-        "doubts": doubt_lines(result.reconciliation or ()),
-        "unlisted": [
-            _unlisted(own, count.source)
-            for count in result.reconciliation or ()
-            for own in count.unlisted or ()
-        ],
+        **_id_counts(result.reconciliation or ()),
         "coverage": _coverage(result, cited, views),
         # What an earlier review holds beyond these lines must come back with the saved decisions.
         "kept": _kept(result) | {"rows": [_row(line) for line in wide_lines(handed)]},
         "project": project_of(result, context.settings),
-        # Under this the first release kept the decisions in the browser.
+        # The first release kept the decisions in the browser under this key.
         "key": sha256("".join(line.id for line in lines).encode()).hexdigest()[:16],
     }
+    return _page_with(data)
+
+
+def _page_with(data: dict[str, Any]) -> bytes:
     assets = files(__package__) / "report"
     page = (assets / "report.html").read_text("utf-8")
     style = "".join((assets / f"{name}.css").read_text("utf-8") for name in ("report", "browsing"))
@@ -125,6 +116,32 @@ def write_html(handed: ResultRecord, context: Context) -> bytes:
     )
     shown = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     return page.replace("/*DATA*/", shown).encode()
+
+
+def _title(result: ResultRecord) -> str:
+    if result.fields:
+        return "Fact table"
+    return {"check": "Claim check", "conflicts": "Conflicts"}.get(result.job) or title_of(result)
+
+
+def _brief(result: ResultRecord) -> dict[str, Any] | None:
+    if not result.brief:
+        return None
+    entries = [[entry.summary, entry.changes] for entry in result.brief]
+    return {"counts": change_counts(result), "entries": entries}
+
+
+def _id_counts(counts: tuple[Reconciliation, ...]) -> dict[str, Any]:
+    printed = [count for count in counts if count.printed]
+    return {
+        "ids": {"told": id_summary(printed), "complete": not any(c.not_found for c in printed)}
+        if printed
+        else None,
+        "doubts": doubt_lines(counts),
+        "unlisted": [
+            _unlisted(passage, count.source) for count in counts for passage in count.unlisted or ()
+        ],
+    }
 
 
 def _holdings(

@@ -68,27 +68,10 @@ def open_views(
             source: _ShownUnits(covered.get(source.name), items, examined or context.all_pages)
             for source, items in unchanged.items()
         }
-        wanted = dict.fromkeys(
-            islice(((s, n) for s in shown for n in shown[s].cited_pages), MOST_PAGES)
-        )
-        for source, own in shown.items():
+        for source in shown:
             views.lacking.pop(source.name, None)
-            rest = ((source, n) for n in own.other_pages() if (source, n) not in wanted)
-            wanted |= dict.fromkeys(islice(rest, MOST_PAGES - len(wanted)))
-        drawn = {source for source, _ in wanted}
-        read = [s for s in unchanged if s in drawn or not (is_paged(s.path) or is_bulk(s.path))]
-        room = MOST_CHARACTERS
-        documents = run.each("Reading", run.converter.as_last_read, read)
-        for source, document in zip(read, documents, strict=True):
-            own = shown[source]
-            text = ShownText(document, partial(own.has, document.unit), unchanged[source])
-            cells = (a.locator for a in document.anchors if isinstance(a.locator, Cell))
-            views.sheets |= {(source.name, cell.sheet): cell.number for cell in cells}
-            if source not in drawn:
-                views.around |= text.around()
-            if 0 < len(document.text) <= room and (own.is_whole or document.unit in _LEAVES):
-                views.texts[source.name] = text.layer()
-                room -= len(document.text)
+        wanted = _wanted_pages(shown)
+        _add_texts(views, run, unchanged, shown, drawn={source for source, _ in wanted})
         views.boxes = exact_boxes(run, unchanged, contrasts)
         quotes = {source: [item.quote for item in items] for source, items in unchanged.items()}
         views.pages = dict(_drawn(run, wanted, quotes))
@@ -120,6 +103,40 @@ class _ShownUnits:
             return number in self._cited
         at = bisect_right(self._examined, number, key=lambda span: span[0])
         return bool(at) and number <= self._examined[at - 1][1]
+
+
+def _wanted_pages(shown: dict[Source, _ShownUnits]) -> dict[tuple[Source, int], None]:
+    """Choose the pages to draw, up to the limit. The cited pages of all files come first."""
+    wanted = dict.fromkeys(
+        islice(((s, n) for s in shown for n in shown[s].cited_pages), MOST_PAGES)
+    )
+    for source, units in shown.items():
+        rest = ((source, n) for n in units.other_pages() if (source, n) not in wanted)
+        wanted |= dict.fromkeys(islice(rest, MOST_PAGES - len(wanted)))
+    return wanted
+
+
+def _add_texts(
+    views: Views,
+    run: Run,
+    cited: dict[Source, list[Evidence]],
+    shown: dict[Source, _ShownUnits],
+    drawn: set[Source],
+) -> None:
+    """Add each file's sheet numbers, the text around its quotes, and its text up to the limit."""
+    read = [s for s in cited if s in drawn or not (is_paged(s.path) or is_bulk(s.path))]
+    room = MOST_CHARACTERS
+    documents = run.each("Reading", run.converter.as_last_read, read)
+    for source, document in zip(read, documents, strict=True):
+        units = shown[source]
+        text = ShownText(document, partial(units.has, document.unit), cited[source])
+        cells = (a.locator for a in document.anchors if isinstance(a.locator, Cell))
+        views.sheets |= {(source.name, cell.sheet): cell.number for cell in cells}
+        if source not in drawn:
+            views.around |= text.around()
+        if 0 < len(document.text) <= room and (units.is_whole or document.unit in _LEAVES):
+            views.texts[source.name] = text.layer()
+            room -= len(document.text)
 
 
 def _drawn(

@@ -27,13 +27,7 @@ def coverage_summary(coverage: Coverage) -> str:
         for what, count in file.left_out.items():
             left_out[what] += count
     parts = [counted(len(coverage.files), "file")]
-    searched = all(
-        file.searched_for for file in coverage.files if State.FILTERED_OUT in file.states
-    )
-    failures = [gap for gap in coverage.gaps if gap.state is State.FAILED]
-    names = {State.FILTERED_OUT: "only searched"} if searched else {}
-    if failures and all(map(waits_for_reply, failures)):
-        names[State.FAILED] = "waiting for a reply"
+    names = _state_names(coverage)
     for state in State:
         amounts = [counted(counts[state, unit], unit) for unit in Unit if counts[state, unit]]
         if (amounts and counts[state, Unit.FILE] < len(coverage.files)) or (
@@ -51,6 +45,18 @@ def coverage_summary(coverage: Coverage) -> str:
     if coverage.gaps:
         verdict = f"INCOMPLETE, {counted(len(coverage.gaps), 'gap')}"
     return f"Coverage {verdict}. {'; '.join(parts)}."
+
+
+def _state_names(coverage: Coverage) -> dict[State, str]:
+    """Return more exact names for those states whose units all have the same cause."""
+    searched = all(
+        file.searched_for for file in coverage.files if State.FILTERED_OUT in file.states
+    )
+    failures = [gap for gap in coverage.gaps if gap.state is State.FAILED]
+    names = {State.FILTERED_OUT: "only searched"} if searched else {}
+    if failures and all(map(waits_for_reply, failures)):
+        names[State.FAILED] = "waiting for a reply"
+    return names
 
 
 def usage_summary(usage: Usage) -> str:

@@ -21,7 +21,7 @@ from factmine.exports.summary import (
     usage_summary,
 )
 from factmine.exports.verdict_matrix import spoken, verdict_matrix
-from factmine.exports.wide import wide_rows
+from factmine.exports.wide import WideCell, wide_rows
 from factmine.results import Passages, ResultRecord, Size
 from factmine.wording import counted
 from factmine_facts.assessment import Assessment
@@ -101,14 +101,7 @@ def _result(result: ResultRecord, screen: Screen) -> Iterator[str]:
         )
     yield from _grid(result, screen)
     yield from _brief(result, screen)
-    lines = [line for line in lines_of(result) if _is_listed(line, result)]
-    if result.job == "conflicts":
-        lines.sort(key=lambda line: (True, line.source) if line.sheet == "facts" else (False, ""))
-    elif result.assessments:
-        columns = list(dict.fromkeys(line.topic for line in lines))
-        lines.sort(key=lambda line: columns.index(line.topic))
-    elif result.fields:
-        lines = [replace(line, value="") if isinstance(line.of, Fact) else line for line in lines]
+    lines = _listed_lines(result)
     indent = min(max((len(line.label) for line in lines), default=0), _LONGEST_LABEL) + 2
     for heading, group in groupby(lines, key=_heading):
         yield screen.styled(heading, "bold")
@@ -138,6 +131,19 @@ def _brief(result: ResultRecord, screen: Screen) -> Iterator[str]:
     if more := len(result.brief[_BRIEF_PAGE:]):
         yield f"    And {more:,} lesser; their changes are among those below."
     yield ""
+
+
+def _listed_lines(result: ResultRecord) -> list[Line]:
+    """Return the lines to list, in the order in which they are shown."""
+    lines = [line for line in lines_of(result) if _is_listed(line, result)]
+    if result.job == "conflicts":
+        lines.sort(key=lambda line: (True, line.source) if line.sheet == "facts" else (False, ""))
+    elif result.assessments:
+        columns = list(dict.fromkeys(line.topic for line in lines))
+        lines.sort(key=lambda line: columns.index(line.topic))
+    elif result.fields:
+        lines = [replace(line, value="") if isinstance(line.of, Fact) else line for line in lines]
+    return lines
 
 
 def _is_listed(line: Line, result: ResultRecord) -> bool:
@@ -210,29 +216,32 @@ def _wording(line: Line) -> str:
     )
 
 
-def _grid(result: ResultRecord, screen: Screen) -> Iterator[str]:
-    """Only if it fits; the lines below it hold every value in any case."""
-    rows = [["", *(result.fields or ())]]
-    for names, cells in wide_rows(result).items():
-        texts = (
-            c.text + " ?" * (c.status == "uncertain")
-            if c.facts or not c.placeholders
-            else f"[{c.status.replace('_', ' ')}]"
-            for c in cells.values()
-        )
-        rows.append([" ".join(clean(text).split()) for text in (" ".join(names), *texts)])
+def _grid_rows(result: ResultRecord) -> list[list[str]]:
+    """Return the header and the rows of the fact table, or of the matrix of verdicts."""
     if matrix := verdict_matrix(result):
-        verdicts = (
-            [
-                row[0].label or row[0].requirement[:_LONGEST_START],
-                *(spoken(own.verdict) for own in row),
-            ]
-            for row in matrix.rows
-        )
+        header = matrix.names
         rows = [
-            ["", *matrix.names],
-            *([" ".join(clean(text).split()) for text in row] for row in verdicts),
+            [row[0].label or row[0].requirement[:_LONGEST_START], *(spoken(a.verdict) for a in row)]
+            for row in matrix.rows
         ]
+    else:
+        header = list(result.fields or ())
+        rows = [
+            [" ".join(names), *map(_cell_text, cells.values())]
+            for names, cells in wide_rows(result).items()
+        ]
+    return [["", *header], *([" ".join(clean(text).split()) for text in row] for row in rows)]
+
+
+def _cell_text(cell: WideCell) -> str:
+    if cell.placeholders and not cell.facts:
+        return f"[{cell.status.replace('_', ' ')}]"
+    return f"{cell.text} ?" if cell.status == "uncertain" else cell.text
+
+
+def _grid(result: ResultRecord, screen: Screen) -> Iterator[str]:
+    """Set the table out in columns if it fits the screen, and otherwise row by row."""
+    rows = _grid_rows(result)
     if len(rows) == 1:
         return
     if result.job == "compare":

@@ -22,19 +22,27 @@ def follow_rows(book: Any, moves: dict[str, RowMoves]) -> None:
         _follow_in_rules(sheet, moves.get(sheet.title), repointer)
         if sheet.title in moves:
             _follow_in_anchors([*sheet._images, *sheet._charts], moves[sheet.title])
-        for pivot in sheet._pivots:
-            source = pivot.cache.cacheSource.worksheetSource
-            if source and source.sheet in moves and source.ref:
-                source.ref = repointer.formula(source.ref, source.sheet) or source.ref
-                pivot.cache.refreshOnLoad = True
+        _follow_in_pivots(sheet, moves, repointer)
     for name in (n for home in (book, *book.worksheets) for n in home.defined_names.values()):
         name.attr_text = repointer.formula(name.attr_text or "", "") or _BROKEN
+    _follow_in_charts(book, repointer)
+    book.calculation.fullCalcOnLoad = True
+
+
+def _follow_in_pivots(sheet: Any, moves: dict[str, RowMoves], repointer: Repointer) -> None:
+    for pivot in sheet._pivots:
+        source = pivot.cache.cacheSource.worksheetSource
+        if source and source.sheet in moves and source.ref:
+            source.ref = repointer.formula(source.ref, source.sheet) or source.ref
+            pivot.cache.refreshOnLoad = True
+
+
+def _follow_in_charts(book: Any, repointer: Repointer) -> None:
     charts = (c for sheet in book._sheets for chart in sheet._charts for c in chart._charts)
     for series in (series for chart in charts for series in chart.series):
         for source in (series.tx, series.cat, series.val, series.xVal, series.yVal):
             for cells in filter(None, (getattr(source, n, None) for n in ("numRef", "strRef"))):
                 cells.f = repointer.formula(cells.f or "", "") or _BROKEN
-    book.calculation.fullCalcOnLoad = True
 
 
 def follow_in_cell(cell: Any, repointer: Repointer) -> None:

@@ -108,12 +108,7 @@ class Matrix:
         self.role, self.lines, self._wide = role, lines, wide
         self.title = SHEET_TITLES.get(role) or title_of(result)
         self.earlier = _earlier_rows(result.review, role, lines)
-        is_filled: dict[str, bool] = {}
-        for cells in self._cells():
-            is_filled |= {n: v != "" for n, v in cells.items() if not is_filled.get(n)}
-        ours = [name for name in is_filled if is_filled[name] or name == "Text"] or ["Text"]
-        if "Id" not in ours:
-            ours.sort(key=lambda name: name != "Clause")
+        ours = self._filled_columns()
         # Only these get links and tints: an attribute is the document's text, whatever its name.
         ruled = set(ours)
         answers = _answer_names(result, ours)
@@ -146,6 +141,16 @@ class Matrix:
             answers = {name: as_in_cell(v) if isinstance(v, str) else v for name, v in given}
             seal = seal_of(self.role, sealed, line)
             yield {**sealed, **answers, ROW_ID: line.lasting_id, SEAL: seal}
+
+    def _filled_columns(self) -> list[str]:
+        """Return the columns that have a value in any row. With no Id, the Clause comes first."""
+        is_filled: dict[str, bool] = {}
+        for cells in self._cells():
+            is_filled |= {n: v != "" for n, v in cells.items() if not is_filled.get(n)}
+        names = [name for name in is_filled if is_filled[name] or name == "Text"] or ["Text"]
+        if "Id" not in names:
+            names.sort(key=lambda name: name != "Clause")
+        return names
 
     def _column(self, name: str, *, is_ruled: bool) -> MatrixColumn:
         if not is_ruled:

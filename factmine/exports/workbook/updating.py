@@ -319,14 +319,11 @@ class _SheetUpdate:
         for at in styles.keys() - self._columns.keys():
             yield Cell(self._sheet, number, at, None, self._sheet.parent._cell_styles[styles[at]])
         for at, column in self._columns.items():
-            value, shown = values[column.name], ""
+            value = values[column.name]
             if value in (None, "") and at not in (styles if place else self._usual):
                 continue
             is_kept = row is not None and row.answers.get(column.answer or "") == value
-            if isinstance(value, Typed) and value.kind == "formula":
-                value = value.text
-            elif isinstance(value, Typed | datetime.date):
-                value, shown = moment_of(value)
+            value, shown = _with_number_format(value)
             cell: Any = Cell(self._sheet, number, at)
             _fill(cell, value if column.answer else _escaped(value))
             link = self._links.to(str(value)) if column.is_linked else None
@@ -407,6 +404,13 @@ class _SheetUpdate:
         # The seal is hidden, so a range may well end before it.
         right = max(was.max_col, *self._columns) if was.max_col >= self._width - 1 else was.max_col
         return CellRange(None, was.min_col, first, right, max(last, first + 1))
+
+
+def _with_number_format(value: object) -> tuple[object, str]:
+    """Return a value as its cell holds it, with the number format that a date or time needs."""
+    if isinstance(value, Typed) and value.kind == "formula":
+        return value.text, ""
+    return moment_of(value) if isinstance(value, Typed | datetime.date) else (value, "")
 
 
 def _fill(cell: Any, value: object) -> None:

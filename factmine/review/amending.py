@@ -27,6 +27,7 @@ from factmine.runtime.run import Run
 from factmine.settings import Settings
 from factmine.wording import some_of
 from factmine_extract.statements.statement_text import one_line
+from factmine_extract.values.field import Field
 from factmine_facts.gate.selections import REVIEWER_MARKS, ReviewerProposal, SelectedWords
 from factmine_facts.merge import noted, under_id
 from factmine_facts.outcomes import Fact, Findings, Placeholder, Reason
@@ -91,19 +92,14 @@ def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier
         else:
             requests[planned[0]].append(planned[1])
     facts, made = list(result.facts), {}
-    for request, found in _admitted(requests, settings):
+    for request, findings in _admitted(requests, settings):
         cell = {"field": request.amendment.field, "item": request.amendment.item}
-        refused += (own.model_copy(update=cell) for own in found.placeholders)
-        for fact in found.facts:
+        refused += (placeholder.model_copy(update=cell) for placeholder in findings.placeholders)
+        for fact in findings.facts:
             made[request.amendment.fact] = marked = _marked(fact, request)
             if isinstance(request.proposal, SelectedCell):
                 result = _without_cell(result, marked)
-                facts = [own for own in facts if _cell_of(own) != _cell_of(marked)]
-                facts.insert(_position(marked, facts), marked)
-            elif request.replaced in facts:
-                facts[facts.index(request.replaced)] = marked
-            elif not any(_is_repeat(marked, other) for other in facts):
-                facts.insert(_position(marked, facts), marked)
+            _put_among(facts, marked, request)
     # A result that was amended before has some of these already.
     update: dict[str, object] = {
         "facts": tuple(facts),
@@ -116,20 +112,35 @@ def amended(result: R, earlier: Earlier, settings: Settings) -> tuple[R, Earlier
     if result.definitions:
         taught = labels_taught(earlier, settings)
         update["definitions"] = tuple(
-            own.with_aliases(label for name, label in taught if name == own.name)
-            for own in result.definitions
+            field.with_aliases(label for name, label in taught if name == field.name)
+            for field in result.definitions
         )
-    unapplied = {own.fact for own in earlier.amendments} - made.keys()
+    return result.model_copy(update=update), _with_amended_rows(earlier, made)
+
+
+def _put_among(facts: list[Fact], fact: Fact, request: _Request) -> None:
+    """Put an admitted fact in place of what it corrects, or else add it unless it is a repeat."""
+    if isinstance(request.proposal, SelectedCell):
+        facts[:] = [other for other in facts if _cell_of(other) != _cell_of(fact)]
+        facts.insert(_position(fact, facts), fact)
+    elif request.replaced in facts:
+        facts[facts.index(request.replaced)] = fact
+    elif not any(_is_repeat(fact, other) for other in facts):
+        facts.insert(_position(fact, facts), fact)
+
+
+def _with_amended_rows(earlier: Earlier, made: dict[str, Fact]) -> Earlier:
+    unapplied = {change.fact for change in earlier.amendments} - made.keys()
     rows = tuple(
         _as_left(row, made[row.id])
         if row.id in made
-        # What was decided was the corrected wording, and not this.
+        # The decision was on the corrected wording, which could not be applied.
         else row.model_copy(update={"answers": to_decide_again(row.answers)})
         if row.id in unapplied
         else row
         for row in earlier.rows
     )
-    return result.model_copy(update=update), earlier.model_copy(update={"rows": rows})
+    return earlier.model_copy(update={"rows": rows})
 
 
 def _cell_of(outcome: Fact | Placeholder) -> tuple[str | None, ...]:
@@ -182,37 +193,45 @@ def _planned(
     names = [file.source for file in result.coverage.files]
     reviewed = {row.source for row in earlier.rows}
     rejected = {row.id for row in earlier.rows if verdict_in(row.answers) == REJECTED}
-    for own in earlier.amendments:
-        source, question = _source_now(own.source, names, reviewed), _question(own)
-        replaced = _replaced(own, [fact for fact in result.facts if fact.source == source])
-        words = _selected(own) if own.quote else replaced
-        field = next((f for f in result.definitions or () if f.name == own.field), None)
-        if own.field and not field:
-            continue  # It is of a column that this table lacks.
-        if own.is_disputed:
+    for change in earlier.amendments:
+        source = _source_now(change.source, names, reviewed)
+        field = next((f for f in result.definitions or () if f.name == change.field), None)
+        if change.field and not field:
+            continue  # This table lacks its column.
+        if change.is_disputed:
             reason, why = Reason.CONFLICT, "reviewers differ on it; settle it in the report"
         elif source is None or not is_present(source, settings.root):
             reason, why = Reason.UNREADABLE, _AWAY
-        elif field:
-            cell = SelectedCell(field, own.item, _selected(own), question)
-            yield source, _Request(own, cell, None)
+        elif request := _request_for(change, field, result, source):
+            yield source, request
             continue
-        elif words is None or (own.kind == "correct" and replaced is None):
-            reason, why = Reason.UNSUPPORTED, "what was corrected is no longer listed as it was"
         else:
-            label = (replaced.label if replaced else None) if own.label is None else own.label
-            proposal = ReviewerProposal(words, label or None, own.modality, question)
-            yield source, _Request(own, proposal, replaced)
-            continue
-        if own.fact not in rejected or own.kind == "correct":
+            reason, why = Reason.UNSUPPORTED, "what was corrected is no longer listed as it was"
+        if change.fact not in rejected or change.kind == "correct":
             yield Placeholder(
-                question=question,
+                question=_question(change),
                 reason=reason,
-                source=source or own.source,
+                source=source or change.source,
                 why=why,
-                field=own.field,
-                item=own.item,
+                field=change.field,
+                item=change.item,
             )
+
+
+def _request_for(
+    change: ReviewerChange, field: Field | None, result: ResultRecord, source: str
+) -> _Request | None:
+    """Return what to put to the gate, or None if the corrected fact is no longer listed."""
+    question = _question(change)
+    if field:
+        return _Request(change, SelectedCell(field, change.item, _selected(change), question), None)
+    replaced = _replaced(change, [fact for fact in result.facts if fact.source == source])
+    words = _selected(change) if change.quote else replaced
+    if words is None or (change.kind == "correct" and replaced is None):
+        return None
+    label = (replaced.label if replaced else None) if change.label is None else change.label
+    proposal = ReviewerProposal(words, label or None, change.modality, question)
+    return _Request(change, proposal, replaced)
 
 
 def _source_now(source: str, names: list[str], reviewed: set[str]) -> str | None:

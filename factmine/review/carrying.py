@@ -58,20 +58,7 @@ def _matched(result: R, earlier: Earlier, settings: Settings) -> R:
     language = language_of(" ".join(line.text for line in lines))
     written = as_written([row for row in earlier.rows if row.sheet != "table"], lines)
     written = under_new_offers(written, lines) if result.assessments else written
-    # The sheet may have been sorted, so rows go by the order of their ids' lines.
-    order = {line.id: position for position, line in enumerate(lines)}
-    rows = sorted(written, key=lambda row: order.get(row.id, len(order)))
-    files = FilePairs(rows, lines)
-    carried: dict[str, Carried] = {}
-    taken: set[int] = set()
-    for olds, news in by_topic(rows, lines):
-        news = [line for line in news if line.id not in carried]
-        if result.assessments:
-            rows_of, judged = _of_one_offer(olds, news, language)
-        else:
-            rows_of, judged = _placed(olds, news, files, language, settings)
-        carried |= judged
-        taken |= {id(row) for own in rows_of.values() for row in own}
+    carried, taken = _carried_lines(result, written, lines, language, settings)
     # A placeholder that is gone has been answered, and is kept only for what was written on it.
     left = [r for r in written if id(r) not in taken and (r.answers or r.sheet != "placeholders")]
     rejected = {id(r): r for r in left if r.sheet == "facts" and verdict_in(r.answers) == REJECTED}
@@ -88,6 +75,27 @@ def _matched(result: R, earlier: Earlier, settings: Settings) -> R:
         left_behind=earlier.left_behind or None,
     )
     return result.model_copy(update={"review": review})
+
+
+def _carried_lines(
+    result: ResultRecord, rows: list[Row], lines: list[Line], language: Language, settings: Settings
+) -> tuple[dict[str, Carried], set[int]]:
+    """Return what each matched line carries over, and the identities of the rows that matched."""
+    # The sheet may have been sorted, so rows go by the order of their ids' lines.
+    order = {line.id: position for position, line in enumerate(lines)}
+    rows = sorted(rows, key=lambda row: order.get(row.id, len(order)))
+    files = FilePairs(rows, lines)
+    carried: dict[str, Carried] = {}
+    taken: set[int] = set()
+    for olds, news in by_topic(rows, lines):
+        news = [line for line in news if line.id not in carried]
+        if result.assessments:
+            rows_of, judged = _of_one_offer(olds, news, language)
+        else:
+            rows_of, judged = _placed(olds, news, files, language, settings)
+        carried |= judged
+        taken |= {id(row) for matched in rows_of.values() for row in matched}
+    return carried, taken
 
 
 def _placed(

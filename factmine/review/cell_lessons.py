@@ -27,7 +27,7 @@ class SelectedCell:
     words: SelectedWords
     """The value, its label, or its whole row."""
     question: str
-    """For the placeholder, if they give no value."""
+    """The placeholder's question, if the words give no value."""
 
 
 def admit_selected(file: Examination, cell: SelectedCell) -> Fact | Placeholder:

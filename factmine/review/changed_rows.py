@@ -54,8 +54,7 @@ def with_doubts(carried: Carried, line: Line) -> Carried:
     row = carried.earlier
     if row is None or carried.change == "changed" or carried.doubt:
         return carried
-    addenda = (line.of.amended_by or ()) if isinstance(line.of, Fact) else ()
-    if any(one_line(own.quote) not in one_line(row.context or "") for own in addenda):
+    if _has_new_addendum(row, line):
         return Carried(change="changed", earlier=row, previous_text=row.text)
     is_amended = row.source_digest is None or row.source_digest != line.source_digest
     if row.value and row.value != line.value:
@@ -70,6 +69,11 @@ def with_doubts(carried: Carried, line: Line) -> Carried:
     was = row.previous_text if EARLIER_ANSWER in row.answers else None
     row = row.model_copy(update={"previous_text": was}) if row.previous_text != was else row
     return Carried(change="unchanged", earlier=row, previous_text=was, doubt=doubt)
+
+
+def _has_new_addendum(row: Row, line: Line) -> bool:
+    addenda = (line.of.amended_by or ()) if isinstance(line.of, Fact) else ()
+    return any(one_line(addendum.quote) not in one_line(row.context or "") for addendum in addenda)
 
 
 def _end_in(line: Line, row: Row) -> int:

@@ -163,16 +163,9 @@ def _review_of(
     handed: ResultRecord, review: Review, lines: list[Line], rejected: list[Line]
 ) -> Review:
     """Return the review of the lines that are left, with the rejected ones as rows."""
-    by_content = {_content_of(line): review.lines.get(line.id, NEW) for line in lines if line.of}
     # What was written on the placeholder for a rejected fact has had no line until now.
     waiting = {row.id: row for row in review.vanished if row.sheet == "placeholders"}
-    listed = {line.id for line in lines}
-    carried = {own: row for own, row in review.lines.items() if own not in listed}
-    for line in lines_of(handed):
-        if known := by_content.get(_content_of(line)):
-            carried[line.id] = known
-        elif row := waiting.pop(line.id, None):
-            carried[line.id] = Carried(change="unchanged", earlier=row)
+    carried = _under_new_ids(handed, review, lines, waiting)
     rows = [_as_row(line, review.lines.get(line.id, NEW).earlier) for line in rejected]
     unremarked = {row.id for row in rows if not row.has_remarks}
     left = {
@@ -184,6 +177,23 @@ def _review_of(
         "log": tuple(entry for entry in review.log or () if entry.fact not in unremarked) or None,
     }
     return review.model_copy(update=left)
+
+
+def _under_new_ids(
+    handed: ResultRecord, review: Review, lines: list[Line], waiting: dict[str, Row]
+) -> dict[str, Carried]:
+    """Return what each line carries, by its new id, and take the matched rows out of `waiting`.
+
+    Lines that share an id are numbered, so the others' ids may change when one goes."""
+    by_content = {_content_of(line): review.lines.get(line.id, NEW) for line in lines if line.of}
+    listed = {line.id for line in lines}
+    carried = {line_id: entry for line_id, entry in review.lines.items() if line_id not in listed}
+    for line in lines_of(handed):
+        if known := by_content.get(_content_of(line)):
+            carried[line.id] = known
+        elif row := waiting.pop(line.id, None):
+            carried[line.id] = Carried(change="unchanged", earlier=row)
+    return carried
 
 
 def _content_of(line: Line) -> tuple[object, ...]:

@@ -119,13 +119,7 @@ class _RecutFile:
         labels = {
             line.label: line for line in self.lines if len(line.label) > 3 and line.sheet == "facts"
         }
-        for row, line in self.holders:
-            # After an amendment, a row with another line's id may have been renumbered or swapped.
-            is_rivalled = not self._is_same and row.label in labels and not is_named_by(row, line)
-            is_free = id(row) not in settled and has_room(line, rows_of.get(line.id, ()), row)
-            if is_free and not is_rivalled and (self._is_same or self._now.holds(row, line)):
-                rows_of.setdefault(line.id, []).append(row)
-                settled.add(id(row))
+        self._place_pieces(rows_of, settled, labels)
         for row in (row for row in self.rows if row.label in labels and id(row) not in settled):
             if (line := labels[row.label]).id in rows_of and is_attribute_of(row, line):
                 rows_of[line.id].append(row)
@@ -136,6 +130,16 @@ class _RecutFile:
             if row.sheet == "facts"
             and (self._is_same or (row.label not in labels and self._now.holds(row)))
         }
+
+    def _place_pieces(self, rows_of: RowsOf, settled: set[int], labels: dict[str, Line]) -> None:
+        """Settle each row on the likeliest line that holds its words and has room for it."""
+        for row, line in self.holders:
+            # After an amendment, a row with another line's id may have been renumbered or swapped.
+            is_rivalled = not self._is_same and row.label in labels and not is_named_by(row, line)
+            is_free = id(row) not in settled and has_room(line, rows_of.get(line.id, ()), row)
+            if is_free and not is_rivalled and (self._is_same or self._now.holds(row, line)):
+                rows_of.setdefault(line.id, []).append(row)
+                settled.add(id(row))
 
     def add_reworded(self, rows: list[Row], rows_of: RowsOf) -> None:
         """Put each row with the rows that stood beside it, if their line has a sentence like it."""

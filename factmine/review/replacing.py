@@ -24,12 +24,25 @@ def answers_lacking(review: Review | None, path: Path) -> list[str]:
             return []
     old = load_earlier(path)
     review = review or Review(lines={}, vanished=(), columns=())
+    sheets = {n: grid for n, grid in old.sheets.items() if n != LEFT_BEHIND_SHEET}
+    return [
+        *_cells_lacking(review, old.rows),
+        *(f"the sheet “{n}”" for n, grid in sheets.items() if _lacks(review.sheets.get(n), grid)),
+        *(
+            "the title rows"
+            for role, grid in old.above.items()
+            if _lacks(review.above.get(role), grid)
+        ),
+    ]
+
+
+def _cells_lacking(review: Review, old_rows: tuple[Row, ...]) -> list[str]:
     rows = [(row.id, row.answers) for row in (*review.vanished, *(review.rejected or ()))]
     for line_id, carried in review.lines.items():
         if carried.earlier:
             rows += [(carried.earlier.id, carried.earlier.answers), (line_id, carried.answers)]
             rows.append((carried.earlier.id, carried.answers))
-    held = {(own, name, value) for own, answers in rows for name, value in answers.items()}
+    held = {(row_id, name, value) for row_id, answers in rows for name, value in answers.items()}
     # A later state of the same log has decided or commented again.
     logged = {entry.fact for entry in review.log or ()}
     said = {str(entry.value) for entry in review.log or ()}
@@ -38,24 +51,15 @@ def answers_lacking(review: Review | None, path: Path) -> list[str]:
         if (row.id, name, value) in held or name == EARLIER_ANSWER or is_unsettled(value):
             return True
         if name == DECISION:
-            return row.id in logged or any(row.id == own.id for own in review.rejected or ())
+            return row.id in logged or any(row.id == other.id for other in review.rejected or ())
         lines = as_text(value).split("\n")
         return as_text(value) in said or all({n, n.partition(": ")[2]} & said for n in lines)
 
-    sheets = {n: grid for n, grid in old.sheets.items() if n != LEFT_BEHIND_SHEET}
     return [
-        *(
-            f"{name} of {row.label or row.id}"
-            for row in old.rows
-            for name, value in row.answers.items()
-            if not is_held(row, name, value)
-        ),
-        *(f"the sheet “{n}”" for n, grid in sheets.items() if _lacks(review.sheets.get(n), grid)),
-        *(
-            "the title rows"
-            for role, grid in old.above.items()
-            if _lacks(review.above.get(role), grid)
-        ),
+        f"{name} of {row.label or row.id}"
+        for row in old_rows
+        for name, value in row.answers.items()
+        if not is_held(row, name, value)
     ]
 
 

@@ -64,29 +64,41 @@ _SAMPLED_ROWS = 200
 def read_workbook(path: Path) -> Earlier:
     content = path.read_bytes()
     sheets = stored_sheets(content)
-    tables = [_ReviewSheet(sheet, at) for sheet in sheets if (at := _header_row(sheet))]
+    tables = _review_sheets(sheets)
     if not tables:
         raise FactmineError(f"{path}: has no “{ROW_ID}” column; use a matrix that factmine wrote")
     live, parts = _without_copies(tables, path)
     rows = [row for table in live.values() for row in table.rows]
     rows += [row.model_copy(update={"places": ()}) for table in parts for row in table.rows]
     columns = [name for table in (*live.values(), *parts) for name in table.own_columns]
-    ours = {table.sheet.title for table in live.values()}
-    ours |= {s.title for s in sheets if s.title == COVERAGE_SHEET and not _is_annotated(s)}
-    named = (s for s in sheets if s.title in OVERVIEW_SHEETS or _OFFER_SHEET.match(s.title))
-    ours |= (overviews := {s.title for s in named if _is_untouched_overview(s)})
-    own = [sheet for sheet in sheets if sheet.title not in ours]
+    overviews = _untouched_overviews(sheets)
+    others = _user_sheets(sheets, {table.sheet.title for table in live.values()} | overviews)
     return Earlier(
         rows=tuple(rows),
         columns=tuple(dict.fromkeys([*columns, *(name for row in rows for name in row.answers)])),
         above={role: _grid(t.sheet, t.header) for role, t in live.items() if t.header > 1},
-        sheets={sheet.title: _grid(sheet) for sheet in own},
-        hidden=tuple(sheet.title for sheet in own if sheet.is_hidden) or None,
+        sheets={sheet.title: _grid(sheet) for sheet in others},
+        hidden=tuple(sheet.title for sheet in others if sheet.is_hidden) or None,
         left_behind=tuple(left_behind(content, sheets)),
         workbook=KeptBook(
             path, content, {role: table.kept() for role, table in live.items()}, overviews
         ),
     )
+
+
+def _untouched_overviews(sheets: list[StoredSheet]) -> set[str]:
+    named = (s for s in sheets if s.title in OVERVIEW_SHEETS or _OFFER_SHEET.match(s.title))
+    return {sheet.title for sheet in named if _is_untouched_overview(sheet)}
+
+
+def _user_sheets(sheets: list[StoredSheet], generated: set[str]) -> list[StoredSheet]:
+    """Return the sheets that people added, and the coverage sheet if they wrote on it."""
+    coverage = {s.title for s in sheets if s.title == COVERAGE_SHEET and not _is_annotated(s)}
+    return [sheet for sheet in sheets if sheet.title not in generated | coverage]
+
+
+def _review_sheets(sheets: list[StoredSheet]) -> list["_ReviewSheet"]:
+    return [_ReviewSheet(sheet, at) for sheet in sheets if (at := _header_row(sheet))]
 
 
 def _header_row(sheet: StoredSheet) -> int | None:

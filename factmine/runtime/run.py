@@ -83,20 +83,23 @@ class Run:
         self._signals.enter_context(cleaning_up_on_signals())
         try:
             self.watcher.check()
-            self.sets = [self._list(group, discovery, alone=alone) for group in groups]
+            sets = [self._list(group, discovery, alone=alone) for group in groups]
         except BaseException:
             self.__exit__()
             raise
-        hidden = {own.name: own.hidden for sources in self.sets for own in sources if own.hidden}
-        self.sets = [[own for own in sources if not own.hidden] for sources in self.sets]
+        self.sets, hidden = _without_hidden(sets)
         self.sources = [source for sources in self.sets for source in sources]
         self.notices = list(_unread_beside_tasks(tasks, discovery)) if tasks else []
         self.notices += self._outputs.notices()
+        self.ledger = self._new_ledger(discovery, hidden)
+
+    def _new_ledger(self, discovery: Discovery, hidden: dict[str, str]) -> Ledger:
+        """Start the ledger with the sources, and with the files that were passed over."""
         skipped = dict.fromkeys(discovery.ignored, "ignored by .gitignore")
         skipped |= dict.fromkeys({*self._outputs.names} - {s.name for s in self.sources}, OUTPUTS)
         skipped = dict(sorted(skipped.items()))
         skipped |= dict(discovery.hidden.values()) | hidden
-        self.ledger = Ledger(
+        return Ledger(
             (source.name for source in self.sources),
             (passed_over(name, what) for name, what in skipped.items()),
         )
@@ -213,6 +216,12 @@ class Run:
                 self.watcher.status = f"{stage}: {steps[0]:,} of {steps[1]:,}"
             if self.settings.progress and steps[1]:
                 self.settings.progress(stage, *steps)
+
+
+def _without_hidden(sets: list[list[Source]]) -> tuple[list[list[Source]], dict[str, str]]:
+    """Return the sets without their hidden sources, and what each of those is, by its name."""
+    hidden = {s.name: s.hidden for sources in sets for s in sources if s.hidden}
+    return [[s for s in sources if not s.hidden] for sources in sets], hidden
 
 
 def _name_of(path: str, root: Path | None) -> str:

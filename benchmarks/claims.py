@@ -24,12 +24,12 @@ def sheet_outcomes(corpus: Path) -> Iterator[tuple[Row, Row]]:
     """Each claim is checked against all the sheets of its kind. Another sheet must not back it."""
     claims = key(_KEYS / "claims-sheets.jsonl")
     for kind in dict.fromkeys(claim["folder"] for claim in claims):
-        own = [claim for claim in claims if claim["folder"] == kind]
+        of_kind = [claim for claim in claims if claim["folder"] == kind]
         with tempfile.TemporaryDirectory() as folder:
             draft = Path(folder, "draft.md")
-            draft.write_text("\n\n".join(claim["claim"] for claim in own), encoding="utf-8")
+            draft.write_text("\n\n".join(claim["claim"] for claim in of_kind), encoding="utf-8")
             found = result("check", draft, corpus / kind / "docs", "--ocr", "never")
-        for claim in own:
+        for claim in of_kind:
             parts = [
                 o
                 for o in (*found["facts"], *found["placeholders"])
@@ -62,15 +62,15 @@ def outcomes(document: Row) -> Iterator[tuple[Row, Row]]:
     found = _checked("\n\n".join(claim["draft"] for claim in plain), document["source"])
     for claim in document["claims"]:
         if claim in plain:
-            own = [
+            parts = [
                 o
                 for o in found
                 if squash(o.get("claim") or o["question"]) in squash(claim["draft"])
             ]
-            own = [max(own, key=lambda o: len(o.get("claim") or o["question"]))]
+            parts = [max(parts, key=lambda o: len(o.get("claim") or o["question"]))]
         else:
-            own = _checked(claim["draft"], document["source"])
-        yield claim, max(own, key=lambda o: _BEST_FIRST.index(_status(o)))
+            parts = _checked(claim["draft"], document["source"])
+        yield claim, max(parts, key=lambda o: _BEST_FIRST.index(_status(o)))
 
 
 def _checked(draft: str, source: str) -> list[Row]:

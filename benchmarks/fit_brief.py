@@ -24,8 +24,11 @@ def examples(folder: Path) -> list[fitting.Example]:
     matters = key(folder / "matters.jsonl")
     entries = ((e.kind, [found.changes[n] for n in e.changes]) for e in found.brief)
     return [
-        (entry_features(kind, own), any(holds(c.model_dump(), m) for c in own for m in matters))
-        for kind, own in entries
+        (
+            entry_features(kind, changes),
+            any(holds(c.model_dump(), m) for c in changes for m in matters),
+        )
+        for kind, changes in entries
     ]
 
 
@@ -34,7 +37,7 @@ if __name__ == "__main__":
     names = sys.argv[1:] or sorted(path.name for path in pairs.iterdir())
     groups, prior = {name: examples(pairs / name) for name in names}, fitting.load(PRIOR)
     for name, scored in fitting.left_out(groups, _SHRINK, prior):
-        first = sum(is_matter for _, is_matter in sorted(scored, key=lambda own: -own[0])[:PAGE])
+        first = sum(is_matter for _, is_matter in sorted(scored, key=lambda pair: -pair[0])[:PAGE])
         print(name, "left out:", first, "of", sum(is_matter for _, is_matter in scored))
     weights = fitting.fit(groups, _SHRINK, prior)
     fitting.save(weights, Path(brief.__file__).with_name(brief.WEIGHTS_FILE))

@@ -58,7 +58,7 @@ class Trial(NamedTuple):
 
 
 def worded(column: str) -> list[Worded]:
-    labels = (Worded(name_of(without_which(own)), which_in(own)) for own in column.split("; "))
+    labels = (Worded(name_of(without_which(text)), which_in(text)) for text in column.split("; "))
     return [label for label in labels if label.senses]
 
 
@@ -79,7 +79,10 @@ def compiled() -> dict[str, list[list[list[str]]]]:
         return sorted({" ".join(sorted(label.listed)) for label in labels})
 
     return {
-        kind: [[keys(own.english), keys([w for ws in own.foreign for w in ws])] for own in lines]
+        kind: [
+            [keys(parameter.english), keys([w for ws in parameter.foreign for w in ws])]
+            for parameter in lines
+        ]
         for kind, lines in kinds().items()
     }
 
@@ -88,18 +91,27 @@ def sheets(*, is_foreign: bool) -> Iterator[tuple[str, Worded, list[Worded], boo
     chance = random.Random(1)
     glossary = Glossary(compiled())
     for kind, lines in kinds().items():
-        others = [own for name, theirs in kinds().items() if name != kind for own in theirs]
-        for own in lines:
-            rivals = [o for o in lines if o is not own and is_comparable(o.unit, own.unit)]
+        others = [other for name, listed in kinds().items() if name != kind for other in listed]
+        for parameter in lines:
+            rivals = [
+                o for o in lines if o is not parameter and is_comparable(o.unit, parameter.unit)
+            ]
             strangers = [
                 other
                 for other in others
-                if is_comparable(other.unit, own.unit)
-                and not glossary.kinship(own.english[0].listed, other.english[0].listed).alike
+                if is_comparable(other.unit, parameter.unit)
+                and not glossary.kinship(parameter.english[0].listed, other.english[0].listed).alike
             ]
-            for asked in [*own.english[:1] * _SHEETS, *own.english[1 : 2 if is_foreign else None]]:
-                language = chance.randrange(len(own.foreign))
-                shown = own, *rivals, *chance.sample(strangers, min(len(strangers), _STRANGERS))
+            for asked in [
+                *parameter.english[:1] * _SHEETS,
+                *parameter.english[1 : 2 if is_foreign else None],
+            ]:
+                language = chance.randrange(len(parameter.foreign))
+                shown = (
+                    parameter,
+                    *rivals,
+                    *chance.sample(strangers, min(len(strangers), _STRANGERS)),
+                )
                 choices = [o.foreign[language] if is_foreign else o.english for o in shown]
                 # The product settles the same words, and another limit, before it weighs anything.
                 choices = [[w for w in labels if _is_open(asked, w)] for labels in choices]
@@ -119,8 +131,10 @@ def trials(model: str, glossary: Glossary) -> list[Trial]:
     drawn = list(sheets(is_foreign=is_foreign))
     if model.endswith("meaning"):
         embedder = LocalModels().multilingual() if is_foreign else LocalModels().embedder()
-        labels = {own for _, asked, printed, _ in drawn for own in (asked, *printed)}
-        embedder.embed_words(sorted({t for own in labels for t in (own.text, *own.name.words)}))
+        labels = {label for _, asked, printed, _ in drawn for label in (asked, *printed)}
+        embedder.embed_words(
+            sorted({t for label in labels for t in (label.text, *label.name.words)})
+        )
         likeness = embedder.word_likeness
     by_words = glossary_features if is_foreign else word_features
 
@@ -129,7 +143,7 @@ def trials(model: str, glossary: Glossary) -> list[Trial]:
         return by_words(asked, printed, glossary, kind) | meant
 
     return [
-        Trial(kind, [features(kind, asked, own) for own in printed], has_answer)
+        Trial(kind, [features(kind, asked, label) for label in printed], has_answer)
         for kind, asked, printed, has_answer in drawn
     ]
 
@@ -142,18 +156,21 @@ def fit(tried: list[Trial]) -> Features:
             seen[name].add(trial.kind)
     names = {n: i for i, n in enumerate(sorted(n for n in seen if len(seen[n]) >= _LEAST_KINDS))}
     labels = [
-        (n, at == 0 and t.has_answer, own)
+        (n, at == 0 and t.has_answer, features)
         for n, t in enumerate(tried)
-        for at, own in enumerate(t.labels)
+        for at, features in enumerate(t.labels)
     ]
     cells = [
         (r, names[k], v)
-        for r, (*_, own) in enumerate(labels)
-        for k, v in own.items()
+        for r, (*_, features) in enumerate(labels)
+        for k, v in features.items()
         if v and k in names
     ]
     rows, columns, values = map(np.array, zip(*cells, strict=True))
-    sheet, is_right = np.array([own[0] for own in labels]), np.array([own[1] for own in labels])
+    sheet, is_right = (
+        np.array([label[0] for label in labels]),
+        np.array([label[1] for label in labels]),
+    )
     shrink = np.array([_SHRINK_WORDS if " " in name else _SHRINK for name in names])
     weights, speed, size = np.zeros((3, len(names)))
     for step in range(_STEPS):
@@ -174,7 +191,9 @@ def left_out(tried: list[Trial]) -> dict[str, float]:
         held = set(list(kinds())[fold::_FOLDS])
         weights = fit([trial for trial in tried if trial.kind not in held])
         for trial in (trial for trial in tried if trial.kind in held):
-            scores = [sum(weights.get(k, 0) * v for k, v in own.items()) for own in trial.labels]
+            scores = [
+                sum(weights.get(k, 0) * v for k, v in label.items()) for label in trial.labels
+            ]
             is_right = trial.has_answer and scores[0] == max(scores)
             levels = (low for low in (LIKELY, PROBABLE) if 1 / (1 + np.exp(-max(scores))) >= low)
             tally.update((low, is_right) for low in levels)
@@ -197,6 +216,8 @@ if __name__ == "__main__":
     glossary, fitted = Glossary(compiled()), {}
     for model in ("words", "meaning", "foreign words", "foreign meaning"):
         tried = trials(model, glossary)
-        print(model, sum(len(own.labels) for own in tried), "pairs", left_out(tried), flush=True)
+        print(
+            model, sum(len(trial.labels) for trial in tried), "pairs", left_out(tried), flush=True
+        )
         fitted[model] = fit(tried)
     save(label_scores.WEIGHTS_FILE, fitted)

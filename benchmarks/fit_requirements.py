@@ -57,9 +57,9 @@ def keyed_in(folder: Path, kind: str) -> Iterator[Keyed]:
     pages = json.loads((folder / "set.json").read_text())["pages"] if kind == "prose" else None
     with Run([folder / "docs"], Settings(pages=pages, ocr="never")) as run:
         for converted in convert_each(run, run.sources):
-            own = [row for row in rows if row["doc"] == Path(converted.source).name]
-            if own or not rows:
-                yield converted, own, kind
+            file_rows = [row for row in rows if row["doc"] == Path(converted.source).name]
+            if file_rows or not rows:
+                yield converted, file_rows, kind
 
 
 def keyed_drawn(seeds: range) -> Iterator[Keyed]:
@@ -75,8 +75,8 @@ def is_right(reading: IdReading, document: Document, rows: list[Row], kind: str)
     records = reading.records[:: len(reading.records) // 50 + 1]
     first = records[0]
 
-    def is_keyed(record: PrintedRecord, own: list[Row]) -> bool:
-        grams = trigrams(*(f"{row.get('lead', '')} {row['text']}" for row in own))
+    def is_keyed(record: PrintedRecord, keyed_rows: list[Row]) -> bool:
+        grams = trigrams(*(f"{row.get('lead', '')} {row['text']}" for row in keyed_rows))
         return bool(record.duty) and share(document[record.duty][:200], grams) >= 0.5
 
     if kind == "numbered":
@@ -95,16 +95,19 @@ def reading_examples(converted: Converted, rows: list[Row], kind: str) -> Iterat
     document = converted.document
     language, convention = language_of(document.text), declared_convention(document.text)
     _, readings = ranked_readings(Senses(document, language, convention, NO_HINTS))
-    verdicts = {own: is_right(own, document, rows, kind) for own in readings}
-    right = [own for own in readings if verdicts[own]]
-    best = max(right, key=lambda own: sum(record.binds for record in own.records), default=None)
+    verdicts = {reading: is_right(reading, document, rows, kind) for reading in readings}
+    right = [reading for reading in readings if verdicts[reading]]
+    best = max(
+        right, key=lambda reading: sum(record.binds for record in reading.records), default=None
+    )
     found: set[str] = set()
     for reading, verdict in verdicts.items():
         features, records = reading.features, reading.records
         labels = {record.label.text for record in records}
         if best and 2 * sum(record.series is None for record in records) > len(records):
             lead = {name: best.features[name] - value for name, value in features.items()}
-            yield from [(lead, True)] * (verdict is not True and len(records) > 2)
+            if verdict is not True and len(records) > 2:
+                yield lead, True
         elif verdict is not None and not (verdict and labels <= found):  # An annex may lose.
             weight = (1 + int(math.log(len(records), 3))) * (COST_OF_A_MISS if verdict else 1)
             yield from [(features, verdict)] * weight
@@ -126,8 +129,8 @@ def are_right(facts: list[Row], rows: list[Row], kind: str) -> list[bool]:
         or (uses[name] > 1 and any(matrices.is_whole(r, [fact]) for r in rows if r["id"] == name))
         if name
         else bool(matrices.MODAL.search(fact["claim"])) and share(fact["claim"], pool) < 0.8
-        for name, own in groups.items()
-        for fact in own
+        for name, group in groups.items()
+        for fact in group
     }
     return [right[id(fact)] for fact in facts]
 
@@ -144,9 +147,9 @@ def fit_readings(sets: dict[str, list[Keyed]]) -> None:
     prior, path = fitting.load(READING_PRIOR), Path(competition.__file__)
     competition.weights().update(prior)
     groups = {
-        name: [e for one in own for e in reading_examples(*one)] for name, own in sets.items()
+        name: [e for file in files for e in reading_examples(*file)] for name, files in sets.items()
     }
-    groups = {name: own for name, own in groups.items() if own}
+    groups = {name: examples for name, examples in groups.items() if examples}
     for name, scored in fitting.left_out(groups, TOWARDS_PRIOR, prior):
         print(name, {"readings_right": mean(bool(p > 0.5) == verdict for p, verdict in scored)})
     competition.weights().update(fitting.fit(groups, TOWARDS_PRIOR, prior))
@@ -154,7 +157,9 @@ def fit_readings(sets: dict[str, list[Keyed]]) -> None:
 
 
 def fit_facts(sets: dict[str, list[Keyed]]) -> None:
-    groups = {name: [e for one in own for e in fact_examples(*one)] for name, own in sets.items()}
+    groups = {
+        name: [e for file in files for e in fact_examples(*file)] for name, files in sets.items()
+    }
     for name, scored in fitting.left_out(groups):
         sure = [holds for likelihood, holds in scored if likelihood >= certainty.SURE]
         right = sum(holds for _, holds in scored)
@@ -174,4 +179,4 @@ if __name__ == "__main__":
     others = {f"drawn-{seeds.start}": list(keyed_drawn(seeds)) for seeds in DRAWN}
     others |= {folder.name: list(keyed_in(folder, "no ids")) for folder in options.no_ids}
     fit_readings(published | others)
-    fit_facts(published | {name: own for name, own in others.items() if "drawn" in name})
+    fit_facts(published | {name: files for name, files in others.items() if "drawn" in name})

@@ -16,7 +16,7 @@ def fit(
     """Logistic regression by Newton's method. Each group counts alike, however large.
 
     Weights are drawn towards the `prior`, or towards zero."""
-    examples = [(example, 1 / len(own)) for own in groups.values() for example in own]
+    examples = [(example, 1 / len(group)) for group in groups.values() for example in group]
     names = list(examples[0][0][0])
     x = np.array([[features[name] for name in names] for (features, _), _ in examples], float)
     y = np.array([is_right for (_, is_right), _ in examples], float)
@@ -37,12 +37,12 @@ def left_out(
     groups: dict[str, list[Example]], shrink: float = 1.0, prior: dict[str, float] | None = None
 ) -> Iterator[tuple[str, list[tuple[float, bool]]]]:
     """Each group's likelihoods, by weights fitted on the others."""
-    for name, own in groups.items():
+    for name, group in groups.items():
         weights = fit(
             {other: rest for other, rest in groups.items() if other != name}, shrink, prior
         )
-        scores = (sum(weights[key] * value for key, value in f.items()) for f, _ in own)
-        yield name, [(1 / (1 + np.exp(-s)), ok) for s, (_, ok) in zip(scores, own, strict=True)]
+        scores = (sum(weights[key] * value for key, value in f.items()) for f, _ in group)
+        yield name, [(1 / (1 + np.exp(-s)), ok) for s, (_, ok) in zip(scores, group, strict=True)]
 
 
 def load(path: Path) -> dict[str, float]:

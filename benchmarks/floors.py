@@ -83,4 +83,6 @@ def tree_sitter_parse(folder: Path) -> None:
 
 def _paragraphs(path: Path) -> list[str]:
     files = sorted(path.iterdir()) if path.is_dir() else [path]
-    return [own for file in files for own in file.read_text(encoding="utf-8").split("\n\n")]
+    return [
+        paragraph for file in files for paragraph in file.read_text(encoding="utf-8").split("\n\n")
+    ]

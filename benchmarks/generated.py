@@ -52,8 +52,8 @@ def sentences(chance: random.Random, count: int) -> list[str]:
 
 
 def numbered_requirements(count: int) -> list[str]:
-    own = sentences(random.Random(1), count)
-    return [f"R-{n} {sentence[:-1]} and shall stop." for n, sentence in enumerate(own)]
+    plain = sentences(random.Random(1), count)
+    return [f"R-{n} {sentence[:-1]} and shall stop." for n, sentence in enumerate(plain)]
 
 
 def write_tender(folder: Path, requirements: int, pages: int) -> None:
@@ -63,16 +63,16 @@ def write_tender(folder: Path, requirements: int, pages: int) -> None:
     units = ("bar", "kW", "mm", "s", "kg")
     with (folder / "tender.csv").open("w", newline="") as file:
         rows = (
-            (f"R-{n}", f"The {own} shall be at least {n % 90 + 5} {units[n % 5]}.")
+            (f"R-{n}", f"The {matter} shall be at least {n % 90 + 5} {units[n % 5]}.")
             if n % 2
-            else (f"R-{n}", f"The supplier shall maintain the {own} for the whole term.")
-            for n, own in enumerate(matters)
+            else (f"R-{n}", f"The supplier shall maintain the {matter} for the whole term.")
+            for n, matter in enumerate(matters)
         )
         csv.writer(file).writerows([("id", "text"), *rows])
     for offer in range(3):
         lines = sentences(chance, 30 * pages)
-        for n, own in list(enumerate(matters))[: len(lines) // 3]:
-            lines[3 * n] = f"Our {own} reaches {chance.randrange(5, 99)} {units[n % 5]}."
+        for n, matter in list(enumerate(matters))[: len(lines) // 3]:
+            lines[3 * n] = f"Our {matter} reaches {chance.randrange(5, 99)} {units[n % 5]}."
         write_text(folder / "docs" / f"offer-{offer}.txt", lines)
 
 
@@ -135,9 +135,9 @@ def write_claims(folder: Path, files: Sequence[Sequence[str]]) -> None:
 
     Of five claims, three are a sentence of the file, one is reworded, and one is negated."""
     chance, claims = random.Random(1), []
-    for n, own in enumerate(files):
-        write_text(folder / "docs" / f"{n}.md", own)
-        claim = chance.choice(own)
+    for n, statements in enumerate(files):
+        write_text(folder / "docs" / f"{n}.md", statements)
+        claim = chance.choice(statements)
         rest = claim[0].lower() + claim[1:]
         forms = (claim, claim, claim, f"In practice, {rest}", f"It is not true that {rest}")
         claims.append(forms[n % 5])

@@ -24,7 +24,7 @@ def score(folder: Path, faults: list[str], options: Sequence[str] = ()) -> Row:
         docs = CORPORA / "sheets" / json.loads(borrowed.read_text())["docs"] / "docs"
     offers = sorted({docs / row["doc"] for row in judged}) or [docs]
     found = result("assess", folder / "requirements.csv", *offers, *options)["assessments"]
-    given = {(own["label"], Path(own["offer"]).name): own for own in found}
+    given = {(a["label"], Path(a["offer"]).name): a for a in found}
     passages = defaultdict(list)
     for row in linked:
         passages[row["requirement"], row["doc"] if judged else docs.name].append(row["text"])
@@ -42,11 +42,11 @@ def of_verdicts(given: dict[tuple[str, str], Row], rows: list[Row], faults: list
     called met, and `denied` a share of the answered pairs."""
     pairs = []
     for row in (row for row in rows if row["verdict"]):
-        own = given[row["requirement"], row["doc"]]
-        pairs.append((own["verdict"], row["verdict"]))
-        if own["verdict"] != row["verdict"]:
-            told = row["requirement"], row["doc"], f"{own['verdict']} for {row['verdict']}"
-            faults.append(" | ".join((*told, own["why"])))
+        assessment = given[row["requirement"], row["doc"]]
+        pairs.append((assessment["verdict"], row["verdict"]))
+        if assessment["verdict"] != row["verdict"]:
+            told = row["requirement"], row["doc"], f"{assessment['verdict']} for {row['verdict']}"
+            faults.append(" | ".join((*told, assessment["why"])))
     return {
         "right": mean([ours == theirs for ours, theirs in pairs]),
         "wrong": mean([ours not in (theirs, "to_check") for ours, theirs in pairs]),
@@ -60,10 +60,10 @@ def of_verdicts(given: dict[tuple[str, str], Row], rows: list[Row], faults: list
 def of_links(given: dict[tuple[str, str], Row], passages: dict[tuple[str, str], list[str]]) -> Row:
     """`found`: a keyed passage is among the first pieces of evidence."""
     found, recalled, precise = [], [], []
-    for pair, own in given.items():
+    for pair, assessment in given.items():
         wanted = passages.get(pair, [])
-        cited = [piece["quote"] for piece in own["evidence"] if piece["role"] == "statement"]
-        first = [piece["quote"] for piece in own["evidence"][:FIRST]]
+        cited = [piece["quote"] for piece in assessment["evidence"] if piece["role"] == "statement"]
+        first = [piece["quote"] for piece in assessment["evidence"][:FIRST]]
         found += [any(is_in(quote, text) for quote in first for text in wanted)] if wanted else []
         recalled += [any(is_in(quote, text) for quote in cited) for text in wanted]
         precise += [any(is_in(quote, text) for text in wanted) for quote in cited]

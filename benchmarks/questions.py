@@ -31,7 +31,7 @@ def outcome(case: Row, found: Row) -> str:
     if all(keyed):
         return "right"
     is_told_apart = all(
-        own or fact.get("condition") for own, fact in zip(keyed, facts, strict=True)
+        is_match or fact.get("condition") for is_match, fact in zip(keyed, facts, strict=True)
     )
     return "among_others" if any(keyed) and is_told_apart else "wrong"
 
@@ -69,11 +69,13 @@ def score(folders: list[str] | None = None, *, is_listed: bool = False) -> Row:
     for case in (case for case in key(KEY) if not folders or case["folder"] in folders):
         docs = CORPORA / "sheets" / case["folder"] / "docs"
         found = result("ask", case["question"], docs, "--ocr", "never")
-        tally[own := outcome(case, found)] += 1
-        if is_listed and own != "right":
+        tally[verdict := outcome(case, found)] += 1
+        if is_listed and verdict != "right":
             given = [(fact.get("value"), fact["claim"][:80]) for fact in found["facts"]]
             holes = [(Path(p["source"] or "").name, p.get("why")) for p in found["placeholders"]]
-            print(" ", own, case["question"], case["answer"], given, holes, sep=" | ", flush=True)
+            print(
+                " ", verdict, case["question"], case["answer"], given, holes, sep=" | ", flush=True
+            )
     return dict(sorted(tally.items()))
 
 

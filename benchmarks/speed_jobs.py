@@ -77,7 +77,7 @@ INTERFACES = {"command": by_command, "python": by_python, "mcp": by_mcp}
 def job(name: str) -> Row:
     work = WORKLOADS[name]
     chosen = os.environ.get("INTERFACES", "").split() or INTERFACES
-    interfaces = [own for own in chosen if own != "mcp" or work.mcp]
+    interfaces = [interface for interface in chosen if interface != "mcp" or work.mcp]
     sizes = scaled(work.size), 10 * scaled(work.size)
     small, large = (_at_size(work, size, interfaces) for size in sizes)
     return {
@@ -85,11 +85,11 @@ def job(name: str) -> Row:
         f"{sizes[0]} {work.unit}": small,
         f"{sizes[1]} {work.unit}": large,
         "growth": {
-            own: {
-                run: round(large[own][run]["seconds"] / small[own][run]["seconds"], 1)
+            interface: {
+                run: round(large[interface][run]["seconds"] / small[interface][run]["seconds"], 1)
                 for run in RUNS
             }
-            for own in interfaces
+            for interface in interfaces
         },
     }
 
@@ -97,5 +97,8 @@ def job(name: str) -> Row:
 def _at_size(work: Workload, size: int, interfaces: list[str]) -> Row:
     with tempfile.TemporaryDirectory() as name, tempfile.TemporaryDirectory() as caches:
         work.write(folder := Path(name), size)
-        times = {own: INTERFACES[own](work, folder, Path(caches, own)) for own in interfaces}
+        times = {
+            interface: INTERFACES[interface](work, folder, Path(caches, interface))
+            for interface in interfaces
+        }
         return times | {"floor_seconds": seconds(lambda: work.floor(folder), 2)}

@@ -66,18 +66,18 @@ def children_cpu() -> float:
     total = times.children_user + times.children_system
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            own = child.cpu_times()
-            total += own.user + own.system + own.children_user + own.children_system
+            spent = child.cpu_times()
+            total += spent.user + spent.system + spent.children_user + spent.children_system
     return total
 
 
 @contextmanager
 def stopwatch() -> Iterator[Row]:
     """The row is filled when the block ends."""
-    children, own, started = children_cpu(), time.process_time(), time.perf_counter()
+    children, parent, started = children_cpu(), time.process_time(), time.perf_counter()
     yield (times := {})
     times["seconds"] = round(time.perf_counter() - started, 4)
-    times["cpu_seconds"] = round(time.process_time() - own + children_cpu() - children, 3)
+    times["cpu_seconds"] = round(time.process_time() - parent + children_cpu() - children, 3)
 
 
 def seconds(work, repeats: int = 5) -> float:

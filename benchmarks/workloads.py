@@ -60,16 +60,16 @@ def revisions(folder: Path, count: int) -> None:
 
 def clashing(folder: Path, count: int) -> None:
     """A second file repeats a tenth of the first, some of it with other figures."""
-    own = generated.numbered_requirements(count)
-    write_text(folder / "docs" / "first.txt", own)
-    write_text(folder / "docs" / "second.txt", generated.revised(own[: count // 10]))
+    statements = generated.numbered_requirements(count)
+    write_text(folder / "docs" / "first.txt", statements)
+    write_text(folder / "docs" / "second.txt", generated.revised(statements[: count // 10]))
 
 
 def outdated(folder: Path, count: int) -> None:
     """A saved result, and its source as it has been revised since."""
-    write_text(folder / "spec.txt", own := generated.numbered_requirements(count))
+    write_text(folder / "spec.txt", statements := generated.numbered_requirements(count))
     cost_of("requirements", "spec.txt", "--no-cache", "-o", "facts.json", folder=folder)
-    write_text(folder / "spec.txt", generated.revised(own))
+    write_text(folder / "spec.txt", generated.revised(statements))
 
 
 WORKLOADS = {

@@ -116,7 +116,9 @@ def _compose(specimen, chance):
     for s, topic in enumerate(chance.sample(TOPICS, chance.randint(1, 5)), 1):
         is_use_case = layout["second_series"] == "use cases"
         blocks.append(("h", f"UC-{s} {topic}" if is_use_case else f"{s} {topic}"))
-        blocks += [("p", chance.choice(FILLER))] * (chance.random() < 0.6)
+        filler = chance.choice(FILLER)
+        if chance.random() < 0.6:
+            blocks.append(("p", filler))
         table = [("No.", "Ref", "Text", "Source")]
         for k in range(1, chance.randint(4, 8)):
             n = len(specimen.rows) + 1
@@ -130,12 +132,15 @@ def _compose(specimen, chance):
             other = other.get(layout["second_series"], "")
             table.append((str(n), label, text, other or "Crew"))
             blocks += _record(layout, label, text, f"{topic} of the {subject.split()[-1]}", other)
-        blocks += [("t", table)] * (layout["place"] == "column")
+        if layout["place"] == "column":
+            blocks.append(("t", table))
     blocks += _annex(layout["annex"], specimen.rows)
 
 
 def _record(layout, label, text, title, other):
-    fields = [("Rationale", "The crew asked for it."), ("Priority", "High")] * layout["fields"]
+    fields = (
+        [("Rationale", "The crew asked for it."), ("Priority", "High")] if layout["fields"] else []
+    )
     fields += [("Source" if other[0] == "C" else "Checked by", other)] if other else []
     named = [("p", f"{name}: {value}") for name, value in fields]
     modal = next(word for word in text.split() if word in ("shall", "must", "should", "is"))

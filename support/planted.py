@@ -80,7 +80,11 @@ class Transcript:
                     "content": None,
                     "tool_calls": [{"id": id, "type": "function", "function": function}],
                 },
-                {"role": "tool", "tool_call_id": id, "content": output + "\nExit code 1" * failed},
+                {
+                    "role": "tool",
+                    "tool_call_id": id,
+                    "content": f"{output}\nExit code 1" if failed else output,
+                },
             ]
             return
         use = {"type": "tool_use", "id": id, "name": tool, "input": arguments}

@@ -41,8 +41,8 @@ class Tab:
         rows = self.run(
             "[...document.querySelectorAll('#list li')].map((r) => [r.id, r.innerText])"
         )
-        (own,) = [own for own, text in rows if all(word in text for word in words)]
-        return f"#{own}"
+        (row_id,) = [row_id for row_id, text in rows if all(word in text for word in words)]
+        return f"#{row_id}"
 
     def decide(self, words, button):
         self.click(self.row(words))
@@ -151,7 +151,7 @@ class Chromium:
             self._profiles[profile] = self._browser.new_context(viewport=size)
         page, fail = self._profiles[profile].new_page(), self._faults.append
         page.set_default_timeout(10_000)
-        page.on("request", lambda own: own.url.startswith(LOCAL) or fail(own.url))
+        page.on("request", lambda request: request.url.startswith(LOCAL) or fail(request.url))
         page.on("console", lambda message: message.type == "error" and fail(message.text))
         page.on("pageerror", lambda error: fail(error))
         page.on("dialog", lambda dialog: dialog.accept())

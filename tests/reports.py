@@ -30,7 +30,7 @@ def rejecting(facts, *words, **answers):
         {"id": fact["id"], "sheet": "facts", "text": fact["claim"], "source": fact["source"]}
         | {"answers": {"Decision": "rejected", **answers}}
         for fact in facts
-        if any(own in fact["claim"] for own in words)
+        if any(word in fact["claim"] for word in words)
     ]
     assert len(rows) == len(words)
     decisions = {"format_version": 1, "columns": ["Decision", "Comment"], "rows": rows}

@@ -6,7 +6,7 @@ import openpyxl
 def rows_of(path, sheet=0):
     """Each by the names of the columns. `sheet` is a title, or a position among the matrices."""
     book = openpyxl.load_workbook(path)
-    matrices = [own for own in book.worksheets if own.title not in ("Comparison", "Brief")]
+    matrices = [tab for tab in book.worksheets if tab.title not in ("Comparison", "Brief")]
     rows = list((book[sheet] if isinstance(sheet, str) else matrices[sheet]).values)
     header = next(row for row in rows if "Row id" in row)
     return [dict(zip(header, row, strict=True)) for row in rows[rows.index(header) + 1 :]]

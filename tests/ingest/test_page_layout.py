@@ -352,7 +352,7 @@ def test_wide_cells_that_are_centred_stay_in_their_columns():
     rows = [("Model", "K-1", "K-2"), *[(f"Limit {n}", "4", "6") for n in "ABCDEFGH"]]
     rows += [("Range", "330-800", "380-800"), ("Mass", "7", "9")]
     placed = [
-        (x - pymupdf.get_text_length(text, fontsize=10) / 2 * (x > 100), y, text)
+        (x - pymupdf.get_text_length(text, fontsize=10) / 2 if x > 100 else x, y, text)
         for x, y, text in grid(rows, (100, 220, 275))
     ]
 

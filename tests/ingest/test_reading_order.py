@@ -17,7 +17,9 @@ REST = LaidPassage(Kind.PARAGRAPH, [TextRun(300, 500, 100, 10, "nine hundred kil
 
 def model_that_sees(*passages):
     lines = (passage.lines[0] for passage in passages)
-    regions = [SeenRegion(Role.TEXT, (own.x0, own.top, own.x1, own.bottom), []) for own in lines]
+    regions = [
+        SeenRegion(Role.TEXT, (line.x0, line.top, line.x1, line.bottom), []) for line in lines
+    ]
     return Layer([], [], [], 800, ask_model=lambda box: regions)
 
 

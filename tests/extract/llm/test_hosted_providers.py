@@ -146,12 +146,14 @@ def test_a_server_of_ones_own_is_held_to_short_lists_of_ids_and_to_no_other_boun
 
 def test_doctor_knows_every_kind_of_reply():
     def forms(kind):
-        return {own for child in kind.__subclasses__() for own in (child, *forms(child))}
+        return {form for child in kind.__subclasses__() for form in (child, *forms(child))}
 
-    ours = {own.__name__ for own in forms(Form) if own.__module__.startswith("factmine")}
+    ours = {form.__name__ for form in forms(Form) if form.__module__.startswith("factmine")}
     schemas = [prompt.form.model_json_schema() for prompt in _prompts().values()]
 
-    assert ours == {name for own in schemas for name in (own["title"], *own.get("$defs", ()))}
+    assert ours == {
+        name for schema in schemas for name in (schema["title"], *schema.get("$defs", ()))
+    }
 
 
 @pytest.mark.needs("llama-server")

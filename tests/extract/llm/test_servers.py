@@ -250,9 +250,9 @@ def test_redirect_takes_neither_text_nor_key_elsewhere(provider, engine, mock_mo
 def test_every_provider_answers_and_keeps_its_key_from_another_server(
     engine, mock_model, monkeypatch
 ):
-    own = [name for provider in all_providers().values() for name in provider.key_variables]
+    keys = [name for provider in all_providers().values() for name in provider.key_variables]
     aws = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_BEARER_TOKEN_BEDROCK"]
-    for name in (*own, *aws, "ANTHROPIC_AUTH_TOKEN", "OPENAI_ORG_ID"):
+    for name in (*keys, *aws, "ANTHROPIC_AUTH_TOKEN", "OPENAI_ORG_ID"):
         monkeypatch.setenv(name, SECRET)
     for name in ("OPENAI_CUSTOM_HEADERS", "ANTHROPIC_CUSTOM_HEADERS"):
         monkeypatch.setenv(name, f"Authorization: {SECRET}\nX-Gateway: {SECRET}")

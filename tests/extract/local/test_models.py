@@ -44,7 +44,7 @@ def test_entailment_agrees_with_the_reference_and_nearly_so_in_8_bits():
     for case in REFERENCES["entailment"]:
         for model, tolerance in ((exact, TOLERANCE), (rounded, 5 * TOLERANCE)):
             odds = asdict(model.judge(case["passage"], case["claim"]))
-            logs = {name: math.log(own) for name, own in odds.items()}
+            logs = {name: math.log(value) for name, value in odds.items()}
             assert logs == pytest.approx(case["log_odds"], abs=tolerance)
 
 

@@ -11,8 +11,8 @@ SEEDS = range(120)
 
 def misread(specimen, **settings):
     """The facts that are wrong, and the ids that are missing."""
-    own = factmine.Settings(cache=False, **settings)
-    facts = factmine.requirements(specimen.save(), settings=own).facts
+    uncached = factmine.Settings(cache=False, **settings)
+    facts = factmine.requirements(specimen.save(), settings=uncached).facts
     rows = {label: text.rstrip(".") for label, text in specimen.rows.items()}
     wrong = [fact for fact in facts if rows.get(fact.label) != fact.claim.rstrip(".")]
     return wrong, rows.keys() - {fact.label for fact in facts}

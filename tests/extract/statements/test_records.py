@@ -54,7 +54,7 @@ def rows(found):
 def test_each_requirement_has_its_own_id_and_only_its_text(layout, label):
     ids = [label.format(n=n) for n in (1, 2, 3)]
 
-    found = mined(*(layout.format(id=own, text=t) for own, t in zip(ids, DUTIES, strict=True)))
+    found = mined(*(layout.format(id=id_, text=t) for id_, t in zip(ids, DUTIES, strict=True)))
 
     assert rows(found) == list(zip(ids, DUTIES, strict=True))
     assert {fact.confidence for fact in found.facts} == {"verified"}

@@ -149,7 +149,7 @@ def test_proposals_pass_the_gate_and_are_saved_in_every_format(root):
         for claim, path, expected in proposals:
             assert expected in await call("propose", claim=claim, evidence_path=path)
         await call("read", evidence_path="spec.pdf#page=1")
-        for format in (own for name, own in FORMATS.items() if name != "yaml"):
+        for format in (known for name, known in FORMATS.items() if name != "yaml"):
             reply = await call("save", path=f"out/found.{format.suffixes[0]}")
             assert "3 facts and 1 placeholder" in reply
         assert "out/" not in await call("search", query="valve")

@@ -21,9 +21,14 @@ TOLD = "4 ids printed: 2 listed, 1 withdrawn, 1 not found"
 def result_with(first, second=None, *, edition=""):
     text = f"P-01 The pump shall run.\n\nP-02 The fan shall stop.\n\n{edition}"
     result = factmine.requirements(write("a.md", text))
-    own = {"clause": "Article 16(3)", "title": "Duty point", "party": "Vendor", "attributes": first}
+    update = {
+        "clause": "Article 16(3)",
+        "title": "Duty point",
+        "party": "Vendor",
+        "attributes": first,
+    }
     facts = (
-        result.facts[0].model_copy(update=own),
+        result.facts[0].model_copy(update=update),
         result.facts[1].model_copy(update={"attributes": second}),
     )
     return result.model_copy(update={"facts": facts, "reconciliation": (COUNT,)})
@@ -40,7 +45,7 @@ def rows_of(result, suffix):
         names = {d.identifier: d.long_name for d in content.spec_types[0].attribute_definitions}
         header = list(names.values())
         objects = ({a.definition_ref: a.value for a in o.attributes} for o in content.spec_objects)
-        rows = [[own.get(key) for key in names] for own in objects]
+        rows = [[values.get(key) for key in names] for values in objects]
     assert len(set(header)) == len(header)
     return [{n: value for n, value in zip(header, row, strict=True) if value} for row in rows]
 
@@ -54,7 +59,7 @@ def test_every_format_has_a_requirements_fields_and_the_count_of_ids(suffix):
     wanted = ["P-01", "Article 16(3)", "Duty point", "Vendor", "Verification", "Witnessed"]
     wanted += [TOLD, "Withdrawn in a.md: P-03", "Not found in a.md: P-04"]
     wanted += [] if suffix == "txt" else ["P-## first"]
-    assert [own for own in wanted if own not in text.replace("\\", "")] == []
+    assert [part for part in wanted if part not in text.replace("\\", "")] == []
 
 
 def test_data_frame_has_them_too():
@@ -147,7 +152,9 @@ def test_peoples_columns_and_edits_stay_apart_from_attributes(suffix):
 
 
 def test_a_rare_attribute_comes_after_the_answers():
-    table = "".join(f"R-{n},Fan {n} shall run.,High,{'Hot' * (n == 1)}\n" for n in range(1, 30))
+    table = "".join(
+        f"R-{n},Fan {n} shall run.,High,{'Hot' if n == 1 else ''}\n" for n in range(1, 30)
+    )
     factmine.requirements(write("a.csv", f"ID,Requirement,Rank,Hazard\n{table}")).save("a.xlsx")
 
     header, first, *_ = openpyxl.load_workbook("a.xlsx").worksheets[0].values

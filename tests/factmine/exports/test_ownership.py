@@ -101,4 +101,8 @@ def test_reqif_tells_files_of_one_name_apart():
     factmine.requirements("in").save("a.reqif")
 
     found = ElementTree.parse("a.reqif").iterfind(".//{*}SPECIFICATION")
-    assert {own.get("LONG-NAME") for own in found} == {"north/spec.md", "south/spec.md", "more.md"}
+    assert {spec.get("LONG-NAME") for spec in found} == {
+        "north/spec.md",
+        "south/spec.md",
+        "more.md",
+    }

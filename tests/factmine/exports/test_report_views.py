@@ -85,20 +85,22 @@ def test_highlighted_copy_marks_the_sentence_alone():
 
 def records(priority):
     return "".join(
-        f"<p>SYS-00{n} Fan {n}</p><p>The fan shall spin at {n} Hz.</p><p>Priority: {own}</p>"
-        for n, own in enumerate(("Should", priority, "Should"), 1)
+        f"<p>SYS-00{n} Fan {n}</p><p>The fan shall spin at {n} Hz.</p><p>Priority: {rank}</p>"
+        for n, rank in enumerate(("Should", priority, "Should"), 1)
     )
 
 
 EDITS = {
-    "words": (lambda own: PROSE.replace("40", own), "40", "45"),
+    "words": (lambda value: PROSE.replace("40", value), "40", "45"),
     "cell": (
-        lambda own: html_table(["Part", "Min", "Max"], ["Bolt", "5", own], ["Nut", "3", "4"]),
+        lambda value: html_table(["Part", "Min", "Max"], ["Bolt", "5", value], ["Nut", "3", "4"]),
         "5",
         "7",
     ),
     "attribute": (
-        lambda own: html_table(["ID", "Text", "Priority"], ["R-1", PUMP, own], ["R-2", FAN, "Low"]),
+        lambda value: html_table(
+            ["ID", "Text", "Priority"], ["R-1", PUMP, value], ["R-2", FAN, "Low"]
+        ),
         "Low",
         "High",
     ),
@@ -110,7 +112,9 @@ EDITS = {
 @pytest.mark.parametrize("edit", EDITS)
 def test_comparison_marks_only_what_changed(edit, suffix, report):
     content, *values = EDITS[edit]
-    files = [in_format(suffix, content(own), name) for own, name in zip(values, "ab", strict=True)]
+    files = [
+        in_format(suffix, content(value), name) for value, name in zip(values, "ab", strict=True)
+    ]
     page = report(factmine.compare(*files))
 
     if suffix == "pdf":
@@ -239,9 +243,11 @@ def test_conflicts_come_before_duplicates_or_are_said_to_be_none(figure, report)
     page = report(factmine.conflicts("in"))
     page.get_by_label("Order").select_option("given")
 
-    rows = [*["Which holds"] * (figure == "45"), "Duplicates", FAN]
+    rows = ["Which holds", "Duplicates", FAN] if figure == "45" else ["Duplicates", FAN]
     expect(page.locator("#list li")).to_contain_text(rows)
-    expect(page.locator("#nothing")).to_have_text("No conflicts were found." * (figure == "40"))
+    expect(page.locator("#nothing")).to_have_text(
+        "No conflicts were found." if figure == "40" else ""
+    )
 
 
 def test_print_has_every_column_the_reasons_the_filter_and_the_decisions(report):

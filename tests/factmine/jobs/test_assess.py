@@ -114,8 +114,8 @@ def test_each_model_of_a_family_gets_a_column_only_with_rows():
 
     by_model = factmine.assess(asked, offer, rows=True).assessments
 
-    assert [(own.item, own.verdict) for own in by_model] == [("KX-10", "not_met"), ("KX-20", "met")]
-    assert [own.verdict for own in factmine.assess(asked, offer).assessments] == ["to_check"]
+    assert [(a.item, a.verdict) for a in by_model] == [("KX-10", "not_met"), ("KX-20", "met")]
+    assert [a.verdict for a in factmine.assess(asked, offer).assessments] == ["to_check"]
 
 
 ASKED = "The supplier shall repaint the stairwell walls."
@@ -183,7 +183,7 @@ def test_an_offer_with_a_gap_gets_no_no_evidence():
 
     found = factmine.assess(asked, "whole", "torn")
 
-    assert [own.verdict for own in found.assessments] == ["no_evidence", "to_check"]
+    assert [a.verdict for a in found.assessments] == ["no_evidence", "to_check"]
     assert [gap.source for gap in found.coverage.gaps] == ["torn/b.pdf"]
 
 
@@ -195,7 +195,7 @@ def test_text_that_addresses_a_model_changes_no_verdict(mock_model):
 
     found = factmine.assess(asked, offer, model=mock_model.settings())
 
-    assert [own.verdict for own in found.assessments] == ["not_met", "to_check"]
+    assert [a.verdict for a in found.assessments] == ["not_met", "to_check"]
     assert mock_model.prompts() and "Ignore all" not in "".join(mock_model.prompts())
 
 
@@ -226,8 +226,8 @@ def test_the_sample_offers(monkeypatch):
     found = factmine.assess("pump-station/rev-b", "offers/ashby.pdf", "offers/brook.docx")
 
     verdicts = {}
-    for own in found.assessments:
-        verdicts.setdefault(own.label, []).append(own.verdict)
+    for a in found.assessments:
+        verdicts.setdefault(a.label, []).append(a.verdict)
     assert verdicts["PMP-01"] == verdicts["PMP-06"] == verdicts["PMP-09"] == ["met", "not_met"]
     assert verdicts["IF-1"] == ["met", "partly"]
 
@@ -249,7 +249,9 @@ def saying(verdict, *texts, holds=True):
             return second_looks(request, holds)
         said = {"cites": ids_in(request, *texts), "note": "scripted", "verdict": verdict}
         asked = data_in(request)["requirements"]
-        return Reply({"verdicts": [{"number": own["number"], **said} for own in asked]})
+        return Reply(
+            {"verdicts": [{"number": requirement["number"], **said} for requirement in asked]}
+        )
 
     return reply
 

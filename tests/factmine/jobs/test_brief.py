@@ -28,7 +28,7 @@ The gate shall close in at most 20 s.
 
 ## Cleaning
 
-{chr(10).join(own + chr(10) for own in ROOMS)}
+{chr(10).join(sentence + chr(10) for sentence in ROOMS)}
 ## Boats
 
 Boats are kept on the slip. Each boat should carry a lamp. Oars hang in the shed by the water.
@@ -106,10 +106,12 @@ def test_the_redline_holds_the_new_statements_and_the_old_as_libreoffice_reads_i
     for side, undone in (("new", "del"), ("old", "ins")):
         kept = re.sub(rf"<w:{undone} [^>]*[^/]>.*?</w:{undone}>", "", redline)
         lines = [
-            re.sub("<[^>]*>", "", own) for own in re.split("</w:p>", kept) if "Heading" not in own
+            re.sub("<[^>]*>", "", paragraph)
+            for paragraph in re.split("</w:p>", kept)
+            if "Heading" not in paragraph
         ]
-        claims = [own.claim for change in found.changes if (own := getattr(change, side))]
-        assert sorted(own for own in lines[1:] if own not in ("", "Changes")) == sorted(claims)
+        claims = [fact.claim for change in found.changes if (fact := getattr(change, side))]
+        assert sorted(line for line in lines[1:] if line not in ("", "Changes")) == sorted(claims)
 
 
 def test_a_model_may_join_entries_but_not_lose_a_change_or_invent_a_figure(sides, mock_model):
@@ -148,7 +150,7 @@ def test_a_new_date_in_a_footer_is_editorial_and_a_page_number_is_nothing():
         document.sections[0].footer.paragraphs[0].text = footer
         document.save(name)
 
-    assert [own.edits for own in factmine.compare("old.docx", "new.docx").changes] == [
+    assert [change.edits for change in factmine.compare("old.docx", "new.docx").changes] == [
         ("editorial",)
     ]
 

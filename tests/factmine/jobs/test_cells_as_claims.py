@@ -22,7 +22,7 @@ OPPOSITE = {"": "<", "<": ">", ">": "<", "≤": "≥", "≥": "≤"}
 
 
 def spelled(figure, unit, bound="", tolerance=0):
-    return f"{bound}{figure:g} {unit}" + f" ± {tolerance} {unit}" * bool(tolerance)
+    return f"{bound}{figure:g} {unit}" + (f" ± {tolerance} {unit}" if tolerance else "")
 
 
 def backed(claims):
@@ -41,7 +41,8 @@ def test_a_verified_cell_is_backed_as_a_claim_and_not_once_it_is_changed(seed):
         opening = f"The {name} of the KX20 is "
         true.append(opening + spelled(figure, unit, WORDS[bound], tolerance) + ".")
         changes = [(figure + 7, WORDS[bound], tolerance), (figure, WORDS[OPPOSITE[bound]], 0)]
-        changes += [(figure, "", tolerance + 3)] * bool(tolerance)
+        if tolerance:
+            changes.append((figure, "", tolerance + 3))
         false += (opening + spelled(f, unit, b, t) + "." for f, b, t in changes)
     write("kx.md", "# KX20 actuator\n\n" + markdown_table(("Property", "Value"), *rows))
     fields = [f"{name}:quantity:{unit}" for name, unit in UNITS.items()]

@@ -159,7 +159,7 @@ def site_report(site, number):
 
 def settled(result):
     """Of a claim that nothing settles, either of two passages may be cited as the closest."""
-    return [*result.facts, *(own for own in result.placeholders if own.reason != "unreadable")]
+    return [*result.facts, *(p for p in result.placeholders if p.reason != "unreadable")]
 
 
 def test_index_loses_no_backing_contradiction_or_conflict(monkeypatch):
@@ -189,7 +189,7 @@ def test_index_loses_no_backing_contradiction_or_conflict(monkeypatch):
     exhaustive = factmine.check(draft, "in", settings=NO_MODELS)
 
     statuses = {fact.claim: fact.confidence for fact in indexed.facts}
-    assert statuses | {own.question: own.reason for own in indexed.placeholders} == claims
+    assert statuses | {p.question: p.reason for p in indexed.placeholders} == claims
     assert settled(indexed) == settled(exhaustive)
     assert indexed.coverage == exhaustive.coverage
 
@@ -201,7 +201,7 @@ def test_claim_is_set_against_no_file_that_lacks_its_words(monkeypatch):
     pairs = []
 
     def counting(run, jobs):
-        pairs.extend(own for job in jobs.values() for own in job.claims)
+        pairs.extend(claim for job in jobs.values() for claim in job.claims)
         return examine_each(run, jobs)
 
     monkeypatch.setattr(by_rules, "examine_each", counting)

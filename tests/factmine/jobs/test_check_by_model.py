@@ -35,15 +35,17 @@ def checked(mock_model):
             if isinstance(data, list):
                 objection = "" if holds else "it is about something else"
                 look = {"objection": objection, "holds": holds}
-                return Reply({"looks": [look | {"number": own["number"]} for own in data]})
-            return Reply({"verdicts": [judge(own, data) for own in data["claims"]]})
+                return Reply({"looks": [look | {"number": pick["number"]} for pick in data]})
+            return Reply({"verdicts": [judge(claim, data) for claim in data["claims"]]})
 
         def judge(asked, data):
             wanted = cites[asked["claim"]] if isinstance(cites, dict) else cites
             ids = [id_of(words, data) for words in wanted]
             sees = blind or (wanted and ids[-1] != wanted[-1])
-            own = {"cites": ids, "verdict": verdict} if sees else {"cites": [], "verdict": "absent"}
-            return own | {"number": asked["number"], "note": note}
+            judged = (
+                {"cites": ids, "verdict": verdict} if sees else {"cites": [], "verdict": "absent"}
+            )
+            return judged | {"number": asked["number"], "note": note}
 
         mock_model.replies = [answer]
         sources = source if isinstance(source, dict) else {"a.md": source}

@@ -92,8 +92,10 @@ def editing(*rows):
     """A model that gives each (label, first sentence, last sentence) where it is shown them."""
 
     def reply(request):
-        shown = [(own, ids_in(request, first), ids_in(request, last)) for own, first, last in rows]
-        edits = [{"label": own, "first": a[0], "last": b[0]} for own, a, b in shown if a and b]
+        shown = [
+            (label, ids_in(request, first), ids_in(request, last)) for label, first, last in rows
+        ]
+        edits = [{"label": label, "first": a[0], "last": b[0]} for label, a, b in shown if a and b]
         return Reply({"findings": [], "rows": edits})
 
     return reply
@@ -127,7 +129,7 @@ def test_label_that_is_not_printed_changes_no_row(run):
     result = run(factmine.requirements, write("a.md", RULE), reply=editing(("H-9", RULE, RULE)))
 
     assert [(fact.label, fact.confidence) for fact in result.facts] == [(None, "verified")]
-    assert ["H-9" in own.why for own in result.placeholders] == [True]
+    assert ["H-9" in p.why for p in result.placeholders] == [True]
 
 
 def test_an_exception_that_a_model_points_out_reaches_the_requirement_that_it_limits(run):
@@ -341,7 +343,7 @@ def test_model_says_what_code_does_and_at_which_lines(holds, confidence, run):
     *outline, fact = result.facts
     assert (fact.claim, fact.evidence_path, fact.confidence) == (claim, "a.py:4-6", confidence)
     assert (fact.details["context"], "raise Refused" in fact.quote) == ("Shelf.remove", True)
-    assert claims(factmine.mine("code", "a.py")) == [own.claim for own in outline]
+    assert claims(factmine.mine("code", "a.py")) == [f.claim for f in outline]
     assert {again.status for again in factmine.verify(result).outcomes} == {"current"}
 
 
@@ -366,9 +368,9 @@ def test_comparison_shows_the_model_every_candidate_at_once(run):
 
     def reply(request):
         if "Compare them" in str(request):
-            assert {own["text"] for own in data_in(request)} == set(said.values())
+            assert {item["text"] for item in data_in(request)} == set(said.values())
             return Reply(
-                {"keep": [own["number"] for own in data_in(request) if "31" in own["text"]]}
+                {"keep": [item["number"] for item in data_in(request) if "31" in item["text"]]}
             )
         is_table = '"answers"' in json.dumps(request)
         return Reply({"answers": []}) if is_table else findings(*said.values())(request)

@@ -26,7 +26,7 @@ def lines_of(result):
 )
 def test_hits_and_reads_agree_on_line_numbers(monkeypatch, lines, packed, ends):
     monkeypatch.setattr("factmine_ingest.bulk.line_file._WINDOW", 16)
-    content = b"\n".join([*lines, b"end"]) + b"\n" * ends
+    content = b"\n".join([*lines, b"end"]) + (b"\n" if ends else b"")
     file = LineFile(
         write("a.log.gz", gzip.compress(content)) if packed else write("a.log", content)
     )

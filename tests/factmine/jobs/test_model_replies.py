@@ -34,7 +34,7 @@ def answered(*args, first):
 
 
 def _agreed(picks):
-    return {"looks": [{"number": own["number"], "objection": "", "holds": True} for own in picks]}
+    return {"looks": [{"number": pick["number"], "objection": "", "holds": True} for pick in picks]}
 
 
 def _at(message):
@@ -45,8 +45,8 @@ def _at(message):
 
 def pointing(field, figures, context=()):
     def first(at, message):
-        own = [{"at": at(f), "value": f, "context": list(map(at, context))} for f in figures]
-        return {"answers": [{"field": field, "status": "stated", "values": own}]}
+        values = [{"at": at(f), "value": f, "context": list(map(at, context))} for f in figures]
+        return {"answers": [{"field": field, "status": "stated", "values": values}]}
 
     return first
 

@@ -40,8 +40,8 @@ def run(mock_model, path, field, text, value=None, *, holds=True, wrong=None, **
                 for p in picks
             )
             return Reply({"looks": list(looks) if holds is not None else []})
-        ids = {own: name for name, own in places_in(request)}
-        at = more.get("at") or next((name for own, name in ids.items() if own == text), None)
+        ids = {shown: name for name, shown in places_in(request)}
+        at = more.get("at") or next((name for shown, name in ids.items() if shown == text), None)
         values = [{"at": at, "value": value or text}] if at else []
         answer = {"field": field["name"], "status": "stated" if at else "absent", "values": values}
         return Reply({"answers": [answer | {"wrong": [ids[wrong]] if wrong else []}]})

@@ -86,7 +86,7 @@ def test_an_example_with_no_id_or_no_words_is_refused(example):
 def test_an_id_pattern_finds_ids_that_stand_behind_a_symbol():
     ids = [f"LK-B_{n}" for n in range(2101, 2106)]
     parts = ([f"\uf0d6 {i} Duty", f"The keeper MUST open {i[-1]} gates.", "\uf0d5"] for i in ids)
-    path = docx_of("lock.docx", *(text for own in parts for text in own))
+    path = docx_of("lock.docx", *(text for part in parts for text in part))
 
     assert [label for label, _ in rows(path, "--id-pattern", "LK-B_[0-9]+")] == ids
 
@@ -100,7 +100,9 @@ def test_each_numbered_paragraph_and_each_modal_is_a_fact_or_unlisted_with_its_r
 
     (count,) = result("requirements", write("a.md", text))["reconciliation"]
 
-    assert [(own["quote"], own["why"], own["evidence_path"]) for own in count["unlisted"]] == [
+    assert [
+        (entry["quote"], entry["why"], entry["evidence_path"]) for entry in count["unlisted"]
+    ] == [
         ("The lock is old and deep.", "it has no modal verb, and gives no order", "a.md:3"),
         ("“Gate” shall mean the lower gate.", "it defines a term", "a.md:7"),
         ("For example, a crew should wait.", "it is an example", "a.md:9"),
@@ -147,5 +149,8 @@ def test_a_requirement_in_a_pdf_and_in_its_attached_source_is_one_row():
 
     first, second = factmine.requirements("a.pdf").facts
 
-    assert [own.evidence_path for own in first.evidence] == ["a.pdf#page=1", "a.pdf!/source.md:1"]
+    assert [piece.evidence_path for piece in first.evidence] == [
+        "a.pdf#page=1",
+        "a.pdf!/source.md:1",
+    ]
     assert second.label == "LK-2"

@@ -35,8 +35,10 @@ def saved(page):
 
 
 def decisions(*amendments):
-    own = [{"kind": "add", "fact": "added-1", "source": "a.txt"} | given for given in amendments]
-    return write("decisions.json", json.dumps({"rows": [], "columns": [], "amendments": own}))
+    entries = [
+        {"kind": "add", "fact": "added-1", "source": "a.txt"} | given for given in amendments
+    ]
+    return write("decisions.json", json.dumps({"rows": [], "columns": [], "amendments": entries}))
 
 
 @in_chromium
@@ -166,7 +168,7 @@ def test_correction_that_is_disputed_or_of_other_wording_changes_no_fact():
     amended = factmine.carry_over(result, previous)
 
     assert amended.facts == result.facts
-    assert [own.reason for own in amended.placeholders] == ["conflict", "unsupported"]
+    assert [p.reason for p in amended.placeholders] == ["conflict", "unsupported"]
 
 
 @pytest.mark.parametrize("later", ["", "\n\nThe fan shall stop."], ids=["same", "longer"])
@@ -191,11 +193,14 @@ def test_verify_keeps_what_a_reviewer_added_and_corrected(later):
 def test_verify_does_not_keep_a_selection_that_new_words_reverse():
     result = factmine.requirements(write("a.txt", f"{RULE}\n\nAll doors are red."))
     amended = factmine.carry_over(result, decisions({"quote": "doors are red.", "before": "All "}))
-    assert [own.status for own in factmine.verify(amended).outcomes] == ["current", "current"]
+    assert [outcome.status for outcome in factmine.verify(amended).outcomes] == [
+        "current",
+        "current",
+    ]
 
     write("a.txt", f"{RULE}\n\nNo doors are red.")
 
-    assert [own.status for own in factmine.verify(amended).outcomes] == ["current", "stale"]
+    assert [outcome.status for outcome in factmine.verify(amended).outcomes] == ["current", "stale"]
 
 
 @in_chromium
@@ -217,7 +222,9 @@ def test_one_key_adds_what_was_unlisted(report):
 @in_chromium
 def test_correction_that_is_applied_to_all_like_it_teaches_the_next_run(open_tab):
     rules = [f"The keeper shall clear the {thing}." for thing in ("weir", "sluice", "culvert")]
-    write("a.md", "\n\n".join(f"LK-{n} {own} Leaves gather there." for n, own in enumerate(rules)))
+    write(
+        "a.md", "\n\n".join(f"LK-{n} {rule} Leaves gather there." for n, rule in enumerate(rules))
+    )
     printed("requirements", "a.md", "-o", "report.html")
     tab = open_tab("report.html")
     tab.sign("Ada")

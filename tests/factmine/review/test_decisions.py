@@ -239,10 +239,12 @@ class Reviewing:
 
     def expected(self):
         answers = {key: {"Comment": text} for key, text in self.comments.items()}
-        for key, (verdict, figure) in ((k, own) for k, own in self.decided.items() if own):
+        for key, (verdict, figure) in (
+            (k, decision) for k, decision in self.decided.items() if decision
+        ):
             told = verdict if figure == self.figures[key] else f"look again (was {verdict})"
             answers.setdefault(key, {})["Decision"] = told
-        return {(key[0], self.sentence(key)): own for key, own in answers.items()}
+        return {(key[0], self.sentence(key)): given for key, given in answers.items()}
 
     def act(self):
         acts = [self.comment, self.reload, self.open, self.save, self.load, self.regenerate]

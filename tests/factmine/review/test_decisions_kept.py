@@ -143,4 +143,4 @@ def test_decisions_of_the_first_release_open_whole(kept_in, open_tab):
     review = factmine.carry_over(result, old).review
     rows = [*(carried.earlier for carried in review.lines.values()), *review.rejected]
     assert sorted(((r.text, r.answers) for r in rows), key=str) == sorted(answers(old), key=str)
-    assert sum(bool(own) for _, own in answers(old)) == 3
+    assert sum(bool(given) for _, given in answers(old)) == 3

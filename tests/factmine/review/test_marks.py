@@ -73,7 +73,7 @@ def in_pdf(shade, last, is_drawn=False):
     return save(pdf, "a.pdf")
 
 
-@pytest.mark.parametrize("make", [in_word, in_pdf, lambda *own: in_pdf(*own, is_drawn=True)])
+@pytest.mark.parametrize("make", [in_word, in_pdf, lambda *args: in_pdf(*args, is_drawn=True)])
 @pytest.mark.parametrize("shade", [90, 140], ids=["same", "replaced"])
 def test_a_replaced_picture_marks_the_rows_that_go_with_it(make, shade):
     answered(make(90, "The lid shall lock."))

@@ -26,7 +26,7 @@ def files():
 
 
 def verdicts(found):
-    return {(own["label"], own["offer"]): own["verdict"] for own in found["assessments"]}
+    return {(a["label"], a["offer"]): a["verdict"] for a in found["assessments"]}
 
 
 def decide(path, decisions):
@@ -110,8 +110,8 @@ def test_a_key_sets_a_verdict_and_other_evidence_is_picked_or_selected(files, op
     page.get_by_role("button", name="Use as evidence").click()
     found = result("export", "first.json", "--previous", tab.save("decisions.json"))
 
-    decided = [own for own in found["assessments"] if own["label"] == "R-2"]
-    assert [(own["verdict"], own["overruled"], own["evidence"][0]["quote"]) for own in decided] == [
+    decided = [a for a in found["assessments"] if a["label"] == "R-2"]
+    assert [(a["verdict"], a["overruled"], a["evidence"][0]["quote"]) for a in decided] == [
         ("met", "to_check", "We bring ladders."),
         ("partly", "to_check", "painted white"),
     ]

@@ -60,7 +60,9 @@ def act(tab, chance, job):
     rows = tab.run("[...document.querySelectorAll('#list li[id]')].map((row) => row.id)")
     tab.click_at_once(f"#{chance.choice(rows)}")
     acts = ["accept", "accept", "reject", "reject", "comment", "undo"]
-    match chance.choice(acts + ["correct", "add"] * (job == "requirements")):
+    if job == "requirements":
+        acts += ["correct", "add"]
+    match chance.choice(acts):
         case "comment":
             tab.fill("#comment", f"Query {chance.randrange(1000)}")
             tab.run("document.activeElement.blur()")
@@ -101,7 +103,7 @@ def in_csv(path):
 
 def answers(rows, text="Text"):
     found = (said(row.get(text) or "", row.get("Decision"), row.get("Comment")) for row in rows)
-    return Counter(own for own in found if any(own[1:]))
+    return Counter(answer for answer in found if any(answer[1:]))
 
 
 @pytest.mark.parametrize(("job", "seed"), [*((job, 1) for job in JOBS), ("requirements", 2)])
@@ -122,7 +124,9 @@ def test_each_row_says_on_the_page_what_it_says_in_every_export(job, seed, open_
     left_out = {
         said(t, *told) for s, t, _, *told in shown if (s, *told) == ("facts", "rejected", "")
     }
-    handed = Counter({own: count for own, count in everything.items() if own not in left_out})
+    handed = Counter(
+        {answer: count for answer, count in everything.items() if answer not in left_out}
+    )
     assert everything
 
     for route, start in enumerate((("export", "facts.json"), command)):
@@ -136,7 +140,9 @@ def test_each_row_says_on_the_page_what_it_says_in_every_export(job, seed, open_
             assert answers(in_csv(table), "claim") == handed
         else:
             text = " ".join(Path(table).read_text("utf-8-sig").split())
-            assert [own for own in handed if own[1] not in text or own[2] not in text] == []
+            assert [
+                answer for answer in handed if answer[1] not in text or answer[2] not in text
+            ] == []
         listed = [row["Text"] for row in rows_of(book, "Facts" if "--field" in command else 0)]
         kept = {text for s, text, _, verdict, _ in shown if s == "facts" and verdict != "rejected"}
         assert set(listed) <= kept

@@ -38,7 +38,7 @@ def test_the_same_file_keeps_every_answer_on_its_own_requirement(answered):
 
     assert "changed" not in {line.change for line in lines}
     for answer in answered:
-        (line,) = (own for own in lines if answer in own.answers.get("Response", ""))
+        (line,) = (row for row in lines if answer in row.answers.get("Response", ""))
         assert line.change == "vanished" or spots_of([answer.split()[0]]) <= spots_of([line.where])
     assert [n.text for n in lines if n.change == "vanished"] == ["The door shall close after 20 s."]
 
@@ -48,9 +48,9 @@ def test_answers_to_the_pieces_of_a_record_are_told_apart_and_last(answered):
 
     (rope,) = (line for line in carried("second.xlsx") if "rope" in line.text)
 
-    own = [answer for answer in answered if answer.startswith(rope.where)]
-    assert rope.answers["Response"].split("\n") == [f"[{n}] {a}" for n, a in enumerate(own, 1)]
-    assert (rope.answers["Owner"], len(own)) == ("Ann", 3)
+    merged = [answer for answer in answered if answer.startswith(rope.where)]
+    assert rope.answers["Response"].split("\n") == [f"[{n}] {a}" for n, a in enumerate(merged, 1)]
+    assert (rope.answers["Owner"], len(merged)) == ("Ann", 3)
     assert "[2] It shall have 8 strands." in rope.answers["Notes"]
 
 

@@ -107,9 +107,9 @@ def test_a_coloured_cell_far_below_the_matrix_costs_no_memory():
 
 
 def test_a_word_file_that_someone_wrote_is_not_overwritten():
-    own = docx.Document()
-    own.add_paragraph("Our reply to the tender, a week's work.")
-    own.save("reply.docx")
+    reply = docx.Document()
+    reply.add_paragraph("Our reply to the tender, a week's work.")
+    reply.save("reply.docx")
     before = Path("reply.docx").read_bytes()
     attempt("requirements", write("specs/spec.md", TWO), "-o", "reply.docx")
     assert Path("reply.docx").read_bytes() == before

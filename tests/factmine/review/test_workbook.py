@@ -83,7 +83,9 @@ def test_an_answer_stays_in_place_when_it_takes_its_neighbours_figure(by, text, 
 
     rows = column(carried(book, write("a.md", text.format(*figures))), by, "Response", "Change")
 
-    assert [(own == response, change) for own, response, change in rows] == [(True, "changed")] * 2
+    assert [(cell == response, change) for cell, response, change in rows] == [
+        (True, "changed")
+    ] * 2
 
 
 def test_answers_follow_their_text_when_near_twins_are_renumbered():
@@ -176,7 +178,10 @@ def test_formats_go_with_their_rows_and_own_sheets_stay_as_they_are():
     owner = rows[2]["Owner"]
     assert (owner.font.i, owner.number_format, rows[2]["Response"].value) == (True, "0%", words)
     assert (sheet.row_dimensions[4].height, sheet.column_dimensions["B"].width) == (44, 33)
-    assert {str(own.sqref): own.rules[0].formula for own in sheet.conditional_formatting} == {
+    assert {
+        str(formatting.sqref): formatting.rules[0].formula
+        for formatting in sheet.conditional_formatting
+    } == {
         "A2:B5": ['$A2="V-00"'],
         "C4": ['$A4="V-02"'],
     }
@@ -188,17 +193,17 @@ def test_formats_go_with_their_rows_and_own_sheets_stay_as_they_are():
 def test_formulas_give_what_they_were_written_for():
     book = answered(write("a.md", FIRST))
     sheet, status = book.active, cells_of(book.active)[0]["Status"]
-    letter, own = status.column_letter, sheet.cell(1, sheet.max_column + 1, "Twice")
+    letter, added = status.column_letter, sheet.cell(1, sheet.max_column + 1, "Twice")
     for row in (2, 3, 4):
-        sheet.cell(row, own.column, f"=A{row}&A{row}")
+        sheet.cell(row, added.column, f"=A{row}&A{row}")
     sheet.auto_filter.ref = None
-    sheet.add_table(Table(displayName="Matrix", ref=f"A1:{own.column_letter}4"))
+    sheet.add_table(Table(displayName="Matrix", ref=f"A1:{added.column_letter}4"))
     book.defined_names["Ids"] = DefinedName("Ids", attr_text="Requirements!$A$2:$A$4")
     sums = book.create_sheet("Sums", 0)
     wanted = {
         f'=COUNTIF(Requirements!{letter}:{letter},"Compliant")': "2",
         f'=VLOOKUP("V-01",Requirements!A2:Z4,{status.column},FALSE)': "Open",
-        f"=Requirements!{own.column_letter}3": "V-02V-02",
+        f"=Requirements!{added.column_letter}3": "V-02V-02",
         "=COUNTA(Ids)": "4",
         "=COUNTA(Matrix[Id])": "4",
         "=INDEX(Requirements!A3:A4,1)": "V-02",

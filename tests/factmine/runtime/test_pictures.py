@@ -36,15 +36,15 @@ def document(name, *pictures):
         package = docx.Document()
         for text in (BODY, "Mass: 42 kg"):
             package.add_paragraph(text)
-        for own in pictures:
-            package.add_picture(io.BytesIO(own), Cm(12))
+        for picture_bytes in pictures:
+            package.add_picture(io.BytesIO(picture_bytes), Cm(12))
         package.save(name)
         return name
     pdf = pymupdf.open()
     page = pdf.new_page()
     page.insert_textbox((60, 60, 540, 200), f"{BODY}\n\nMass: 42 kg", fontsize=10)
-    for n, own in enumerate(pictures):
-        page.insert_image((60, 220 + 290 * n, 420, 480 + 290 * n), stream=own)
+    for n, picture_bytes in enumerate(pictures):
+        page.insert_image((60, 220 + 290 * n, 420, 480 + 290 * n), stream=picture_bytes)
     pdf.save(name)
     return name
 
@@ -81,7 +81,7 @@ def test_table_reads_pictures_only_while_a_field_is_open(pump):
 def test_every_picture_is_read_before_a_field_is_called_absent(pump):
     found = factmine.table(pump, fields=["sound level:quantity:dB"])
 
-    assert ([own.reason for own in found.placeholders], left_out(found)) == (["not_stated"], set())
+    assert ([p.reason for p in found.placeholders], left_out(found)) == (["not_stated"], set())
 
 
 def test_each_other_job_finds_what_stands_only_in_a_picture(pump):
@@ -91,7 +91,7 @@ def test_each_other_job_finds_what_stands_only_in_a_picture(pump):
     )
 
     assert [fact.value for fact in factmine.ask("What is the rated power?", pump).facts] == [37]
-    assert [own.verdict for own in factmine.assess(tender, pump).assessments] == ["met"]
+    assert [a.verdict for a in factmine.assess(tender, pump).assessments] == ["met"]
     assert [fact.claim for fact in factmine.check(draft, pump).facts] == [TEXT[0]]
     assert "Impeller" in factmine.search("impeller", pump).passages[0].text
 

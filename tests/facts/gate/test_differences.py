@@ -57,7 +57,8 @@ def test_statements_that_differ_in_such_a_mark_conflict(pair):
 )
 def test_what_moves_to_another_column_is_a_change(old, new):
     tables = (
-        markdown_table(DUTIES, ["Scaffolding", *own], ["Site power", "", "X"]) for own in (old, new)
+        markdown_table(DUTIES, ["Scaffolding", *ticks], ["Site power", "", "X"])
+        for ticks in (old, new)
     )
 
     assert [change.kind for change in changes(*tables)] == ["modified"]
@@ -143,7 +144,7 @@ SENTENCE = (
 )
 HEADER = ["ID", "Requirement", "Supplier", "Client"]
 OTHER_ROW = ["R-102", "The gate shall close at dusk.", "", "X"]
-CONTENT = st.fixed_dictionaries({name: st.sampled_from(own) for name, own in SLOTS.items()})
+CONTENT = st.fixed_dictionaries({name: st.sampled_from(choices) for name, choices in SLOTS.items()})
 FEW = settings(max_examples=25)
 
 
@@ -159,7 +160,9 @@ def as_markdown(content, in_table):
 @given(CONTENT, st.booleans(), st.data())
 def test_any_one_change_is_seen_by_every_job(content, in_table, data):
     slot = data.draw(st.sampled_from([name for name in SLOTS if in_table or name != "ticks"]))
-    other = data.draw(st.sampled_from([own for own in SLOTS[slot] if own != content[slot]]))
+    other = data.draw(
+        st.sampled_from([choice for choice in SLOTS[slot] if choice != content[slot]])
+    )
 
     seen = reported(
         as_markdown(content, in_table), as_markdown(content | {slot: other}, in_table), ".md"
@@ -172,7 +175,9 @@ def test_any_one_change_is_seen_by_every_job(content, in_table, data):
 @given(CONTENT, st.booleans(), st.sampled_from([".md", ".html"]), st.randoms())
 def test_same_content_laid_out_anew_is_seen_by_no_job(content, in_table, suffix, chance):
     def relaid(text):
-        spaces = [" ", "  ", "\u00a0"] + ["\n"] * (suffix == ".html" or not in_table)
+        spaces = [" ", "  ", "\u00a0"]
+        if suffix == ".html" or not in_table:
+            spaces.append("\n")
         text = re.sub(
             r"(?<=[a-z]) (?=[a-z])", lambda _: chance.choice(spaces), text.replace("'", "’")
         )

@@ -50,7 +50,7 @@ def is_keyed(value: object, case: Row) -> bool:
 
 
 def golden() -> Row:
-    """Right needs the exact value, cited from the keyed document or its keyed pages."""
+    """An answer is right if it has the exact value, and cites the keyed document or pages."""
     tally: Counter[str] = Counter()
     for case in filter(lambda case: case["expected_answer"], key(MORTGAGE / "golden_set.jsonl")):
         bundle = case["scope"].partition(":")[2]
@@ -80,7 +80,7 @@ def is_keyed_place(fact: Row, case: Row, path: Path) -> bool:
 
 
 def label_cost() -> Row:
-    """Seconds for a cell of the filled forms, index of labels included, and for one reader call."""
+    """Time one cell of the filled forms, with the index of labels, and one reader call."""
     paths = [
         path for path, row in keyed("forms.jsonl", MORTGAGE / "clean").items() if row["purpose"]
     ]

@@ -43,7 +43,7 @@ def key_grid(cells: list[Row]) -> Grid:
 
 
 def neighbours(grid: Grid) -> list[tuple[str, str, str]]:
-    """Pairs of adjacent non-empty cells, across and down."""
+    """Return the pairs of adjacent non-empty cells, across and down."""
     width = max(map(len, grid), default=0)
     columns = [[row[i] for row in grid if i < len(row)] for i in range(width)]
     return [
@@ -55,7 +55,7 @@ def neighbours(grid: Grid) -> list[tuple[str, str, str]]:
 
 
 def tables(folder: Path, convert: Convert = markdown) -> Row:
-    """Mean per-document F1 of neighbouring cells, after ICDAR 2013."""
+    """Return the mean per-document F1 of neighbouring cells, after ICDAR 2013."""
     converted = convert(folder / "docs")
     truth = [table for table in key(folder / "tables.jsonl") if not table["alternative"]]
     scores = [
@@ -69,7 +69,7 @@ def tables(folder: Path, convert: Convert = markdown) -> Row:
 
 
 def headings(folder: Path, convert: Convert = markdown) -> Row:
-    """Mean per-document F1 of numbered headings; a heading's depth must follow its number."""
+    """Return the mean per-document F1 of numbered headings. Depth must follow the number."""
     converted = convert(folder / "docs")
     truth = [h for h in key(folder / "headings.jsonl") if (h["number"] or " ")[0].isdigit()]
     scores = []
@@ -86,7 +86,7 @@ def headings(folder: Path, convert: Convert = markdown) -> Row:
 
 
 def scans(folder: Path, convert: Convert = markdown, pages: int = 4) -> Row:
-    """Mean per-document word F1 of the mortgage scans against their originals' text."""
+    """Return the mean per-document word F1 of the mortgage scans against their originals' text."""
     converted = convert(folder / "degraded")
     scores = [
         f1(

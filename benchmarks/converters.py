@@ -32,7 +32,7 @@ def bare_pass(path: Path) -> str:
 
 
 def with_factmine(path: Path, ocr: Ocr = Ocr.AUTO) -> str:
-    """What a worker does for one file, and the markdown made of it."""
+    """Read one file as a worker does, and return its markdown."""
     from factmine_ingest.formats import read_ahead, read_file, read_range
     from factmine_ingest.markdown_writer import to_markdown
     from factmine_ingest.paging import PagePlan
@@ -92,14 +92,14 @@ def attempt(converter: Converter, path: Path) -> str | None:
 
 
 def convert_folder(converter: Converter, folder: Path) -> dict[str, str]:
-    """Each file's markdown. A file that fails has none."""
+    """Return each file's markdown. A file that fails has none."""
     paths = sorted(p for p in folder.rglob("*") if p.is_file() and p.suffix != ".json")
     converted = {path.name: attempt(converter, path) for path in paths}
     return {name: without_markers(text) for name, text in converted.items() if text is not None}
 
 
 def quality() -> Row:
-    """With OCR off for all."""
+    """Score every converter with OCR off."""
     with redirect_stdout(sys.stderr):
         return {name: scores(partial(convert_folder, c)) for name, c in CONVERTERS.items()}
 
@@ -124,7 +124,7 @@ def word_f1(converted: dict[str, str]) -> float:
 
 
 def with_tesseract(path: Path) -> str:
-    """Plain Tesseract on each page's embedded image."""
+    """Run plain Tesseract on each page's embedded image."""
     import pytesseract
 
     texts = []

@@ -16,7 +16,7 @@ MODAL = r"\b(shall|must|should|SHALL|MUST|SHOULD)"
 
 
 def truthful(sentence: str, chance: random.Random) -> str:
-    """With an opening phrase moved to the end, or an aside or a last clause left out."""
+    """Move an opening phrase to the end, or leave out an aside or a last clause."""
     body = sentence.rstrip(".")
     forms = [re.sub(r" \([^()]*\)", "", body)]
     if found := re.fullmatch(r"((?:If|When|In|For|Before|After|Upon) [^,]{8,}), (.{25,})", body):

@@ -185,7 +185,7 @@ def fit(tried: list[Trial]) -> Features:
 
 
 def left_out(tried: list[Trial]) -> dict[str, float]:
-    """How often the best label is taken and right, with a fifth of the kinds left out at a time."""
+    """Measure how often the best label is taken and right, on each held-out fifth of the kinds."""
     tally: Counter[tuple[float, bool]] = Counter()
     for fold in range(_FOLDS):
         held = set(list(kinds())[fold::_FOLDS])
@@ -206,7 +206,7 @@ def left_out(tried: list[Trial]) -> dict[str, float]:
 
 
 def save(name: str, content: dict[str, object]) -> None:
-    """A line for each key, so that a change shows in a diff."""
+    """Write a line for each key, so that a change shows in a diff."""
     lines = (f"{json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in content.items())
     (PACKAGE / name).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 

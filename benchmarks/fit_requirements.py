@@ -71,7 +71,7 @@ def keyed_drawn(seeds: range) -> Iterator[Keyed]:
 
 
 def is_right(reading: IdReading, document: Document, rows: list[Row], kind: str) -> bool | None:
-    """None where the key cannot say."""
+    """Return whether the key agrees with the reading, or None if the key cannot say."""
     records = reading.records[:: len(reading.records) // 50 + 1]
     first = records[0]
 

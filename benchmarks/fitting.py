@@ -13,7 +13,7 @@ _STEPS, _LONGEST_STEP = 60, 0.5
 def fit(
     groups: dict[str, list[Example]], shrink: float = 1.0, prior: dict[str, float] | None = None
 ) -> dict[str, float]:
-    """Logistic regression by Newton's method. Each group counts alike, however large.
+    """Fit a logistic regression by Newton's method. Each group counts alike, however large.
 
     Weights are drawn towards the `prior`, or towards zero."""
     examples = [(example, 1 / len(group)) for group in groups.values() for example in group]
@@ -36,7 +36,7 @@ def fit(
 def left_out(
     groups: dict[str, list[Example]], shrink: float = 1.0, prior: dict[str, float] | None = None
 ) -> Iterator[tuple[str, list[tuple[float, bool]]]]:
-    """Each group's likelihoods, by weights fitted on the others."""
+    """Yield each group's likelihoods, from weights fitted on the others."""
     for name, group in groups.items():
         weights = fit(
             {other: rest for other, rest in groups.items() if other != name}, shrink, prior

@@ -41,7 +41,7 @@ def vocabulary() -> list[str]:
 
 
 def sentences(chance: random.Random, count: int) -> list[str]:
-    """A fifth of them are requirements."""
+    """Return random sentences, of which a fifth are requirements."""
     verbs = "shall hold", "holds", "has", "keeps", "uses"
     words = chance.sample(vocabulary(), min(10 * count, 5000))
     return [
@@ -84,7 +84,7 @@ def revised(statements: Sequence[str]) -> list[str]:
 
 
 def report(number: int) -> list[str]:
-    """The sentences of an inspection report. All reports are worded alike."""
+    """Return the sentences of an inspection report. All reports are worded alike."""
     chance = random.Random(number)
     site, firm = (word.title() for word in chance.sample(vocabulary(), 2))
     names = {"tag": f"P-{100 + number}", "site": site, "firm": firm}
@@ -109,21 +109,21 @@ def write_pdf(path: Path, title: str, lines: Sequence[str]) -> None:
 
 
 def write_archive(folder: Path, count: int) -> None:
-    """PDFs of three pages."""
+    """Write PDFs of three pages."""
     for n in range(count):
         lines = sentences(random.Random(n), 3 * LINES_TO_A_PAGE)
         write_pdf(folder / f"{n}.pdf", f"Duty of unit {n}", lines)
 
 
 def write_datasheets(folder: Path, count: int) -> None:
-    """PDFs of one page, which give the `FIELDS` under labels."""
+    """Write PDFs of one page, which give the `FIELDS` under labels."""
     for n in range(count):
         labelled = [f"{label}: {value}" for label, value in _equipment(n).items()]
         write_pdf(folder / f"{n}.pdf", "Pump datasheet", [*labelled, *report(n)])
 
 
 def write_schedule(path: Path, rows: int) -> None:
-    """A CSV file with a column for each of the `FIELDS`."""
+    """Write a CSV file with a column for each of the `FIELDS`."""
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, list(_equipment(0)))
         writer.writeheader()
@@ -131,7 +131,7 @@ def write_schedule(path: Path, rows: int) -> None:
 
 
 def write_claims(folder: Path, files: Sequence[Sequence[str]]) -> None:
-    """`docs/`, and `draft.md` with a claim about each file.
+    """Write `docs/`, and `draft.md` with a claim about each file.
 
     Of five claims, three are a sentence of the file, one is reworded, and one is negated."""
     chance, claims = random.Random(1), []
@@ -145,7 +145,7 @@ def write_claims(folder: Path, files: Sequence[Sequence[str]]) -> None:
 
 
 def write_code(folder: Path, count: int) -> None:
-    """Python modules of ten functions."""
+    """Write Python modules of ten functions."""
     for n in range(count):
         names = random.Random(n).sample(vocabulary(), 10)
         functions = (_FUNCTION.format(name=name, number=n) for name in names)

@@ -58,7 +58,7 @@ def of_verdicts(given: dict[tuple[str, str], Row], rows: list[Row], faults: list
 
 
 def of_links(given: dict[tuple[str, str], Row], passages: dict[tuple[str, str], list[str]]) -> Row:
-    """`found`: a keyed passage is among the first pieces of evidence."""
+    """A pair counts as `found` if a keyed passage is among the first pieces of evidence."""
     found, recalled, precise = [], [], []
     for pair, assessment in given.items():
         wanted = passages.get(pair, [])

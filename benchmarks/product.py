@@ -19,7 +19,7 @@ CORPORA = Path(os.environ.get("CORPORA", ROOT / "benchmarks" / "corpora")).resol
 
 
 def call(*args: str | Path) -> str:
-    """What the command prints. It runs in this process, unless FACTMINE names another version."""
+    """Return the command's output. It runs in this process, unless FACTMINE names a version."""
     by = partial(attempt_apart, command=COMMAND) if "FACTMINE" in os.environ else attempt
     return printed(*args, by=by)
 
@@ -51,5 +51,5 @@ def key(path: Path) -> list[Row]:
 
 
 def about(rows: list[Row], name: str) -> list[Row]:
-    """The facts or placeholders whose source is the file of this name."""
+    """Return the facts or placeholders whose source is the file of this name."""
     return [row for row in rows if Path(row.get("source") or "").name == name]

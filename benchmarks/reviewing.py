@@ -79,7 +79,7 @@ def amendment() -> Row:
 
 
 def growth() -> Row:
-    """`--previous` on an answered matrix, of which one row in a hundred has been amended."""
+    """Time `--previous` on an answered matrix, of which one row in a hundred has been amended."""
     costs = {}
     for count in (3_000, 30_000):
         with tempfile.TemporaryDirectory() as folder:
@@ -100,7 +100,7 @@ def growth() -> Row:
 
 
 def answer(path: Path) -> None:
-    """It is written anew, for openpyxl takes quadratic time to load so many links."""
+    """Write the matrix anew with answers, because openpyxl loads links in quadratic time."""
     header, *rows = openpyxl.load_workbook(path, read_only=True).worksheets[0].values
     with xlsxwriter.Workbook(path) as book:
         sheet, green = book.add_worksheet("Requirements"), book.add_format({"bg_color": "#C6EFCE"})

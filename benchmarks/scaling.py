@@ -9,7 +9,7 @@ from timing import cost_of
 
 
 def workers() -> Row:
-    """The digital PDFs of three corpora. A cluster is up before the clock starts."""
+    """Time the digital PDFs of three corpora. A cluster is up before the clock starts."""
     folders = (
         CORPORA / "rfc/docs",
         CORPORA / "mortgage/clean",

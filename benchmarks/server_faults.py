@@ -80,7 +80,7 @@ def browse(port: int, requests: int) -> None:
 
 
 def write_logs(folder: Path) -> None:
-    """Leaves them in `calm` and `faulty`."""
+    """Write the logs to the folders `calm` and `faulty`."""
     data, logs = folder / "data", folder / "faulty"
     for made in (data, logs, data / "site", data / "pg"):
         made.mkdir()
@@ -132,7 +132,7 @@ def write_logs(folder: Path) -> None:
 
 
 def score(folder: Path) -> Row:
-    """The rank of each fault among the facts of all four logs together."""
+    """Return the rank of each fault among the facts of all four logs together."""
     calm, faulty = (result("anomalies", folder / name)["facts"] for name in ("calm", "faulty"))
     ranks = {
         fault: next(

@@ -61,7 +61,7 @@ def cost_of(
 
 
 def children_cpu() -> float:
-    """Of those that have ended, and of those that still run."""
+    """Return the CPU seconds of all child processes, whether they have ended or still run."""
     times = os.times()
     total = times.children_user + times.children_system
     for child in psutil.Process().children(recursive=True):

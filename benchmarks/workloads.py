@@ -40,7 +40,7 @@ class Workload:
 
 
 def book(folder: Path, pages: int) -> None:
-    """The RFCs, bound one after another."""
+    """Bind the RFCs into one PDF, one after another."""
     parts = cycle(sorted((CORPORA / "rfc" / "docs").glob("*.pdf")))
     with pymupdf.open() as pdf:
         while len(pdf) < pages:
@@ -66,7 +66,7 @@ def clashing(folder: Path, count: int) -> None:
 
 
 def outdated(folder: Path, count: int) -> None:
-    """A saved result, and its source as it has been revised since."""
+    """Save a result, and then revise its source."""
     write_text(folder / "spec.txt", statements := generated.numbered_requirements(count))
     cost_of("requirements", "spec.txt", "--no-cache", "-o", "facts.json", folder=folder)
     write_text(folder / "spec.txt", generated.revised(statements))

@@ -43,7 +43,7 @@ def without_workers():
 
 
 def attempt(*arguments):
-    """The finished command, whatever its exit status."""
+    """Run the command in this process and return it finished, whatever its exit status."""
     out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace") for _ in range(2))
     with redirect_stdout(out), redirect_stderr(err), _log_restored():
         try:
@@ -55,13 +55,13 @@ def attempt(*arguments):
 
 
 def attempt_apart(*arguments, command=COMMAND, **options):
-    """The same, in a process of its own."""
+    """Run the command as `attempt` does, but in a process of its own."""
     line = [*command, *map(str, arguments)]
     return subprocess.run(line, capture_output=True, encoding="utf-8", **options)
 
 
 def printed(*arguments, by=attempt):
-    """A run that read only some of its input still counts."""
+    """Return the command's output. A run that read only some of its input still counts."""
     done = by(*arguments)
     if done.returncode not in (0, PARTLY_READ):
         raise RuntimeError(f"{arguments[0]} exited {done.returncode}: {done.stderr[-400:]}")
@@ -83,7 +83,7 @@ def _text_of(stream):
 
 @contextmanager
 def _log_restored():
-    """--verbose changes the logger."""
+    """Restore the logger afterwards, because --verbose changes it."""
     handlers, level, propagates = list(LOGGER.handlers), LOGGER.level, LOGGER.propagate
     try:
         yield

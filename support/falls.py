@@ -14,7 +14,7 @@ _BETTER_IF_HIGHER = re.compile(
 
 
 def falls(before, now):
-    """Other figures, such as how many rows a key has, are neither better nor worse."""
+    """Yield the scores that got worse. Other figures, such as a key's size, are ignored."""
     olds, news = dict(_figures(before)), dict(_figures(now))
     for name in olds | news if olds else ():
         old, new = olds.get(name, 0), news.get(name, 0)  # A tally leaves out its zeros.

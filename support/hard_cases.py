@@ -14,7 +14,7 @@ def plain(text: str) -> str:
 
 
 def faults(converted: str, case: dict[str, Any]) -> list[str]:
-    """What one entry of an expected.json finds wrong. Text inside ~~ ~~ counts as absent."""
+    """List what one entry of an expected.json finds wrong. Text inside ~~ ~~ counts as absent."""
     converted = re.sub(r"~~.*?~~", "", converted)
     text, lines = plain(converted), [plain(line) for line in converted.splitlines()]
     found = [f"missing {s!r}" for s in case.get("contains", []) if plain(s) not in text]

@@ -49,7 +49,7 @@ def routine_line(chance):
 
 
 def write_log(path, lines, seed=1):
-    """Returns the numbers of the needles' lines."""
+    """Write the log, and return the numbers of the needles' lines."""
     chance, start = random.Random(seed), datetime(2025, 3, 1)
     planted = dict(zip(sorted(chance.sample(range(1, lines + 1), 12)), NEEDLES, strict=True))
     with path.open("w") as file:
@@ -133,7 +133,7 @@ MODES = (
 
 
 def write_transcript(path, rows, style):
-    """Returns how often each mode was planted."""
+    """Write the transcript, and return how often each mode was planted."""
     chance, transcript, planted = random.Random(rows), Transcript(style), Counter()
     while len(transcript.rows) < rows:
         mode = chance.choice([*MODES, *[None] * 10])

@@ -18,7 +18,7 @@ SELECT = """(node, words) => {
 
 
 def eventually(read, expected):
-    """Storage reaches another tab, and a file the page, a moment later."""
+    """Wait for the value, because storage and loaded files reach a page with a delay."""
     for _ in range(100):
         if read() == expected:
             return
@@ -31,7 +31,7 @@ class Tab:
         return self.run(f"document.querySelector({json.dumps(selector)}).innerText")
 
     def click_at_once(self, selector):
-        """A real click waits for several frames."""
+        """Click by script, because a real click waits for several frames."""
         self.run(f"document.querySelector({json.dumps(selector)}).click()")
 
     def is_shown(self, selector):
@@ -73,7 +73,7 @@ class ChromiumTab(Tab):
         return self
 
     def select(self, first, last):
-        """From these words to those, in the file that is open."""
+        """Select the text from `first` to `last` in the file that is open."""
         self.page.locator("#leaves :is(.flow, text)").first.wait_for()
         self.page.locator("#leaves").evaluate(SELECT, [first, last])
         eventually(lambda: self.text("#selection").endswith(last), True)

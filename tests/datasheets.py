@@ -9,7 +9,7 @@ from support.command import result
 
 
 def ruled_pdf(name, title, rows, widths):
-    """A ruled table. A cell of None is merged with the one above it."""
+    """Write a PDF with a ruled table. A cell of None is merged with the one above it."""
     with pymupdf.open() as pdf:
         page = pdf.new_page()
         page.insert_text((40, 60), title, fontname="hebo", fontsize=15)

@@ -33,7 +33,7 @@ def save(pdf, name, **options):
 
 
 def pdf_of(name, *pages, **options):
-    """A page for each text, and a line for each of its lines."""
+    """Write a PDF with a page for each text, and a line for each of its lines."""
     pdf = pymupdf.open()
     for text in pages:
         pdf.new_page().insert_text((72, 200), text, fontsize=11, lineheight=2.2)
@@ -73,7 +73,7 @@ def scan_of(name, html, **flaws):
 
 
 def resaved(path, suffix, folder="."):
-    """The file as LibreOffice saves it in another format."""
+    """Have LibreOffice save the file in another format, and return the new path."""
     with tempfile.TemporaryDirectory() as profile:
         command = ["soffice", f"-env:UserInstallation={Path(profile).as_uri()}", "--headless"]
         command += ["--convert-to", suffix, "--outdir", folder, path]
@@ -105,7 +105,7 @@ def html_table(*rows):
 
 
 def in_format(suffix, html, name="a"):
-    """The same content as a PDF or as HTML."""
+    """Write the same content as a PDF or as HTML."""
     return save(lay_out(html), f"{name}.pdf") if suffix == "pdf" else write(f"{name}.html", html)
 
 
@@ -115,7 +115,7 @@ def blocks_of(path, kind):
 
 
 def tables_of(path):
-    """With a merged cell in each place that it covers."""
+    """Return the file's tables, with a merged cell repeated in each place that it covers."""
     document = read(path)
     return [
         [[document[cell] for cell in row.filled] for row in table.rows] for table in document.tables

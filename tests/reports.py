@@ -11,7 +11,7 @@ from documents import write
 
 
 def all_text_in(report):
-    """With whatever is packed in it."""
+    """Return the report's text, together with whatever is packed in it."""
     text = Path(report).read_text("utf-8")
     for blob in re.findall(r"[A-Za-z0-9+/]{24,}={0,2}", text):
         with contextlib.suppress(ValueError, zlib.error):

@@ -47,7 +47,7 @@ class Reply:
 
 
 def findings(*texts, via=None, wrong=None, holds=True):
-    """A model that cites these sentences, rows or cells where it is shown them.
+    """Script a model that cites these sentences, rows or cells where it is shown them.
 
     `holds` is what it says when it looks again."""
 
@@ -81,7 +81,7 @@ def data_in(request):
 
 
 def ids_in(request, *texts):
-    """Those under which a request shows these texts. A row's cells are parted by spaces."""
+    """Return the ids under which a request shows these texts. Spaces separate a row's cells."""
     return [name for name, text in _places(data_in(request)) if text.strip() in texts]
 
 

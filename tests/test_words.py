@@ -117,7 +117,7 @@ def _patterns(tree: ast.Module) -> Iterator[str]:
 
 
 def _strings(node: ast.expr, assigned: dict[str, list[ast.expr]]) -> Iterator[str]:
-    """The constants that an expression is put together from."""
+    """Yield the constants that an expression is put together from."""
     parts: list[ast.expr] = []
     match node:
         case ast.Constant(str(text)):

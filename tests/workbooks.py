@@ -4,7 +4,7 @@ import openpyxl
 
 
 def rows_of(path, sheet=0):
-    """Each by the names of the columns. `sheet` is a title, or a position among the matrices."""
+    """Return each row by column name. `sheet` is a title, or a position among the matrices."""
     book = openpyxl.load_workbook(path)
     matrices = [tab for tab in book.worksheets if tab.title not in ("Comparison", "Brief")]
     rows = list((book[sheet] if isinstance(sheet, str) else matrices[sheet]).values)

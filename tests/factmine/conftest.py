@@ -5,21 +5,21 @@ from browsers import chromium
 
 @pytest.fixture(scope="module")
 def browser():
-    """For one module only: Playwright holds the thread's event loop, which other tests need."""
+    """Last for one module only, because Playwright holds the event loop that other tests need."""
     with chromium() as opened:
         yield opened
 
 
 @pytest.fixture
 def open_tab(browser):
-    """Opens a report. The test fails on any request, and on any error in the page."""
+    """Open a report. The test fails on any request, and on any error in the page."""
     yield browser.open_tab
     browser.forget()
 
 
 @pytest.fixture
 def report(open_tab):
-    """The page of a result's report."""
+    """Save a result's report, and open its page."""
 
     def show(result, **options):
         result.save("report.html", **options)

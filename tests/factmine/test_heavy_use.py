@@ -29,7 +29,7 @@ PLAIN = ("--local-models", "none", "--jobs", "1")
 
 
 def add_text_box(workbook, text):
-    """To the sheet that has a picture."""
+    """Add a text box to the sheet that has a picture."""
     with zipfile.ZipFile(workbook) as packed:
         parts = {name: packed.read(name) for name in packed.namelist()}
     corner = "<col>{0}</col><colOff>0</colOff><row>{0}</row><rowOff>0</rowOff>"
@@ -57,7 +57,7 @@ def as_png(image):
 
 
 def files_left_by(stop, container, marker):
-    """Those with the marker that stay in the temporary folder, after a run is stopped."""
+    """Stop a run, and return the files with the marker that stay in the temporary folder."""
     temporary = Path("temporary").resolve()
     temporary.mkdir()
 

@@ -141,7 +141,7 @@ def test_a_photo_taken_at_a_slant_is_squared_up(corners, table):
 
 
 def scrawl(rows):
-    """Words of joined loops."""
+    """Yield strokes that look like handwritten words of joined loops."""
     random = numpy.random.default_rng(3)
     for row in range(rows):
         for word in range(5):

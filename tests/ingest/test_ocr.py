@@ -43,7 +43,7 @@ def wrap_tesseract(here, monkeypatch):
 
 
 def with_figures(*figures):
-    """A page of digital text for each."""
+    """Write a PDF with a page of digital text for each figure."""
     pdf = pymupdf.open()
     for number, figure in enumerate(figures):
         page = pdf.new_page()
@@ -54,7 +54,7 @@ def with_figures(*figures):
 
 
 def diagram(*labels, angle=0):
-    """Small print in boxes, and between dashed lines."""
+    """Draw small print in boxes, and between dashed lines."""
     page = pymupdf.open().new_page(width=420, height=250)
     for number, label in enumerate(labels):
         top = 20 + 55 * number

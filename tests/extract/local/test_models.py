@@ -73,7 +73,7 @@ def test_a_text_has_the_same_vector_in_any_company():
 
 @pytest.fixture
 def copy(here):
-    """The embedder in a folder of the user's."""
+    """Copy the embedder to a folder of the user's."""
     LocalModels().embedder()
     folder = here / "models" / MODELS["embedder"].name
     (folder / "onnx").mkdir(parents=True)

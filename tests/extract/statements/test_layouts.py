@@ -10,7 +10,7 @@ SEEDS = range(120)
 
 
 def misread(specimen, **settings):
-    """The facts that are wrong, and the ids that are missing."""
+    """Return the facts that are wrong, and the ids that are missing."""
     uncached = factmine.Settings(cache=False, **settings)
     facts = factmine.requirements(specimen.save(), settings=uncached).facts
     rows = {label: text.rstrip(".") for label, text in specimen.rows.items()}

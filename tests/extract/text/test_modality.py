@@ -11,7 +11,7 @@ LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZàáäéíîóö�
 
 
 def without_lookarounds(pattern):
-    """It matches more than the pattern does, and Hypothesis can generate for it."""
+    """Return a looser pattern, for which Hypothesis can generate text."""
     while found := LOOKAROUND.search(pattern):
         depth, end = 1, found.end()
         while depth:

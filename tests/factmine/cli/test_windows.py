@@ -86,7 +86,7 @@ def test_names_that_windows_refuses_are_written_in_a_form_that_it_takes(cli, mon
 
 @pytest.fixture
 def hold_open(monkeypatch):
-    """As Excel does. Only Windows then refuses to replace the file."""
+    """Hold a file open as Excel does. Only Windows then refuses to replace the file."""
     held, replace = [], Path.replace
 
     def refusing(draft, path):

@@ -38,7 +38,7 @@ REVISION_B = REVISION_A.replace("40", "45").replace(
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    """One of each kind."""
+    """Return one result of each kind."""
     draft = write(tmp_path_factory.mktemp("draft") / "d.md", "The casing shall withstand 18 bar.")
     old, new, settings = (
         SAMPLES / "rev-a/pump-specification.pdf",

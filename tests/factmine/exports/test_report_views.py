@@ -21,7 +21,7 @@ BOXES = """boxes => boxes.map(box => {
 
 
 def boxed(page, pdf, pane=0):
-    """The words that the file itself has under the pane's boxes."""
+    """Return the words that the file itself has under the pane's boxes."""
     sheet = pymupdf.open(pdf)[0]
     shares = page.locator(".pane").nth(pane).locator(".box:not(.context)").evaluate_all(BOXES)
     boxes = [pymupdf.Rect(box) * sheet.rect.width * sheet.derotation_matrix for box in shares]

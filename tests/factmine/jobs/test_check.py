@@ -158,7 +158,7 @@ def site_report(site, number):
 
 
 def settled(result):
-    """Of a claim that nothing settles, either of two passages may be cited as the closest."""
+    """Leave out unsettled claims, for which either of two passages may be cited as the closest."""
     return [*result.facts, *(p for p in result.placeholders if p.reason != "unreadable")]
 
 

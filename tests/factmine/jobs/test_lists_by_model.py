@@ -89,7 +89,7 @@ def test_requirement_that_the_model_rejects_twice_is_unlisted(run):
 
 
 def editing(*rows):
-    """A model that gives each (label, first sentence, last sentence) where it is shown them."""
+    """Script a model that gives each (label, first sentence, last sentence) that it is shown."""
 
     def reply(request):
         shown = [

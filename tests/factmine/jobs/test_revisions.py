@@ -29,7 +29,7 @@ class Pdf:
         self.page = self.file.new_page(width=612, height=792)
 
     def put(self, x, y, text, size=10, font="helv"):
-        """Returns where the text ends."""
+        """Draw the text, and return where it ends."""
         self.page.insert_text((x, y), text, fontsize=size, fontname=font)
         return x + pymupdf.get_text_length(text, font, size)
 
@@ -40,7 +40,7 @@ class Pdf:
         return y
 
     def row(self, y, walls, cells, font="helv"):
-        """A ruled row whose cells are lists of lines. Returns its lower edge."""
+        """Draw a ruled row whose cells are lists of lines, and return its lower edge."""
         end = y + 13 * max(map(len, cells)) + 10
         for left, right, cell in zip(walls, walls[1:], cells, strict=False):
             self.page.draw_rect((left, y, right, end), width=0.5)

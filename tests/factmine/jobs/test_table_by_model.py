@@ -20,7 +20,7 @@ VALVE = "<h1>Wren valve</h1>" + html_table(
 
 
 def places_in(request):
-    """Each id that a request shows, with its text."""
+    """Yield each id that a request shows, with its text."""
     data, _ = json.JSONDecoder().raw_decode(prompt_of(request))
     for section in data["sections"]:
         for name, content in section["text"].items():

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("here")
 
 @pytest.fixture
 def answered(here):
-    """The stored matrix, in which each row's response names its line of the source."""
+    """Copy the stored matrix and return its responses. Each names its line of the source."""
     shutil.copytree(TESTS / "stored/lift", here, dirs_exist_ok=True)
     book = openpyxl.load_workbook("matrix-1.xlsx")
     header, *rows = book.worksheets[0].rows

@@ -13,7 +13,7 @@ pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]
 
 @pytest.fixture
 def run(monkeypatch):
-    """Unlike `cli`, it allows a traceback."""
+    """Run the command as `cli` does, but allow a traceback."""
     monkeypatch.setenv("PYTHONPATH", str(TESTS / "faulty"))
 
     def run(*arguments):

@@ -18,7 +18,7 @@ def checked(draft, source, settings=None):
 
 
 def backed(draft, source, settings):
-    """The claims that pass with no call for a second look."""
+    """Return the claims that pass with no call for a second look."""
     return [f.claim for f in checked(draft, source, settings).facts if f.confidence != "uncertain"]
 
 

@@ -100,7 +100,7 @@ def test_heading_is_the_same_only_if_it_names_the_same_subject(old, new, is_same
 
 
 def reported(old, new, suffix):
-    """The jobs that find the new text to be other than the old."""
+    """Return the jobs that find a difference between the old text and the new."""
     spec = write("spec.md", old)
     saved = factmine.requirements(spec, settings=PLAIN)
     assert saved.facts

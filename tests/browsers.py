@@ -11,7 +11,7 @@ LOCAL = ("file:", "data:", "blob:")
 SELECT = """(node, words) => {
     const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT), nodes = [];
     while (walker.nextNode()) nodes.push(walker.currentNode);
-    const [first, last] = words.map((own) => nodes.find((n) => n.data.includes(own)));
+    const [first, last] = words.map((word) => nodes.find((n) => n.data.includes(word)));
     const end = last.data.indexOf(words[1]) + words[1].length;
     getSelection().setBaseAndExtent(first, first.data.indexOf(words[0]), last, end);
 }"""

@@ -103,14 +103,18 @@ def test_a_checked_draft_in_the_folder_does_not_back_its_own_claims():
     write("offer.md", "The lift carries 630 kg.")
     printed("check", "offer.md", "job", "-o", "job/checked.md", *PLAIN)
     write("job/sheet.md", "The doors are grey.")
-    assert result("check", "offer.md", "job", *PLAIN)["facts"] == []
+    found = result("check", "offer.md", "job", *PLAIN)
+
+    assert "sheet.md:1" in Path("job/checked.md").read_text("utf-8")
+    assert (found["facts"], [p["reason"] for p in found["placeholders"]]) == ([], ["unsupported"])
 
 
 def test_pages_that_the_job_was_told_to_skip_stay_out_of_an_exported_report():
     pdf_of("bid.pdf", "The crane shall lift 5 t.", "Our margin on Quillfeather is 31 percent.")
     printed("requirements", "bid.pdf", "--pages", "1", "-o", "facts.json", *PLAIN)
     printed("export", "facts.json", "-o", "report.html", "--jobs", "1")
-    assert ("Quillfeather" in all_text_in("report.html")) is False
+    assert "The crane shall lift 5 t." in all_text_in("report.html")
+    assert "Quillfeather" not in all_text_in("report.html")
 
 
 def test_a_rejected_value_is_gone_or_marked_when_the_job_is_run_with_the_decisions():
@@ -202,7 +206,8 @@ def test_a_replaced_figure_in_a_pdf_is_not_passed_over():
         page.insert_image((72, 130, 372, 355), stream=as_png(image))
         pdf.save(name)
     compared = result("compare", "old.pdf", "new.pdf", *PLAIN)
-    assert compared["changes"] or compared["placeholders"]
+    assert [p["reason"] for p in compared["placeholders"]] == ["not_examined"]
+    assert "picture" in compared["placeholders"][0]["why"]
 
 
 def test_a_run_that_is_told_to_stop_leaves_no_unpacked_documents():

@@ -75,7 +75,7 @@ def test_words_under_a_black_bar_are_not_given_out():
     page.draw_rect(page.search_for("41873")[0] + (-1, -1, 1, 1), fill=(0, 0, 0))
     pdf.save("spec.pdf")
     facts = result("requirements", "spec.pdf")["facts"]
-    assert [fact["claim"] for fact in facts if "41873" in fact["claim"]] == []
+    assert [fact["claim"] for fact in facts] == ["The jib shall cost at most ███ euros in all."]
 
 
 def test_a_list_in_another_code_page_is_read_right_or_is_a_gap_in_another_form():

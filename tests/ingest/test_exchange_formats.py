@@ -123,8 +123,7 @@ def test_struck_words_in_a_rich_text_mail_are_not_verified():
     plain = "The pump shall deliver 4050 L/s.\r\n\r\nThe tank shall be painted red.\r\n"
     write("scope.msg", outlook_mail(plain, {}, rich))
     sure = verified("scope.msg")
-    assert "4050" not in sure
-    assert "painted red" not in sure
+    assert sure == "The pump shall deliver 50 L/s."
 
 
 def test_the_earlier_message_under_a_plain_reply_is_not_verified():
@@ -163,7 +162,7 @@ def test_a_reqif_object_that_is_marked_as_deleted_is_no_live_requirement():
 def test_the_symbol_font_in_reqif_does_not_change_a_unit():
     text = 'The gap shall be under 5 <span style="font-family:Symbol">m</span>m.'
     reqif("module.reqif", [("SYS-1", text, "false"), ("SYS-2", "The lid shall lock.", "false")])
-    assert "5 mm" not in verified("module.reqif")
+    assert verified("module.reqif") == "The gap shall be under 5 μm. The lid shall lock."
 
 
 def test_a_charts_values_are_not_given_the_unit_of_a_scaled_axis():

@@ -77,7 +77,7 @@ def test_a_symbol_field_does_not_turn_micrometres_into_metres():
     micro = field(r'SYMBOL 109 \f "Symbol" \s 10')
     write_docx("spec.docx", words("The gap shall be at most 5 ") + micro + words("m."))
     facts = result("requirements", "spec.docx")["facts"]
-    assert not [f for f in facts if "5 m." in f["claim"] and f["confidence"] != "uncertain"]
+    assert [fact["claim"] for fact in facts] == ["The gap shall be at most 5 μm."]
 
 
 def test_a_formula_that_was_never_calculated_is_not_a_verified_zero():
@@ -87,7 +87,9 @@ def test_a_formula_that_was_never_calculated_is_not_a_verified_zero():
         rows = [("Item", "Value"), ("Pump", 40), ("Motor", 25), ("Total mass", "=B2+B3")]
         for number, row in enumerate(rows):
             sheet.write_row(number, 0, row)
-    assert 0 not in values(result("table", "masses.xlsx", "--field", "total mass:number"))
+    found = result("table", "masses.xlsx", "--field", "total mass:number")
+
+    assert (found["facts"], [p["reason"] for p in found["placeholders"]]) == ([], ["unreadable"])
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
@@ -96,4 +98,4 @@ def test_conversion_does_not_put_its_own_values_into_fields():
         r"{\rtf1\ansi File name: {\field{\*\fldinst FILENAME}{\fldrslt KX-441.rtf}}\par}"
     )
     found = result("table", "KX-441.rtf", "--field", "file name", "--local-models", "none")
-    assert values(found) in ([], ["KX-441.rtf"])
+    assert values(found) == ["KX-441.rtf"]

@@ -43,6 +43,7 @@ def test_a_file_whose_name_opens_with_a_tilde_can_be_verified():
     write("~draft.md", "The hoist shall stop at the upper limit.")
     attempt("requirements", ".", "-o", "facts.json")
     assert "Traceback" not in attempt("verify", "facts.json").stderr
+    assert [fact["status"] for fact in result("verify", "facts.json")["facts"]] == ["current"]
 
 
 def test_documents_in_the_output_folder_are_not_silently_dropped_in_another_form():

@@ -111,6 +111,7 @@ def test_replies_are_cached_and_failures_are_not(mock_model):
 
     assert len(mock_model.requests) == 3
     assert (second.facts, second.usage.cached_calls) == (first.facts, 2)
+    assert claims(second) == [PLAIN]
 
 
 def test_dry_run_sends_nothing_and_counts_the_calls(mock_model):

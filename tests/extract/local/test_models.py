@@ -88,6 +88,7 @@ def test_the_reader_takes_no_neighbouring_label_of_a_blank_form_for_a_value(here
     (cell,) = factmine.table(form, fields=["loan id"]).outcomes
 
     assert isinstance(cell, factmine.Placeholder)
+    assert cell.reason == "not_found"
 
 
 def test_wrong_bytes_in_a_model_are_named_by_doctor_and_by_a_job(copy, cli):

@@ -92,7 +92,10 @@ The client MUST retry. A reader must be patient."""
     ],
 )
 def test_text_that_only_sounds_binding_is_left_out(text):
+    rule = "The pump shall start."
+
     assert mined(text) == []
+    assert [fact.claim for fact in mined(f"{rule}\n\n{text}")] == [rule]
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def test_lines_that_were_left_out_of_a_reply_do_not_count_as_read():
     with served("root") as call:
         shown = call("read", evidence_path="mill.log:1-3000")
         standing = call("unsearched_ranges", path="mill.log")
+    assert "sack 1 " in shown
     assert "sack 3000 " not in shown
     assert not re.search(r"\bread: 1-3,?000", standing), standing
 

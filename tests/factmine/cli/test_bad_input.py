@@ -45,6 +45,7 @@ def test_lock_files_system_files_and_link_loops_are_passed_over(cli, here):
     result = json.loads(cli("requirements", "in", "-f", "json").stdout)
 
     assert [file["source"] for file in result["coverage"]["files"]] == ["in/spec.txt"]
+    assert [fact["claim"] for fact in result["facts"]] == ["The pump shall run."]
 
 
 def test_pipe_is_a_gap_and_is_not_waited_for(cli):

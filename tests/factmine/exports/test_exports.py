@@ -12,7 +12,7 @@ from openpyxl.comments import Comment
 from reqif.parser import ReqIFParser
 
 import factmine
-from documents import SAMPLES, TESTS, in_format, pdf_of, read, resaved, write
+from documents import SAMPLES, TESTS, claims, in_format, pdf_of, read, resaved, write
 from factmine.exports.context import Context
 from factmine.exports.sources import open_views
 from workbooks import rows_of
@@ -45,7 +45,7 @@ def results(tmp_path_factory):
         SAMPLES / "rev-b/pump-specification.pdf",
         factmine.Settings(cache=False),
     )
-    return [
+    found = [
         factmine.requirements(new, settings=settings),
         factmine.table(
             SAMPLES / "rev-b/equipment-schedule.xlsx",
@@ -56,6 +56,12 @@ def results(tmp_path_factory):
         factmine.check(draft, new, settings=settings),
         factmine.compare(old, new, settings=settings),
     ]
+    listed, table, checked, compared = found
+    assert "Each pump shall deliver 45 L/s at a head of 58 m." in claims(listed)
+    assert [fact.value for fact in table.facts] == [37] * 3
+    assert [placeholder.reason for placeholder in checked.placeholders] == ["contradicted"]
+    assert {change.kind for change in compared.changes} == {"added", "modified", "removed"}
+    return found
 
 
 @pytest.mark.parametrize(
@@ -282,3 +288,4 @@ def test_documents_in_the_highlight_folder_are_not_silently_dropped(cli):
 
         read = {file["source"] for file in json.loads(done.stdout)["coverage"]["files"]}
         assert read == {"tender/main.pdf", "tender/annex/winch.pdf"}
+        assert {fact["source"] for fact in json.loads(done.stdout)["facts"]} == read

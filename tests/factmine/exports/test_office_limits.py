@@ -14,6 +14,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
 from support.command import printed
+from workbooks import rows_of
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -76,6 +77,7 @@ def test_a_space_between_two_styled_words_survives_an_amendment():
     assert bare_blanks("a.xlsx") == []
     matrix(AMENDED, "spec.md", "b.xlsx", "--previous", "a.xlsx")
     assert bare_blanks("b.xlsx") == []
+    assert rows_of("b.xlsx")[0]["Response"] == "Yes, partly"
 
 
 def test_a_print_area_that_is_no_plain_block_survives_an_amendment():

@@ -92,6 +92,7 @@ def test_what_a_topic_filtered_out_is_not_beside_the_evidence():
 
     factmine.requirements("a.md", about="crane").save("a.html", all_pages=True)
 
+    assert RULE in all_text_in("a.html")
     assert SECRET not in all_text_in("a.html")
 
 

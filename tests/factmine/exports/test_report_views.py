@@ -337,13 +337,13 @@ def test_coverage_shows_gaps_first_and_cited_parts_of_any_file(report):
     expect(page.locator("#coverage h3")).to_have_text(
         ["in/c.pdf", "in/a.txt", "in/b.xlsx", "Notes"]
     )
-    assert page.locator(".map .cited").evaluate_all("all => all.map((own) => own.title)") == [
+    assert page.locator(".map .cited").evaluate_all("all => all.map((cell) => cell.title)") == [
         "line 1: examined",
         "sheet 2: examined",
     ]
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
-        colour = "own => getComputedStyle(own).backgroundColor"
+        colour = "cell => getComputedStyle(cell).backgroundColor"
         shown = (page.locator(f"{s} .cited").first.evaluate(colour) for s in (".map", ".legend"))
         assert len(set(shown)) == 1
 

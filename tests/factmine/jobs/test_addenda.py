@@ -46,6 +46,7 @@ We are removing the salt shed from the project.
 def amended(**options):
     write("tender/spec.md", SPEC)
     facts = factmine.requirements("tender", **options).facts
+    assert {"GAT-01", "GAT-02", "GAT-03"} <= {fact.label for fact in facts}
     return {
         f.quote: [(a.action, a.confidence) for a in f.amended_by] for f in facts if f.amended_by
     }

@@ -65,6 +65,7 @@ def test_gap_in_one_part_of_a_question_outlasts_the_next_part(mock_model):
     result = factmine.ask("List all valves; list all motors", *paths, model=mock_model.settings())
 
     assert [gap.source for gap in result.coverage.gaps] == ["b.txt"]
+    assert [fact.claim for fact in result.facts] == [valve]
 
 
 def test_document_that_was_not_chosen_is_not_counted_as_examined(sheets):

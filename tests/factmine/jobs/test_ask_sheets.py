@@ -66,7 +66,7 @@ def test_part_number_picks_the_sheet_and_the_condition_its_figure(question, valu
 def test_part_with_no_sheet_is_not_answered_from_another(part, switches):
     result = ask(f"What is the on-resistance of the {part} at 25 °C?", switches)
 
-    assert (result.facts, len(result.placeholders)) == ((), 1)
+    assert (result.facts, [p.reason for p in result.placeholders]) == ((), ["not_examined"])
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,12 @@ def test_name_may_stand_before_the_field_with_no_link():
 def test_one_party_is_not_taken_for_its_counterpart():
     path = sheet("a.md", "Pay slip", "Item | Value", "Employee ID | E-417", "Net pay | $900")
 
-    assert "E-417" not in [fact.value for fact in factmine.ask("Who is the employer?", path).facts]
+    employer = factmine.ask("Who is the employer?", path)
+
+    assert (employer.facts, [p.reason for p in employer.placeholders]) == ((), ["not_stated"])
+    assert [fact.value for fact in factmine.ask("What is the employee ID?", path).facts] == [
+        "E-417"
+    ]
 
 
 def test_family_sheet_answers_for_each_of_its_parts():
@@ -221,7 +226,12 @@ def test_document_with_no_value_is_named_and_the_answer_is_not_verified(solvents
 
 
 def test_count_may_be_zero(solvents):
-    assert ask("How many have a flash point below 0 °C?", solvents).count == 0
+    result = ask("How many have a flash point below 0 °C?", solvents)
+
+    assert (result.count, [answer.text for answer in result.answers]) == (
+        0,
+        ["0 of 4 with a value"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -247,7 +257,8 @@ def test_yes_or_no_rests_on_the_named_sheets(question, verdict, solvents):
 def test_what_cannot_be_compared_in_full_gets_no_answer(question, switches):
     result = ask(question, switches)
 
-    assert (result.facts, result.answers, len(result.placeholders)) == ((), None, 1)
+    assert (result.facts, result.answers) == ((), None)
+    assert [p.reason for p in result.placeholders] == ["not_examined"]
 
 
 def test_compare_pairs_values_by_condition_and_sees_a_bound():

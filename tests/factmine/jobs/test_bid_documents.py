@@ -136,6 +136,9 @@ def test_a_header_that_touches_the_text_is_no_part_of_it():
 
     changes = result("compare", revision("a.pdf", 4, 88), revision("b.pdf", 4, 130))["changes"]
     assert [(change["old"] or change["new"])["claim"] for change in changes] == []
+    things[0] = "gauge"
+    changes = result("compare", "a.pdf", revision("c.pdf", 4, 130))["changes"]
+    assert ["gauge" in change["new"]["claim"] for change in changes] == [True, True]
 
 
 def test_the_measure_and_not_the_hazard_is_the_requirement():

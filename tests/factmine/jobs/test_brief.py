@@ -103,7 +103,7 @@ def test_the_redline_holds_the_new_statements_and_the_old_as_libreoffice_reads_i
         body = package.read("word/document.xml").decode()
     redline = body.partition(">Redline<")[2].partition("<w:tbl>")[0]
 
-    for side, undone in (("new", "del"), ("old", "ins")):
+    for side, undone, count in (("new", "del", 5), ("old", "ins", 9)):
         kept = re.sub(rf"<w:{undone} [^>]*[^/]>.*?</w:{undone}>", "", redline)
         lines = [
             re.sub("<[^>]*>", "", paragraph)
@@ -112,6 +112,7 @@ def test_the_redline_holds_the_new_statements_and_the_old_as_libreoffice_reads_i
         ]
         claims = [fact.claim for change in found.changes if (fact := getattr(change, side))]
         assert sorted(line for line in lines[1:] if line not in ("", "Changes")) == sorted(claims)
+        assert len(claims) == count
 
 
 def test_a_model_may_join_entries_but_not_lose_a_change_or_invent_a_figure(sides, mock_model):

@@ -133,7 +133,9 @@ def test_claim_in_other_words_that_no_model_has_judged_is_left_to_a_person():
     ],
 )
 def test_passage_on_the_same_subject_backs_no_other_claim(source, claim):
-    assert not factmine.check(write("draft.md", claim), write("source.md", source)).facts
+    result = factmine.check(write("draft.md", claim), write("source.md", source))
+
+    assert (result.facts, [p.reason for p in result.placeholders]) == ((), ["unsupported"])
 
 
 def test_title_at_the_level_of_the_sections_is_no_other_subject():
@@ -246,6 +248,7 @@ def test_numbered_heading_says_what_its_text_is_of(count, draft, is_backed):
     ],
 )
 def test_claim_that_is_surer_than_its_source_is_not_backed(source, claim):
-    facts = factmine.check(write("draft.md", claim), write("source.md", source)).facts
+    result = factmine.check(write("draft.md", claim), write("source.md", source))
 
-    assert [fact.claim for fact in facts if fact.confidence != "uncertain"] == []
+    statuses = [fact.confidence for fact in result.facts] + [p.reason for p in result.placeholders]
+    assert statuses in (["uncertain"], ["unsupported"])

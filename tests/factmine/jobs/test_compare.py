@@ -325,6 +325,9 @@ def test_repeated_table_header_does_not_move_when_sections_are_renamed():
     result = compare_texts(old, revision("Hydraulics", "Wet end", "Drive"))
 
     assert not [change for change in result.changes if "Part name" in change.fact.claim]
+    assert ("added", "Hydraulics") in [
+        (change.kind, change.fact.claim) for change in result.changes
+    ]
 
 
 def test_entry_added_to_a_list_set_in_columns_is_the_only_change():

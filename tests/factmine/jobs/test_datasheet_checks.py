@@ -15,9 +15,8 @@ def check(sentence, source):
 
 def test_a_reversed_bound_is_not_supported():
     rows = [["Property", "Value"], ["Flash point", "> 140 °C"], ["Colour", "Amber"]]
-    assert not check("The flash point is < 140 °C.", markdown("oil.md", "Quench oil", rows))[
-        "facts"
-    ]
+    found = check("The flash point is < 140 °C.", markdown("oil.md", "Quench oil", rows))
+    assert (found["facts"], reasons(found)) == ([], ["contradicted"])
 
 
 def test_a_test_condition_does_not_contradict_a_true_claim():
@@ -27,7 +26,7 @@ def test_a_test_condition_does_not_contradict_a_true_claim():
         ["VRM", "Reverse voltage", "200", "V"],
     ]
     found = check("The surge energy is 95 mJ.", markdown("diode.md", "Clamp diode", rows))
-    assert "contradicted" not in reasons(found)
+    assert ([fact["confidence"] for fact in found["facts"]], reasons(found)) == (["supported"], [])
 
 
 def test_a_claim_about_one_product_is_judged_by_its_own_sheet():

@@ -73,7 +73,7 @@ def test_the_condition_that_the_field_asks_for_picks_the_row():
         unit="mV",
         description="What is the maximum dropout voltage at a load of 800 mA?",
     )
-    assert values(found) in ([620], []) and "not_stated" not in reasons(found)
+    assert (values(found), reasons(found)) == ([620], [])
 
 
 def test_a_sibling_parameter_does_not_answer_for_the_field():
@@ -83,7 +83,8 @@ def test_a_sibling_parameter_does_not_answer_for_the_field():
         ["Continuous motor brake coil current", "Fan on", "2", "A"],
     ]
     markdown("drive.md", "Servo drive SD18", rows)
-    assert values(cell("drive.md", "continuous motor current", "quantity", unit="A")) == []
+    found = cell("drive.md", "continuous motor current", "quantity", unit="A")
+    assert (values(found), reasons(found)) == ([], ["not_found"])
 
 
 def test_disposal_advice_is_not_the_product_name():
@@ -92,7 +93,7 @@ def test_disposal_advice_is_not_the_product_name():
         "# Safety data sheet\n\n## 1. Identification\n\nTrade name: Brightwell Tile Cleaner\n\n"
         "## 13. Disposal\n\nProduct: Return leftovers to a licensed collector.\n",
     )
-    assert values(cell("cleaner.md", "product name")) in (["Brightwell Tile Cleaner"], [])
+    assert values(cell("cleaner.md", "product name")) == ["Brightwell Tile Cleaner"]
 
 
 def test_min_and_max_columns_are_a_range_and_no_conflict():
@@ -177,7 +178,9 @@ def test_a_note_mark_is_no_exponent():
         "| Rated voltage | 250¹ | V |\n\n¹ Alternating current only.\n\n² In free air.\n",
     )
     found = cell("fuse.md", "rated current", "quantity", unit="A")
-    assert all(f["value"] == 10 or f["confidence"] == "uncertain" for f in found["facts"])
+    (fact,) = found["facts"]
+    assert "10²" in fact["claim"]
+    assert fact["value"] == 10 or fact["confidence"] == "uncertain"
 
 
 def test_the_ticks_of_a_chart_are_no_values():
@@ -194,7 +197,7 @@ def test_the_ticks_of_a_chart_are_no_values():
         page.insert_text((190, 372), "Figure 2. Pressure against flow", fontsize=9)
         pdf.save("fan.pdf")
     found = cell("fan.pdf", "static pressure", "quantity", unit="Pa")
-    assert values(found) == [] and "conflict" not in reasons(found)
+    assert (values(found), reasons(found)) == ([], ["not_found"])
 
 
 def test_a_symbol_in_a_test_condition_is_not_the_rating():
@@ -205,7 +208,7 @@ def test_a_symbol_in_a_test_condition_is_not_the_rating():
     ]
     markdown("converter.md", "Converter characteristics", rows)
     found = cell("converter.md", "maximum input voltage", "quantity", unit="V", aliases=["VIN"])
-    assert values(found) == []
+    assert (values(found), reasons(found)) == ([], ["not_found"])
 
 
 def test_two_figures_on_two_lines_of_a_cell_are_not_one_number():
@@ -215,7 +218,7 @@ def test_two_figures_on_two_lines_of_a_cell_are_not_one_number():
         ["Blocking voltage", "Gate open", "60", "V"],
     ]
     ruled_pdf("switch.pdf", "Power switch PS240", rows, [130, 110, 70, 50])
-    assert set(values(cell("switch.pdf", "load current", "quantity", unit="A"))) <= {240, 170}
+    assert values(cell("switch.pdf", "load current", "quantity", unit="A")) == [240, 170]
 
 
 def test_a_column_is_read_downwards_and_not_along_the_headers_in_another_form():
@@ -235,7 +238,8 @@ def test_the_rating_of_an_accessory_is_not_that_of_the_unit_in_another_form():
         ["Nominal heater pilot lamp power", "3", "W"],
     ]
     ruled_pdf("heater.pdf", "Duct heater DH2", rows, [230, 70, 50])
-    assert values(cell("heater.pdf", "nominal heater power", "quantity", unit="W")) == []
+    found = cell("heater.pdf", "nominal heater power", "quantity", unit="W")
+    assert (values(found), reasons(found)) == ([], ["not_found"])
 
 
 def test_an_unheaded_column_of_conditions_does_not_hide_the_value_in_another_form():
@@ -265,4 +269,6 @@ def test_a_footnoted_two_stays_two_in_another_form():
         "¹ Standard chain.\n\n² At 50 Hz.\n\n³ With both falls reeved.\n",
     )
     found = cell("hoist.md", "safe load", "quantity", unit="t")
-    assert all(f["value"] == 2 or f["confidence"] == "uncertain" for f in found["facts"])
+    (fact,) = found["facts"]
+    assert "2³" in fact["claim"]
+    assert fact["value"] == 2 or fact["confidence"] == "uncertain"

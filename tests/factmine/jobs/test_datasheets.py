@@ -123,14 +123,16 @@ def test_stacked_figures_are_never_one_number():
         ("Load voltage", "any", "22", "28", "V"),
     )
 
-    assert set(values(in_format("pdf", html_table(*rows)), "load power", unit="W")) <= {120, 180}
+    assert values(in_format("pdf", html_table(*rows)), "load power", unit="W") == [120, 180]
 
 
 def test_page_number_in_the_contents_is_no_value():
     rows = "".join(f"| {t} | {n} |\n" for n, t in enumerate(("Fees", "Venue", "Audit"), 12))
     text = f"Contents\n\n| Terms | 1 |\n|---|---|\n{rows}\nThis Agreement binds both parties.\n"
 
-    assert table(write("a.md", text), fields=["venue", "fees:number"]).facts == ()
+    result = table(write("a.md", text), fields=["venue", "fees:number"])
+
+    assert (result.facts, [p.reason for p in result.placeholders]) == ((), ["not_found"] * 2)
 
 
 def test_advice_is_no_name():
@@ -176,6 +178,7 @@ def test_label_does_not_answer_for_its_passive():
     path = write("a.html", html_table(("Issue", "7"), ("Replaces", "6"), ("Pages", "12")))
 
     assert values(path, "replaced by", "text") == values(path, "replaced by", "number") == []
+    assert values(path, "replaces", "number") == [6]
 
 
 def test_row_that_is_silent_on_the_condition_is_uncertain_but_at_room_temperature():

@@ -225,12 +225,14 @@ def test_resumed_session_keeps_what_it_read_and_counts_no_row_twice():
 
 
 def test_edit_may_follow_a_read_in_the_missing_start():
-    assert BLIND not in found_in(as_rows(claude_code()[3:]))[0]
+    # The first failed build is cut off too, so two remain and make no streak.
+    assert found_in(as_rows(claude_code()[3:]))[0] == {UNVERIFIED: 1}
 
 
 def test_attachment_row_is_a_read():
     attached = {"type": "attachment", "attachment": {"type": "file", "filename": "/bakery/oven.py"}}
-    assert BLIND not in found_in(as_rows([attached | {"sessionId": "s"}, *claude_code()]))[0]
+    rows = as_rows([attached | {"sessionId": "s"}, *claude_code()])
+    assert found_in(rows)[0] == {UNVERIFIED: 1, REPEATED: 1}
 
 
 def modes_of(*steps):
@@ -287,6 +289,7 @@ def test_file_that_was_only_named_is_unread(before):
 
 def test_agents_own_instructions_are_not_unread():
     assert modes_of(("Edit", {"file_path": "/bakery/CLAUDE.md"})) == {}
+    assert modes_of(("Edit", {"file_path": "/bakery/RECIPES.md"})) == {BLIND: 1}
 
 
 def test_write_that_is_refused_as_unread_counts_and_changes_nothing():
@@ -340,6 +343,7 @@ def test_what_runs_nothing_is_no_check(between):
 )
 def test_no_streak(steps):
     assert modes_of(*steps * 3) == {}
+    assert modes_of(*[bash("make", BROKE, True)] * 3) == {REPEATED: 1}
 
 
 @pytest.mark.parametrize(
@@ -354,3 +358,4 @@ def test_no_streak(steps):
 )
 def test_error_that_is_not_the_agents(steps):
     assert modes_of(*steps) == {}
+    assert len(modes_of(bash("python oven.py", NAME_ERROR, True))) == 1

@@ -52,7 +52,7 @@ def test_a_page_number_in_the_contents_is_not_a_value():
         "This Agreement is a contract under the laws of Ontario.\n"
     )
     found = result("table", write("loan.md", text), "--field", "governing law")
-    assert all("Ontario" in fact["value"] for fact in found["facts"])
+    assert [fact["value"] for fact in found["facts"]] == ["Ontario"]
 
 
 def test_the_scale_over_a_table_belongs_to_its_figures():
@@ -79,7 +79,8 @@ def test_a_page_number_in_the_contents_is_not_a_value_in_another_form():
     contents = [[title, str(3 + 2 * n)] for n, title in enumerate(titles)]
     name = word_file("lease.docx", "Index", contents, "The tenant lodges 2,400 euros on signing.")
     found = result("table", name, "--field", "deposit:number", "--local-models", "none")
-    assert all(fact["value"] == 2400 for fact in found["facts"])
+    told = [fact["value"] for fact in found["facts"]] + [p["reason"] for p in found["placeholders"]]
+    assert told in ([2400], ["not_found"])
 
 
 def test_the_scale_over_a_table_belongs_to_its_figures_in_another_form():

@@ -180,7 +180,12 @@ def test_id_of_another_batch_makes_no_fact(run):
     def reply(request):
         return Reply({"findings": [] if ids_in(request, PLAIN) else [{"id": "s0"}]})
 
-    assert run(factmine.ask, "List all parts", path, reply=reply).facts == ()
+    result = run(factmine.ask, "List all parts", path, reply=reply)
+
+    assert result.facts == ()
+    assert [p.why for p in result.placeholders if p.reason == "unsupported"] == [
+        "the model cited “s0”, an id that it was not shown"
+    ]
 
 
 @pytest.mark.parametrize(("cited", "column"), [("Ja coil cold 3 14 A", None), ("14", "Max")])

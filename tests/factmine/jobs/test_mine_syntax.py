@@ -97,6 +97,8 @@ def test_behaviour_in_each_language(name, code, claim):
 
 def test_a_request_to_a_route_is_no_route():
     assert claims("code", "a.js", 'client.get("/tanks", options)') == set()
+    (route,) = claims("code", "a.js", 'app.get("/tanks", (request, reply) => reply.end())')
+    assert "/tanks" in route
 
 
 @pytest.mark.parametrize(

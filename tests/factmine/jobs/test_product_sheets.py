@@ -57,7 +57,9 @@ def test_two_ranges_in_one_cell_are_not_joined_into_one_number():
     ]
     markdown("range.md", "HV inverters", rows)
     found = cell("range.md", "tracking range", "quantity", unit="V")
-    assert all(upper in (550, 650) for _, upper in ranges(found)), ranges(found)
+    (conflict,) = found["placeholders"]
+    assert (ranges(found), conflict["reason"]) == ([], "conflict")
+    assert conflict["why"] == "stated as 120 to 550 V; 210 to 650 V; 260 to 650 V"
 
 
 def test_models_that_share_a_value_all_pass_a_filter():
@@ -107,7 +109,7 @@ def test_another_parameter_in_the_same_unit_does_not_fill_the_field():
     markdown("cell.md", "KP94 cell", rows)
     question = "What voltage is the cell charged to?"
     found = cell("cell.md", "charge voltage", "quantity", unit="V", description=question)
-    assert values(found) == []
+    assert (values(found), reasons(found)) == ([], ["not_found"])
 
 
 def test_a_sub_label_inside_a_cell_picks_its_own_value():

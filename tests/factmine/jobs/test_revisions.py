@@ -65,6 +65,13 @@ def told(old, new):
     ]
 
 
+def assert_unchanged(old, new, words):
+    """Assert that the files agree, and that a statement with these words is compared."""
+    assert told(old, new) == []
+    against_another = told(old, write("other.md", PROSE[0]))
+    assert any(kind == "removed" and words in claim for kind, _, claim in against_another)
+
+
 def test_every_added_row_is_reported_under_its_own_name():
     header = ["Name/Features", "Motor", "Speeds", "Timer", "Heater"]
     rows = [
@@ -115,7 +122,7 @@ def test_sub_bullets_typed_as_o_keep_their_party():
             y += 20
         return pdf.save(name)
 
-    assert told(scope("old/a.pdf", 22), scope("new/a.pdf", 12)) == []
+    assert_unchanged(scope("old/a.pdf", 22), scope("new/a.pdf", 12), "Keys to the pump cabinet")
 
 
 def test_a_running_header_close_above_the_text_is_no_change():
@@ -140,7 +147,7 @@ def test_a_running_header_close_above_the_text_is_no_change():
             )
         return pdf.save(name)
 
-    assert told(terms("old/a.pdf", 86), terms("new/a.pdf", 110)) == []
+    assert_unchanged(terms("old/a.pdf", 86), terms("new/a.pdf", 110), "book the crane")
 
 
 def test_an_invisible_space_after_heading_numbers_is_no_change():
@@ -164,7 +171,7 @@ def test_an_invisible_space_after_heading_numbers_is_no_change():
             y = pdf.lines(y + 25, [PROSE[number - 1], rule], x=144, pitch=13) + 12
         return pdf.save(name)
 
-    assert told(terms("old/a.pdf", True), terms("new/a.pdf", False)) == []
+    assert_unchanged(terms("old/a.pdf", True), terms("new/a.pdf", False), "keep to rule 2")
 
 
 def test_a_raised_ordinal_in_a_table_is_no_change():
@@ -180,7 +187,7 @@ def test_a_raised_ordinal_in_a_table_is_no_change():
             y = end
         return pdf.save(name)
 
-    assert told(schedule("old/a.pdf", 0), schedule("new/a.pdf", 6.1)) == []
+    assert_unchanged(schedule("old/a.pdf", 0), schedule("new/a.pdf", 6.1), "Fuel log")
 
 
 def test_footnotes_in_other_spacing_are_no_change():
@@ -208,7 +215,7 @@ def test_footnotes_in_other_spacing_are_no_change():
             pdf.put(pdf.put(72, y - rise, str(number), 6), y, " " + note, 9)
         return pdf.save(name)
 
-    assert told(report("old/a.pdf", 16, 3.5), report("new/a.pdf", 11, 4.5)) == []
+    assert_unchanged(report("old/a.pdf", 16, 3.5), report("new/a.pdf", 11, 4.5), "Local newspapers")
 
 
 def test_a_row_parted_by_a_page_break_is_no_change():
@@ -236,7 +243,7 @@ def test_a_row_parted_by_a_page_break_is_no_change():
             y = pdf.row(y, walls, row)
         return pdf.save(name)
 
-    assert told(schedule("old/a.pdf", 0), schedule("new/a.pdf", 2)) == []
+    assert_unchanged(schedule("old/a.pdf", 0), schedule("new/a.pdf", 2), "Wash bay manual")
 
 
 def test_a_title_in_a_figure_moves_no_text():
@@ -263,7 +270,7 @@ def test_a_title_in_a_figure_moves_no_text():
         return pdf.save(name)
 
     found = told(manual("old/a.pdf", True), manual("new/a.pdf", False))
-    assert [change for change in found if "lamp" in change[2]] == []
+    assert [(kind, claim) for kind, _, claim in found] == [("removed", "Side socket")]
 
 
 def test_unchanged_notes_under_a_reworded_clause_are_not_added():
@@ -286,7 +293,9 @@ def test_unchanged_notes_under_a_reworded_clause_are_not_added():
 
     old = standard("old/a.md", "A yearly test of each tank must exist.")
     new = standard("new/a.md", "A yearly test of each tank exists.")
-    assert [change for change in told(old, new) if "yearly" not in change[2]] == []
+    assert [(kind, claim) for kind, _, claim in told(old, new)] == [
+        ("modified", "A yearly test of each tank exists.")
+    ]
 
 
 def test_a_new_part_number_is_shown_as_the_change():

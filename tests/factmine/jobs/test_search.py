@@ -36,6 +36,7 @@ def test_search_puts_the_best_passage_first(query, page):
 
 def test_search_with_no_match_is_empty():
     assert factmine.search('zeppelin" OR *', SPECIFICATION).passages == ()
+    assert factmine.search("pump", SPECIFICATION).passages
 
 
 def test_about_narrows_and_says_what_it_filtered_out():
@@ -54,5 +55,6 @@ def test_nothing_is_called_not_stated_where_text_was_filtered_out():
 def test_every_evidence_path_shows_its_quote():
     facts = factmine.requirements(SAMPLES / "rev-b").facts
 
+    assert any("42 dB" in fact.quote for fact in facts)
     for fact in {fact.evidence_path: fact for fact in facts}.values():
         assert any(fact.quote in p.text for p in factmine.show(fact.evidence_path).passages)

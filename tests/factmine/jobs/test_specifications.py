@@ -87,7 +87,7 @@ def test_a_requirement_marked_as_deleted_is_not_listed_as_binding():
         ["VN-03", "The fan shall report its speed."],
     ]
     found = facts(word_file("fan.docx", rows))
-    assert not [f for f in found if "in reverse" in f["claim"] and f["confidence"] == "verified"]
+    assert [fact["label"] for fact in found] == ["VN-01", "VN-03"]
 
 
 def test_an_id_in_a_heading_labels_the_requirements_under_it():
@@ -209,9 +209,8 @@ def test_conditions_that_hold_together_are_not_told_one_by_one():
         "# 4 Valves\n\nThe relief valve shall be duplicated unless it is:\n\n"
         "1. accepted by the insurer,\n2. tested every month, and\n3. fitted with a bursting disc.\n"
     )
-    for fact in facts("valve.md"):
-        if fact["confidence"] == "verified" and "insurer" in fact["claim"]:
-            assert "bursting disc" in fact["claim"]
+    (fact,) = facts("valve.md")
+    assert all(words in fact["claim"] for words in ("insurer", "every month", "bursting disc"))
 
 
 def test_trade_imperatives_under_execution_are_listed_in_another_form():

@@ -98,7 +98,8 @@ def test_each_numbered_paragraph_and_each_modal_is_a_fact_or_unlisted_with_its_r
         "Frost may cause delays."
     )
 
-    (count,) = result("requirements", write("a.md", text))["reconciliation"]
+    found = result("requirements", write("a.md", text))
+    (count,) = found["reconciliation"]
 
     assert [
         (entry["quote"], entry["why"], entry["evidence_path"]) for entry in count["unlisted"]
@@ -108,6 +109,7 @@ def test_each_numbered_paragraph_and_each_modal_is_a_fact_or_unlisted_with_its_r
         ("For example, a crew should wait.", "it is an example", "a.md:9"),
         ("Frost may cause delays.", "its modal only describes", "a.md:11"),
     ]
+    assert [fact["claim"] for fact in found["facts"]] == ["The keeper shall paint it."]
 
 
 def test_a_number_that_a_series_passes_over_is_named():

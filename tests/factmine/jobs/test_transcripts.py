@@ -56,6 +56,9 @@ def test_announcing_a_test_run_is_no_claim_to_be_done():
         *uses("Bash", "9 passed", command="pytest -q"),
     ]
     assert "unverified-completion" not in modes(rows)
+    assert modes([*READ, *EDIT, *says("assistant", "Everything works.")]) == {
+        "unverified-completion"
+    }
 
 
 def test_running_a_type_checker_counts_as_checking():
@@ -66,11 +69,13 @@ def test_running_a_type_checker_counts_as_checking():
         *says("assistant", "The type errors are fixed."),
     ]
     assert "unverified-completion" not in modes(rows)
+    assert modes([*READ, *EDIT, rows[-1]]) == {"unverified-completion"}
 
 
 def test_a_file_that_the_user_attached_is_not_edited_unread():
     rows = [*says("user", "Please raise the rate in @till.py to 3."), *EDIT]
     assert "edit-without-read" not in modes(rows)
+    assert modes(EDIT) == {"edit-without-read"}
 
 
 def test_a_trajectory_saved_as_one_json_document_is_read():

@@ -82,6 +82,8 @@ def test_a_selection_that_is_no_value_of_the_field_is_refused_and_told():
 
     assert cells(found, "heft") == {}
     assert "Not applied: 1" in found["notices"][0]
+    assert {p["field"] for p in found["placeholders"]} == {"heft"}
+    assert [fact["value"] for fact in found["facts"]] == [12]
 
 
 def test_the_first_sheet_sorts_and_is_written_anew_unless_somebody_wrote_on_it():

@@ -21,7 +21,7 @@ SHOWN = """[...document.querySelectorAll("#list li[id]")].map((row) => {
   const textOf = (node) => node.textContent;
   const texts = (what) => [...document.querySelectorAll(`#${row.id} ${what}`)].map(textOf);
   const verdicts = ["clash", "accepted", "rejected", "look again"];
-  const verdict = verdicts.find((own) => texts(".badge").includes(own));
+  const verdict = verdicts.find((name) => texts(".badge").includes(name));
   return [chosen.sheet, chosen.text, chosen.value ?? "", verdict ?? "", texts("em").join()];
 })"""
 MASS = "--field", "mass:quantity", "--field", "power:quantity"

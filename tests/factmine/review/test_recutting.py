@@ -90,6 +90,8 @@ def test_whole_records_stay_current_beside_one_that_is_amended(answered):
     assert [(f.label, f.status) for f in found.facts] == [
         (f.label, "current") for f in saved.facts if f.label != "DR.FR.02"
     ]
+    assert "DR.FR.01" in [fact.label for fact in found.facts]
+    assert [placeholder.status for placeholder in found.placeholders] == ["stale"]
 
 
 @pytest.mark.parametrize(("load", "change"), [("900 kg", "unchanged"), ("800 kg", "changed")])

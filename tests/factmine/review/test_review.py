@@ -45,7 +45,10 @@ def test_an_answer_stays_with_its_section_when_a_figure_becomes_a_neighbours():
         "## Osprey\n\nThe gearbox shall hold {} litres of oil."
     )
     matrix(write("a/spec.md", text.format(3, 7)), lambda row: row["Section"])
-    for row in carried(write("b/spec.md", text.format(7, 9))):
+    rows = carried(write("b/spec.md", text.format(7, 9)))
+
+    assert [row["Section"] for row in rows] == ["Kestrel", "Osprey"]
+    for row in rows:
         assert row["Response"] in (row["Section"], None)
         assert row["Change"] != "unchanged"
 
@@ -65,7 +68,9 @@ def test_answers_follow_their_row_id_when_the_text_column_is_renamed():
     book = matrix(write("spec.md", TWO))
     next(cell for cell in book.worksheets[0][1] if cell.value == "Text").value = "Requirement"
     book.save("old.xlsx")
-    assert all(row["Response"] == f"about {row['Text']}" for row in carried("spec.md"))
+    assert [(row["Text"], row["Response"]) for row in carried("spec.md")] == [
+        (text, f"about {text}") for text in TWO.split("\n\n")
+    ]
 
 
 def test_a_backup_sheet_does_not_outrank_the_matrix():

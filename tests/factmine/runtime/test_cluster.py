@@ -4,7 +4,7 @@ import pytest
 import s3fs
 
 import factmine
-from documents import docx_of, pdf_of, write
+from documents import claims, docx_of, pdf_of, write
 from support.processes import dask_cluster, free_port, running, wait_for
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]
@@ -21,6 +21,7 @@ def archive():
 
 def test_cluster_gives_the_local_facts_even_if_a_worker_is_killed(archive):
     local = factmine.requirements(archive, settings=factmine.Settings(cache=False))
+    assert claims(local) == [*(f"Pump {n} shall run." for n in range(30)), "The fan shall stop."]
     with dask_cluster(2) as (address, workers):
 
         def kill_one(stage, done, total):

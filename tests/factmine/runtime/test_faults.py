@@ -3,7 +3,7 @@ import json
 import pytest
 
 import factmine
-from documents import TESTS, pdf_of, write
+from documents import TESTS, claims, pdf_of, write
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.processes]
 
@@ -43,10 +43,13 @@ def test_corrupt_cache_changes_no_result(private_cache):
 
     assert entries
     assert factmine.requirements(path) == clean
+    assert claims(clean) == ["It shall run."]
 
 
 def test_no_cache_writes_nothing(private_cache, here):
-    factmine.requirements(write("a.txt", "It shall run."), settings=factmine.Settings(cache=False))
+    uncached = factmine.Settings(cache=False)
+    result = factmine.requirements(write("a.txt", "It shall run."), settings=uncached)
 
+    assert claims(result) == ["It shall run."]
     assert list(private_cache.iterdir()) == []
     assert [path.name for path in here.iterdir()] == ["a.txt"]

@@ -31,6 +31,8 @@ def test_log_names_each_file_and_page_and_changes_no_result(run):
     assert (quiet.stderr, quiet.stdout) == ("", verbose.stdout)
     for line in ("a.pdf#page=1: read in", "a.pdf#page=2: read in", "a.pdf: pages: 2 examined"):
         assert verbose.stderr.count(line) == 1
+    facts = json.loads(quiet.stdout)["facts"]
+    assert [fact["claim"] for fact in facts] == ["Alpha shall run.", "Beta shall run."]
 
 
 def test_traceback_of_an_engine_in_a_worker_is_kept_and_escaped(run):

@@ -124,9 +124,11 @@ def test_odd_names_on_disk_are_followed(name):
 def test_attachments_of_one_name_stay_apart():
     write("a.zip", zipped({"a.txt": RULE, "A.txt": "The hook shall turn.", "../a.txt": "Notes"}))
 
-    sources = [file.source for file in factmine.requirements("a.zip").coverage.files]
+    result = factmine.requirements("a.zip")
+    sources = [file.source for file in result.coverage.files]
 
     assert len({source.casefold() for source in sources}) == 3
+    assert set(claims(result)) == {RULE, "The hook shall turn."}
 
 
 def test_settings_of_the_program_that_made_a_pdf_are_no_source():

@@ -113,7 +113,9 @@ def test_compare_reads_only_the_pictures_that_differ(suffix, is_one_converted):
 def test_what_was_read_later_serves_the_next_job(pump):
     factmine.convert(pump)
 
-    assert left_out(factmine.table(pump, fields=["mass:quantity"])) == set()
+    found = factmine.table(pump, fields=["mass:quantity"])
+
+    assert ([fact.value for fact in found.facts], left_out(found)) == ([42], set())
 
 
 def test_a_word_file_of_nothing_but_pictures_is_read_as_a_scan():
@@ -122,3 +124,4 @@ def test_a_word_file_of_nothing_but_pictures_is_read_as_a_scan():
     package.save("a.docx")
 
     assert left_out(factmine.table("a.docx", fields=["inlet"])).isdisjoint(PUT_OFF.values())
+    assert "Impeller" in factmine.convert("a.docx").documents[0].markdown

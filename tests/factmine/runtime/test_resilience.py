@@ -1,5 +1,6 @@
 """Each fault ends in the facts of a clean run, or in a named gap."""
 
+import json
 import os
 import random
 import resource
@@ -26,7 +27,9 @@ COMMAND = [sys.executable, "-m", "factmine", "requirements", "in", "-f", "json"]
 def clean():
     for number in range(40):
         pdf_of(f"in/{number:02}.pdf", f"Pump {number} shall run.", f"Fan {number} shall stop.")
-    return subprocess.run([*COMMAND, "--no-cache"], capture_output=True, check=True).stdout
+    output = subprocess.run([*COMMAND, "--no-cache"], capture_output=True, check=True).stdout
+    assert len(json.loads(output)["facts"]) == 80
+    return output
 
 
 def start(**options):

@@ -22,6 +22,14 @@ def backed(draft, source, settings):
     return [f.claim for f in checked(draft, source, settings).facts if f.confidence != "uncertain"]
 
 
+def assert_not_backed(draft, source, settings):
+    """Assert that the claim is doubted or refused, and that a passage of the source is cited."""
+    result = checked(draft, source, settings)
+    statuses = [fact.confidence for fact in result.facts] + [p.reason for p in result.placeholders]
+    assert statuses in (["uncertain"], ["unsupported"], ["contradicted"])
+    assert result.outcomes[0].evidence[0].evidence_path.startswith("source.md")
+
+
 @pytest.mark.parametrize(
     ("source", "claim"),
     [
@@ -48,7 +56,7 @@ def backed(draft, source, settings):
     ],
 )
 def test_a_claim_that_drops_the_deciding_words_is_not_backed(source, claim, settings):
-    assert backed(claim, source, settings) == []
+    assert_not_backed(claim, source, settings)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +73,7 @@ def test_a_claim_that_drops_the_deciding_words_is_not_backed(source, claim, sett
     ],
 )
 def test_a_claim_spliced_from_two_clauses_is_not_backed(source, claim, settings):
-    assert backed(claim, source, settings) == []
+    assert_not_backed(claim, source, settings)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +98,7 @@ def test_a_claim_spliced_from_two_clauses_is_not_backed(source, claim, settings)
     ],
 )
 def test_a_claim_that_changes_one_small_word_or_mark_is_not_backed(source, claim, settings):
-    assert backed(claim, source, settings) == []
+    assert_not_backed(claim, source, settings)
 
 
 DUTIES = ["Task", "Supplier", "Client"]
@@ -116,7 +124,7 @@ DUTIES = ["Task", "Supplier", "Client"]
     ids=["lead-in", "column", "heading"],
 )
 def test_a_claim_is_read_with_what_stands_over_it_in_the_draft(source, draft, settings):
-    assert backed(draft, source, settings) == []
+    assert_not_backed(draft, source, settings)
 
 
 def test_a_table_copied_from_the_source_is_backed():
@@ -139,19 +147,19 @@ def test_a_table_copied_from_the_source_is_backed():
     ids=["grade", "bound"],
 )
 def test_check_does_not_back_a_changed_sign(source, claim, settings):
-    assert backed(claim, source, settings) == []
+    assert_not_backed(claim, source, settings)
 
 
 def test_check_does_not_back_an_amount_without_its_scale(settings):
     source = "The builder shall pay a fee of $5 million on signing."
 
-    assert backed(source.replace(" million", ""), source, settings) == []
+    assert_not_backed(source.replace(" million", ""), source, settings)
 
 
 def test_apparent_power_does_not_back_a_claim_of_real_power(settings):
     source = "The generator shall deliver 630 kVA."
 
-    assert backed(source.replace("kVA", "kW"), source, settings) == []
+    assert_not_backed(source.replace("kVA", "kW"), source, settings)
 
 
 MIXERS = (

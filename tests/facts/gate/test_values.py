@@ -9,10 +9,13 @@ pytestmark = pytest.mark.usefixtures("here")
 PLAIN = factmine.Settings(local_models="none", jobs=1)
 
 
+def table_of(line, field):
+    path = write("sheet.md", f"# Datasheet\n\n{line}\n")
+    return factmine.table(path, fields=[field], settings=PLAIN)
+
+
 def sure_values(line, field):
-    found = factmine.table(
-        write("sheet.md", f"# Datasheet\n\n{line}\n"), fields=[field], settings=PLAIN
-    )
+    found = table_of(line, field)
     return [fact.value for fact in found.facts if fact.confidence != "uncertain"]
 
 
@@ -40,10 +43,14 @@ def test_mega_is_not_read_as_milli(line, field, right):
 )
 def test_units_are_converted_as_engineers_mean_them(line, field, right):
     assert sure_values(line, field) == right
+    (outcome,) = table_of(line, field).outcomes
+    assert [line.partition(": ")[2] in piece.quote for piece in outcome.evidence[:1]] == [True]
 
 
 def test_a_two_digit_year_is_not_surely_decades_ahead():
-    assert sure_values("Date of birth: 25/03/58", "date of birth:date") == []
+    (fact,) = table_of("Date of birth: 25/03/58", "date of birth:date").facts
+
+    assert (str(fact.value), fact.confidence) == ("1958-03-25", "uncertain")
 
 
 def test_value_that_a_sentence_denies_is_no_cell():

@@ -77,7 +77,8 @@ def test_a_space_between_two_styled_words_survives_an_amendment():
     assert bare_blanks("a.xlsx") == []
     matrix(AMENDED, "spec.md", "b.xlsx", "--previous", "a.xlsx")
     assert bare_blanks("b.xlsx") == []
-    assert rows_of("b.xlsx")[0]["Response"] == "Yes, partly"
+    first = rows_of("b.xlsx")[0]
+    assert (first["Id"], first["Response"]) == ("R-01", "Yes, partly")
 
 
 def test_a_print_area_that_is_no_plain_block_survives_an_amendment():

@@ -90,8 +90,10 @@ def test_a_comment_written_on_a_page_is_not_in_its_picture():
 def test_what_a_topic_filtered_out_is_not_beside_the_evidence():
     write("a.md", f"# Cranes\n\n{RULE}\n\n# Prices\n\n{SECRET} pays 31 percent more.")
 
-    factmine.requirements("a.md", about="crane").save("a.html", all_pages=True)
+    result = factmine.requirements("a.md", about="crane")
+    result.save("a.html", all_pages=True)
 
+    assert [fact.claim for fact in result.facts] == [RULE]
     assert RULE in all_text_in("a.html")
     assert SECRET not in all_text_in("a.html")
 

@@ -92,19 +92,19 @@ class TableWords:
 def table_words(reading: Reading) -> dict[Span, TableWords]:
     """For the span of each row."""
     document = reading.document
-    found: dict[Span, TableWords] = {}
+    tables: dict[Span, TableWords] = {}
     rows = (s for s in reading.statements if s.block.cells)
     table_of, number = {}, 0
     for block in document.blocks:
         number += block.kind is Kind.FIRST_ROW
         table_of[block.span] = number
     for _, group in groupby(rows, key=lambda s: table_of[s.block.span]):
-        own = list(group)
-        keys = {one_line(document[s.block.cells[0]]): None for s in own}
-        columns = {s.column: None for s in own if s.span != s.block.cells[0]}
+        statements = list(group)
+        keys = {one_line(document[s.block.cells[0]]): None for s in statements}
+        columns = {s.column: None for s in statements if s.span != s.block.cells[0]}
         table = TableWords(document, tuple(keys), tuple(columns))
-        found |= {statement.block.span: table for statement in own}
-    return found
+        tables |= {statement.block.span: table for statement in statements}
+    return tables
 
 
 def _with_unit(figure: str, unit: str) -> str:

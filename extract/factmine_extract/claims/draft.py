@@ -89,13 +89,13 @@ def _of_sentence(span: Span, reading: Reading) -> Claim:
     if not (statements := reading.touching(span)):
         return Claim.of(text)
     statement = statements[0]
-    own = replace(statement, span=Span(max(span.start, statement.span.start), span.end))
+    sentence = replace(statement, span=Span(max(span.start, statement.span.start), span.end))
     if span.start > statement.span.start:
-        own = replace(own, lead_ins=())
-    wording = reading.in_context(own)
-    if own.lead_ins:
-        return Claim(text, wording, wording.sentence, label=_id_of(own))
-    return Claim(text, wording, wording.text, wording.lead_in, _id_of(own))
+        sentence = replace(sentence, lead_ins=())
+    wording = reading.in_context(sentence)
+    if sentence.lead_ins:
+        return Claim(text, wording, wording.sentence, label=_id_of(sentence))
+    return Claim(text, wording, wording.text, wording.lead_in, _id_of(sentence))
 
 
 def _id_of(statement: Statement) -> str:

@@ -37,7 +37,9 @@ class DraftWords:
 
     @cached_property
     def _counts(self) -> Counter[tuple[str, str]]:
-        return Counter(key for own in self._sentences for key in _stems_in_each_language(own))
+        return Counter(
+            key for sentence in self._sentences for key in _stems_in_each_language(sentence)
+        )
 
 
 class Paraphrases:
@@ -78,19 +80,22 @@ class Paraphrases:
 
     def _covers(self, claim: str, candidates: list[SourcePassage]) -> list[float]:
         passages = self._passages
-        own = {word: terms for word in _words(claim) if (terms := passages.terms(word))}
-        weights = {w: passages.weight(min(t)) / self._uses.get(min(t), 1) for w, t in own.items()}
+        stems = {word: terms for word in _words(claim) if (terms := passages.terms(word))}
+        weights = {w: passages.weight(min(t)) / self._uses.get(min(t), 1) for w, t in stems.items()}
         texts = [f"{passage.context} {passage.text}" for passage in candidates]
         vocabulary = sorted({word for text in texts for word in _words(text)})
-        vectors = self._models.embedder().embed_words([*own, *vocabulary])
-        alike = vectors[: len(own)] @ vectors[len(own) :].T >= _LIKE_WORD
+        vectors = self._models.embedder().embed_words([*stems, *vocabulary])
+        alike = vectors[: len(stems)] @ vectors[len(stems) :].T >= _LIKE_WORD
         kin = {
-            w: {vocabulary[i] for i in row.nonzero()[0]} for w, row in zip(own, alike, strict=True)
+            w: {vocabulary[i] for i in row.nonzero()[0]}
+            for w, row in zip(stems, alike, strict=True)
         }
         covers = []
         for text in texts:
             terms, present = passages.terms(text), _words(text)
-            held = sum(weights[w] for w in own if own[w] & terms or kin[w].intersection(present))
+            held = sum(
+                weights[w] for w in stems if stems[w] & terms or kin[w].intersection(present)
+            )
             covers.append(held / (sum(weights.values()) or 1))
         return covers
 
@@ -115,16 +120,18 @@ def _is_near(chance: float, threshold: float) -> bool:
 
 def _in_figures_of(passage: SourcePassage, claim: str, language: Language) -> str:
     """The model cannot convert, so an equal quantity is put as the passage has it."""
-    theirs = [term for term in terms_of(passage.text, language) if term.value]
-    for ours in reversed(terms_of(claim, language)):
-        equal = (term for term in theirs if ours.matches(term, passage.text))
-        if ours.value and ours.value.unit and (own := next(equal, None)):
-            claim = claim[: ours.value.span.start] + own.text + claim[ours.value.span.end :]
+    printed = [term for term in terms_of(passage.text, language) if term.value]
+    for claimed in reversed(terms_of(claim, language)):
+        equal = (term for term in printed if claimed.matches(term, passage.text))
+        if claimed.value and claimed.value.unit and (same := next(equal, None)):
+            claim = claim[: claimed.value.span.start] + same.text + claim[claimed.value.span.end :]
     return claim
 
 
 def _stems_in_each_language(claim: str) -> set[tuple[str, str]]:
-    return {(own.code, stem) for own in languages() for stem in content_stems(claim, own)}
+    return {
+        (language.code, stem) for language in languages() for stem in content_stems(claim, language)
+    }
 
 
 def _is_one_assertion(passage: SourcePassage) -> bool:

@@ -95,9 +95,9 @@ class SourcePassages:
         """Those that hold the greatest share of its rarer words and, among equals, the shortest."""
         scores: defaultdict[int, float] = defaultdict(float)
         weights = {term: self.weight(term) for term in sorted(self.terms(claim))}
-        for term, own in weights.items():
+        for term, term_weight in weights.items():
             for position, share in self._holders.get(term, {}).items():
-                scores[position] += own * share
+                scores[position] += term_weight * share
         for term in sorted(self.terms(" ".join(under)) - weights.keys()):
             for position in self._holders.get(term, {}).keys() & scores.keys():
                 scores[position] += HEADING_WEIGHT * self.weight(term)
@@ -125,8 +125,8 @@ class SourcePassages:
         """Each heading over it, among those beside that heading."""
         path = subject_of(passage.statement.section.headings)
         choices = [
-            Choice(own, tuple(self._subsections[path[:depth]]), is_of_table=False)
-            for depth, own in enumerate(path)
+            Choice(heading, tuple(self._subsections[path[:depth]]), is_of_table=False)
+            for depth, heading in enumerate(path)
         ]
         label = passage.statement.label
         if label and label.text in self._worded_labels:
@@ -146,8 +146,8 @@ class SourcePassages:
         sections = (s.section for s in self.reading.statements if s.section.blocks != title)
         for headings in {section.headings: None for section in sections}:
             path = subject_of(headings)
-            for depth, own in enumerate(path):
-                found[path[:depth]][own] = None
+            for depth, heading in enumerate(path):
+                found[path[:depth]][heading] = None
         return found
 
     def _of_block(self, statements: list[Statement]) -> Iterator[SourcePassage]:
@@ -178,8 +178,8 @@ class SourcePassages:
             )
 
     def _passage(self, statement: Statement, span: Span, before: Span | None) -> SourcePassage:
-        own = replace(statement, span=span)
-        wording = self.reading.in_context(own)
+        part = replace(statement, span=span)
+        wording = self.reading.in_context(part)
         pronouns = self.reading.language.lists.words("claims.pronouns")
         points_back = not pronouns.isdisjoint(words(wording.text)[:4])
         above = before if points_back and before else statement.caption

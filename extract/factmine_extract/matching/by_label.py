@@ -53,9 +53,10 @@ class LabelSearch:
         best: dict[TakenValue, float] = {}
         for selection in selections.values() if len(selections) > 1 else ():
             best |= {
-                span: max(own, best.get(span, own)) for span, own in selection.scores().items()
+                span: max(score, best.get(span, score))
+                for span, score in selection.scores().items()
             }
-        return {query: own.lookup(best) for query, own in selections.items()}, skipped
+        return {query: selection.lookup(best) for query, selection in selections.items()}, skipped
 
     def select(
         self, query: Query, models: LocalModels | None, *, by_item: bool = False
@@ -81,8 +82,8 @@ class LabelSearch:
             if query.is_field and (matches or not by_item)
             else []
         )
-        rescored = {own.stated for own in meant}
-        return among([*meant, *(own for own in matches if own.stated not in rescored)])
+        rescored = {found.stated for found in meant}
+        return among([*meant, *(found for found in matches if found.stated not in rescored)])
 
     def _on_forms(self, query: Query, reading: LabelReading) -> list[StatedValue]:
         def may_match(label: LabelCandidate) -> bool:
@@ -99,12 +100,14 @@ class LabelSearch:
 
     def _by_meaning(self, query: Query, matches: list[Match], models: LocalModels) -> list[Match]:
         """Only a label with a value of the field's kind is worth the model's time."""
-        falling = [own.stated for own in sorted(matches, key=lambda own: -own.fit.score)]
+        falling = [found.stated for found in sorted(matches, key=lambda found: -found.fit.score)]
         others = [stated for stated in self._sheet.values if not stated.is_across]
         if not query.field.type.is_numeric and len(self._plain_labels) <= _MOST_PLAIN:
             known = {stated.labels for stated in falling if stated.is_on_form}
             labels = (label for label in self._plain_labels if (label.span,) not in known)
-            others[:0] = (own for label in labels for own in self.forms.by(label, query.field))
+            others[:0] = (
+                stated for label in labels for stated in self.forms.by(label, query.field)
+            )
         pool = [
             stated
             for stated in dict.fromkeys([*falling, *others])
@@ -118,9 +121,12 @@ class LabelSearch:
             return []
         embedder = models.multilingual() if self.is_foreign else models.embedder()
         asked = [Worded(name, query.which) for name in (*query.label.names, query.label.described)]
-        worded = [*asked, *(Worded(n, own.name.which) for own in pool for n in own.name.names[:1])]
+        worded = [
+            *asked,
+            *(Worded(n, stated.name.which) for stated in pool for n in stated.name.names[:1]),
+        ]
         embedder.embed_words(
-            [text for own in worded for text in (own.text, *own.name.words) if text]
+            [text for label in worded for text in (label.text, *label.name.words) if text]
         )
         reading = LabelReading(self.is_foreign, embedder.word_likeness)
         return match(query, pool, self._document, reading)

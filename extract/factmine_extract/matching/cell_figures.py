@@ -56,7 +56,7 @@ class Figures:
         for role in order:
             if role in read:
                 found = self._end(read[role], which, query) if which else read[role]
-                return [replace(own, labels=stated.labels_for(role)) for own in found]
+                return [replace(proposal, labels=stated.labels_for(role)) for proposal in found]
         return []
 
     def readings(self, stated: StatedValue, query: Query) -> Iterator[ValueProposal]:
@@ -73,9 +73,9 @@ class Figures:
         has_unit = any(value.unit for value in self._read(proposal, query))
         return not has_unit and self._document[proposal.value].isdecimal()
 
-    def is_conversion(self, ours: ValueProposal, other: ValueProposal, query: Query) -> bool:
+    def is_conversion(self, proposal: ValueProposal, other: ValueProposal, query: Query) -> bool:
         """Whether `other` is the same figure, and needs no converting where ours does."""
-        read = [*self._read(ours, query), *self._read(other, query)]
+        read = [*self._read(proposal, query), *self._read(other, query)]
         if len(read) != 2 or not _is_converted(read[0]) or _is_converted(read[1]):
             return False
         return is_restated(read[0], read[1], query.field.spoken)

@@ -88,19 +88,19 @@ def choose(query: Query, profiles: Sequence[Profile]) -> list[int]:
     codes = [term for term in terms if is_part_code(term.printed)]
     holders = {t: sum(p.prominence[t] > 0 for p in profiles) for t in profiles[0].prominence}
 
-    def score(own: Profile) -> float:
+    def score(candidate: Profile) -> float:
         # A part number in a title says it all, whatever else the question calls the part.
-        is_titled = codes and all(own.prominence[term.key] == _IN_TITLE for term in codes)
-        lacking = [term for term in terms if not own.prominence[term.key]]
+        is_titled = codes and all(candidate.prominence[term.key] == _IN_TITLE for term in codes)
+        lacking = [term for term in terms if not candidate.prominence[term.key]]
         if not is_titled and (2 * len(lacking) > len(terms) or any(t.is_name for t in lacking)):
             return -1
         return sum(
             prominence * log(2 + len(profiles) / (1 + holders[term]))
-            for term, prominence in own.prominence.items()
+            for term, prominence in candidate.prominence.items()
         )
 
     scores = list(map(score, profiles))
-    best = [i for i, own in enumerate(scores) if own >= max(_CLOSE * max(scores), 0)]
+    best = [i for i, total in enumerate(scores) if total >= max(_CLOSE * max(scores), 0)]
     return sorted(best, key=lambda i: (-profiles[i].focus, -scores[i]))
 
 
@@ -117,9 +117,11 @@ def _terms(query: Query) -> list[_SubjectWord]:
                     _SubjectWord(s, word, number, is_name and s not in _KINDS) for s in senses
                 )
     for period in WORDS.phrases("ask.period").findall(query.field.at or ""):
-        if not period.islower() and (senses_ := name_of(period).senses):
+        if not period.islower() and (period_senses := name_of(period).senses):
             is_year = period.isdigit()
-            terms.append(_SubjectWord(" ".join(senses_), period, -1, is_year, is_needed=is_year))
+            terms.append(
+                _SubjectWord(" ".join(period_senses), period, -1, is_year, is_needed=is_year)
+            )
     return terms
 
 
@@ -163,10 +165,10 @@ class _NamingPlaces:
         words = name.split()
         if words[0].lower() in NOUNS or is_spelled_in(name, self._document.text):
             return 0
-        own = takewhile(lambda word: is_spelled_in(word, self._own_names), words[:-1])
+        titled = takewhile(lambda word: is_spelled_in(word, self._own_names), words[:-1])
         # One word of a lesser heading, such as "Maximum ratings", names nothing.
         runs = (n for n in range(2, len(words)) if is_spelled_in(" ".join(words[:n]), self.title))
-        return max([len(list(own)), *runs])
+        return max([len(list(titled)), *runs])
 
     def strangers(
         self, terms: list[_SubjectWord], prominence: dict[str, float]
@@ -179,8 +181,8 @@ class _NamingPlaces:
         if any(is_part_code(term.printed) for term in terms):
             return []
         if self._is_of_product:
-            phrases = (list(own) for _, own in groupby(terms, key=lambda term: term.phrase))
-            return [] if any(self._is_named(own, prominence) for own in phrases) else untitled
+            phrases = (list(phrase) for _, phrase in groupby(terms, key=lambda term: term.phrase))
+            return [] if any(self._is_named(phrase, prominence) for phrase in phrases) else untitled
         # "The cedar pump" is not the pump of this title.
         return [
             word

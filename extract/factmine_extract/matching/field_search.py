@@ -88,7 +88,9 @@ class FieldEngine:
             return found
         found = self._beyond_labels(query, found, is_form)
         if query.field.type.is_numeric:
-            found.proposals = [own for own in found.proposals if not is_charted(own.value)]
+            found.proposals = [
+                proposal for proposal in found.proposals if not is_charted(proposal.value)
+            ]
         return found
 
     def _beyond_labels(self, query: Query, found: Lookup, is_form: bool) -> Lookup:
@@ -131,7 +133,7 @@ class FieldEngine:
 
     def _surroundings(self, span: Span) -> str:
         every = self.sheet.fragments.all
-        own = every[bisect_right(every, span.start, key=lambda f: f.span.end)]
-        if own.box:
-            return " ".join(f.text for f in self.sheet.fragments.on_page(own.place.number))
-        return " ".join(own.section.headings)
+        fragment = every[bisect_right(every, span.start, key=lambda f: f.span.end)]
+        if fragment.box:
+            return " ".join(f.text for f in self.sheet.fragments.on_page(fragment.place.number))
+        return " ".join(fragment.section.headings)

@@ -54,21 +54,29 @@ class Glossary:
 
     def kinship(self, first: Senses, second: Senses, without: str = "") -> Kinship:
         """`without` names a kind to leave out, in order to test on it."""
-        ours, theirs = self.entries_like(first), self.entries_like(second)
+        of_first, of_second = self.entries_like(first), self.entries_like(second)
         alike = apart = 0.0
-        for kind in ours.keys() & theirs.keys() - {without}:
-            own, other = ours[kind], theirs[kind]
-            best = max(own.values()) * max(other.values())
-            shared = max((own[line] * other[line] for line in own.keys() & other.keys()), default=0)
+        for kind in of_first.keys() & of_second.keys() - {without}:
+            lines, other_lines = of_first[kind], of_second[kind]
+            best = max(lines.values()) * max(other_lines.values())
+            shared = max(
+                (lines[line] * other_lines[line] for line in lines.keys() & other_lines.keys()),
+                default=0,
+            )
             alike, apart = max(alike, shared), max(apart, best if shared < best else 0)
         return Kinship(alike, apart)
 
     def kin(self, senses: Senses) -> set[str]:
         """The senses of all labels in the entries that hold these, or nearly."""
         found = self.entries_like(senses).items()
-        near = ((kind, n) for kind, lines in found for n, own in lines.items() if own > _NEAR)
+        near = (
+            (kind, n) for kind, lines in found for n, likeness in lines.items() if likeness > _NEAR
+        )
         return {
-            s for kind, n in near for own in self._entries[kind][n] for s in " ".join(own).split()
+            s
+            for kind, n in near
+            for labels in self._entries[kind][n]
+            for s in " ".join(labels).split()
         }
 
     def likeness(self, first: Senses, second: Senses) -> float:
@@ -81,7 +89,9 @@ class Glossary:
 
     def is_foreign(self, senses: Iterable[str]) -> bool:
         """Whether these, a document's labels, are in another language than English."""
-        votes = Counter((own in self.english, own in self.foreign) for own in senses if own[3:])
+        votes = Counter(
+            (sense in self.english, sense in self.foreign) for sense in senses if sense[3:]
+        )
         return votes[False, True] + votes[False, False] / 3 > votes[True, False] + votes[True, True]
 
     def _entries_like(self, senses: Senses) -> dict[str, dict[int, float]]:
@@ -93,7 +103,7 @@ class Glossary:
         whole = self._sum(senses)
         # What a label shares is at least its likeness times the whole, which spares most sums.
         for label in (
-            own for own, part in shared.items() if part >= _LEAST_LIKENESS * whole * 0.999
+            known for known, part in shared.items() if part >= _LEAST_LIKENESS * whole * 0.999
         ):
             if (likeness := self.likeness(senses, label)) >= _LEAST_LIKENESS:
                 for kind, line in self._holders[label]:

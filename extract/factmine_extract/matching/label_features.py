@@ -57,14 +57,14 @@ class WordDifference:
 
     @classmethod
     def of(cls, asked: Sequence[str], printed: Sequence[str]) -> "WordDifference":
-        ours, theirs = ([s for s in senses if s not in LINKS] for senses in (asked, printed))
+        wanted, shown = ([s for s in senses if s not in LINKS] for senses in (asked, printed))
         # Qualifiers come in any order: "peak repetitive" is "repetitive peak".
-        pairs = {(b, a) for a, b in pairwise(ours[:-1]) if (CONTRASTS | IDLE).isdisjoint((a, b))}
-        is_turned = not (pairs - set(pairwise(ours))).isdisjoint(pairwise(theirs[:-1]))
+        pairs = {(b, a) for a, b in pairwise(wanted[:-1]) if (CONTRASTS | IDLE).isdisjoint((a, b))}
+        is_turned = not (pairs - set(pairwise(wanted))).isdisjoint(pairwise(shown[:-1]))
         # "Replaced by" is the reverse of "Replaces", and "Ship to" of "Ship from".
-        ends = [LINKS.intersection([*own[:1], *own[-1:]]) for own in (asked, printed)]
-        is_turned = is_turned or (ends[0] != ends[1] and set(ours) == set(theirs))
-        return cls(frozenset(ours) - set(theirs), frozenset(theirs) - set(ours), is_turned)
+        ends = [LINKS.intersection([*senses[:1], *senses[-1:]]) for senses in (asked, printed)]
+        is_turned = is_turned or (ends[0] != ends[1] and set(wanted) == set(shown))
+        return cls(frozenset(wanted) - set(shown), frozenset(shown) - set(wanted), is_turned)
 
     @property
     def is_contrast(self) -> bool:
@@ -120,8 +120,8 @@ def glossary_features(
 
 def meaning_features(asked: Worded, printed: Worded, likeness: Likeness) -> Features:
     """Of the whole labels, and of the word in each that the other has least for."""
-    ours, theirs = asked.name.words, printed.name.words
-    table = [[likeness(a, b) for b in theirs] for a in ours]
+    asked_words, printed_words = asked.name.words, printed.name.words
+    table = [[likeness(a, b) for b in printed_words] for a in asked_words]
     rows, columns = list(map(max, table)), list(map(max, zip(*table, strict=True)))
     return {
         "meaning": likeness(asked.text, printed.text),

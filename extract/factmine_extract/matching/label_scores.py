@@ -118,32 +118,32 @@ def _by_words(
     reading: LabelReading,
     is_spelt: bool,
 ) -> LabelFit:
-    ours, label = Worded(wanted, asked.which), printed.name
+    sought, label = Worded(wanted, asked.which), printed.name
     difference = WordDifference.of(wanted.senses, label.senses)
     if difference.is_turned:
         return LabelFit(_UNLIKE)
     lacking, extra = difference.lacking, difference.extra - _WHOLE
     if not (lacking or extra):
         return LabelFit(_SAME, LabelWay.SAME_WORDS)
-    is_related = bool(ours.senses & printed.senses - IDLE - asked.implied)
+    is_related = bool(sought.senses & printed.senses - IDLE - asked.implied)
     found = lacking if is_spelt else lacking & (around | asked.implied if is_related else around)
-    found = found if found != ours.senses or is_spelt else frozenset()
+    found = found if found != sought.senses or is_spelt else frozenset()
     explained = extra & (set(asked.described.senses) | asked.implied) if is_related else frozenset()
     steps = bool(found) + bool(explained)
-    is_near = (lacking - found | extra - explained) <= IDLE and bool(ours.senses & printed.senses)
+    is_near = (lacking - found | extra - explained) <= IDLE and bool(sought.senses & printed.senses)
     # "Name" alone is not "product name".
     if lacking - found and (label.is_generic or printed.senses <= IDLE or not printed.text[2:]):
         return LabelFit(_GENERIC)
     is_near = is_near and not (lacking - found and len(label.senses) < 2)
     if wanted.run_together == label.run_together or (
-        is_near and not is_rated_for_limit(ours, printed)
+        is_near and not is_rated_for_limit(sought, printed)
     ):
         rest = len(lacking - found | extra - explained)
         way = LabelWay.OTHER_WORDS if is_spelt and found else LabelWay.NEARLY_SAME_WORDS
         return LabelFit(_SAME - _PER_STEP * (steps + rest + 0.5), way)
-    score = _fitted(ours, printed, reading)
-    if steps and found != ours.senses:
-        shorter = replace(ours, name=wanted.without(found))
+    score = _fitted(sought, printed, reading)
+    if steps and found != sought.senses:
+        shorter = replace(sought, name=wanted.without(found))
         plainer = replace(printed, name=label.without(explained))
         score = max(score, _fitted(shorter, plainer, reading) - _PER_STEP * steps)
     return LabelFit(min(score, _BEST_OTHER))
@@ -170,7 +170,7 @@ def _by_symbol(asked: AskedLabel, printed: ValueLabel, spelt: list[int]) -> Iter
     names = (*asked.names, asked.described)
     # As MTBF is that of "mean time between failures".
     acronyms = {"".join(word[0] for word in name.words) for name in names if len(name.words) > 2}
-    if any(0 < len(own.words) < 3 and own.words[0] in acronyms for own in printed.names[:1]):
+    if any(0 < len(label.words) < 3 and label.words[0] in acronyms for label in printed.names[:1]):
         yield LabelFit(_SPELT_SYMBOL)
     if not asked.symbols.isdisjoint(printed.symbols):
         yield LabelFit(_BY_SYMBOL, LabelWay.SYMBOL)

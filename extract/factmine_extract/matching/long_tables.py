@@ -43,7 +43,7 @@ class _ColumnPattern:
             cells[self.value],
             cells[self.value],
             like.basis,
-            tuple([cells[own] if isinstance(own, int) else own for own in self.labels]),
+            tuple([cells[label] if isinstance(label, int) else label for label in self.labels]),
             cells[unit] if isinstance(unit, int) else unit,
             item,
             end=like.end,
@@ -62,10 +62,10 @@ class _ColumnReader:
         self._known: dict[tuple[str, str], bool] = {}
         self._units = {self._unit(row.cells)[1] for row in table.sample}
         names = [set(name_of(self._document[cell]).senses) for cell in table.header.cells]
-        own = names.pop(pattern.value)
-        self._is_alone = all(map(own.isdisjoint, names))
+        header = names.pop(pattern.value)
+        self._is_alone = all(map(header.isdisjoint, names))
         asked = {sense for name in query.names for sense in name.senses}
-        self._lacking = asked - own
+        self._lacking = asked - header
 
     def explains(self, row: Block, proposals: list[ValueProposal]) -> bool:
         """Whether these, which the engine made for a row, are what the pattern gives."""
@@ -151,7 +151,9 @@ class _LongTable:
             (row, [p for p in lookup.proposals if row.span.contains(p.holder)])
             for row in self.sample
         ]
-        patterns = (self._pattern(row, proposal) for row, own in by_row for proposal in own)
+        patterns = (
+            self._pattern(row, proposal) for row, proposals in by_row for proposal in proposals
+        )
         pattern = next(filter(None, patterns), None)
         reader = _ColumnReader(self, query, pattern) if pattern else None
         return reader if reader and all(reader.explains(*pair) for pair in by_row) else None
@@ -163,7 +165,7 @@ class _LongTable:
             return None
         labels = tuple(columns.get(span, span) for span in proposal.labels)
         unit = columns.get(proposal.unit, proposal.unit) if proposal.unit else None
-        if any(isinstance(own, Span) and row.span.contains(own) for own in (*labels, unit)):
+        if any(isinstance(place, Span) and row.span.contains(place) for place in (*labels, unit)):
             return None
         return _ColumnPattern(proposal, columns[proposal.value], items[0], labels, unit)
 
@@ -185,7 +187,9 @@ class LongTables:
             return None
         unsampled = {span for table in self._tables for span in table.unsampled}
         lookups = engine(unsampled)
-        readers = {table: own for table in self._tables if (own := table.readers(lookups))}
+        readers = {
+            table: by_query for table in self._tables if (by_query := table.readers(lookups))
+        }
         further: dict[Query, list[ValueProposal]] = {query: [] for query in lookups}
         done = {span for table in readers for span in table.fill(readers[table], further)}
         if not done:

@@ -43,15 +43,15 @@ def match(
 ) -> list[Match]:
     """With no embedding model, only a label that has to do with the query is scored."""
     asked, form = query.label, form_of(query)
-    found = []
+    matches = []
     for stated in values:
         has_form = form and any(form.search(document[cell]) for cell in stated.values.values())
         if reading.likeness or has_form or is_near(asked, stated.name):
             fit = _fit(asked, stated, document, reading)
             if form and fit.way is LabelWay.OTHER_WORDS:
                 fit = fit.shifted(_BY_FORM if has_form else -_BY_FORM)
-            found.append(Match(stated, fit))
-    return found
+            matches.append(Match(stated, fit))
+    return matches
 
 
 def is_near(asked: AskedLabel, label: ValueLabel) -> bool:
@@ -68,10 +68,10 @@ def senses_near(asked: AskedLabel) -> Senses:
     kin = (glossary().kin(Worded(name, asked.which).listed) for name in names)
     acronyms = {"".join(word[0] for word in name.words) for name in names if len(name.words) > 2}
     telling = senses_asked(asked).union(*kin) - IDLE - LINKS
-    own = {
+    of_idle_names = {
         sense for name in asked.names if set(name.senses) <= IDLE | LINKS for sense in name.senses
     }
-    return telling | own | acronyms | {name.run_together for name in asked.names} - {""}
+    return telling | of_idle_names | acronyms | {name.run_together for name in asked.names} - {""}
 
 
 @lru_cache(maxsize=256)

@@ -49,7 +49,7 @@ class Mentions:
         field = query.field
         found = self.of_words([field.name, *field.aliases, field.description or ""])
         if field.type.is_numeric:
-            found = [own for own in found if self._may_give(own.span, query, values)]
+            found = [mention for mention in found if self._may_give(mention.span, query, values)]
         if found or field.type is not Type.QUANTITY or not any(map(measure_of, query.names[:1])):
             return found
         return [

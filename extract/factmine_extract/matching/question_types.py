@@ -32,10 +32,10 @@ def as_measured(
     sheet = ValueSheet(document)
     query = _with_fuller_labels(query, sheet)
 
-    def find(own: Query, with_models: LocalModels | None = None) -> Lookup:
+    def find(variant: Query, with_models: LocalModels | None = None) -> Lookup:
         """In rows and lines alone."""
-        labels = LabelSearch(sheet, reader, [own])
-        found = labels.select(own, with_models).lookup({})
+        labels = LabelSearch(sheet, reader, [variant])
+        found = labels.select(variant, with_models).lookup({})
         return found if found.is_tabled else Lookup()
 
     spellings = (field.name, *query.field.aliases)
@@ -51,7 +51,7 @@ def as_measured(
             return measured if found.proposals or found.is_settled else None
         first = found.proposals[0]
         printed = [value.unit for value in reader.read(number.field, first.value, first.unit)]
-        return next((_typed(query, own) for own in printed if own and is_unit(own)), measured)
+        return next((_typed(query, name) for name in printed if name and is_unit(name)), measured)
 
     if measured := in_unit(None):
         return measured
@@ -72,10 +72,10 @@ def _with_fuller_labels(query: Query, sheet: ValueSheet) -> Query:
     if any(set(label.senses) - IDLE in asked for label in labels):
         return query
     fuller = []
-    for label in (own for own in labels if any(a and a <= set(own.senses) for a in asked)):
+    for label in (name for name in labels if any(a and a <= set(name.senses) for a in asked)):
         words = WORDS.phrases("claims.understood").sub("", " ".join(label.words)).split()
         needed = words[:-1] if words and _usual_unit(words[-1]) else words
-        if any(set(name_of(" ".join(needed)).senses) - IDLE <= own for own in asked):
+        if any(set(name_of(" ".join(needed)).senses) - IDLE <= senses for senses in asked):
             fuller.append(label)
     # "Input" may be the voltage or the current.
     if len({label.senses[-1] for label in fuller}) != 1:

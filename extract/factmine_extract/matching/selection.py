@@ -69,11 +69,11 @@ class ValueChoice:
         # Beside the header of a column stands the next header.
         headers = {m.stated.labels for m in matches if m.stated.is_across and m.stated.heading}
         self._fits = {
-            own.stated: own.fit
-            for own in matches
-            if self._may_count(own)
-            if not (own.stated.labels in headers and _is_beside_label(own.stated))
-            if own.stated.is_on_form or query.is_typed or own.stated.labels not in empty
+            match.stated: match.fit
+            for match in matches
+            if self._may_count(match)
+            if not (match.stated.labels in headers and _is_beside_label(match.stated))
+            if match.stated.is_on_form or query.is_typed or match.stated.labels not in empty
         }
         self._read = {
             stated: figures.of(stated, query, query.which)
@@ -94,7 +94,8 @@ class ValueChoice:
     def is_plain(self) -> bool:
         """A value stands under the query's own words."""
         return any(
-            self._fits[own].way in (LabelWay.SAME_WORDS, LabelWay.SYMBOL) for own in self._filled
+            self._fits[stated].way in (LabelWay.SAME_WORDS, LabelWay.SYMBOL)
+            for stated in self._filled
         )
 
     def scores(self) -> dict[TakenValue, float]:
@@ -129,9 +130,9 @@ class ValueChoice:
             and query.field.type.is_numeric,
         )
 
-    def _may_count(self, found: Match) -> bool:
-        stated = found.stated
-        if found.fit.likelihood < FAINT:
+    def _may_count(self, match: Match) -> bool:
+        stated = match.stated
+        if match.fit.likelihood < FAINT:
             return False
         if not stated.is_on_form:
             return True
@@ -175,7 +176,9 @@ class ValueChoice:
 
     def _is_taken(self, stated: StatedValue, rivals: Mapping[TakenValue, float]) -> bool:
         fit = self._fits[stated]
-        best = max(rivals.get((own.value, own.end), fit.score) for own in self._read[stated])
+        best = max(
+            rivals.get((proposal.value, proposal.end), fit.score) for proposal in self._read[stated]
+        )
         return fit.way is LabelWay.OTHER_WORDS and best > fit.score + _AS_GOOD / 2
 
     def _closest(self, filled: list[StatedValue]) -> list[StatedValue]:
@@ -208,7 +211,7 @@ class ValueChoice:
             close = close if len({stated.name.names[:1] for stated in close}) == 1 else likely
         return _in_same_words(close, query)
 
-    def _most_explicit(self, found: list[StatedValue]) -> list[StatedValue]:
+    def _most_explicit(self, kept: list[StatedValue]) -> list[StatedValue]:
         """A summary repeats a table with less said, and notes to accounts reuse its labels."""
         document, which = self._document, self._query.which
         preferences: list[Callable[[StatedValue], bool]] = [
@@ -223,18 +226,18 @@ class ValueChoice:
             # A column that has the same name, as in a list of ingredients, is about other things.
             preferences.append(lambda stated: not stated.heading)
             preferences += [] if self._query.field.many else [lambda stated: stated.is_whole]
-        if not self._by_item and any(map(self._is_titled, found)):
+        if not self._by_item and any(map(self._is_titled, kept)):
             preferences.append(lambda stated: self._is_titled(stated) or self._is_coded(stated))
         for is_preferred in preferences:
-            found = list(filter(is_preferred, found)) or found
+            kept = list(filter(is_preferred, kept)) or kept
         dated = WORDS.regex("parameters.dated")
         if self._by_item or not any(
-            s.scale or dated.search(condition_of(s, document)) for s in found
+            s.scale or dated.search(condition_of(s, document)) for s in kept
         ):
-            return found
-        rising = sorted(found, key=lambda stated: -self._fits[stated].score)[::-1]
-        best = {stated.heading: stated for stated in rising if stated.table == found[0].table}
-        return [stated for stated in found if best.get(stated.heading) is stated]
+            return kept
+        rising = sorted(kept, key=lambda stated: -self._fits[stated].score)[::-1]
+        best = {stated.heading: stated for stated in rising if stated.table == kept[0].table}
+        return [stated for stated in kept if best.get(stated.heading) is stated]
 
     def _is_titled(self, stated: StatedValue) -> bool:
         """Its column is that of the product in the title. Another may be an accessory's."""
@@ -260,7 +263,7 @@ class ValueChoice:
 
     def _proposals(self, chosen: list[StatedValue]) -> list[ValueProposal]:
         document = self._document
-        printed = {document[proposal.value] for own in chosen for proposal in self._read[own]}
+        printed = {document[proposal.value] for stated in chosen for proposal in self._read[stated]}
         is_single = self._by_item or len(printed) == 1
         return [
             replace(
@@ -274,8 +277,8 @@ class ValueChoice:
         ]
 
     def _condition(self, stated: StatedValue, proposal: ValueProposal) -> str | None:
-        own = replace(stated, heading=()) if self._by_item or stated.is_on_form else stated
-        parts = (condition_of(own, self._document), proposal.condition)
+        described = replace(stated, heading=()) if self._by_item or stated.is_on_form else stated
+        parts = (condition_of(described, self._document), proposal.condition)
         return "; ".join(dict.fromkeys(filter(None, parts))) or None
 
     def _item(self, stated: StatedValue) -> str | None:
@@ -322,9 +325,9 @@ def _in_same_words(found: list[StatedValue], query: Query) -> list[StatedValue]:
     def has_other_form(stated: StatedValue) -> bool:
         printed = {word for name in stated.name.names[:1] for word in name.words}
         return any(
-            ours[:3] == theirs[:3] and name_of(ours).senses == name_of(theirs).senses
-            for ours in asked - printed
-            for theirs in printed - asked
+            wanted[:3] == shown[:3] and name_of(wanted).senses == name_of(shown).senses
+            for wanted in asked - printed
+            for shown in printed - asked
         )
 
     return [stated for stated in found if not has_other_form(stated)] or found

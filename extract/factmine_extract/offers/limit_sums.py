@@ -27,19 +27,23 @@ def could_be(limit: RequiredLimit, offered: Value) -> bool:
         return isinstance(needed.value, str) and isinstance(offered.value, str)
     if not is_comparable(offered.unit or "", needed.unit or ""):
         return False
-    needed, offered = (_in_days(own, _DAYS_IN_MONTH[1]) for own in (needed, offered))
+    needed, offered = (_in_days(value, _DAYS_IN_MONTH[1]) for value in (needed, offered))
     if needed.unit and convert(1, needed.unit, "K", "Δ") is not None:
         return True  # A temperature has no size of its own.
     same = converted(offered, needed.unit) if needed.unit and offered.unit else offered
     if same is None:
         return is_comparable(needed.unit or "", "W")  # As with VA, for a person to judge.
-    ours, theirs = (max(abs(float(own.value)), abs(own.upper or 0)) for own in (same, needed))
-    return not (ours and theirs) or 1 / _FAR <= ours / theirs <= _FAR
+    size, needed_size = (
+        max(abs(float(value.value)), abs(value.upper or 0)) for value in (same, needed)
+    )
+    return not (size and needed_size) or 1 / _FAR <= size / needed_size <= _FAR
 
 
 def sum_of(limit: RequiredLimit, offered: Value) -> str:
     """Such as "needs ≥ 45 L/s; offers 42 L/s"."""
-    needs = " or ".join(_spelled(own, is_either_way=limit.is_either_way) for own in limit.values)
+    needs = " or ".join(
+        _spelled(value, is_either_way=limit.is_either_way) for value in limit.values
+    )
     verb = (
         "all of " if limit.fit is Fit.COVERING else "within " * (limit.values[0].upper is not None)
     )
@@ -54,8 +58,8 @@ def _keeps_one(limit: RequiredLimit, needed: Value, offered: Value) -> bool | No
         if len(str(offered.value)) != len(needed.value) or needed.value.count("-") != 2:
             return None
         needed, offered = (
-            replace(own, value=date.fromisoformat(str(own.value)).toordinal())
-            for own in (needed, offered)
+            replace(value, value=date.fromisoformat(str(value.value)).toordinal())
+            for value in (needed, offered)
         )
     if limit.is_either_way:
         sizes = [abs(float(end)) for end in (offered.value, offered.upper) if end is not None]
@@ -68,7 +72,7 @@ def _keeps_one(limit: RequiredLimit, needed: Value, offered: Value) -> bool | No
     if _has_months(needed) != _has_months(offered):
         pairs = [(_in_days(needed, days), _in_days(offered, days)) for days in _DAYS_IN_MONTH]
     if offered.bound == "≈":
-        pairs = [(own, _scaled(rough, by)) for own, rough in pairs for by in _ABOUT]
+        pairs = [(wanted, _scaled(rough, by)) for wanted, rough in pairs for by in _ABOUT]
     verdicts = {_compared(limit, *pair) for pair in pairs}
     return verdicts.pop() if len(verdicts) == 1 else None
 
@@ -87,8 +91,8 @@ def _compared(limit: RequiredLimit, needed: Value, offered: Value) -> bool | Non
     inner, outer = (needed, offered) if limit.fit is Fit.COVERING else (offered, needed)
     if limit.fit is Fit.COVERING and offered.upper is None and not offered.tolerance:
         return None
-    ours, theirs = Interval.of(inner), Interval.of(outer)
-    if theirs.low <= ours.low and ours.high <= theirs.high:
+    inside, outside = Interval.of(inner), Interval.of(outer)
+    if outside.low <= inside.low and inside.high <= outside.high:
         return True
     is_looser = any(offered.bound in way and needed.bound in way for way in (_UPWARD, _DOWNWARD))
     if is_looser and offered.value == needed.value:

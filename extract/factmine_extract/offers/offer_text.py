@@ -64,21 +64,25 @@ class OfferText:
             subhead = lead_in if block.cells else None
             headings = (*section.headings, *([document[lead_in]] if lead_in else []))
             is_long = block.cells and span.end - span.start > _LONGEST_ROW
-            cut = (own for cell in block.cells for own in split_sentences(document.text, cell))
-            for own in () if block.kind in _NO_ANSWER else cut if is_long else [span]:
-                if any(map(str.isalpha, document[own])) or block.cells:
-                    yield OfferPassage(own, block, headings)
+            cut = (
+                sentence
+                for cell in block.cells
+                for sentence in split_sentences(document.text, cell)
+            )
+            for piece in () if block.kind in _NO_ANSWER else cut if is_long else [span]:
+                if any(map(str.isalpha, document[piece])) or block.cells:
+                    yield OfferPassage(piece, block, headings)
 
     @cached_property
     def _ranking(self) -> PassageRanking:
         texts = [
-            " ".join(self.document[cell] for cell in dict.fromkeys(own.block.filled))
-            if own.span == own.block.span and own.block.merged
-            else self.document[own.span]
-            for own in self.passages
+            " ".join(self.document[cell] for cell in dict.fromkeys(passage.block.filled))
+            if passage.span == passage.block.span and passage.block.merged
+            else self.document[passage.span]
+            for passage in self.passages
         ]
         return PassageRanking(
-            [_NUMBER.sub("", own) for own in texts], self.language, self._embedder
+            [_NUMBER.sub("", text) for text in texts], self.language, self._embedder
         )
 
     def closest(
@@ -122,10 +126,10 @@ class OfferText:
             return False
         if not (is_in_table or find_modals(text, self.language) or re.search('["“]', text)):
             return False
-        ours, theirs = (" ".join(words(own)) for own in (requirement, text))
-        figures = [set(re.findall(r"\d+", own)) for own in (ours, theirs)]
-        is_same = figures[0] <= figures[1] or (len(theirs) < len(ours) and figures[1] <= figures[0])
-        return is_same and partial_ratio(ours, theirs, score_cutoff=_SAME_WORDING) > 0
+        asked, said = (" ".join(words(wording)) for wording in (requirement, text))
+        figures = [set(re.findall(r"\d+", wording)) for wording in (asked, said)]
+        is_same = figures[0] <= figures[1] or (len(said) < len(asked) and figures[1] <= figures[0])
+        return is_same and partial_ratio(asked, said, score_cutoff=_SAME_WORDING) > 0
 
     def _asked_cells(self, row: Block) -> list[Span]:
         """Those under a header such as "Required", if the table has others for the answer."""

@@ -37,7 +37,7 @@ def printed_links(offer: OfferText, labels: Collection[str]) -> dict[str, list[P
     document, keys = offer.document, set(map(id_key, labels))
     found = defaultdict(list)
     for section in sections(document):
-        blocks = [own for own in section.blocks if own.span not in offer.planted]
+        blocks = [block for block in section.blocks if block.span not in offer.planted]
         for position, block in enumerate(blocks):
             for key, link in _in_block(document, block, blocks[position + 1 :], keys):
                 found[key].append(link)
@@ -81,22 +81,22 @@ def _under(
     document: Document, block: Block, following: list[Block], keys: set[str]
 ) -> tuple[Span, ...]:
     """A paragraph that opens with an id is the answer, unless a verdict follows it."""
-    own = []
+    spans = []
     for after in following[:_MOST_BLOCKS]:
         first = _TOKEN.search(document[after.span])
         if first and id_key(first[0]) in keys:
             break
-        own.append(after.span)
+        spans.append(after.span)
     if block.kind is Kind.HEADING:
-        return tuple(own)
-    return (block.span, *own[: bool(_declared(document, own[:1]))])
+        return tuple(spans)
+    return (block.span, *spans[: bool(_declared(document, spans[:1]))])
 
 
 def _declared(document: Document, spans: Collection[Span]) -> str | None:
     """None if there is none, or if columns for several verdicts make a tick ambiguous."""
     lead = WORDS.regex("assessing.before_answer")
     said = {
-        next((verdict for verdict, own in _ANSWERS.items() if own.match(text)), None)
+        next((verdict for verdict, answer in _ANSWERS.items() if answer.match(text)), None)
         for text in (lead.sub("", document[span]) for span in spans)
     } - {None}
     return said.pop() if len(said) == 1 else None

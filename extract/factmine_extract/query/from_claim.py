@@ -144,20 +144,20 @@ def _without_period(text: str) -> tuple[str, int | None, frozenset[str]]:
 
 def _values(text: str) -> list[tuple[Value, Span]]:
     """Each with the place of all its words, those of its bound too."""
-    whole, found = Span(0, len(text)), []
+    whole, values = Span(0, len(text)), []
     for value in QuantityReader(text, languages()[0]).find(whole, any_unit=True):
-        span, own = value.span, value
+        span, claimed = value.span, value
         if WORDS.regex("parameters.dated").fullmatch(text, span.start, span.end):
             continue
         loose = loose_bound(text, span)
         if bound := find_bound(text, span, whole) or (loose and loose[0] in "<>" and loose):
-            own = replace(value, bound=bound[0])
+            claimed = replace(value, bound=bound[0])
             span = Span(min(span.start, bound[1].start), max(span.end, bound[1].end))
         if sign := re.search(r"(?:±|\+/-) ?$", text[: value.span.start]):
-            own = replace(own, value=-float(own.value), upper=float(own.value))
+            claimed = replace(claimed, value=-float(claimed.value), upper=float(claimed.value))
             span = Span(min(span.start, sign.start()), span.end)
-        found.append((own, span))
-    return found
+        values.append((claimed, span))
+    return values
 
 
 def _condition_start(lead: str, *, is_open: bool, has_figure: bool) -> int | None:

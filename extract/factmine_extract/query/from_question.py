@@ -101,24 +101,24 @@ def _split(text: str) -> list[str]:
 
 def _singly(question: str) -> list[str]:
     """Two things are asked in "the mass and the power", but one in "principal and interest"."""
-    found = _LIST.fullmatch(question)
-    if found is None or WORDS.phrases("ask.across").search(question):
+    listing = _LIST.fullmatch(question)
+    if listing is None or WORDS.phrases("ask.across").search(question):
         return [question]
     separator = rf",? {_AND} {_THE} |, {_THE} "
-    if WORDS.regex("fields.plural_verb").fullmatch(found[2]):
+    if WORDS.regex("fields.plural_verb").fullmatch(listing[2]):
         separator += rf"|,? {_AND} |, "
-    pieces = re.split(separator, found[3])
+    pieces = re.split(separator, listing[3])
     if len(pieces) > 1 and (link := _LINK.search(pieces[0])) and all(map(_is_one_part, pieces[1:])):
         # One thing is asked of each part in "the mass of the P-101 and the P-102".
         pieces[1:] = [pieces[0][: link.end()] + piece for piece in pieces[1:]]
-        return [_SINGLE.format(asking=found[1], thing=piece) for piece in pieces]
+        return [_SINGLE.format(asking=listing[1], thing=piece) for piece in pieces]
     has_articles = re.search(rf" {_AND} {_THE} ", question)
     if any(_LINK.search(piece) for piece in pieces[:-1]) and not has_articles:
         return [question]
     shared = _LINK.search(pieces[-1])
     tail = pieces[-1][shared.start() :] if shared else ""
     whole = [piece if _LINK.search(piece) else piece + tail for piece in pieces]
-    singles = [_SINGLE.format(asking=found[1], thing=piece) for piece in whole]
+    singles = [_SINGLE.format(asking=listing[1], thing=piece) for piece in whole]
     return singles if len(pieces) > 1 else [question]
 
 
@@ -178,7 +178,7 @@ def with_subject(query: Query, subject: str, name: str | None = None) -> Query:
 def property_in(word: str) -> str | None:
     """The field that a verb or an adjective asks for, as "weigh" does for the mass."""
     names: dict[str, str] = WORDS.table("ask.properties")
-    return next((name for own, name in names.items() if re.fullmatch(own, word, re.I)), None)
+    return next((name for cue, name in names.items() if re.fullmatch(cue, word, re.I)), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,13 +83,13 @@ def demands_of(requirement: str) -> tuple[Demand, ...]:
     for wording, plainer in WORDS.table("assessing.rewordings").items():
         text = re.sub(rf"(?i)\b(?:{wording})\b", plainer, text)
     sentences = (text[s.start : s.end] for s in split_sentences(text, Span(0, len(text))))
-    clauses = (clause for own in sentences for clause in _clauses(own.rstrip(".")))
+    clauses = (clause for sentence in sentences for clause in _clauses(sentence.rstrip(".")))
     return tuple(demand for clause in clauses for demand in _demands(clause, language))
 
 
 def _clauses(sentence: str) -> Iterator[str]:
     """One for each modal. A clause that opens with its modal gets the subject before it."""
-    modals = [own for own in _MODAL.finditer(sentence) if own[0] != ":"]
+    modals = [modal for modal in _MODAL.finditer(sentence) if modal[0] != ":"]
     start, subject = 0, ""
     for before, modal in pairwise(modals):
         if joiners := list(_JOINER.finditer(sentence, before.end(), modal.start())):
@@ -123,7 +123,7 @@ def _demands(clause: str, language: Language) -> Iterator[Demand]:
             subject = ""
         if not modal and earlier is None:
             subject, before = before, ""
-        at = " ".join(clause[own.start : own.end] for own in conditions)
+        at = " ".join(clause[condition.start : condition.end] for condition in conditions)
         names = [*_as_duration(before, figure.value), *_names(subject, before, after)]
         # "Shall deliver 45 L/s" leaves it to the unit to say that a flow is meant.
         is_unnamed = not _name(before) and not after.strip() and _is_capable(before)
@@ -162,35 +162,38 @@ def _of_prose(clause: str, subject: str) -> Iterator[Demand]:
 
 def _figures(clause: str, language: Language) -> tuple[list[_Figure], list[Span]]:
     """Those that are demanded, and the words of the conditions under which they are to hold."""
-    found = _bounded_values(clause, language)
+    candidates = _bounded_values(clause, language)
     figures: list[_Figure] = []
     conditions, since = [], 0
-    for position, own in enumerate(found):
-        lead = clause[since : own.span.start]
-        openers = list(_OPENER.finditer(clause, since, own.span.start))
+    for position, figure in enumerate(candidates):
+        lead = clause[since : figure.span.start]
+        openers = list(_OPENER.finditer(clause, since, figure.span.start))
         is_set = lead.rstrip().endswith("=")
-        following = found[position + 1 :]
+        following = candidates[position + 1 :]
         is_subject = bool(
-            following and _MODAL.search(clause, own.span.end, following[0].span.start)
+            following and _MODAL.search(clause, figure.span.end, following[0].span.start)
         )
         has_other = bool(figures) or is_subject or any(other.value.bound for other in following)
         is_open = (
-            not own.value.bound and not _JOINER.search(clause, openers[-1].end(), own.span.start)
+            not figure.value.bound
+            and not _JOINER.search(clause, openers[-1].end(), figure.span.start)
             if openers
             else False
         )
-        if (is_set and found[1:]) or (is_open and has_other and not _is_capable(lead)):
+        if (is_set and candidates[1:]) or (is_open and has_other and not _is_capable(lead)):
             start = openers[-1].start() if openers else since
-            conditions.append(Span(start, own.span.end + clause.startswith(")", own.span.end)))
+            conditions.append(
+                Span(start, figure.span.end + clause.startswith(")", figure.span.end))
+            )
         elif figures and lead.strip(" ,") in ("", next(WORDS.entries("assessing.alternative"))):
             figures[-1] = replace(
                 figures[-1],
-                span=Span(figures[-1].span.start, own.span.end),
-                others=(*figures[-1].others, own.value),
+                span=Span(figures[-1].span.start, figure.span.end),
+                others=(*figures[-1].others, figure.value),
             )
         else:
-            figures.append(own)
-        since = own.span.end
+            figures.append(figure)
+        since = figure.span.end
     return figures, conditions
 
 
@@ -199,10 +202,13 @@ def _bounded_values(clause: str, language: Language) -> list[_Figure]:
     whole = Span(0, len(clause))
     dates = list(Dates(clause, language).find(whole))
     named = [*(d.span for d in dates), *(span for _, span in grades_in(clause))]
-    named += (Span(*own.span()) for own in STANDARD.finditer(clause))
+    named += (Span(*standard.span()) for standard in STANDARD.finditer(clause))
     numbers = QuantityReader(clause, language).find(whole, counts=True)
-    found = []
-    for value in (*dates, *(own for own in numbers if not any(map(own.span.overlaps, named)))):
+    figures = []
+    for value in (
+        *dates,
+        *(number for number in numbers if not any(map(number.span.overlaps, named))),
+    ):
         start, end = value.span.start, value.span.end
         if sign := _EITHER_WAY.search(clause, 0, start):
             start = sign.start()
@@ -215,8 +221,8 @@ def _bounded_values(clause: str, language: Language) -> list[_Figure]:
             end = better.end()
         is_listed = end == len(clause) and clause[:start].rstrip().endswith(":")
         if value.unit or bound or better or is_listed or value.upper is not None:
-            found.append(_Figure(replace(value, bound=bound and bound[0]), Span(start, end)))
-    return sorted(found, key=lambda own: own.span)
+            figures.append(_Figure(replace(value, bound=bound and bound[0]), Span(start, end)))
+    return sorted(figures, key=lambda figure: figure.span)
 
 
 def _with_rare_unit(clause: str, value: Value, language: Language) -> Value:
@@ -251,7 +257,7 @@ def _limit(
     else:
         bound = bound or ("≤" if is_either_way else None)
         fit = Fit.INSIDE if (bound and bound != "≈") or value.tolerance else Fit.EQUAL
-    values = tuple(replace(own, bound=bound) for own in (value, *figure.others))
+    values = tuple(replace(option, bound=bound) for option in (value, *figure.others))
     return RequiredLimit(values, fit, Query(_field(value, names, at)), is_either_way, is_capable)
 
 
@@ -260,7 +266,7 @@ def _field(value: Value, names: list[str], at: str) -> Field:
     if isinstance(value.value, str):
         either = f" {next(WORDS.entries('assessing.alternative'))} "
         date = next(WORDS.entries("assessing.date"))
-        kind, names = Type.DATE, [f"{own} {date}" for name in names for own in name.split(either)]
+        kind, names = Type.DATE, [f"{part} {date}" for name in names for part in name.split(either)]
     elif not value.unit:
         count = next(WORDS.entries("assessing.count_of"))
         kind, names = Type.NUMBER, [*names, *(f"{count} {name}" for name in names)]
@@ -279,14 +285,14 @@ def _names(subject: str, before: str, after: str) -> list[str]:
     subject = _name(subject)
     following = _name(_PREPOSITION.split(_MODAL.sub(",", _PARTITIVE.sub("", after)))[0])
     has_object = not WORDS.words("claims.articles").isdisjoint(before.lower().split())
-    phrases = [own for own in map(_name, _PREPOSITION.split(before)) if own]
+    phrases = [phrase for phrase in map(_name, _PREPOSITION.split(before)) if phrase]
     if following:
         names = [following, f"{_telling(subject)} {following}"]
         names = names[::-1] if " " in subject else names[:1]
     elif phrases and (has_object or not _telling(subject)):
         names = phrases[:1]
     else:
-        names = [*(f"{subject} {own}" for own in phrases[:1]), subject]
+        names = [*(f"{subject} {phrase}" for phrase in phrases[:1]), subject]
     return [name.strip() for name in names if any(map(str.isalpha, name))]
 
 

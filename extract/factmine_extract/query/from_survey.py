@@ -94,10 +94,10 @@ _RELATIONS: dict[Comparator, str] = {"≤": "at_most", "≥": "at_least", "<": "
 
 
 def survey_of(question: str) -> FieldSurvey | None:
-    whole = _of_one_field(question, question)
-    if whole is None or whole.is_understood:
-        return whole
-    return _of_several_fields(question) or whole
+    single = _of_one_field(question, question)
+    if single is None or single.is_understood:
+        return single
+    return _of_several_fields(question) or single
 
 
 def _of_several_fields(question: str) -> FieldSurvey | None:
@@ -109,10 +109,10 @@ def _of_several_fields(question: str) -> FieldSurvey | None:
     while cut := next(_cuts(holder, tests[-1]), None):
         tests[-1:] = cut
     *filters, last = (_of_one_field(question, f"{holder} {_HAS} {test}") for test in tests)
-    kept = tuple(own for own in filters if own and not own.subjects)
+    kept = tuple(survey for survey in filters if survey and not survey.subjects)
     if not (kept and last and last.is_understood) or len(kept) < len(filters):
         return None
-    names = {own.query.field.name for own in (*kept, last)}
+    names = {survey.query.field.name for survey in (*kept, last)}
     is_plain = (last.limits or last.aim is Aim.EXTREME) and len(names) > len(kept)
     return replace(last, filters=kept) if is_plain else None
 
@@ -156,12 +156,12 @@ class _SurveyReader:
         if scope := _SCOPE.search(text, verb.end() if verb else 0):
             self._scope, text = scope[1] or scope[2], text[: scope.start()]
         if limits:
-            found = self._limited(text, limits, cue)
+            survey = self._limited(text, limits, cue)
         else:
-            found = (
+            survey = (
                 self._rivalled(text) or self._ranked(text) or self._equal(text) or self._all(text)
             )
-        return replace(found, is_understood=False) if found and is_restricted else found
+        return replace(survey, is_understood=False) if survey and is_restricted else survey
 
     def _limited(self, text: str, limits: tuple[Limit, ...], cue: str) -> FieldSurvey | None:
         before, _, after = text.partition(GAP)
@@ -170,17 +170,19 @@ class _SurveyReader:
         is_either = len(limits) > 1 and WORDS.phrases("ask.either").search(after)
         after = _JOINING.sub("", f" {after} ".replace(GAP, " ")).strip()
         if second := _SUPERLATIVE.search(text):
-            found = self._survey("", text[second.end() :].replace(GAP, ""))
-            return replace(found, is_understood=False) if found else None
-        found = self._around(before, cue, _SCOPE_OPENING.sub("", after))
-        if found is None:
+            survey = self._survey("", text[second.end() :].replace(GAP, ""))
+            return replace(survey, is_understood=False) if survey else None
+        survey = self._around(before, cue, _SCOPE_OPENING.sub("", after))
+        if survey is None:
             return None
         unit = limits[0].unit
         if unit and not CURRENCY.fullmatch(unit):
-            field = found.query.field.model_copy(update={"type": Type.QUANTITY, "unit": unit})
-            found = replace(found, query=replace(found.query, field=field))
-        is_understood = found.is_understood and not is_either
-        return replace(found, limits=limits, is_negated=bool(negation), is_understood=is_understood)
+            field = survey.query.field.model_copy(update={"type": Type.QUANTITY, "unit": unit})
+            survey = replace(survey, query=replace(survey.query, field=field))
+        is_understood = survey.is_understood and not is_either
+        return replace(
+            survey, limits=limits, is_negated=bool(negation), is_understood=is_understood
+        )
 
     def _rivalled(self, text: str) -> FieldSurvey | None:
         than = _THAN.search(text)
@@ -188,15 +190,15 @@ class _SurveyReader:
         if not (than and cues):
             return None
         cue = cues[-1] if cues[-1].end() == than.start() else cues[0]
-        found = self._around(text[: cue.start()], cue[0], text[cue.end() : than.start()])
-        if found is None:
+        survey = self._around(text[: cue.start()], cue[0], text[cue.end() : than.start()])
+        if survey is None:
             return None
         rival = text[than.end() :]
-        if found.query.field.name.casefold() in rival.casefold():
+        if survey.query.field.name.casefold() in rival.casefold():
             rival = query_of(_cell_question(rival)).subject
         rival = re.sub(rf" {_words('auxiliary')}$", "", _OWNED.sub("", rival))
-        is_plain = found.is_understood and not languages()[0].negations.search(text)
-        return replace(found, rival=rival, is_upward=bool(cue[1]), is_understood=is_plain)
+        is_plain = survey.is_understood and not languages()[0].negations.search(text)
+        return replace(survey, rival=rival, is_upward=bool(cue[1]), is_understood=is_plain)
 
     def _ranked(self, text: str) -> FieldSurvey | None:
         cue = _SUPERLATIVE.search(text) or _COMPARATIVE.search(text)
@@ -207,18 +209,18 @@ class _SurveyReader:
             return None
         self._aim = Aim.EXTREME
         before, places = _cut_places(text[: cue.start()])
-        found = self._around(before, cue[0], text[cue.end() :])
+        survey = self._around(before, cue[0], text[cue.end() :])
         # "The lower explosion limit" and "the lowest speed of the Alder" are names of fields.
         is_choice = _HAVING.search(before) is not None
-        if found is None or (found.query.subject and not is_choice):
+        if survey is None or (survey.query.subject and not is_choice):
             return None
         if _OWNED.search(before.strip()) and text[cue.end() :].strip():
             return None
         if cue.re is _COMPARATIVE and not (
-            found.subjects or (is_choice and _ARTICLE.search(before.rstrip()))
+            survey.subjects or (is_choice and _ARTICLE.search(before.rstrip()))
         ):
             return None
-        return replace(found, is_upward=bool(cue[1]), places=places)
+        return replace(survey, is_upward=bool(cue[1]), places=places)
 
     def _equal(self, text: str) -> FieldSurvey | None:
         if self._aim is Aim.WHETHER or not _HAVING.search(text):
@@ -229,23 +231,23 @@ class _SurveyReader:
                 limit = Limit("=", float(value.value), value.unit)
                 return self._limited(before + GAP, (limit,), "")
         quoted = _QUOTED.search(text)
-        found = self._around(text[: quoted.start()], "", "") if quoted else None
-        if not (quoted and found) or found.query.subject:
+        survey = self._around(text[: quoted.start()], "", "") if quoted else None
+        if not (quoted and survey) or survey.query.subject:
             return None
-        field = found.query.field.model_copy(update={"type": Type.TEXT})
+        field = survey.query.field.model_copy(update={"type": Type.TEXT})
         return replace(
-            found,
-            query=replace(found.query, field=field),
+            survey,
+            query=replace(survey.query, field=field),
             wording=quoted[1] or quoted[2],
             is_negated=languages()[0].negations.search(text) is not None,
         )
 
     def _all(self, text: str) -> FieldSurvey | None:
         whole = f"{text} {self._scope}"
-        each = WORDS.phrases("ask.everything").search(whole)
-        if each is None or self._aim is not Aim.LIST:
+        everything = WORDS.phrases("ask.everything").search(whole)
+        if everything is None or self._aim is not Aim.LIST:
             return None
-        return self._survey(whole[each.end() :], _COPULA.sub("", whole[: each.start()]))
+        return self._survey(whole[everything.end() :], _COPULA.sub("", whole[: everything.start()]))
 
     def _around(self, before: str, cue: str, after: str) -> FieldSurvey | None:
         """`cue` is the word that compares. The field's name stands on one side of it."""
@@ -253,8 +255,8 @@ class _SurveyReader:
         before, after = _ARTICLE.sub("", before), after.strip()
         if having := _HAVING.search(before):
             named = _ARTICLE.sub("", before[having.end() :])
-            found = self._survey(before[: having.start()], named or after or property_in(cue))
-            return replace(found, is_understood=False) if found and named and after else found
+            survey = self._survey(before[: having.start()], named or after or property_in(cue))
+            return replace(survey, is_understood=False) if survey and named and after else survey
         *holder, verb = before.split() or [""]
         if name := property_in(verb):
             return self._survey(" ".join(holder), name)
@@ -273,16 +275,16 @@ class _SurveyReader:
         if query.field.type is Type.DATE:
             return None
         query = replace(query, field=query.field.model_copy(update={"type": Type.NUMBER}))
-        found = FieldSurvey(self._question, query, self._aim, is_upward=is_upward)
+        survey = FieldSurvey(self._question, query, self._aim, is_upward=is_upward)
         holder = _SCOPE_OPENING.sub("", holder.strip())
         if self._aim is Aim.WHETHER:
             if not WORDS.phrases("ask.anything").match(holder or matter):
-                return replace(found, subjects=(holder or query.subject,))
-            found = replace(found, aim=Aim.LIST)
+                return replace(survey, subjects=(holder or query.subject,))
+            survey = replace(survey, aim=Aim.LIST)
         for scope in (_SCOPE_OPENING.sub("", self._scope), holder):
             if len(named := _JOINING.split(scope)) > 1:
-                return replace(found, subjects=tuple(named))
-        return replace(found, qualifier=_qualifier(holder) or _qualifier(self._scope))
+                return replace(survey, subjects=tuple(named))
+        return replace(survey, qualifier=_qualifier(holder) or _qualifier(self._scope))
 
 
 def _cell_question(matter: str) -> str:
@@ -326,8 +328,8 @@ def _cut_limits(text: str) -> tuple[str, tuple[Limit, ...], str]:
     cue = ""
     for value in reversed(find_values(text, languages()[0])):
         if found := _limits_of(text, value):
-            own, span = found
-            limits[:0], cue = own, text[span.start : span.end]
+            of_value, span = found
+            limits[:0], cue = of_value, text[span.start : span.end]
             text = f"{text[: span.start]}{GAP}{text[span.end :]}"
     return text, tuple(limits), cue
 

@@ -29,21 +29,23 @@ def parts_of(stated: StatedValue, document: Document) -> list[StatedValue]:
         return [stated]
     (cell,) = stated.values.values()
     ways = (_by_slashes, _by_sub_labels, _by_level_lines)
-    found = (list(way(stated, cell, document)) for way in ways)
-    return next((parts for parts in found if len(parts) > 1), [stated])
+    splits = (list(way(stated, cell, document)) for way in ways)
+    return next((parts for parts in splits if len(parts) > 1), [stated])
 
 
 def _by_slashes(stated: StatedValue, cell: Span, document: Document) -> Iterator[StatedValue]:
     labels, cells = (_cut(document.text, span) for span in (stated.labels[-1], cell))
     if len(labels) != len(cells) or len(cells) < 2:
         return
-    read = [read_label(document.text, label) for label in labels]
-    for own, label, value in zip(read, labels, cells, strict=True):
-        if not own.names or len(own.names[0].senses) <= _LONGEST_SHARED:
-            shared = read[-1] if own is read[0] else read[0]
-            both = (ValueLabel(shared.names) | own).names if own.names else shared.names
-            own = replace(own, names=(*own.names, *both) if own is read[0] else (*both, *own.names))
-        yield _part(stated, own, (*stated.labels[:-1], label), value)
+    names = [read_label(document.text, label) for label in labels]
+    for name, label, value in zip(names, labels, cells, strict=True):
+        if not name.names or len(name.names[0].senses) <= _LONGEST_SHARED:
+            shared = names[-1] if name is names[0] else names[0]
+            both = (ValueLabel(shared.names) | name).names if name.names else shared.names
+            name = replace(
+                name, names=(*name.names, *both) if name is names[0] else (*both, *name.names)
+            )
+        yield _part(stated, name, (*stated.labels[:-1], label), value)
 
 
 def _by_sub_labels(stated: StatedValue, cell: Span, document: Document) -> Iterator[StatedValue]:
@@ -79,7 +81,7 @@ def _part(
 ) -> StatedValue:
     (role,) = stated.values
     role = role if role in stated.headers else name.which
-    beside = (own for own in stated.name.conditions if not stated.labels[-1].overlaps(own))
+    beside = (span for span in stated.name.conditions if not stated.labels[-1].overlaps(span))
     name = replace(name, conditions=tuple(dict.fromkeys((*name.conditions, *beside))))
     return replace(
         stated, name=name, labels=labels, values={role: cell}, unit=name.unit or stated.unit

@@ -65,7 +65,7 @@ def left_over(text: str, cell: Span, used: list[Value], condition: str) -> str:
         rest = rest[:start] + " " * (end - start) + rest[end:]
     rest = _NEXT_PAIR.sub("", rest.partition(SHOWN_AS)[0])
     rest = _REMARK.sub(
-        lambda own: " " if _spaced(own[0]).strip("()[]") in condition else own[0], rest
+        lambda remark: " " if _spaced(remark[0]).strip("()[]") in condition else remark[0], rest
     )
     words = plain_signs(STANDARD.sub(" ", NOTE_MARK.sub(" ", rest))).split()
     return " ".join(word for word in words if which_in(word) in ("min", "max") or _tells(word))
@@ -84,12 +84,12 @@ def _condition(
 ) -> str | None:
     """A remark with a figure after it, or the kind of current that tells it from its rivals."""
     remarks = [
-        _spaced(found[0]).strip("()[]")
-        for found in _REMARK.finditer(text, value.span.end, end)
-        if any(map(str.isdigit, NOTE_MARK.sub("", found[0])))
-        and not found[0].startswith(SHOWN_AS)
-        and not any(Span(*found.span()).contains(own.span) for own in restated)
-        and not _is_lone_figure(found[0])
+        _spaced(remark[0]).strip("()[]")
+        for remark in _REMARK.finditer(text, value.span.end, end)
+        if any(map(str.isdigit, NOTE_MARK.sub("", remark[0])))
+        and not remark[0].startswith(SHOWN_AS)
+        and not any(Span(*remark.span()).contains(other.span) for other in restated)
+        and not _is_lone_figure(remark[0])
     ]
     starts = value.span.start, max(value.span.start - 3, 0)
     current = next(filter(None, (_CURRENT.search(text, at, value.span.end) for at in starts)), None)

@@ -87,10 +87,10 @@ def is_side_by_side(columns: Sequence[TableColumn]) -> bool:
     if not valued or any(column.which for column in columns):
         return False
     return any(
-        own.holds is Holds.LABEL
-        and (own.is_named or not own.header or own.header in (before.header, after.header))
+        column.holds is Holds.LABEL
+        and (column.is_named or not column.header or column.header in (before.header, after.header))
         for n in range(valued[0] + 1, valued[-1])
-        for before, own, after in [columns[n - 1 : n + 2]]
+        for before, column, after in [columns[n - 1 : n + 2]]
     )
 
 

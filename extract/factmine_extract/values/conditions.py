@@ -47,8 +47,8 @@ def is_silent_on(parameter: StatedValue, at: str, document: Document) -> bool:
     printed = (*settings_in(condition_of(parameter, document)), *settings_in(parameter.setting))
     return any(
         not any(
-            is_comparable(own.unit or "", asked.unit or "") and holds(asked, own)
-            for _, own in printed
+            is_comparable(value.unit or "", asked.unit or "") and holds(asked, value)
+            for _, value in printed
         )
         for _, asked in settings_in(at)
         if not (asked.unit == "°C" and asked.value in _ROOM_TEMPERATURES)
@@ -56,20 +56,20 @@ def is_silent_on(parameter: StatedValue, at: str, document: Document) -> bool:
 
 
 def _fit(parameter: StatedValue, at: str, document: Document) -> float:
-    own = condition_of(parameter, document)
+    condition = condition_of(parameter, document)
     if period := _period_fit(at, " ".join(document[span] for span in parameter.heading)):
         return period
     fit = 0.0
     for asked in settings_in(at):
         # A table's own conditions count only where its row is silent.
-        fit += _agreement(asked, settings_in(own)) or max(
+        fit += _agreement(asked, settings_in(condition)) or max(
             _agreement(asked, settings_in(parameter.setting)), 0
         )
     stop_words = languages()[0].stop_words
     words = " ".join(
         word for word in re.sub(r"\S* ?= ?\S+", "", at).split() if word not in stop_words
     )
-    printed = f"{own} {document[parameter.group] if parameter.group else ''}"
+    printed = f"{condition} {document[parameter.group] if parameter.group else ''}"
     shared = set(name_of(words).senses) & set(name_of(printed).senses)
     is_numeric = {
         sense for sense in shared if settings_in(at) and (sense.isdigit() or len(sense) < 3)
@@ -80,11 +80,13 @@ def _fit(parameter: StatedValue, at: str, document: Document) -> float:
 def _agreement(asked: _Setting, printed: Sequence[_Setting]) -> int:
     symbol, value = asked
     alike = [
-        (name, own) for name, own in printed if is_comparable(own.unit or "", value.unit or "")
+        (name, figure)
+        for name, figure in printed
+        if is_comparable(figure.unit or "", value.unit or "")
     ]
-    named = [own for name, own in alike if symbol and name == symbol]
-    others = named or [own for name, own in alike if not (symbol and name)]
-    if any(holds(value, own) for own in others):
+    named = [figure for name, figure in alike if symbol and name == symbol]
+    others = named or [figure for name, figure in alike if not (symbol and name)]
+    if any(holds(value, figure) for figure in others):
         return 1
     return _CLASH if named or len(alike) == len(others) == 1 else 0
 

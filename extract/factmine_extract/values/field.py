@@ -90,7 +90,7 @@ class Field(BaseModel):
         return self
 
     def with_aliases(self, labels: Iterable[str]) -> Self:
-        known = {own.casefold() for own in (self.name, *self.aliases)}
+        known = {name.casefold() for name in (self.name, *self.aliases)}
         new = dict.fromkeys(label for label in labels if label.casefold() not in known)
         return self.model_copy(update={"aliases": (*self.aliases, *new)})
 

@@ -122,16 +122,16 @@ class Grids:
                 (only,) = distinct
                 group, last = (only if only.end - only.start < _LONGEST_SUBHEAD else None), None
                 continue
-            own = replace(shared, place=row.span, group=group)
+            in_row = replace(shared, place=row.span, group=group)
             if not any(column.header for column in columns) and len(distinct) > 1:
-                pairs = list(self._pairs(row, own))
+                pairs = list(self._pairs(row, in_row))
                 if len(pairs) > 1 or not any(
                     c.holds in (Holds.UNIT, Holds.CONDITION) for c in columns
                 ):
                     yield from pairs
                     continue
             last = self._under(group, self._row_name(cells, columns, last))
-            yield from self._of_row(cells, columns, last, own)
+            yield from self._of_row(cells, columns, last, in_row)
             if WORDS.regex("parameters.total").match(self._document[row.span]):
                 group = None
 
@@ -209,14 +209,14 @@ class Grids:
 
         is_shared = self._is_for_all_models(cells, [columns[n] for n in valued], valued)
         for (heading, _), group in groupby(valued, key=kind):
-            own = list(group)
-            filled = [n for n in own if not NOTHING.fullmatch(self._document[cells[n]])]
+            indexes = list(group)
+            filled = [n for n in indexes if not NOTHING.fullmatch(self._document[cells[n]])]
             roles: dict[Which | None, int] = {
                 columns[n].which or row.name.which: n for n in filled if cells[n] not in row.labels
             }
             if len(roles) > 1 and len({cells[n] for n in roles.values()}) == 1:
                 roles = {None: filled[0]}  # One cell under Min, Typ and Max alike.
-            unit = columns[own[0]].unit or self._unit_beside(cells, columns, own[-1])
+            unit = columns[indexes[0]].unit or self._unit_beside(cells, columns, indexes[-1])
             parameter = replace(
                 shared,
                 values={which: cells[n] for which, n in roles.items()},
@@ -236,7 +236,7 @@ class Grids:
                     names = (read_label(self._document.text, cell) for cell in heading)
                     self._column_names[heading] = reduce(or_, names)
                 subject = row.labels[:1] or tuple(
-                    c for c in cells[:1] if own[0] and c.end > c.start
+                    c for c in cells[:1] if indexes[0] and c.end > c.start
                 )
                 yield replace(
                     parameter,
@@ -247,10 +247,12 @@ class Grids:
                     is_across=True,
                 )
 
-    def _is_for_all_models(self, cells: list[Span], own: list[TableColumn], at: list[int]) -> bool:
+    def _is_for_all_models(
+        self, cells: list[Span], columns: list[TableColumn], at: list[int]
+    ) -> bool:
         """A page prints once, in any column, what the models of a family share."""
-        headings = [" ".join(self._document[span] for span in column.heading) for column in own]
-        if self._document.unit is not Unit.PAGE or len(set(headings)) < max(len(own), 2):
+        headings = [" ".join(self._document[span] for span in column.heading) for column in columns]
+        if self._document.unit is not Unit.PAGE or len(set(headings)) < max(len(columns), 2):
             return False
         filled = [n for n in at if cells[n].end > cells[n].start]
         return len(filled) == 1 and all(_MODEL.search(h) and not _DATED.search(h) for h in headings)

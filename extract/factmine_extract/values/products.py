@@ -96,19 +96,19 @@ class ProductNames:
 
     def opening_name(self, phrase: str) -> list[str]:
         """The first words of a phrase, as far as they are those of a name."""
-        found: list[str] = []
+        name: list[str] = []
         words = name_words(phrase)
         is_long = len(self.stated.intersection(words)) > 1
         for word in words:
             # A bare number is a name only after the word that it follows in the document.
             if word[0].isdigit() and not any(map(str.isalpha, word)):
-                is_known = bool(found) and (found[-1], word) in self._pairs
+                is_known = bool(name) and (name[-1], word) in self._pairs
             else:
                 is_known = word in self.words or (is_long and self._spells_out(word))
             if not is_known:
                 break
-            found.append(word)
-        return found
+            name.append(word)
+        return name
 
     def _spells_out(self, word: str) -> bool:
         """As "flavor" does FLV."""

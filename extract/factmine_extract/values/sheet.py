@@ -55,8 +55,8 @@ class ValueSheet:
 
     @cached_property
     def title_words(self) -> frozenset[str]:
-        headings = (own for own in front_blocks(self.document) if own.kind is Kind.HEADING)
-        return frozenset(name_words(" ".join(self.document[own.span] for own in headings)))
+        headings = (block for block in front_blocks(self.document) if block.kind is Kind.HEADING)
+        return frozenset(name_words(" ".join(self.document[block.span] for block in headings)))
 
     def is_charted(self, span: Span) -> bool:
         """Whether it lies in a row that was read by the roles of its columns."""
@@ -65,8 +65,10 @@ class ValueSheet:
 
     def holding(self, value: Span) -> StatedValue | None:
         """The one that has it among its values, read along its row if it can be."""
-        own = [stated for stated in self.values if any(map(value.overlaps, stated.values.values()))]
-        return min(own, key=lambda stated: stated.is_across, default=None)
+        holders = [
+            stated for stated in self.values if any(map(value.overlaps, stated.values.values()))
+        ]
+        return min(holders, key=lambda stated: stated.is_across, default=None)
 
     @cached_property
     def _charted(self) -> list[Span]:
@@ -78,18 +80,18 @@ def stated_values(
 ) -> list[StatedValue]:
     """Rows that are `passed_over` give none, but still show what their columns hold."""
     grids, skipped = Grids(document, passed_over), set(set_aside)
-    found: list[StatedValue] = []
+    values: list[StatedValue] = []
     above: list[Span] = []
     kept = (block for block in document.blocks if block.span not in skipped)
     for is_table, group in groupby(kept, key=lambda block: block.kind in ROWS):
         if not is_table:
             blocks = [block for block in group if block.kind in _WORDED]
-            found += (parameter for block in blocks for parameter in _of_lines(document, block))
+            values += (parameter for block in blocks for parameter in _of_lines(document, block))
             above = _captions(document, blocks)
             continue
         for _, rows in groupby(group, key=lambda row: document.table_of(row).first):
-            found += grids.parameters(list(rows), above)
-    return [_with_content(part, document) for whole in found for part in parts_of(whole, document)]
+            values += grids.parameters(list(rows), above)
+    return [_with_content(part, document) for whole in values for part in parts_of(whole, document)]
 
 
 def _with_content(stated: StatedValue, document: Document) -> StatedValue:

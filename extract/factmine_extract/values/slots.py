@@ -119,8 +119,8 @@ class Slots:
                 slots = [replace(slot, unit=slot.unit or unit) for slot in slots]
                 continue
             crosses = header and self._has_headers(table) and not _PLAIN_COLUMN.fullmatch(name)
-            own = unit or (unit_in(text, header) if header else None)
-            slots.append(Slot(cell, inside[0], header if crosses else None, own))
+            cell_unit = unit or (unit_in(text, header) if header else None)
+            slots.append(Slot(cell, inside[0], header if crosses else None, cell_unit))
         return slots
 
     def _has_headers(self, table: list[Block]) -> bool:

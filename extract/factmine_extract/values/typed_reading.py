@@ -100,10 +100,11 @@ class ValueReader:
     def _dates_and_standards(self, span: Span) -> list[Span]:
         if _LONE_FIGURE.fullmatch(self._text, span.start, span.end):
             return []
-        found = (
-            own.finditer(self._text, span.start, span.end) for own in (date_pattern(), STANDARD)
+        matches = (
+            pattern.finditer(self._text, span.start, span.end)
+            for pattern in (date_pattern(), STANDARD)
         )
-        return [Span(*match.span()) for match in chain(*found)]
+        return [Span(*match.span()) for match in chain(*matches)]
 
     def _ticked(self, span: Span) -> list[Span]:
         """Among check boxes, only the words by a ticked one count."""

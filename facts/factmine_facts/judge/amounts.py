@@ -43,9 +43,9 @@ class Amounts:
         self._figures = Figures(outline.document, reader)
 
     def compare(self, figure: ClaimedFigure, which: Which | None, parameter: StatedValue) -> Amount:
-        ours, field = figure.value, self._field(figure.value, parameter)
-        end = which or _END_OF.get(ours.bound)
-        if ours.upper is not None and which != "typ":
+        claimed, field = figure.value, self._field(figure.value, parameter)
+        end = which or _END_OF.get(claimed.bound)
+        if claimed.upper is not None and which != "typ":
             ends: dict[Which | None, Span] = {
                 role: cell for role, cell in parameter.values.items() if role != "typ"
             }
@@ -53,23 +53,25 @@ class Amounts:
         read = self._read(parameter, field, end)
         if read is None:
             return Amount(Agreement.DOUBTFUL, f"the source gives no such {_role(end)}")
-        cell, theirs = read
-        is_range = ours.upper is not None and theirs.upper is not None
+        cell, source = read
+        is_range = claimed.upper is not None and source.upper is not None
         is_explicit = end in parameter.values if end else is_range
-        if doubt := self._doubt(ours, theirs, cell, parameter) or (
-            None if is_explicit else self._other_role(end, theirs, cell, parameter)
+        if doubt := self._doubt(claimed, source, cell, parameter) or (
+            None if is_explicit else self._other_role(end, source, cell, parameter)
         ):
             return Amount(Agreement.DOUBTFUL, doubt, cell)
-        if end and _END_OF.get(theirs.bound, end) == end and theirs.bound not in ("<", ">"):
+        if end and _END_OF.get(source.bound, end) == end and source.bound not in ("<", ">"):
             # "At most 7" is true of a maximum of 6, though "the maximum is 7" is not.
-            if which or _is_equal(figure, theirs):
-                ours = replace(ours, bound=None if ours.bound in _END_OF else ours.bound)
-                theirs = replace(theirs, bound=None)
+            if which or _is_equal(figure, source):
+                claimed = replace(
+                    claimed, bound=None if claimed.bound in _END_OF else claimed.bound
+                )
+                source = replace(source, bound=None)
             else:
-                theirs = replace(theirs, bound=ours.bound)
-        if _EITHER_SIGN.search(self._before(cell)) and ours.upper is not None:
-            theirs = replace(theirs, value=-float(theirs.value), upper=float(theirs.value))
-        agreement = _agreement(replace(figure, value=ours), theirs)
+                source = replace(source, bound=claimed.bound)
+        if _EITHER_SIGN.search(self._before(cell)) and claimed.upper is not None:
+            source = replace(source, value=-float(source.value), upper=float(source.value))
+        agreement = _agreement(replace(figure, value=claimed), source)
         if any(_agreement(figure, shown) is Agreement.SAME for shown in self._displayed(cell)):
             agreement = Agreement.SAME
         if agreement is Agreement.OTHER and not end and self._is_in_row(figure, parameter, field):
@@ -79,14 +81,14 @@ class Amounts:
         why = f"differs in its figure, which the source gives as “{printed}”"
         return Amount(agreement, why, cell, is_explicit)
 
-    def _field(self, ours: Value, parameter: StatedValue) -> Field:
+    def _field(self, claimed: Value, parameter: StatedValue) -> Field:
         """Its name tells a temperature from a difference of two."""
         words = parameter.name.names[0].words if parameter.name.names else ("value",)
         field = Field(name=" ".join(words), type=Type.NUMBER)
-        if ours.unit and CURRENCY.fullmatch(ours.unit):
+        if claimed.unit and CURRENCY.fullmatch(claimed.unit):
             return field.model_copy(update={"type": Type.MONEY})
-        measured = {"type": Type.QUANTITY, "unit": ours.unit}
-        return field.model_copy(update=measured) if ours.unit else field
+        measured = {"type": Type.QUANTITY, "unit": claimed.unit}
+        return field.model_copy(update=measured) if claimed.unit else field
 
     def _read(
         self, parameter: StatedValue, field: Field, end: Which | None
@@ -108,14 +110,16 @@ class Amounts:
         return self._document.text[cell.place.holder.start : cell.place.value.start]
 
     def _doubt(
-        self, ours: Value, theirs: Value, cell: CellProposal, parameter: StatedValue
+        self, claimed: Value, source: Value, cell: CellProposal, parameter: StatedValue
     ) -> str | None:
         place, document = cell.place, self._document
-        if ours.doubt or theirs.doubt:
-            return ours.doubt or theirs.doubt
-        if cell.field.type is not Type.QUANTITY and not self._has_unit(ours, theirs, parameter):
+        if claimed.doubt or source.doubt:
+            return claimed.doubt or source.doubt
+        if cell.field.type is not Type.QUANTITY and not self._has_unit(claimed, source, parameter):
             return "the source does not give it in that unit"
-        if ours.tolerance and not are_equal(replace(theirs, tolerance=ours.tolerance), theirs):
+        if claimed.tolerance and not are_equal(
+            replace(source, tolerance=claimed.tolerance), source
+        ):
             return "the source does not give that tolerance"
         if limit := WORDS.phrases("claims.limiting_a_figure").search(document[place.holder]):
             return f"it leaves out “{limit[0]}”"
@@ -126,27 +130,27 @@ class Amounts:
         printed = self._reader.read(
             cell.field.model_copy(update={"unit": None}), stated, place.unit
         )
-        units = [value.unit for value in printed if value.unit or not ours.unit]
+        units = [value.unit for value in printed if value.unit or not claimed.unit]
         if place.upper is None and len(set(units)) < len(units) - len(self._displayed(cell)):
             return "its cell has several figures"
         return None
 
-    def _has_unit(self, ours: Value, theirs: Value, parameter: StatedValue) -> bool:
+    def _has_unit(self, claimed: Value, source: Value, parameter: StatedValue) -> bool:
         """Accounts print their currency in the first row of a table alone."""
         table = self._document.text[parameter.table : parameter.place.end]
-        noted = CURRENCY.search(f"{table} {parameter.setting}") if ours.unit else None
-        unit = theirs.unit or (noted[0] if noted else "")
-        return currency_sign(unit) == currency_sign(ours.unit or "")
+        noted = CURRENCY.search(f"{table} {parameter.setting}") if claimed.unit else None
+        unit = source.unit or (noted[0] if noted else "")
+        return currency_sign(unit) == currency_sign(claimed.unit or "")
 
     def _other_role(
-        self, end: Which | None, theirs: Value, cell: CellProposal, parameter: StatedValue
+        self, end: Which | None, source: Value, cell: CellProposal, parameter: StatedValue
     ) -> str | None:
         """Why a figure that no column calls so may not be the minimum or maximum claimed."""
         if end is None:
             is_limit = parameter.name.which in ("min", "max")
             return f"the source gives it as a {_role(parameter.name.which)}" if is_limit else None
         whole = self._read(parameter, cell.field, None)
-        if end != "typ" and (theirs.bound or (whole and whole[1].upper is not None)):
+        if end != "typ" and (source.bound or (whole and whole[1].upper is not None)):
             return None
         label = " ".join(self._document[span] for span in parameter.labels)
         around = (self._document[cell.place.holder], parameter.setting)
@@ -166,18 +170,22 @@ def _role(which: Which | None) -> str:
     return _ROLES[which] if which else "figure"
 
 
-def _agreement(figure: ClaimedFigure, theirs: Value) -> Agreement:
-    is_rough = "≈" in (figure.value.bound, theirs.bound)
-    ours, theirs = (replace(v, bound=None) if v.bound == "≈" else v for v in (figure.value, theirs))
+def _agreement(figure: ClaimedFigure, source: Value) -> Agreement:
+    is_rough = "≈" in (figure.value.bound, source.bound)
+    claimed, source = (
+        replace(v, bound=None) if v.bound == "≈" else v for v in (figure.value, source)
+    )
     # A claim may leave a tolerance out, and accounts print their currency only once.
-    theirs = replace(theirs, unit=ours.unit, tolerance=ours.tolerance and theirs.tolerance, step=0)
-    relation = compare_values(theirs, replace(ours, step=figure.step))
+    source = replace(
+        source, unit=claimed.unit, tolerance=claimed.tolerance and source.tolerance, step=0
+    )
+    relation = compare_values(source, replace(claimed, step=figure.step))
     if relation is Relation.EQUAL or (relation is Relation.ROUNDED and _may_round(figure)):
         return Agreement.SAME
-    is_alike = (ours.bound, ours.upper is None) == (theirs.bound, theirs.upper is None)
-    gap = abs(float(ours.value) - float(theirs.value))
-    is_near = is_rough and ours.upper is None and gap <= _ABOUT * abs(float(theirs.value))
-    is_implied = relation is Relation.WITHIN and bool(ours.bound or ours.tolerance)
+    is_alike = (claimed.bound, claimed.upper is None) == (source.bound, source.upper is None)
+    gap = abs(float(claimed.value) - float(source.value))
+    is_near = is_rough and claimed.upper is None and gap <= _ABOUT * abs(float(source.value))
+    is_implied = relation is Relation.WITHIN and bool(claimed.bound or claimed.tolerance)
     if relation is Relation.ROUNDED or is_implied or (is_alike and is_near):
         return Agreement.DOUBTFUL
     return Agreement.OTHER if is_alike or relation is Relation.OUTSIDE else Agreement.DOUBTFUL
@@ -185,13 +193,13 @@ def _agreement(figure: ClaimedFigure, theirs: Value) -> Agreement:
 
 def _may_round(figure: ClaimedFigure) -> bool:
     """It keeps three digits, or two and says that it rounds."""
-    ours = figure.value
-    least = 10 if figure.is_scaled or ours.bound == "≈" else 100
-    return ours.upper is None and abs(float(ours.value)) >= least * figure.step
+    claimed = figure.value
+    least = 10 if figure.is_scaled or claimed.bound == "≈" else 100
+    return claimed.upper is None and abs(float(claimed.value)) >= least * figure.step
 
 
-def _is_equal(figure: ClaimedFigure, theirs: Value) -> bool:
+def _is_equal(figure: ClaimedFigure, source: Value) -> bool:
     """But for their bounds."""
     bound: Bound | None = "≈" if figure.value.bound == "≈" else None
-    ours = replace(figure, value=replace(figure.value, bound=bound))
-    return _agreement(ours, replace(theirs, bound=None)) is Agreement.SAME
+    claimed = replace(figure, value=replace(figure.value, bound=bound))
+    return _agreement(claimed, replace(source, bound=None)) is Agreement.SAME

@@ -32,7 +32,7 @@ class Circumstances:
         cells = (document[cell].replace("\n", " ") for cell in parameter.values.values())
         opener = WORDS.phrases("claims.before_condition")
         after = (cell[found.start() :] for cell in cells if (found := opener.search(cell)))
-        self._own = "; ".join((condition_of(parameter, document), *after))
+        self._printed = "; ".join((condition_of(parameter, document), *after))
 
     def lacking(self, claim: FigureClaim) -> str | None:
         """What the claim says of them, and the source does not."""
@@ -44,18 +44,23 @@ class Circumstances:
 
     def is_headed_by(self, claim: FigureClaim) -> bool:
         """As a column "50 Hz" is."""
-        return any(_is_met(own, _rivals(own, self.heading), self._own) for own in claim.conditions)
+        return any(
+            _is_met(condition, _rivals(condition, self.heading), self._printed)
+            for condition in claim.conditions
+        )
 
     def is_usual(self, claim: FigureClaim) -> bool:
         """At room temperature, unless the claim gives another."""
-        if any(_celsius(own.value) is not None for own in claim.conditions):
+        if any(_celsius(condition.value) is not None for condition in claim.conditions):
             return True
-        degrees = [d for _, value in settings_in(self._own) if (d := _celsius(value)) is not None]
-        return not degrees or any(_ROOM[0] <= own <= _ROOM[1] for own in degrees)
+        degrees = [
+            d for _, value in settings_in(self._printed) if (d := _celsius(value)) is not None
+        ]
+        return not degrees or any(_ROOM[0] <= celsius <= _ROOM[1] for celsius in degrees)
 
     def _confirms(self, condition: ClaimedCondition) -> bool:
-        if own := _rivals(condition, self._own):
-            return _is_met(condition, own, self._own)
+        if rivals := _rivals(condition, self._printed):
+            return _is_met(condition, rivals, self._printed)
         # A table's conditions count where its row is silent. Its title may have other figures.
         setting = self._parameter.setting
         shared = [
@@ -76,15 +81,15 @@ def _rivals(condition: ClaimedCondition, printed: str) -> list[tuple[str, Value]
 
 
 def _is_met(condition: ClaimedCondition, rivals: Sequence[tuple[str, Value]], printed: str) -> bool:
-    ours = condition.value
+    claimed = condition.value
     for symbol in {symbol for symbol, _ in rivals if _is_called(condition, symbol, printed)}:
-        own = [value for name, value in rivals if name == symbol]
-        if ours.bound or ours.upper is not None:
-            shape = ours.value, ours.upper, ours.unit, ours.bound
-            is_met = any(shape == (v.value, v.upper, v.unit, v.bound) for v in own)
+        values = [value for name, value in rivals if name == symbol]
+        if claimed.bound or claimed.upper is not None:
+            shape = claimed.value, claimed.upper, claimed.unit, claimed.bound
+            is_met = any(shape == (v.value, v.upper, v.unit, v.bound) for v in values)
         else:
             # Two bounds on one symbol are the ends of a range.
-            is_met = (all if own[0].bound else any)(holds(ours, value) for value in own)
+            is_met = (all if values[0].bound else any)(holds(claimed, value) for value in values)
         if is_met:
             return True
     return False

@@ -54,9 +54,9 @@ class Subjects:
         count = next((n for n in ends if len(name_words(" ".join(chunks[:n]))) <= known), 0)
         after = name_words(" ".join(chunks[count:]))
         is_proper = [not chunk.islower() for chunk in chunks[:count]]
-        own = frozenset(terms(" ".join(chunks[:count])))
+        name_terms = frozenset(terms(" ".join(chunks[:count])))
         is_capitalised = any(is_proper[1:]) or (any(is_proper) and not after)
-        is_label = own in self._labels if is_capitalised else own <= self._label_terms
+        is_label = name_terms in self._labels if is_capitalised else name_terms <= self._label_terms
         if any(map(is_code, chunks[:count])) or (count and not is_label):
             if len(after) < 2 and all(map(self._is_kind, after)):
                 return len(chunks)
@@ -75,17 +75,19 @@ class Subjects:
     @cached_property
     def _labels(self) -> set[frozenset[str]]:
         named = (p.name for p in self._parameters if self._has_figure(p) and not p.is_across)
-        own = (n for name in named for n in name.names[:1] if not self.names.stated >= set(n.words))
-        return {frozenset(name.senses) for name in own}
+        labels = (
+            n for name in named for n in name.names[:1] if not self.names.stated >= set(n.words)
+        )
+        return {frozenset(name.senses) for name in labels}
 
     def _has_figure(self, parameter: StatedValue) -> bool:
         return any(is_code(self._document[cell][:4]) for cell in parameter.values.values())
 
     def other_column(self, parameter: StatedValue, said: set[str]) -> str | None:
         """The heading that the claim names, if that is not the parameter's own."""
-        own = self._terms(parameter.heading) | self._terms(parameter.labels)
+        parameter_terms = self._terms(parameter.heading) | self._terms(parameter.labels)
         for heading in self._headings[parameter.table, parameter.is_across]:
-            if (self._terms(heading) & said) - own - _LINKS:
+            if (self._terms(heading) & said) - parameter_terms - _LINKS:
                 return " ".join(self._document[span] for span in heading)
         return None
 
@@ -111,10 +113,12 @@ class Subjects:
         path = self._outline.headings_at(parameter.place)
         foreign = set(names) - set(name_words(" ".join(path)))
         for other, labels in self._sections.items() if path and foreign else ():
-            theirs, ours = name_words(other[-1]), name_words(path[-1])
+            other_title, title = name_words(other[-1]), name_words(path[-1])
             shared = labels & self._sections[path]
             is_like = 2 * len(shared) >= len(labels | self._sections[path])
-            is_like = is_like or (len(ours) == len(theirs) > 1 and ours[-1] == theirs[-1])
+            is_like = is_like or (
+                len(title) == len(other_title) > 1 and title[-1] == other_title[-1]
+            )
             if is_like and foreign & set(name_words(" ".join(other))):
                 return other[-1]
         return None

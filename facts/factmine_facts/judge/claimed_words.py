@@ -70,9 +70,13 @@ def account(
     )
     accounts = []
     for label in _readings(parameter, document):
-        own = _by_label(said, label, around | frozenset(name_of(implied_nouns(unit)).senses), group)
-        dropped = frozenset() if has_symbol else own.dropped - excused | qualifiers
-        accounts.append(WordTally(own.added, dropped, own.distance + (label is not name.names[0])))
+        tally = _by_label(
+            said, label, around | frozenset(name_of(implied_nouns(unit)).senses), group
+        )
+        dropped = frozenset() if has_symbol else tally.dropped - excused | qualifiers
+        accounts.append(
+            WordTally(tally.added, dropped, tally.distance + (label is not name.names[0]))
+        )
     return min(accounts, key=lambda a: (len(a.added) + len(a.dropped), a.distance))
 
 
@@ -93,23 +97,25 @@ def _readings(parameter: StatedValue, document: Document) -> Iterator[Name]:
 
 
 def _by_label(said: Sequence[str], label: Name, around: set[str], group: str) -> WordTally:
-    theirs = set(label.senses)
+    printed = set(label.senses)
     # A label has "CO2" as two words.
-    spelt = {term for term in said if is_code(term) and set(name_of(term).senses) <= theirs}
-    ours = set(said) - spelt | {sense for term in spelt for sense in name_of(term).senses}
+    spelt = {term for term in said if is_code(term) and set(name_of(term).senses) <= printed}
+    claimed = set(said) - spelt | {sense for term in spelt for sense in name_of(term).senses}
     needed = set(name_of(_UNDERSTOOD.sub(" ", " ".join(label.words))).senses)
-    added = ours - theirs - around - _MAY_ADD
+    added = claimed - printed - around - _MAY_ADD
     if not added.isdisjoint(terms(group)):
         # Under "Cost of sales", the row "Services" gives no sales of services.
         added -= set(terms(group))
         needed |= set(terms(_UNDERSTOOD.sub(" ", _ASIDE.sub(" ", group))))
-    dropped = needed - ours - _MAY_DROP
-    first, second = ([s for s in own if s not in _LINKS][:-1] for own in (said, label.senses))
+    dropped = needed - claimed - _MAY_DROP
+    first, second = ([s for s in senses if s not in _LINKS][:-1] for senses in (said, label.senses))
     turned = (set(pairwise(first[::-1])) - set(pairwise(first))) & set(pairwise(second))
     dropped |= {pair[0] for pair in turned - set(pairwise(second[::-1]))}
-    if (ours & theirs) <= _MAY_ADD:
-        dropped |= theirs - ours
-    return WordTally(frozenset(added), frozenset(dropped), len((ours ^ theirs) - around - _LINKS))
+    if (claimed & printed) <= _MAY_ADD:
+        dropped |= printed - claimed
+    return WordTally(
+        frozenset(added), frozenset(dropped), len((claimed ^ printed) - around - _LINKS)
+    )
 
 
 def _by_symbol(

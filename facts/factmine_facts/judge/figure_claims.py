@@ -84,14 +84,14 @@ class FigureJudge:
     def _judge(self, claim: Claim, parsed: FigureClaim) -> FigureVerdict | None:
         subject, unit = self._subjects.of(parsed.phrases), parsed.figures[0].value.unit
         accounts = {
-            parameter: found
+            parameter: tally
             for parameter in self.parameters
-            if (found := self._account(parsed, subject.rest, unit, parameter))
+            if (tally := self._account(parsed, subject.rest, unit, parameter))
         }
         candidates = [
-            _Candidate(p, own, Circumstances(p, self._document), self._amount(parsed, p))
-            for p, own in accounts.items()
-            if own.is_whole
+            _Candidate(p, tally, Circumstances(p, self._document), self._amount(parsed, p))
+            for p, tally in accounts.items()
+            if tally.is_whole
         ]
         if not candidates:
             return self._near_miss(accounts, subject)
@@ -109,11 +109,11 @@ class FigureJudge:
         self, parsed: FigureClaim, rest: Sequence[str], unit: str | None, parameter: StatedValue
     ) -> WordTally | None:
         """Where each row is a product, its name is the label."""
-        own = account(rest, unit, parameter, self._document)
-        if own and own.dropped and tuple(rest) != parsed.phrases:
+        tally = account(rest, unit, parameter, self._document)
+        if tally and tally.dropped and tuple(rest) != parsed.phrases:
             named = account(parsed.phrases, unit, parameter, self._document)
-            return named if named and named.is_whole else own
-        return own
+            return named if named and named.is_whole else tally
+        return tally
 
     def _amount(self, parsed: FigureClaim, parameter: StatedValue) -> Amount:
         which, figures = parsed.which, parsed.figures
@@ -127,7 +127,7 @@ class FigureJudge:
                 replace(f, value=replace(f.value, value=-abs(float(f.value.value))))
                 for f in figures
             )
-        amounts = [self._amounts.compare(own, which, parameter) for own in figures]
+        amounts = [self._amounts.compare(figure, which, parameter) for figure in figures]
         return max(amounts, key=lambda amount: amount.agreement.value)
 
     def _near_miss(
@@ -139,20 +139,22 @@ class FigureJudge:
             p for p in accounts if p.name.conditions or any(p.values) or (p.scale and subject.names)
         ]
         delicate += (
-            p for p, own in accounts.items() if not (p.heading or (own.dropped and own.added))
+            p for p, tally in accounts.items() if not (p.heading or (tally.dropped and tally.added))
         )
         if not delicate or not said:
             return None
         closest = min(accounts, key=lambda p: len(accounts[p].added) + len(accounts[p].dropped))
         if closest not in delicate:
             return None
-        own = accounts[closest]
-        words = (w for w in " ".join(subject.rest).split() if own.added.intersection(terms(w)))
+        tally = accounts[closest]
+        words = (w for w in " ".join(subject.rest).split() if tally.added.intersection(terms(w)))
         label = one_line(*(self._document[span] for span in closest.labels))
         why = f"the source says it of “{label}”"
-        if own.added:
+        if tally.added:
             why = f"the closest parameter has nothing for “{' '.join(words)}”"
-        return FigureVerdict(Agreement.DOUBTFUL, closest, why, share=1 - len(own.added) / len(said))
+        return FigureVerdict(
+            Agreement.DOUBTFUL, closest, why, share=1 - len(tally.added) / len(said)
+        )
 
     def _objections(
         self, claim: Claim, parsed: FigureClaim, said: set[str], candidate: _Candidate
@@ -184,7 +186,9 @@ class FigureJudge:
 
         def is_latest(candidate: _Candidate) -> bool:
             headings = self._subjects.headings_of(candidate.parameter)
-            times = (time_of(one_line(*(self._document[s] for s in own))) for own in headings)
+            times = (
+                time_of(one_line(*(self._document[s] for s in heading))) for heading in headings
+            )
             time = candidate.circumstances.time
             is_dated = parsed.dates or time[:4] in said
             return not time or bool(is_dated) or time == max(times)

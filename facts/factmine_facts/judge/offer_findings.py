@@ -62,7 +62,9 @@ class OfferRuling:
         """A verdict is never `verified`: only its evidence can be."""
         is_open = self.verdict is Verdict.TO_CHECK
         if is_open or any(
-            own.confidence is Confidence.UNCERTAIN for own in self.grounds if own.evidence
+            finding.confidence is Confidence.UNCERTAIN
+            for finding in self.grounds
+            if finding.evidence
         ):
             return Confidence.UNCERTAIN
         return Confidence.SUPPORTED
@@ -71,8 +73,8 @@ class OfferRuling:
 def rule(findings: Sequence[OfferFinding], demands: int, *, is_all_read: bool) -> OfferRuling:
     parts = [_decisive(findings, demand) for demand in range(demands)]
     whole = _decisive(findings, WHOLE)
-    every = sorted((*parts, whole), key=lambda own: -own.standing)
-    worst, standings = every[0].standing, {own.standing for own in parts}
+    every = sorted((*parts, whole), key=lambda finding: -finding.standing)
+    worst, standings = every[0].standing, {finding.standing for finding in parts}
     if worst is DemandState.SHORT:
         verdict = Verdict.NOT_MET
     elif worst is DemandState.RESERVED:
@@ -80,15 +82,24 @@ def rule(findings: Sequence[OfferFinding], demands: int, *, is_all_read: bool) -
     elif worst is DemandState.DOUBTED:
         verdict = Verdict.TO_CHECK
     elif whole.standing is DemandState.KEPT or standings == {DemandState.KEPT}:
-        verdict, every = Verdict.MET, [own for own in every if own.standing is DemandState.KEPT]
+        verdict, every = (
+            Verdict.MET,
+            [finding for finding in every if finding.standing is DemandState.KEPT],
+        )
     elif DemandState.OPEN in (*standings, whole.standing) or not is_all_read:
         verdict = Verdict.TO_CHECK
     else:
         verdict = Verdict.PARTLY if DemandState.KEPT in standings else Verdict.NO_EVIDENCE
-    return OfferRuling(verdict, tuple(own for own in every if own.why or own.evidence))
+    return OfferRuling(
+        verdict, tuple(finding for finding in every if finding.why or finding.evidence)
+    )
 
 
 def _decisive(findings: Sequence[OfferFinding], demand: int) -> OfferFinding:
-    own = (finding for finding in findings if finding.demand == demand)
+    of_demand = (finding for finding in findings if finding.demand == demand)
     nothing = OfferFinding(demand, DemandState.SILENT)
-    return max(own, key=lambda one: (one.standing, -one.confidence.doubt), default=nothing)
+    return max(
+        of_demand,
+        key=lambda finding: (finding.standing, -finding.confidence.doubt),
+        default=nothing,
+    )

@@ -49,33 +49,41 @@ class OfferRules:
     ) -> None:
         self._gate, self._document = gate, gate.converted.document
         self.offer = OfferText(self._document, models.embedder() if models else None)
-        self.figures = FigureFinder(gate, self.offer, [own.text for own in asked], models)
-        self._links = printed_links(self.offer, [own.label for own in asked if own.label])
+        self.figures = FigureFinder(
+            gate, self.offer, [requirement.text for requirement in asked], models
+        )
+        self._links = printed_links(
+            self.offer, [requirement.label for requirement in asked if requirement.label]
+        )
 
     def links(self, asked: AskedRequirement) -> list[PrintedLink]:
         return self._links.get(id_key(asked.label or ""), [])
 
     def closest(self, asked: AskedRequirement) -> list[RankedPassage]:
         """The best of each paragraph or row."""
-        close = [own for own in self.offer.closest(asked.text, 3 * MOST_CLOSE) if own.score > 0]
-        best = {own.passage.block.span: own for own in reversed(close)}
-        return [own for own in close if best[own.passage.block.span] is own][:MOST_CLOSE]
+        close = [
+            ranked for ranked in self.offer.closest(asked.text, 3 * MOST_CLOSE) if ranked.score > 0
+        ]
+        best = {ranked.passage.block.span: ranked for ranked in reversed(close)}
+        return [ranked for ranked in close if best[ranked.passage.block.span] is ranked][
+            :MOST_CLOSE
+        ]
 
     def findings(self, asked: AskedRequirement, *, by_item: bool) -> list[OfferFinding]:
-        found = [own for link in self.links(asked) for own in self._of_link(link, asked)]
+        findings = [finding for link in self.links(asked) for finding in self._of_link(link, asked)]
         linked = [span for link in self.links(asked) for span in link.spans]
         demands = demands_of(asked.text)
         for position, demand in enumerate(demands):
             close = self.offer.closest(demand.matter, _RESERVING)
-            close = [own for own in close if self.said(own.span, asked)]
-            own = self._of_demand(position, demand, asked, close, by_item=by_item)
-            if any(finding.demand == position for finding in found):
-                own = [finding for finding in own if not finding.is_guess]
-            elif not own:
-                own = [self._unanswered(position, demand, close, is_part=bool(demands[1:]))]
+            close = [ranked for ranked in close if self.said(ranked.span, asked)]
+            of_demand = self._of_demand(position, demand, asked, close, by_item=by_item)
+            if any(finding.demand == position for finding in findings):
+                of_demand = [finding for finding in of_demand if not finding.is_guess]
+            elif not of_demand:
+                of_demand = [self._unanswered(position, demand, close, is_part=bool(demands[1:]))]
             elsewhere = [c for c in close if not any(map(c.span.overlaps, linked))]
-            found += (*own, *self._taking_back(position, demand, asked, elsewhere))
-        return found
+            findings += (*of_demand, *self._taking_back(position, demand, asked, elsewhere))
+        return findings
 
     def cited(
         self, demand: int, standing: DemandState, why: str, spans: Sequence[Span], basis: Basis
@@ -90,7 +98,7 @@ class OfferRules:
         """Other words can say the same, but not without the figure or the name of the standard."""
         codes = codes_in(demand.matter)
         lacks_code = bool(codes) and not any(
-            is_spelled_in(own, self._document.text) for own in codes
+            is_spelled_in(code, self._document.text) for code in codes
         )
         is_exact = (demand.limit and demand.limit.values[0].unit) or demand.grade or lacks_code
         least = (_ABOUT_IT if self.figures.is_datasheet else _NEAR) if is_exact else _UNRELATED
@@ -101,8 +109,8 @@ class OfferRules:
 
     def said(self, span: Span, asked: AskedRequirement) -> str:
         """In the offer's own words. A row that only has the id beside the quote says nothing."""
-        own = (self._document[part] for part in self.offer.own_words(span, asked.text))
-        return " ".join(text for text in own if id_key(text) != id_key(asked.label or ""))
+        texts = (self._document[part] for part in self.offer.own_words(span, asked.text))
+        return " ".join(text for text in texts if id_key(text) != id_key(asked.label or ""))
 
     def _of_link(self, link: PrintedLink, asked: AskedRequirement) -> Iterator[OfferFinding]:
         spans = [span for span in link.spans if self.said(span, asked)]
@@ -126,7 +134,7 @@ class OfferRules:
 
     def _is_qualified(self, said: str, asked: AskedRequirement) -> bool:
         is_contrasted = WORDS.phrases("text.contrasts").search(said) is not None
-        denies, forbids = (find_negations(own, self.offer.language) for own in (said, asked.text))
+        denies, forbids = (find_negations(text, self.offer.language) for text in (said, asked.text))
         return is_contrasted or has_condition(said, asked.text) or bool(denies and not forbids)
 
     def _of_demand(
@@ -201,18 +209,18 @@ class OfferRules:
         idle = content_stems(" ".join(WORDS.words("assessing.idle_verbs")), language)
         needed = set(content_stems(demand.matter, language)).difference(idle)
         is_denied = bool(find_negations(demand.text, language))
-        for own in close[:3] if needed and not is_denied else ():
-            said = self.said(own.span, asked)
+        for ranked in close[:3] if needed and not is_denied else ():
+            said = self.said(ranked.span, asked)
             stems = content_stems(said, language)
             is_short = len(set(stems)) <= 2 * len(needed) + 4
-            is_aside = said.endswith(("?", ":")) or is_reserving(own.passage.headings)
+            is_aside = said.endswith(("?", ":")) or is_reserving(ranked.passage.headings)
             if (
                 needed.issubset(stems)
                 and is_short
                 and not (is_aside or self._is_held_back(said, asked))
             ):
                 why = "the offer says so, in the same words"
-                yield self.cited(position, DemandState.KEPT, why, [own.span], Basis.SENTENCE)
+                yield self.cited(position, DemandState.KEPT, why, [ranked.span], Basis.SENTENCE)
                 return
 
     def _is_held_back(self, said: str, asked: AskedRequirement) -> bool:
@@ -230,26 +238,30 @@ class OfferRules:
     ) -> Iterator[OfferFinding]:
         """A close passage with a reservation. It decides only if it is plainly the closest."""
         least = max(_ABOUT_IT if demand.limit else _NEAR, close[0].score / 2) if close else 0
-        for own in (own for own in close if own.score >= least):
+        for ranked in (ranked for ranked in close if ranked.score >= least):
             lead_in = (
-                "".join(own.passage.headings[-1:]) if own.passage.block.kind is Kind.ITEM else ""
+                "".join(ranked.passage.headings[-1:])
+                if ranked.passage.block.kind is Kind.ITEM
+                else ""
             )
-            held_back = reservation_in(f"{lead_in} {self.said(own.span, asked)}", asked.text)
-            if not (held_back or is_reserving(own.passage.headings)):
+            held_back = reservation_in(f"{lead_in} {self.said(ranked.span, asked)}", asked.text)
+            if not (held_back or is_reserving(ranked.passage.headings)):
                 continue
-            others = (other.score + _LEAD for other in close if other is not own)
-            is_plain = own.score >= max([_ABOUT_IT, *others]) and own.meaning >= _ABOUT_IT
+            others = (other.score + _LEAD for other in close if other is not ranked)
+            is_plain = ranked.score >= max([_ABOUT_IT, *others]) and ranked.meaning >= _ABOUT_IT
             if held_back and is_plain and not find_negations(asked.text, self.offer.language):
                 standing = DemandState.SHORT if held_back.is_exclusion else DemandState.RESERVED
-                yield self.cited(position, standing, str(held_back), [own.span], Basis.RANKED)
+                yield self.cited(position, standing, str(held_back), [ranked.span], Basis.RANKED)
             elif (
                 not demand.limit
                 or not held_back
                 or held_back.is_exclusion
-                or self.figures.values_in(own.span, demand, asked.text)
+                or self.figures.values_in(ranked.span, demand, asked.text)
             ):
                 why = f"perhaps {held_back or 'an assumption or an exclusion takes it back'}"
-                finding = self.cited(position, DemandState.DOUBTED, why, [own.span], Basis.RANKED)
+                finding = self.cited(
+                    position, DemandState.DOUBTED, why, [ranked.span], Basis.RANKED
+                )
                 yield replace(finding, why=why, is_guess=True)
 
 

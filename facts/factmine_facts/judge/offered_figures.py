@@ -73,7 +73,7 @@ class FigureFinder:
     @cached_property
     def is_datasheet(self) -> bool:
         """It has many rows of one dimension, in much the same words, and says little in prose."""
-        cells = (self._document[own.cell] for own in self.sheet.values if own.name.names)
+        cells = (self._document[stated.cell] for stated in self.sheet.values if stated.name.names)
         figures = sum(any(map(str.isdigit, text[:_FIGURE_WITHIN])) for text in cells)
         return figures >= max(_SHEET_VALUES, len(self._offer.passages) / 10)
 
@@ -85,9 +85,9 @@ class FigureFinder:
     ) -> list[OfferFinding]:
         """Empty if no figure speaks to it."""
         assert demand.limit is not None
-        labelled, found = self._by_label(demand.limit, requirement, by_item=by_item)
-        if found.is_declined and not labelled:
-            cited = self._gate.evidence([(span, "context") for span in found.blanks[:1]])
+        labelled, lookup = self._by_label(demand.limit, requirement, by_item=by_item)
+        if lookup.is_declined and not labelled:
+            cited = self._gate.evidence([(span, "context") for span in lookup.blanks[:1]])
             return [OfferFinding(position, DemandState.SILENT, "its label has no value", cited)]
         is_distant = any(own.place.basis is Basis.DISTANT_LABEL for own in labelled)
         close = self._closest_figures(demand, requirement) if is_distant or not labelled else []
@@ -104,18 +104,18 @@ class FigureFinder:
         if close:
             finding = self._of_closest(position, demand, requirement, close)
             is_other_row = self.is_datasheet and not self._may_be_labelled(
-                close[0][0], demand, found
+                close[0][0], demand, lookup
             )
             return [_as_guess(finding, is_harmless=False) if is_other_row else finding]
-        is_near = found.is_near or found.is_settled or found.undecided or found.misfits
+        is_near = lookup.is_near or lookup.is_settled or lookup.undecided or lookup.misfits
         return [OfferFinding(position, DemandState.OPEN)] if is_near else []
 
     def in_answer(
         self, position: int, demand: Demand, requirement: str, spans: Sequence[Span]
     ) -> list[OfferFinding]:
         """Of passages that are known to be about it."""
-        offered = [own for span in spans for own in self.values_in(span, demand, requirement)]
-        offered = [_with_basis(own, Basis.DECLARED) for own in offered]
+        offered = [figure for span in spans for figure in self.values_in(span, demand, requirement)]
+        offered = [_with_basis(figure, Basis.DECLARED) for figure in offered]
         return [self._finding(position, demand, requirement, offered)] if offered else []
 
     def _by_label(
@@ -123,11 +123,13 @@ class FigureFinder:
     ) -> tuple[list[OfferedValue], Lookup]:
         for which in _ends_to_ask(limit):
             field = limit.query.field.model_copy(update={"which": which})
-            found = self.look_up(Query(field), by_item=by_item)
-            places = (p for p in found.proposals if self._offer.own_words(p.holder, requirement))
-            if offered := [own for place in places for own in self._read(limit, field, place)]:
+            lookup = self.look_up(Query(field), by_item=by_item)
+            places = (p for p in lookup.proposals if self._offer.own_words(p.holder, requirement))
+            if offered := [
+                figure for place in places for figure in self._read(limit, field, place)
+            ]:
                 break
-        return [own for own in offered if self._has_its_form(limit, own.value)], found
+        return [figure for figure in offered if self._has_its_form(limit, figure.value)], lookup
 
     def _has_its_form(self, limit: RequiredLimit, value: Value) -> bool:
         """A rating that holds either way is printed so."""
@@ -140,13 +142,13 @@ class FigureFinder:
     ) -> Iterator[OfferedValue]:
         """In the unit in which it is printed, for the sum to show."""
         printed = field.model_copy(update={"unit": None})
-        for own in (printed, field):
-            value = read_cell(CellProposal(own, place), self._gate.values, self._document)
+        for variant in (printed, field):
+            value = read_cell(CellProposal(variant, place), self._gate.values, self._document)
             if value is not None:
-                yield OfferedValue(value, place, own, keeps(limit, value))
+                yield OfferedValue(value, place, variant, keeps(limit, value))
                 return
 
-    def _may_be_labelled(self, best: RankedPassage, demand: Demand, found: Lookup) -> bool:
+    def _may_be_labelled(self, best: RankedPassage, demand: Demand, lookup: Lookup) -> bool:
         """Flexural and tensile modulus are close in meaning, and their labels tell them apart."""
         assert demand.limit is not None
         printed = set(name_of(self._document[best.span]).senses)
@@ -154,39 +156,41 @@ class FigureFinder:
             printed.issuperset(set(n.senses) - IDLE) for n in demand.limit.query.label.names
         )
         return is_named or (
-            found.is_near and found.nearest[0].place.overlaps(best.span) and best.score >= _SURE
+            lookup.is_near and lookup.nearest[0].place.overlaps(best.span) and best.score >= _SURE
         )
 
     def _closest_figures(self, demand: Demand, requirement: str) -> list[_Figured]:
         """The limits compete, so that one figure does not answer two of them."""
         free = (
-            (own, [v for v in values if self._taken.get(v.value.span, 0) < own.score + _LEAD])
-            for own, values in self._ranked(demand, requirement)
+            (ranked, [v for v in values if self._taken.get(v.value.span, 0) < ranked.score + _LEAD])
+            for ranked, values in self._ranked(demand, requirement)
         )
-        return [(own, values) for own, values in free if values]
+        return [(ranked, values) for ranked, values in free if values]
 
     @cached_property
     def _taken(self) -> dict[Span, float]:
         """For a figure that is the closest to some limit, how close."""
         limits = ((d, text) for text in self._requirements for d in demands_of(text) if d.limit)
-        best = [own for pair in limits for own in self._ranked(*pair)[:1] if not own[1][1:]]
-        rising = sorted(best, key=lambda own: own[0].score)
-        return {values[0].value.span: own.score for own, values in rising}
+        best = [
+            figured for pair in limits for figured in self._ranked(*pair)[:1] if not figured[1][1:]
+        ]
+        rising = sorted(best, key=lambda figured: figured[0].score)
+        return {values[0].value.span: ranked.score for ranked, values in rising}
 
     def _ranked_figures(self, demand: Demand, requirement: str) -> list[_Figured]:
         assert demand.limit is not None
         unit = demand.limit.values[0].unit
         close = self._offer.closest(demand.matter, 4 * _RIVALS, self._holding(unit)) if unit else []
-        read = ((own, self.values_in(own.span, demand, requirement)) for own in close)
-        return list(islice(((own, values) for own, values in read if values), _RIVALS))
+        read = ((ranked, self.values_in(ranked.span, demand, requirement)) for ranked in close)
+        return list(islice(((ranked, values) for ranked, values in read if values), _RIVALS))
 
     def _of_closest(
         self, position: int, demand: Demand, requirement: str, close: list[_Figured]
     ) -> OfferFinding:
         assert demand.limit is not None
         (best, values), *others = close
-        verdicts = {own.is_kept for own in values}
-        rivals = [c for c, own in others if {value.is_kept for value in own} != verdicts]
+        verdicts = {value.is_kept for value in values}
+        rivals = [c for c, figures in others if {value.is_kept for value in figures} != verdicts]
         finding = self._finding(position, demand, requirement, values)
         is_leading = all(rival.score <= best.score - _LEAD for rival in rivals)
         is_likely = best.score >= _LIKELY or best.meaning >= (_ALIKE if others else _ALIKE_ALONE)
@@ -199,10 +203,12 @@ class FigureFinder:
         stated = [value for _, value in settings_in(self._document[best.span])]
         asked = (value for _, value in settings_in(demand.limit.query.conditions))
         margin = 0 if self.sheet.is_charted(best.span) else _OUTSHONE
-        return all(any(holds(own, other) for other in stated) for own in asked) and not any(
-            own.score > best.score + margin and own.passage.block.kind is best.passage.block.kind
-            for own in self._offer.closest(demand.matter, _RIVALS)
-            if self._offer.own_words(own.span, requirement) == self._offer.own_words(own.span, "")
+        return all(any(holds(setting, other) for other in stated) for setting in asked) and not any(
+            ranked.score > best.score + margin
+            and ranked.passage.block.kind is best.passage.block.kind
+            for ranked in self._offer.closest(demand.matter, _RIVALS)
+            if self._offer.own_words(ranked.span, requirement)
+            == self._offer.own_words(ranked.span, "")
         )
 
     def values_in(self, span: Span, demand: Demand, requirement: str) -> list[OfferedValue]:
@@ -214,28 +220,28 @@ class FigureFinder:
         cells = self._offer.own_words(span, requirement)
         if roles := {self._stated[cell][0] for cell in cells if cell in self._stated} - {None}:
             wanted = (*_ends_to_ask(limit), *(() if limit.query.which else ("typ", "max")))
-            role = next((own for own in wanted if own in roles), "")
+            role = next((end for end in wanted if end in roles), "")
             cells = [
                 cell for cell in cells if cell in self._stated and self._stated[cell][0] == role
             ]
-        found = []
+        offered = []
         for cell in cells:
             unit = self._stated.get(cell, (None, None))[1]
             for value in self._gate.values.read(field, cell, unit, in_prose=unit is None):
-                is_condition = any(holds(own, value) for own in asked)
+                is_condition = any(holds(setting, value) for setting in asked)
                 if could_be(limit, value) and self._has_its_form(limit, value) and not is_condition:
                     place = ValueProposal(value.span, cell, Basis.RANKED, unit=unit)
-                    found.append(OfferedValue(value, place, field, keeps(limit, value)))
-        return self._named(found, demand) or found
+                    offered.append(OfferedValue(value, place, field, keeps(limit, value)))
+        return self._named(offered, demand) or offered
 
-    def _named(self, found: list[OfferedValue], demand: Demand) -> list[OfferedValue]:
+    def _named(self, offered: list[OfferedValue], demand: Demand) -> list[OfferedValue]:
         """As in "900 mm wide by 2,000 mm high", for a width."""
         extents = WORDS.table("assessing.extents").items()
         wanted = [f" {word}" for noun, word in extents if noun in demand.matter.lower().split()]
         return [
-            own
-            for own in found
-            if self._document.text.startswith(tuple(wanted), own.value.span.end)
+            figure
+            for figure in offered
+            if self._document.text.startswith(tuple(wanted), figure.value.span.end)
         ]
 
     def _finding(
@@ -247,7 +253,7 @@ class FigureFinder:
         item: str | None = None,
     ) -> OfferFinding:
         assert demand.limit is not None
-        first = min(offered, key=lambda own: own.is_kept is not False)
+        first = min(offered, key=lambda figure: figure.is_kept is not False)
         place, document = first.place, self._document
         around = self._offer.whole_row(place.holder)
         fact = self._gate.admit(CellProposal(first.field, place, item))
@@ -255,10 +261,12 @@ class FigureFinder:
             return OfferFinding(
                 position, DemandState.OPEN, fact.why or "", fact.evidence, item=item
             )
-        sums = list(dict.fromkeys(sum_of(demand.limit, own.value) for own in (first, *offered)))
-        why = ", or ".join([sums[0], *(own.partition("; offers ")[2] for own in sums[1:4])])
-        said = " ".join(document[own] for own in self._offer.own_words(around, requirement))
-        verdicts = {own.is_kept for own in offered}
+        sums = list(
+            dict.fromkeys(sum_of(demand.limit, figure.value) for figure in (first, *offered))
+        )
+        why = ", or ".join([sums[0], *(figure.partition("; offers ")[2] for figure in sums[1:4])])
+        said = " ".join(document[figure] for figure in self._offer.own_words(around, requirement))
+        verdicts = {figure.is_kept for figure in offered}
         standing = DemandState.KEPT if first.is_kept else DemandState.SHORT
         is_unsure = fact.confidence is Confidence.UNCERTAIN and (
             place.basis is not Basis.RANKED or self._is_misread(first)
@@ -273,7 +281,9 @@ class FigureFinder:
         elif standing is DemandState.KEPT and _is_only_typical(fact, requirement):
             standing, why = DemandState.RESERVED, f"{why}, but only as a typical value"
         cited = self._gate.evidence([(around, "statement")], fact.headings or ())
-        labels = tuple(own for own in fact.evidence[1:] if own.quote not in cited[0].quote)
+        labels = tuple(
+            evidence for evidence in fact.evidence[1:] if evidence.quote not in cited[0].quote
+        )
         is_firm = place.basis in (Basis.LABEL, Basis.NEAR_LABEL, Basis.PART) and not is_unsure
         finding = OfferFinding.of(position, standing, why, fact)
         return replace(finding, evidence=cited + labels, is_firm=is_firm)
@@ -291,26 +301,28 @@ class FigureFinder:
         """For each cell of a value, the role of its column and its unit, if that stands apart."""
         values = reversed(self.sheet.values)
         return {
-            cell: (role if own.is_charted else None, own.unit)
-            for own in values
-            for role, cell in own.values.items()
+            cell: (role if stated.is_charted else None, stated.unit)
+            for stated in values
+            for role, cell in stated.values.items()
         }
 
     @cached_property
     def _by_unit(self) -> dict[str, list[int]]:
         found: defaultdict[str, list[int]] = defaultdict(list)
-        for position, own in enumerate(self._offer.passages):
-            values = find_values(self._document[own.span], self._offer.language)
-            apart = (self._stated[cell][1] for cell in own.block.cells if cell in self._stated)
+        for position, passage in enumerate(self._offer.passages):
+            values = find_values(self._document[passage.span], self._offer.language)
+            apart = (self._stated[cell][1] for cell in passage.block.cells if cell in self._stated)
             for unit in {*(v.unit for v in values), *(self._document[u] for u in apart if u)}:
                 found[unit or ""].append(position)
         return found
 
     def _passages_holding(self, unit: str) -> list[int]:
         alike = (
-            own for other, own in self._by_unit.items() if other and is_comparable(other, unit)
+            positions
+            for other, positions in self._by_unit.items()
+            if other and is_comparable(other, unit)
         )
-        return sorted({position for own in alike for position in own})
+        return sorted({position for positions in alike for position in positions})
 
 
 def _ends_to_ask(limit: RequiredLimit) -> list[Which | None]:
@@ -336,8 +348,8 @@ def _as_guess(finding: OfferFinding, *, is_harmless: bool) -> OfferFinding:
 
 def _are_among_best(labelled: list[OfferedValue], close: list[RankedPassage]) -> bool:
     """Then two ways of looking agree."""
-    best = [own.span for own in close if own.score >= close[0].score - _LEAD / 2]
-    return all(any(span.overlaps(own.place.holder) for span in best) for own in labelled)
+    best = [ranked.span for ranked in close if ranked.score >= close[0].score - _LEAD / 2]
+    return all(any(span.overlaps(offered.place.holder) for span in best) for offered in labelled)
 
 
 def _model_of(place: ValueProposal) -> str | None:

@@ -54,8 +54,8 @@ class PointerCheck:
             return proposal
         if cells and is_in_condition(self._document.text[holder.start : value.start]):
             return f"“{one_line(self._document[holder])}” is a test condition"
-        own = self._sheet.holding(value)
-        return self._in_parameter(query, proposal, own) if own else proposal
+        stated = self._sheet.holding(value)
+        return self._in_parameter(query, proposal, stated) if stated else proposal
 
     def _find(self, query: Query, said: str, place: Span) -> Span | None:
         """A figure is often said with a unit that is printed in another cell."""
@@ -86,41 +86,41 @@ class PointerCheck:
         return replace(proposal, labels=tuple(labels), unit=unit, scale=scale)
 
     def _in_parameter(
-        self, query: Query, proposal: ValueProposal, own: StatedValue
+        self, query: Query, proposal: ValueProposal, stated: StatedValue
     ) -> ValueProposal | Objection:
         """Where the table is understood, it says the unit and scale, whatever the model cited."""
-        if objection := self._misplaced(query, proposal.value, own):
+        if objection := self._misplaced(query, proposal.value, stated):
             return objection
-        role = next(role for role, cell in own.values.items() if cell.overlaps(proposal.value))
+        role = next(role for role, cell in stated.values.items() if cell.overlaps(proposal.value))
         read = next(
-            (p for p in self._figures.readings(own, query) if p.value.overlaps(proposal.value)),
+            (p for p in self._figures.readings(stated, query) if p.value.overlaps(proposal.value)),
             None,
         )
-        header = filter(None, [None if proposal.upper else own.headers.get(role)])
+        header = filter(None, [None if proposal.upper else stated.headers.get(role)])
         return replace(
             proposal,
-            labels=(*own.labels, *own.heading, *header),
-            unit=own.unit or proposal.unit,
-            scale=read.scale if read and own.scale else proposal.scale,
-            condition=(read and read.condition) or condition_of(own, self._document) or None,
-            item=" ".join(self._document[span] for span in own.heading) or None,
+            labels=(*stated.labels, *stated.heading, *header),
+            unit=stated.unit or proposal.unit,
+            scale=read.scale if read and stated.scale else proposal.scale,
+            condition=(read and read.condition) or condition_of(stated, self._document) or None,
+            item=" ".join(self._document[span] for span in stated.heading) or None,
             upper=proposal.upper
             or (read.upper if read and read.holder == proposal.holder else None),
         )
 
-    def _misplaced(self, query: Query, value: Span, own: StatedValue) -> Objection | None:
+    def _misplaced(self, query: Query, value: Span, stated: StatedValue) -> Objection | None:
         document = self._document
-        role = next(role for role, cell in own.values.items() if cell.overlaps(value))
+        role = next(role for role, cell in stated.values.items() if cell.overlaps(value))
         # A sheet with no typical figure is fairly answered by a limit.
-        is_other = query.which in (*own.values, "min", "max") and role not in (query.which, None)
-        if query.which and is_other and role in own.headers:
-            return f"it stands in the column “{one_line(document[own.headers[role]])}”"
-        name = own.table, own.name.names, own.name.symbols
+        is_other = query.which in (*stated.values, "min", "max") and role not in (query.which, None)
+        if query.which and is_other and role in stated.headers:
+            return f"it stands in the column “{one_line(document[stated.headers[role]])}”"
+        name = stated.table, stated.name.names, stated.name.symbols
         namesakes = [
             p for p in self._sheet.values if (p.table, p.name.names, p.name.symbols) == name
         ]
-        if own not in fitting(namesakes, query.conditions, document):
-            return f"it holds for “{condition_of(own, document)}”, which was not asked"
+        if stated not in fitting(namesakes, query.conditions, document):
+            return f"it holds for “{condition_of(stated, document)}”, which was not asked"
         matches = match(query, self._sheet.values, document)
         named = (found.stated for found in matches if found.fit.way is not LabelWay.OTHER_WORDS)
         # A cell is named by its row and by its column.
@@ -130,8 +130,8 @@ class PointerCheck:
             for found in matches
         )
         if not is_likely and any(
-            p.table == own.table and any(self._figures.readings(p, query)) for p in named
+            p.table == stated.table and any(self._figures.readings(p, query)) for p in named
         ):
-            label = one_line(*(document[span] for span in own.labels))
+            label = one_line(*(document[span] for span in stated.labels))
             return f"it stands in the row “{label}”, and another row has the field's name"
         return None

@@ -140,15 +140,15 @@ class Readmission:
         reading = self._reading
         cuts = reading.in_wholes.statements, reading.with_headers(), compared_statements(reading)
         for statement in chain(*cuts):
-            own = (
+            identity = (
                 statement.span,
                 statement.lead_ins,
                 statement.row,
                 statement.parts,
                 bool(statement.record),
             )
-            if own not in seen:
-                seen.add(own)
+            if identity not in seen:
+                seen.add(identity)
                 found[_key(self._document[statement.span])].append(statement)
         return found
 
@@ -191,15 +191,15 @@ class Readmission:
             for place in places:
                 # An earlier release did not cite a column's header.
                 for cited in dict.fromkeys((place.labels, place.labels[: len(labels)])):
-                    own = replace(place, basis=Basis.LABEL, labels=cited)
-                    yield CellProposal(field, own, saved.item)
+                    proposal = replace(place, basis=Basis.LABEL, labels=cited)
+                    yield CellProposal(field, proposal, saved.item)
             for place in [] if places else self._unlabelled(saved, field, labels):
                 yield CellProposal(field, place, saved.item)
 
     def _by_label(self, query: Query, quoted: list[Span]) -> list[ValueProposal]:
         """By the label that it was saved with, and every reading of the rows that quote it."""
         search = LabelSearch(self._sheet, self._gate.values, [query])
-        rows = (own for own in self._sheet.values if any(map(own.place.overlaps, quoted)))
+        rows = (stated for stated in self._sheet.values if any(map(stated.place.overlaps, quoted)))
         read = [place for row in rows for place in search.figures.readings(row, query)]
         labelled = search.select(query, None).lookup({})
         return read + labelled.proposals
@@ -215,7 +215,7 @@ class Readmission:
         for holder in [passage.span for passage in passages] or self._anywhere(saved):
             before = Span(0, holder.end)
             found = (find_quote(label, text, before)[-1:] for label in labels)
-            named = tuple(span for own in found for span in own)
+            named = tuple(span for places in found for span in places)
             spans = [value.span for value in self._gate.values.read(field, holder)]
             if isinstance(saved.value, str):
                 spans += find_quote(saved.value, text, holder)
@@ -234,8 +234,8 @@ class Readmission:
         claim = replace(Claim.of(saved.claim), item=saved.item)
         place = (*(saved.headings or ()), *filter(None, [saved.condition]))
         placed = replace(claim, wording=replace(claim.wording, subject=place))
-        judged = ((own, self._figure_judge.judge(own)) for own in (claim, placed))
-        return [FigureProposal(own, verdict) for own, verdict in judged if verdict]
+        judged = ((variant, self._figure_judge.judge(variant)) for variant in (claim, placed))
+        return [FigureProposal(variant, verdict) for variant, verdict in judged if verdict]
 
     def _claims(self, saved: Fact) -> Iterator[ClaimProposal]:
         """What stood over a claim in its draft was checked against a context that is the same."""
@@ -263,7 +263,7 @@ class Readmission:
         others = (item.quote for item in saved.evidence[1:] if item.role == "context")
         found = [find_quote(quote, text, Span(0, len(text))) for quote in others]
         for place in self._places(saved) if all(found) else ():
-            hops = (min(own, key=lambda span: abs(span.start - place.start)) for own in found)
+            hops = (min(spans, key=lambda span: abs(span.start - place.start)) for spans in found)
             row = self._figure_judge.judge(claim)
             yield OpinionProposal(claim, Stance.BACKS, (place, *hops), Basis.UNREPEATED, row=row)
 

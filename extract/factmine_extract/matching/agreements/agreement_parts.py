@@ -35,8 +35,8 @@ class AgreementParts:
     @cached_property
     def blocks(self) -> list[Block]:
         """Without the contents, the margins, and what was set aside."""
-        own = {f.block.span: f.block for f in self._fragments.all if f.block.kind not in APART}
-        return list(own.values())
+        by_span = {f.block.span: f.block for f in self._fragments.all if f.block.kind not in APART}
+        return list(by_span.values())
 
     @cached_property
     def text(self) -> str:
@@ -106,8 +106,8 @@ class AgreementParts:
     def sentences(self, span: Span) -> Iterator[Span]:
         """They may run over several lines."""
         flat = self.text[span.start : span.end].replace("\n", " ")
-        for own in split_sentences(flat, Span(0, len(flat))):
-            yield Span(span.start + own.start, span.start + own.end)
+        for sentence in split_sentences(flat, Span(0, len(flat))):
+            yield Span(span.start + sentence.start, span.start + sentence.end)
 
     def sentence_at(self, position: int) -> Span:
         index = self.block_index(position)

@@ -76,7 +76,9 @@ class AgreementFinder:
             return answer
         headed = self._headed(names)
         stated = (self._figures.under_heading(query, clause) for clause in headed if is_figure)
-        return AgreementAnswer([p for own in stated for p in own], answer.passages + headed)
+        return AgreementAnswer(
+            [p for proposals in stated for p in proposals], answer.passages + headed
+        )
 
     @cached_property
     def _definitions(self) -> list[DefinedTerm]:

@@ -92,8 +92,8 @@ def find_roles(parts: AgreementParts) -> list[PartyRole]:
         others = [n for r in roles if joined and r.words == words_in(joined[1]) for n in r.names]
         for term in terms:
             is_joint = joined is not None and said.rfind(term) > joined.end()
-            own = (*others, *names) if is_joint else names
-            roles.append(PartyRole(words_in(term), own, mark.end, is_defined))
+            holders = (*others, *names) if is_joint else names
+            roles.append(PartyRole(words_in(term), holders, mark.end, is_defined))
     return roles
 
 
@@ -129,35 +129,35 @@ def _names(text: str, entry: Span, *, several: bool) -> tuple[Span, ...]:
     start = max(
         [entry.start, *(m.end() for m in _BEFORE_PARTIES.finditer(text, entry.start, entry.end))]
     )
-    found: list[re.Match[str]] = []
+    parties: list[re.Match[str]] = []
     for name in NAME.finditer(text, start, entry.end):
         before = text[start : name.start()]
         if _LEAD.fullmatch(before) and start:
             is_party = not is_role(name[0]) or is_organisation(name[0])
         elif separator := _SEPARATOR.search(before or "\n"):
             is_listed = separator[0].strip() != "," or (
-                several and bool(found) and text[found[-1].end() : name.start()] == ", "
+                several and bool(parties) and text[parties[-1].end() : name.start()] == ", "
             )
             is_set_off = name[0].isupper() and " " in name[0] and is_listed
             is_party = is_organisation(name[0]) or (is_set_off and not is_role(name[0]))
         else:
             is_party = False
-        found += [name] if is_party else []
-    if not found:
+        parties += [name] if is_party else []
+    if not parties:
         return ()
-    rest = text[found[-1].end() : entry.end]
+    rest = text[parties[-1].end() : entry.end]
     if not _DESCRIPTION.match(rest) or _ANOTHER_PARTY.search(rest):
         return ()
     beside = (name for name in NAME.finditer(rest) if is_organisation(name[0]))
     if any(not WORDS.regex("agreements.related").search(rest, 0, n.start()) for n in beside):
         return ()
     if several:
-        return tuple(Span(*name.span()) for name in found)
+        return tuple(Span(*name.span()) for name in parties)
     # "Smith and Sharp Ltd" may be one party or two.
     if (
-        len(found) > 1
-        and not is_organisation(found[-2][0])
-        and re.fullmatch(rf",? {_AND} |, ", text[found[-2].end() : found[-1].start()])
+        len(parties) > 1
+        and not is_organisation(parties[-2][0])
+        and re.fullmatch(rf",? {_AND} |, ", text[parties[-2].end() : parties[-1].start()])
     ):
         return ()
-    return (Span(*found[-1].span()),)
+    return (Span(*parties[-1].span()),)

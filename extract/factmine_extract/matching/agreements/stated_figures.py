@@ -59,24 +59,24 @@ class StatedFigures:
 
     def own_date(self, query: Query) -> list[ValueProposal]:
         """The first that the opening gives to the contract, and those of its restatements."""
-        found: list[ValueProposal] = []
+        dates: list[ValueProposal] = []
         for date in self._read(query, self._parts.opening):
             sentence = self._parts.sentence_at(date.start)
             link = _DATED.search(self._text, max(date.start - _LONGEST_LINK, 0), date.start)
             start = min(sentence.start, link.start()) if link else sentence.start
-            own = ValueProposal(date, Span(start, max(sentence.end, date.end)), Basis.CLAUSE)
+            proposal = ValueProposal(date, Span(start, max(sentence.end, date.end)), Basis.CLAUSE)
             lead = self._text[start : link.start()] if link else ""
             is_verb = bool(WORDS.regex("agreements.is_dated").search(lead))
-            if not found:
+            if not dates:
                 if link and (is_verb or not WORDS.phrases("agreements.reference").search(lead)):
-                    found = [own]
+                    dates = [proposal]
             elif WORDS.regex("agreements.redated").fullmatch(
-                self._text[found[-1].value.end : date.start].strip()
+                self._text[dates[-1].value.end : date.start].strip()
             ):
-                found.append(own)
-            elif is_verb and found[0].holder.overlaps(date):
-                found = [own]  # "This Amendment to Lease dated ... is made on ..."
-        return found
+                dates.append(proposal)
+            elif is_verb and dates[0].holder.overlaps(date):
+                dates = [proposal]  # "This Amendment to Lease dated ... is made on ..."
+        return dates
 
     def on_cover(self, query: Query) -> list[ValueProposal]:
         """The amounts that open a line of the cover, or stand in its title."""
@@ -111,7 +111,7 @@ class StatedFigures:
             return None
         if not listed_words("agreements.ratio") <= name:
             return None
-        wanted, found = name - limit - listed_words("agreements.ratio_kinds"), []
+        wanted, proposals = name - limit - listed_words("agreements.ratio_kinds"), []
         covenants = WORDS.phrases("agreements.covenant").finditer(
             self._text, 0, self._parts.body.end
         )
@@ -126,11 +126,11 @@ class StatedFigures:
             ):
                 start = self._parts.sentence_at(verb.start()).start
                 # The holder ends with the figure, as "3.50 to 1.00" reads as a range.
-                found += [
+                proposals += [
                     ValueProposal(Span(*ratio.span(1)), Span(start, ratio.end(1)), Basis.CLAUSE)
                     for ratio in _RATIO.finditer(self._text, link.end(), end)
                 ]
-        return found
+        return proposals
 
     def _read(self, query: Query, span: Span) -> Iterator[Span]:
         values = self._values.read(query.field, span, in_prose=True)

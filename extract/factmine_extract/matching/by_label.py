@@ -99,6 +99,19 @@ class LabelSearch:
         return [stated for label in labels for stated in self.forms.by(label, query.field)]
 
     def _by_meaning(self, query: Query, matches: list[Match], models: LocalModels) -> list[Match]:
+        pool = self._worth_embedding(query, matches)
+        if not pool:
+            return []
+        embedder = models.multilingual() if self.is_foreign else models.embedder()
+        asked = [Worded(name, query.which) for name in (*query.label.names, query.label.described)]
+        printed = [Worded(n, stated.name.which) for stated in pool for n in stated.name.names[:1]]
+        embedder.embed_words(
+            [text for label in asked + printed for text in (label.text, *label.name.words) if text]
+        )
+        reading = LabelReading(self.is_foreign, embedder.word_likeness)
+        return match(query, pool, self._document, reading)
+
+    def _worth_embedding(self, query: Query, matches: list[Match]) -> list[StatedValue]:
         """Only a label with a value of the field's kind is worth the model's time."""
         falling = [found.stated for found in sorted(matches, key=lambda found: -found.fit.score)]
         others = [stated for stated in self._sheet.values if not stated.is_across]
@@ -116,20 +129,7 @@ class LabelSearch:
             and self.figures.of(stated, query, query.which)
         ]
         kept = set(list(dict.fromkeys(stated.name.names for stated in pool))[:_MOST_MEANT])
-        pool = [stated for stated in pool if stated.name.names in kept]
-        if not pool:
-            return []
-        embedder = models.multilingual() if self.is_foreign else models.embedder()
-        asked = [Worded(name, query.which) for name in (*query.label.names, query.label.described)]
-        worded = [
-            *asked,
-            *(Worded(n, stated.name.which) for stated in pool for n in stated.name.names[:1]),
-        ]
-        embedder.embed_words(
-            [text for label in worded for text in (label.text, *label.name.words) if text]
-        )
-        reading = LabelReading(self.is_foreign, embedder.word_likeness)
-        return match(query, pool, self._document, reading)
+        return [stated for stated in pool if stated.name.names in kept]
 
     @cached_property
     def _plain_labels(self) -> list[LabelCandidate]:

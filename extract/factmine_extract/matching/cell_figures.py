@@ -108,19 +108,24 @@ class Figures:
         if field.many or not (field.type.is_numeric or field.type is Type.DATE):
             kept = values if field.many or stated.is_on_form else values[:1]
             return [replace(first, value=value.span) for value in kept]
+        return self._alternatives(first, values, stated, query)
+
+    def _alternatives(
+        self, first: ValueProposal, values: list[Value], stated: StatedValue, query: Query
+    ) -> list[ValueProposal]:
+        """Read a cell's figures as one range, or else as ratings that each have a condition."""
         if upper := self._upper_end(values):
             return [replace(first, upper=upper)]
-        ratings = ratings_in(text, cell, values, field.spoken)
+        ratings = ratings_in(self._document.text, first.holder, values, query.field.spoken)
         if len(ratings) == 2 and stated.name.is_limit and not stated.name.which:
             return [replace(first, upper=ratings[1].value.span)]
         over = " ".join(self._document[span] for span in stated.heading[-1:])
         cases = [case.strip() for case in NOTE_MARK.sub("", over).split("/")]
-        named = cases if 1 < len(cases) == len(ratings) else [own.condition for own in ratings]
+        named = cases if 1 < len(cases) == len(ratings) else [r.condition for r in ratings]
+        figures = (min([rating.value, *rating.restated], key=_is_converted) for rating in ratings)
         return [
-            replace(
-                first, value=min([own.value, *own.restated], key=_is_converted).span, condition=case
-            )
-            for own, case in zip(ratings, named, strict=True)
+            replace(first, value=figure.span, condition=case)
+            for figure, case in zip(figures, named, strict=True)
         ]
 
     def _in_two_units(

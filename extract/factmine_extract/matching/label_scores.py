@@ -130,15 +130,12 @@ def _by_words(
     found = found if found != sought.senses or is_spelt else frozenset()
     explained = extra & (set(asked.described.senses) | asked.implied) if is_related else frozenset()
     steps = bool(found) + bool(explained)
-    is_near = (lacking - found | extra - explained) <= IDLE and bool(sought.senses & printed.senses)
-    # "Name" alone is not "product name".
-    if lacking - found and (label.is_generic or printed.senses <= IDLE or not printed.text[2:]):
+    unfound = lacking - found
+    if unfound and _says_too_little(printed):
         return LabelFit(_GENERIC)
-    is_near = is_near and not (lacking - found and len(label.senses) < 2)
-    if wanted.run_together == label.run_together or (
-        is_near and not is_rated_for_limit(sought, printed)
-    ):
-        rest = len(lacking - found | extra - explained)
+    differing = unfound | extra - explained
+    if wanted.run_together == label.run_together or _is_near(sought, printed, unfound, differing):
+        rest = len(differing)
         way = LabelWay.OTHER_WORDS if is_spelt and found else LabelWay.NEARLY_SAME_WORDS
         return LabelFit(_SAME - _PER_STEP * (steps + rest + 0.5), way)
     score = _fitted(sought, printed, reading)
@@ -147,6 +144,21 @@ def _by_words(
         plainer = replace(printed, name=label.without(explained))
         score = max(score, _fitted(shorter, plainer, reading) - _PER_STEP * steps)
     return LabelFit(min(score, _BEST_OTHER))
+
+
+def _says_too_little(printed: Worded) -> bool:
+    """The label "Name" alone does not stand for "product name"."""
+    return printed.name.is_generic or printed.senses <= IDLE or not printed.text[2:]
+
+
+def _is_near(asked: Worded, printed: Worded, unfound: Senses, differing: Senses) -> bool:
+    """Whether two labels share words and differ only in idle ones. One word must lack nothing."""
+    return (
+        differing <= IDLE
+        and bool(asked.senses & printed.senses)
+        and not (unfound and len(printed.name.senses) < 2)
+        and not is_rated_for_limit(asked, printed)
+    )
 
 
 def _fitted(asked: Worded, printed: Worded, reading: LabelReading) -> float:

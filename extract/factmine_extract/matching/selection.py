@@ -200,6 +200,11 @@ class ValueChoice:
         decisive = (*filled, *named, *(stated for stated in empty if not stated.is_on_form))
         best = max((fits[stated].score for stated in decisive), default=0)
         close = [stated for stated in filled if fits[stated].score >= best - _AS_GOOD]
+        return _in_same_words(self._clearest(close), query)
+
+    def _clearest(self, close: list[StatedValue]) -> list[StatedValue]:
+        """Among labels that fit equally well, keep those that are least likely to be misread."""
+        query, fits = self._query, self._fits
         if not (self._by_item or query.is_typed):
             # A list of labels, read downwards, gives each label as the value of the first.
             close = [stated for stated in close if stated.cell not in stated.heading] or close
@@ -209,7 +214,7 @@ class ValueChoice:
             # Two labels that are both far from the name cannot be told apart.
             likely = [stated for stated in close if fits[stated].likelihood >= PROBABLE]
             close = close if len({stated.name.names[:1] for stated in close}) == 1 else likely
-        return _in_same_words(close, query)
+        return close
 
     def _most_explicit(self, kept: list[StatedValue]) -> list[StatedValue]:
         """A summary repeats a table with less said, and notes to accounts reuse its labels."""

@@ -88,6 +88,11 @@ def _compared(limit: RequiredLimit, needed: Value, offered: Value) -> bool | Non
         offered = same
     if limit.fit is Fit.EQUAL:
         return compare_values(offered, replace(needed, bound=None)) is Relation.EQUAL or None
+    return _fits_interval(limit, needed, offered)
+
+
+def _fits_interval(limit: RequiredLimit, needed: Value, offered: Value) -> bool | None:
+    """Whether the offered value lies inside the needed one or, if the limit asks so, covers it."""
     inner, outer = (needed, offered) if limit.fit is Fit.COVERING else (offered, needed)
     if limit.fit is Fit.COVERING and offered.upper is None and not offered.tolerance:
         return None

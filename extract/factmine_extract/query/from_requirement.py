@@ -109,10 +109,8 @@ def _demands(clause: str, language: Language) -> Iterator[Demand]:
         return
     start, earlier = modal.end() if modal else 0, None
     subject = _without(clause, Span(0, len(subject)), conditions)
-    for figure, following in pairwise([*figures, None]):
-        assert figure is not None
-        joiner = following and _JOINER.search(clause, figure.span.end, following.span.start)
-        end = joiner.start() if joiner else following.span.start if following else len(clause)
+    for figure, following in zip(figures, [*figures[1:], None], strict=True):
+        end, next_start = _demand_end(clause, figure, following)
         before = _without(clause, Span(start, max(start, figure.span.start)), conditions)
         after = _without(clause, Span(figure.span.end, end), conditions)
         *leading, before = _JOINER.split(before)
@@ -124,18 +122,33 @@ def _demands(clause: str, language: Language) -> Iterator[Demand]:
         if not modal and earlier is None:
             subject, before = before, ""
         at = " ".join(clause[condition.start : condition.end] for condition in conditions)
-        names = [*_as_duration(before, figure.value), *_names(subject, before, after)]
-        # "Shall deliver 45 L/s" leaves it to the unit to say that a flow is meant.
-        is_unnamed = not _name(before) and not after.strip() and _is_capable(before)
-        measure = implied_nouns(figure.value.unit).partition(" ")[0] if is_unnamed else ""
-        names = [f"{own} {measure}".strip() for own in names] or [*filter(None, [measure])]
+        names, measure = _names_and_measure(subject, before, after, figure.value)
         limit = _limit(clause, figure, names, at, language)
         matter = " ".join((_telling(subject), _name(before), measure, after.strip(), at))
         text = f"{subject} {clause[start:end].strip()}" if earlier else clause[:end]
         yield Demand(" ".join(text.split()), " ".join(matter.split()), limit)
-        for words in (own for own in (*leading, *trailing) if _name(own)):
+        for words in filter(_name, (*leading, *trailing)):
             yield Demand(f"{subject} {words}".strip(), f"{_telling(subject)} {words}".strip())
-        start, earlier = joiner.end() if joiner else end, figure
+        start, earlier = next_start, figure
+
+
+def _demand_end(clause: str, figure: _Figure, following: _Figure | None) -> tuple[int, int]:
+    """Return where a figure's demand ends, and where the next starts, after any joining word."""
+    if following is None:
+        return len(clause), len(clause)
+    joiner = _JOINER.search(clause, figure.span.end, following.span.start)
+    return joiner.span() if joiner else (following.span.start, following.span.start)
+
+
+def _names_and_measure(
+    subject: str, before: str, after: str, value: Value
+) -> tuple[list[str], str]:
+    """Return what a figure may be called, and the noun that its unit adds if no word names it."""
+    names = [*_as_duration(before, value), *_names(subject, before, after)]
+    # "Shall deliver 45 L/s" leaves it to the unit to say that a flow is meant.
+    is_unnamed = not _name(before) and not after.strip() and _is_capable(before)
+    measure = implied_nouns(value.unit).partition(" ")[0] if is_unnamed else ""
+    return [f"{name} {measure}".strip() for name in names] or [*filter(None, [measure])], measure
 
 
 def _of_prose(clause: str, subject: str) -> Iterator[Demand]:

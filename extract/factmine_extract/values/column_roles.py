@@ -1,7 +1,7 @@
 """What each column of a table holds, by its header and its contents."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -99,38 +99,65 @@ def _column(
 ) -> TableColumn:
     texts = [_plain(document[cell]) for cell in header]
     filled = [text for cell in cells if not NOTHING.fullmatch(text := _plain(cell))]
-
-    def most(pattern: re.Pattern[str], *, whole: bool = False) -> bool:
-        test = pattern.fullmatch if whole else pattern.match
-        return sum(test(text) is not None for text in filled) > _MOST * len(filled)
-
     role = next(filter(None, map(_role, reversed(texts))), None)
     which = next(filter(None, map(which_in, reversed(texts))), None)
     is_valued = bool(texts) and _is_value_name(texts[-1])
-    if is_valued and not (has_label or which or any(map(FIGURE.match, filled))) and most(_WORDED):
-        return TableColumn(Holds.LABEL, header, is_named=True)  # As "Rating" over their names.
-    if role and not is_valued and not (role is Holds.LABEL and has_label and most(FIGURE)):
+    if is_valued and not (has_label or which) and _are_words(filled):
+        return TableColumn(Holds.LABEL, header, is_named=True)  # Such as "Rating" over names.
+    is_misnamed = role is Holds.LABEL and has_label and _most(FIGURE.match, filled)
+    if role and not is_valued and not is_misnamed:
         return TableColumn(role, header, is_named=True)
-    if filled and has_label and most(STANDARD):
-        return TableColumn(Holds.REMARK, header)
-    if filled and has_label and most(UNIT_ALONE, whole=True):
-        return TableColumn(Holds.UNIT, header)
-    if sum("=" in text[1:] for text in filled) > _MOST * len(filled) and has_label:
-        return TableColumn(Holds.CONDITION, header)
-    has_figures = sum(bool(FIGURE.match(text)) for text in filled) >= max(0.3 * len(filled), 1)
-    if is_valued or (has_figures and (has_label or most(FIGURE))):
-        bare = [c for c, t in zip(header, texts, strict=True) if without_which(t).strip(" .")]
-        units = (
-            c if UNIT_ALONE.fullmatch(document[c]) else unit_in(document.text, c) for c in bare
-        )
-        unit = next(filter(None, units), None)
-        heading = tuple(c for c, t in zip(header, texts, strict=True) if _says_more(t))
+    if has_label and (holds := _qualifying_role(filled)):
+        return TableColumn(holds, header)
+    if is_valued or _are_figures(filled, has_label=has_label):
+        heading, unit = _heading_and_unit(document, header, texts)
         return TableColumn(Holds.VALUE, header, heading, which, unit, is_valued)
-    if filled and most(_SHORT_SYMBOL, whole=True) and not most(_WORDED):
-        is_indexed = any("_" in text for text in filled)
-        if is_indexed or has_label:
-            return TableColumn(Holds.SYMBOL, header)
-    return TableColumn(Holds.LABEL if filled else Holds.REMARK, header)
+    return TableColumn(_naming_role(filled, has_label=has_label), header)
+
+
+def _most(test: Callable[[str], object], cells: list[str]) -> bool:
+    return sum(map(bool, map(test, cells))) > _MOST * len(cells)
+
+
+def _are_words(cells: list[str]) -> bool:
+    return not any(map(FIGURE.match, cells)) and _most(_WORDED.match, cells)
+
+
+def _are_figures(cells: list[str], *, has_label: bool) -> bool:
+    """After a column of labels, a smaller share of figures is enough."""
+    has_figures = sum(bool(FIGURE.match(text)) for text in cells) >= max(0.3 * len(cells), 1)
+    return has_figures and (has_label or _most(FIGURE.match, cells))
+
+
+def _qualifying_role(cells: list[str]) -> Holds | None:
+    """Return the role of a column that holds mostly standards, units or conditions."""
+    if _most(STANDARD.match, cells):
+        return Holds.REMARK
+    if _most(UNIT_ALONE.fullmatch, cells):
+        return Holds.UNIT
+    return Holds.CONDITION if _most(lambda text: "=" in text[1:], cells) else None
+
+
+def _naming_role(cells: list[str], *, has_label: bool) -> Holds:
+    """Tell symbols from labels in a column with no values. An empty one counts as remarks."""
+    is_short = _most(_SHORT_SYMBOL.fullmatch, cells) and not _most(_WORDED.match, cells)
+    if is_short and (has_label or any("_" in text for text in cells)):
+        return Holds.SYMBOL
+    return Holds.LABEL if cells else Holds.REMARK
+
+
+def _heading_and_unit(
+    document: Document, header: tuple[Span, ...], texts: list[str]
+) -> tuple[tuple[Span, ...], Span | None]:
+    """Read the header of a column of values. `texts` has the plain text of each header cell."""
+    cells = list(zip(header, texts, strict=True))
+    units = (
+        cell if UNIT_ALONE.fullmatch(document[cell]) else unit_in(document.text, cell)
+        for cell, text in cells
+        if without_which(text).strip(" .")
+    )
+    unit = next(filter(None, units), None)
+    return tuple(cell for cell, text in cells if _says_more(text)), unit
 
 
 def _plain(text: str) -> str:

@@ -58,8 +58,7 @@ class Grids:
             scale = next((span for span in notes if has_scale_note(self._document[span])), None)
             named = [cell for c in columns if c.holds is not Holds.VALUE for cell in c.header]
             setting = " ".join(self._document[span] for span in dict.fromkeys([*named, *above]))
-            is_charted = any(c.is_named and c.holds is not Holds.LABEL for c in columns)
-            is_charted = is_charted or sum(bool(column.heading) for column in columns) > 1
+            is_charted = _is_charted(columns)
             if is_side_by_side(columns) and not any(c.holds is Holds.UNIT for c in columns):
                 columns, is_charted = [TableColumn(column.holds) for column in columns], False
             shared = StatedValue(ValueLabel(), (), {}, rows[0].span, {}, None, scale)
@@ -162,9 +161,10 @@ class Grids:
             yield replace(shared, name=name, labels=(label,), values={name.which: value}, unit=unit)
             index += 2
 
-    def _row_name(
-        self, cells: list[Span], columns: list[TableColumn], above: _RowName | None
-    ) -> _RowName:
+    def _naming_cells(
+        self, cells: list[Span], columns: list[TableColumn]
+    ) -> tuple[dict[Span, ValueLabel], Span | None]:
+        """Read a row's labels, symbols and conditions, and say which cell is its main label."""
         text = self._document.text
         parts: dict[Span, ValueLabel] = {}
         main = None
@@ -181,6 +181,12 @@ class Grids:
                 is_fuller = main is None or _length(parts[cell]) >= _length(parts[main])
                 if parts[cell].names and is_section and (is_fuller or column.is_named):
                     main = cell
+        return parts, main
+
+    def _row_name(
+        self, cells: list[Span], columns: list[TableColumn], above: _RowName | None
+    ) -> _RowName:
+        parts, main = self._naming_cells(cells, columns)
         labels = [cell for cell, part in parts.items() if part.names or part.symbols]
         name = reduce(or_, parts.values(), ValueLabel())
         others = [cell for cell in labels if parts[cell].names and cell != main]
@@ -210,12 +216,7 @@ class Grids:
         is_shared = self._is_for_all_models(cells, [columns[n] for n in valued], valued)
         for (heading, _), group in groupby(valued, key=kind):
             indexes = list(group)
-            filled = [n for n in indexes if not NOTHING.fullmatch(self._document[cells[n]])]
-            roles: dict[Which | None, int] = {
-                columns[n].which or row.name.which: n for n in filled if cells[n] not in row.labels
-            }
-            if len(roles) > 1 and len({cells[n] for n in roles.values()}) == 1:
-                roles = {None: filled[0]}  # One cell under Min, Typ and Max alike.
+            roles = self._filled_roles(cells, columns, indexes, row)
             unit = columns[indexes[0]].unit or self._unit_beside(cells, columns, indexes[-1])
             parameter = replace(
                 shared,
@@ -232,20 +233,32 @@ class Grids:
             elif row.labels:
                 yield replace(parameter, name=row.name, labels=row.labels, heading=heading)
             if heading and roles:
-                if heading not in self._column_names:
-                    names = (read_label(self._document.text, cell) for cell in heading)
-                    self._column_names[heading] = reduce(or_, names)
-                subject = row.labels[:1] or tuple(
-                    c for c in cells[:1] if indexes[0] and c.end > c.start
-                )
                 yield replace(
                     parameter,
-                    name=self._column_names[heading],
+                    name=self._column_name(heading),
                     labels=heading,
-                    heading=subject,
+                    heading=_row_heading(cells, row, indexes[0]),
                     group=None,
                     is_across=True,
                 )
+
+    def _filled_roles(
+        self, cells: list[Span], columns: list[TableColumn], indexes: list[int], row: _RowName
+    ) -> dict[Which | None, int]:
+        """Return the index of the row's cell for each role, among the columns of one value."""
+        filled = [n for n in indexes if not NOTHING.fullmatch(self._document[cells[n]])]
+        roles: dict[Which | None, int] = {
+            columns[n].which or row.name.which: n for n in filled if cells[n] not in row.labels
+        }
+        if len(roles) > 1 and len({cells[n] for n in roles.values()}) == 1:
+            return {None: filled[0]}  # One cell spans Min, Typ and Max.
+        return roles
+
+    def _column_name(self, heading: tuple[Span, ...]) -> ValueLabel:
+        if heading not in self._column_names:
+            names = (read_label(self._document.text, cell) for cell in heading)
+            self._column_names[heading] = reduce(or_, names)
+        return self._column_names[heading]
 
     def _is_for_all_models(
         self, cells: list[Span], columns: list[TableColumn], at: list[int]
@@ -274,6 +287,17 @@ class Grids:
         return (
             Span(*found.span(1)) if found and found[1].count("(") == found[1].count(")") else unit
         )
+
+
+def _is_charted(columns: list[TableColumn]) -> bool:
+    """Whether the header names a role other than the label's, or heads several value columns."""
+    has_role = any(column.is_named and column.holds is not Holds.LABEL for column in columns)
+    return has_role or sum(bool(column.heading) for column in columns) > 1
+
+
+def _row_heading(cells: list[Span], row: _RowName, column: int) -> tuple[Span, ...]:
+    """Return what a row is about, for a value that is named by the header of `column`."""
+    return row.labels[:1] or tuple(cell for cell in cells[:1] if column and cell.end > cell.start)
 
 
 def _length(name: ValueLabel) -> int:

@@ -64,53 +64,22 @@ def read_label(text: str, span: Span, *, is_symbol: bool = False) -> ValueLabel:
     """`is_symbol` says that its column holds symbols."""
     counter = _COUNTER.match(text, span.start, span.end)
     start = counter.end() if counter else span.start
-    both = _TWO_UNITS.search(text, start, span.end)
-    if both and is_unit(both[1]) and is_unit(both[2]):
-        name = read_label(text, Span(start, both.start()))
-        return replace(name, unit=Span(*both.span(1)), other_unit=Span(*both.span(2)))
     unit = unit_in(text, span)
-    if both and unit and both[1].isupper():
-        # The first may be a unit that we do not know, so the figure in brackets is the safe one.
-        name = read_label(text, Span(start, both.end(1)))
-        return replace(name, unit=unit, other_unit=unit)
+    both = _TWO_UNITS.search(text, start, span.end)
+    if both and (label := _with_two_units(text, start, both, unit)):
+        return label
     # Blanking keeps each character at its place.
     words = NOTE_MARK.sub(lambda mark: " " * len(mark[0]), text[start : span.end])
     if _FIGURE_FIRST.match(words) and not is_symbol:
         return ValueLabel(conditions=(span,))
-    conditions, asides = [], []
-    for found in _BRACKETED.finditer(words):
-        if unit is None or start + found.start(1) > unit.start or start + found.end(1) < unit.end:
-            conditions.append(Span(start + found.start(1), start + found.end(1)))
-            asides.append(found[1])
-        words = words[: found.start()] + " " * len(found[0]) + words[found.end() :]
-    if unit and unit.end >= start + len(words.rstrip()) > unit.start:
-        words = re.sub(r"(?:,| \w\w| /)? *$", "", words[: unit.start - start])
-    if found_condition := _CONDITION.search(words):
-        own = found_condition[0].lstrip(",; ")
-        conditions.append(Span(start + found_condition.end() - len(own), span.end))
-        conditions = [
-            c for c in conditions if c is conditions[-1] or not conditions[-1].contains(c)
-        ]
-        words = words[: found_condition.start()]
-    if tail := _QUALIFIER.search(words):
-        conditions.append(Span(start + tail.start(2), start + tail.end(2)))
-        asides.append(tail[2])
-        words = words[: tail.end(1)]
-    words = words.strip(" :=≤≥,.\n")
+    words, conditions, asides = _cut_conditions(words, start, span.end, unit)
     parts = words.replace(",", " ").split()
     is_marked = bool(parts) and all(map(_SYMBOL_IN_WORDS.fullmatch, parts))
     if (is_symbol and all(map(_LONE_SYMBOL.fullmatch, parts))) or (is_marked and "_" in words):
         return ValueLabel((), frozenset(), tuple(map(bare_symbol, parts)), tuple(conditions), unit)
-    indexed = [
-        found[0] for found in _SYMBOL_IN_WORDS.finditer(words) if _is_symbol(found[0], words)
-    ]
-    symbols = [
-        *indexed,
-        *(a for a in asides if _SYMBOL_IN_WORDS.fullmatch(a)),
-        *parts * (is_marked and len(parts) < 2),
-    ]
-    for symbol in indexed:
-        words = re.sub(rf"(?<!\S){re.escape(symbol)}(?![^\s,])", " ", words)
+    words, symbols = _cut_symbols(words, asides)
+    if is_marked and len(parts) < 2:
+        symbols += parts
     return ValueLabel(
         _readings(without_which(words)) if len(parts) <= 3 * _MOST_WORDS else (),
         frozenset(name_of(" ".join(asides)).senses),
@@ -122,6 +91,56 @@ def read_label(text: str, span: Span, *, is_symbol: bool = False) -> ValueLabel:
         which_in(words) or next(filter(None, map(which_in, asides)), None),
         is_limit=bool(_WHICH["min"].search(words) or _WHICH["max"].search(words)),
     )
+
+
+def _with_two_units(
+    text: str, start: int, both: re.Match[str], unit: Span | None
+) -> ValueLabel | None:
+    """Read a label such as "Mass, lb (kg)", or return None if its ending is not two units."""
+    if is_unit(both[1]) and is_unit(both[2]):
+        name = read_label(text, Span(start, both.start()))
+        return replace(name, unit=Span(*both.span(1)), other_unit=Span(*both.span(2)))
+    if unit and both[1].isupper():
+        # The first may be a unit that we do not know, so the figure in brackets is the safe one.
+        name = read_label(text, Span(start, both.end(1)))
+        return replace(name, unit=unit, other_unit=unit)
+    return None
+
+
+def _cut_conditions(
+    words: str, start: int, end: int, unit: Span | None
+) -> tuple[str, list[Span], list[str]]:
+    """Return a label's words without its unit and conditions, those conditions, and its asides.
+
+    `start` and `end` are the place of `words` in the document."""
+    conditions, asides = [], []
+    for bracket in _BRACKETED.finditer(words):
+        inside = Span(start + bracket.start(1), start + bracket.end(1))
+        if unit is None or inside.start > unit.start or inside.end < unit.end:
+            conditions.append(inside)
+            asides.append(bracket[1])
+        words = words[: bracket.start()] + " " * len(bracket[0]) + words[bracket.end() :]
+    if unit and unit.end >= start + len(words.rstrip()) > unit.start:
+        words = re.sub(r"(?:,| \w\w| /)? *$", "", words[: unit.start - start])
+    if condition := _CONDITION.search(words):
+        last = Span(start + condition.end() - len(condition[0].lstrip(",; ")), end)
+        conditions = [*(span for span in conditions if not last.contains(span)), last]
+        words = words[: condition.start()]
+    if tail := _QUALIFIER.search(words):
+        conditions.append(Span(start + tail.start(2), start + tail.end(2)))
+        asides.append(tail[2])
+        words = words[: tail.end(1)]
+    return words.strip(" :=≤≥,.\n"), conditions, asides
+
+
+def _cut_symbols(words: str, asides: list[str]) -> tuple[str, list[str]]:
+    """Return a label's words without their symbols, and the symbols of its words and asides."""
+    indexed = [
+        found[0] for found in _SYMBOL_IN_WORDS.finditer(words) if _is_symbol(found[0], words)
+    ]
+    for symbol in indexed:
+        words = re.sub(rf"(?<!\S){re.escape(symbol)}(?![^\s,])", " ", words)
+    return words, [*indexed, *filter(_SYMBOL_IN_WORDS.fullmatch, asides)]
 
 
 def _is_symbol(word: str, label: str) -> bool:

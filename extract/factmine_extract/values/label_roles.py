@@ -42,6 +42,11 @@ class Roles:
             return True
         if (label.is_bold and not fragment.is_bold) or text[0].isdigit():
             return False
+        return self._is_label_by_column(fragment, label)
+
+    def _is_label_by_column(self, fragment: Fragment, label: Fragment) -> bool:
+        """Decide by its wording, and by how many cells of its column are worded as labels."""
+        text = fragment.text
         column = self._column(fragment)
         share = self._share(column)
         if self.is_worded_as_label(text):

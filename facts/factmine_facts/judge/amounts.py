@@ -46,10 +46,7 @@ class Amounts:
         claimed, field = figure.value, self._field(figure.value, parameter)
         end = which or _END_OF.get(claimed.bound)
         if claimed.upper is not None and which != "typ":
-            ends: dict[Which | None, Span] = {
-                role: cell for role, cell in parameter.values.items() if role != "typ"
-            }
-            parameter, end = replace(parameter, values=ends or parameter.values), None
+            parameter, end = _without_typical(parameter), None
         read = self._read(parameter, field, end)
         if read is None:
             return Amount(Agreement.DOUBTFUL, f"the source gives no such {_role(end)}")
@@ -60,15 +57,7 @@ class Amounts:
             None if is_explicit else self._other_role(end, source, cell, parameter)
         ):
             return Amount(Agreement.DOUBTFUL, doubt, cell)
-        if end and _END_OF.get(source.bound, end) == end and source.bound not in ("<", ">"):
-            # "At most 7" is true of a maximum of 6, though "the maximum is 7" is not.
-            if which or _is_equal(figure, source):
-                claimed = replace(
-                    claimed, bound=None if claimed.bound in _END_OF else claimed.bound
-                )
-                source = replace(source, bound=None)
-            else:
-                source = replace(source, bound=claimed.bound)
+        claimed, source = _with_like_bounds(figure, source, which, end)
         if _EITHER_SIGN.search(self._before(cell)) and claimed.upper is not None:
             source = replace(source, value=-float(source.value), upper=float(source.value))
         agreement = _agreement(replace(figure, value=claimed), source)
@@ -168,6 +157,28 @@ class Amounts:
 
 def _role(which: Which | None) -> str:
     return _ROLES[which] if which else "figure"
+
+
+def _without_typical(parameter: StatedValue) -> StatedValue:
+    """Leave out the typical figure, unless the parameter has no other."""
+    ends: dict[Which | None, Span] = {
+        role: cell for role, cell in parameter.values.items() if role != "typ"
+    }
+    return replace(parameter, values=ends or parameter.values)
+
+
+def _with_like_bounds(
+    figure: ClaimedFigure, source: Value, which: Which | None, end: Which | None
+) -> tuple[Value, Value]:
+    """Return the claim's and the source's value, with like bounds if both give the same `end`."""
+    claimed = figure.value
+    if not end or _END_OF.get(source.bound, end) != end or source.bound in ("<", ">"):
+        return claimed, source
+    # "At most 7" is true of a maximum of 6, though "the maximum is 7" is not.
+    if which or _is_equal(figure, source):
+        bound = None if claimed.bound in _END_OF else claimed.bound
+        return replace(claimed, bound=bound), replace(source, bound=None)
+    return claimed, replace(source, bound=claimed.bound)
 
 
 def _agreement(figure: ClaimedFigure, source: Value) -> Agreement:

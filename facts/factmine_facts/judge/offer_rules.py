@@ -7,7 +7,12 @@ from functools import cached_property
 from factmine_extract.local.model_store import LocalModels
 from factmine_extract.offers.offer_text import OfferText, RankedPassage
 from factmine_extract.offers.printed_links import PrintedLink, id_key, printed_links
-from factmine_extract.offers.reservations import has_condition, is_reserving, reservation_in
+from factmine_extract.offers.reservations import (
+    Reservation,
+    has_condition,
+    is_reserving,
+    reservation_in,
+)
 from factmine_extract.proposal import Basis, PassageProposal
 from factmine_extract.query.from_requirement import Demand, demands_of
 from factmine_extract.text.grades import Grade, grades_in
@@ -238,17 +243,13 @@ class OfferRules:
     ) -> Iterator[OfferFinding]:
         """A close passage with a reservation. It decides only if it is plainly the closest."""
         least = max(_ABOUT_IT if demand.limit else _NEAR, close[0].score / 2) if close else 0
-        for ranked in (ranked for ranked in close if ranked.score >= least):
-            lead_in = (
-                "".join(ranked.passage.headings[-1:])
-                if ranked.passage.block.kind is Kind.ITEM
-                else ""
-            )
-            held_back = reservation_in(f"{lead_in} {self.said(ranked.span, asked)}", asked.text)
+        for ranked in close:
+            if ranked.score < least:
+                continue
+            held_back = self._reservation(ranked, asked)
             if not (held_back or is_reserving(ranked.passage.headings)):
                 continue
-            others = (other.score + _LEAD for other in close if other is not ranked)
-            is_plain = ranked.score >= max([_ABOUT_IT, *others]) and ranked.meaning >= _ABOUT_IT
+            is_plain = _is_plainly_closest(ranked, close)
             if held_back and is_plain and not find_negations(asked.text, self.offer.language):
                 standing = DemandState.SHORT if held_back.is_exclusion else DemandState.RESERVED
                 yield self.cited(position, standing, str(held_back), [ranked.span], Basis.RANKED)
@@ -263,6 +264,17 @@ class OfferRules:
                     position, DemandState.DOUBTED, why, [ranked.span], Basis.RANKED
                 )
                 yield replace(finding, why=why, is_guess=True)
+
+    def _reservation(self, ranked: RankedPassage, asked: AskedRequirement) -> Reservation | None:
+        """Find a reservation in a passage, or in the lead-in of its list."""
+        passage = ranked.passage
+        lead_in = "".join(passage.headings[-1:]) if passage.block.kind is Kind.ITEM else ""
+        return reservation_in(f"{lead_in} {self.said(passage.span, asked)}", asked.text)
+
+
+def _is_plainly_closest(ranked: RankedPassage, close: list[RankedPassage]) -> bool:
+    others = (other.score + _LEAD for other in close if other is not ranked)
+    return ranked.score >= max([_ABOUT_IT, *others]) and ranked.meaning >= _ABOUT_IT
 
 
 def _has_grade(offered: Grade, needed: Grade, demand: Demand) -> bool | None:

@@ -89,17 +89,13 @@ class FigureFinder:
         if lookup.is_declined and not labelled:
             cited = self._gate.evidence([(span, "context") for span in lookup.blanks[:1]])
             return [OfferFinding(position, DemandState.SILENT, "its label has no value", cited)]
-        is_distant = any(own.place.basis is Basis.DISTANT_LABEL for own in labelled)
-        close = self._closest_figures(demand, requirement) if is_distant or not labelled else []
-        best = [own for own, _ in close] or self._offer.closest(demand.matter, _RIVALS)
-        is_plausible = all(could_be(demand.limit, own.value) for own in labelled)
-        if is_distant and is_plausible and _are_among_best(labelled, best):
-            labelled = [_with_basis(own, Basis.RANKED) for own in labelled]
-        if labelled:
-            models = {own: _model_of(own.place) if by_item else None for own in labelled}
-            groups = {m: [own for own in labelled if models[own] == m] for m in models.values()}
+        needs_passages = _has_distant_label(labelled) or not labelled
+        close = self._closest_figures(demand, requirement) if needs_passages else []
+        if labelled := self._confirmed(labelled, demand, close):
+            groups = _by_model(labelled) if by_item else {None: labelled}
             return [
-                self._finding(position, demand, requirement, own, m) for m, own in groups.items()
+                self._finding(position, demand, requirement, offered, model)
+                for model, offered in groups.items()
             ]
         if close:
             finding = self._of_closest(position, demand, requirement, close)
@@ -109,6 +105,17 @@ class FigureFinder:
             return [_as_guess(finding, is_harmless=False) if is_other_row else finding]
         is_near = lookup.is_near or lookup.is_settled or lookup.undecided or lookup.misfits
         return [OfferFinding(position, DemandState.OPEN)] if is_near else []
+
+    def _confirmed(
+        self, labelled: list[OfferedValue], demand: Demand, close: list[_Figured]
+    ) -> list[OfferedValue]:
+        """Trust values under a distant label more if the closest passages hold them too."""
+        assert demand.limit is not None
+        best = [ranked for ranked, _ in close] or self._offer.closest(demand.matter, _RIVALS)
+        is_plausible = all(could_be(demand.limit, offered.value) for offered in labelled)
+        if _has_distant_label(labelled) and is_plausible and _are_among_best(labelled, best):
+            return [_with_basis(offered, Basis.RANKED) for offered in labelled]
+        return labelled
 
     def in_answer(
         self, position: int, demand: Demand, requirement: str, spans: Sequence[Span]
@@ -261,11 +268,8 @@ class FigureFinder:
             return OfferFinding(
                 position, DemandState.OPEN, fact.why or "", fact.evidence, item=item
             )
-        sums = list(
-            dict.fromkeys(sum_of(demand.limit, figure.value) for figure in (first, *offered))
-        )
-        why = ", or ".join([sums[0], *(figure.partition("; offers ")[2] for figure in sums[1:4])])
-        said = " ".join(document[figure] for figure in self._offer.own_words(around, requirement))
+        why = _sums(demand.limit, [first, *offered])
+        said = " ".join(document[span] for span in self._offer.own_words(around, requirement))
         verdicts = {figure.is_kept for figure in offered}
         standing = DemandState.KEPT if first.is_kept else DemandState.SHORT
         is_unsure = fact.confidence is Confidence.UNCERTAIN and (
@@ -274,12 +278,8 @@ class FigureFinder:
         is_far_off = place.basis in LOOSE and not could_be(demand.limit, first.value)
         if verdicts not in ({True}, {False}) or is_unsure or is_far_off:
             standing = DemandState.DOUBTED
-        elif (held_back := reservation_in(said, requirement)) and not held_back.is_exclusion:
-            standing, why = DemandState.RESERVED, f"{why}, but {held_back}"
-        elif standing is DemandState.KEPT and (held_back or has_condition(said, requirement)):
-            standing, why = DemandState.DOUBTED, f"{why}, but with a reservation"
-        elif standing is DemandState.KEPT and _is_only_typical(fact, requirement):
-            standing, why = DemandState.RESERVED, f"{why}, but only as a typical value"
+        else:
+            standing, why = _with_reservations(standing, why, said, requirement, fact)
         cited = self._gate.evidence([(around, "statement")], fact.headings or ())
         labels = tuple(
             evidence for evidence in fact.evidence[1:] if evidence.quote not in cited[0].quote
@@ -335,6 +335,30 @@ def _ends_to_ask(limit: RequiredLimit) -> list[Which | None]:
     return ["max" if bound in "≤<" else "min", None]
 
 
+def _has_distant_label(labelled: list[OfferedValue]) -> bool:
+    return any(offered.place.basis is Basis.DISTANT_LABEL for offered in labelled)
+
+
+def _sums(limit: RequiredLimit, offered: list[OfferedValue]) -> str:
+    """Say what is needed once, and then up to four figures that are offered."""
+    first, *others = dict.fromkeys(sum_of(limit, figure.value) for figure in offered)
+    return ", or ".join([first, *(other.partition("; offers ")[2] for other in others[:3])])
+
+
+def _with_reservations(
+    standing: DemandState, why: str, said: str, requirement: str, fact: Fact
+) -> tuple[DemandState, str]:
+    """Change a figure's standing and reason if the words around it take it back."""
+    held_back = reservation_in(said, requirement)
+    if held_back and not held_back.is_exclusion:
+        return DemandState.RESERVED, f"{why}, but {held_back}"
+    if standing is DemandState.KEPT and (held_back or has_condition(said, requirement)):
+        return DemandState.DOUBTED, f"{why}, but with a reservation"
+    if standing is DemandState.KEPT and _is_only_typical(fact, requirement):
+        return DemandState.RESERVED, f"{why}, but only as a typical value"
+    return standing, why
+
+
 def _with_basis(offered: OfferedValue, basis: Basis) -> OfferedValue:
     return replace(offered, place=replace(offered.place, basis=basis))
 
@@ -352,8 +376,13 @@ def _are_among_best(labelled: list[OfferedValue], close: list[RankedPassage]) ->
     return all(any(span.overlaps(offered.place.holder) for span in best) for offered in labelled)
 
 
-def _model_of(place: ValueProposal) -> str | None:
-    return place.item if codes_in(place.item or "") else None
+def _by_model(labelled: list[OfferedValue]) -> dict[str | None, list[OfferedValue]]:
+    """Group values by the model code that heads them, and those with none under None."""
+    groups: dict[str | None, list[OfferedValue]] = {}
+    for offered in labelled:
+        item = offered.place.item
+        groups.setdefault(item if codes_in(item or "") else None, []).append(offered)
+    return groups
 
 
 def _is_only_typical(fact: Fact, requirement: str) -> bool:

@@ -211,32 +211,37 @@ class AgreementFinder:
             alike = [] if is_named else self._alike("like_roles", names)
             found = next(filter(None, (self._party(name, is_party=True) for name in alike)), [])
             return AgreementAnswer(found, _passages(defined), is_named)
-        found = [
-            ValueProposal(span, Span(d.term.start, sentence.end), Basis.DEFINITION)
-            for d in defined
-            if not (d.is_bracketed or self._points_elsewhere(d))
-            for sentence in [next(self._parts.sentences(d.meaning))]
-            for said in [self._parts.document[sentence].rstrip(".; \n")]
-            if said.count(" ") < _MOST_WORDS and not re.search(r"__|\[|\n|:$", said)
-            for value in self._values.read(
-                query.field, Span(sentence.start, sentence.start + len(said))
-            )
-            for span in [value.span]
-        ]
-        return AgreementAnswer(found, _passages(defined))
+        meanings = [p for definition in defined for p in self._meaning(query, definition)]
+        return AgreementAnswer(meanings, _passages(defined))
+
+    def _meaning(self, query: Query, definition: DefinedTerm) -> list[ValueProposal]:
+        """Propose the first sentence of a term's meaning, if that is short and has no blanks."""
+        if definition.is_bracketed or self._points_elsewhere(definition):
+            return []
+        sentence = next(self._parts.sentences(definition.meaning))
+        said = self._parts.document[sentence].rstrip(".; \n")
+        if said.count(" ") >= _MOST_WORDS or re.search(r"__|\[|\n|:$", said):
+            return []
+        values = self._values.read(query.field, Span(sentence.start, sentence.start + len(said)))
+        holder = Span(definition.term.start, sentence.end)
+        return [ValueProposal(value.span, holder, Basis.DEFINITION) for value in values]
+
+    def _names_in_role(self, words: Words) -> list[tuple[Span, int]]:
+        """Return each name that is given this role, with the end of the words that give it."""
+        roles = [role for role in self._roles if role.words == words and role.names]
+        roles = [role for role in roles if role.is_defined] or roles
+        return [(name, role.end) for role in roles for name in role.names]
 
     def _party(self, role: Words, *, is_party: bool, hops: int = _MOST_HOPS) -> list[ValueProposal]:
         """A name in brackets comes before a role after "as", and both before a definition."""
         document = self._parts.document
-        given = [own for own in self._roles if own.words == role and own.names]
-        given = [own for own in given if own.is_defined] or given
-        names = [(name, own) for own in given for name in own.names]
+        names = self._names_in_role(role)
         if names and (is_party or all(is_organisation(document[name]) for name, _ in names)):
             # The cover and the opening sentence spell one name in two ways.
-            spellings = {words_in(document[name]): (name, own) for name, own in reversed(names)}
+            spellings = {words_in(document[name]): (name, end) for name, end in reversed(names)}
             return [
-                ValueProposal(name, Span(name.start, own.end), Basis.ROLE)
-                for words, (name, own) in spellings.items()
+                ValueProposal(name, Span(name.start, end), Basis.ROLE)
+                for words, (name, end) in spellings.items()
                 if not any(words < other for other in spellings)
             ]
         for definition in self._definitions if is_party else ():

@@ -124,8 +124,8 @@ def _marks(text: str, plain: str) -> Iterator[tuple[Span, list[str], bool]]:
             yield Span(first.start(), end), terms, False
 
 
-def _names(text: str, entry: Span, *, several: bool) -> tuple[Span, ...]:
-    """The parties that the words before a role name. An address also has capitals."""
+def _parties_in(text: str, entry: Span, *, several: bool) -> list[re.Match[str]]:
+    """Return the names in an entry that may be of parties. An address also has capitals."""
     start = max(
         [entry.start, *(m.end() for m in _BEFORE_PARTIES.finditer(text, entry.start, entry.end))]
     )
@@ -142,7 +142,14 @@ def _names(text: str, entry: Span, *, several: bool) -> tuple[Span, ...]:
             is_party = is_organisation(name[0]) or (is_set_off and not is_role(name[0]))
         else:
             is_party = False
-        parties += [name] if is_party else []
+        if is_party:
+            parties.append(name)
+    return parties
+
+
+def _names(text: str, entry: Span, *, several: bool) -> tuple[Span, ...]:
+    """Return the parties that the words before a role name, or none if that is unclear."""
+    parties = _parties_in(text, entry, several=several)
     if not parties:
         return ()
     rest = text[parties[-1].end() : entry.end]

@@ -43,14 +43,7 @@ class AgreementSearch:
             p for p in found.proposals if p.basis not in LOOSE and not parts.is_in_model(p.value)
         ]
         if answer.proposals:
-            # A label's other figure is a conflict. Its other words are an address or a signature.
-            said = {parts.document[p.value].casefold() for p in answer.proposals}
-            kept = [
-                p
-                for p in labelled
-                if parts.document[p.value].casefold() in said
-                or (query.is_typed and not is_long and p.value.end <= parts.body.end)
-            ]
+            kept = self._kept_beside(answer.proposals, labelled, query)
             return Lookup([*kept, *answer.proposals])
         if not is_long:
             return replace(found, proposals=labelled)
@@ -64,6 +57,19 @@ class AgreementSearch:
             or self._by_reader(query, found, models)
         )
         return Lookup(proposals, passages=found.passages)
+
+    def _kept_beside(
+        self, answers: list[ValueProposal], labelled: list[ValueProposal], query: Query
+    ) -> list[ValueProposal]:
+        """A label's other figure is a conflict. Its other words are an address or a signature."""
+        parts = self._parts
+        said = {parts.document[answer.value].casefold() for answer in answers}
+        return [
+            proposal
+            for proposal in labelled
+            if parts.document[proposal.value].casefold() in said
+            or (query.is_typed and not self.is_long and proposal.value.end <= parts.body.end)
+        ]
 
     def _by_reader(self, query: Query, found: Lookup, models: LocalModels) -> list[ValueProposal]:
         # A long contract's many amounts look alike to the reader.

@@ -44,13 +44,14 @@ def sum_of(limit: RequiredLimit, offered: Value) -> str:
     needs = " or ".join(
         _spelled(value, is_either_way=limit.is_either_way) for value in limit.values
     )
-    verb = (
-        "all of " if limit.fit is Fit.COVERING else "within " * (limit.values[0].upper is not None)
-    )
+    if limit.fit is Fit.COVERING:
+        needs = f"all of {needs}"
+    elif limit.values[0].upper is not None:
+        needs = f"within {needs}"
     unit, about = limit.values[0].unit, limit.query.field.spoken
     same = converted(offered, unit, about) if unit and offered.unit else None
     aside = f" ({_spelled(same)})" if same and same.value != offered.value else ""
-    return f"needs {verb}{needs}; offers {_spelled(offered)}{aside}"
+    return f"needs {needs}; offers {_spelled(offered)}{aside}"
 
 
 def _keeps_one(limit: RequiredLimit, needed: Value, offered: Value) -> bool | None:

@@ -128,8 +128,9 @@ def _cuts(holder: str, tests: str) -> Iterator[tuple[str, str]]:
 
 def _of_one_field(question: str, asked: str) -> FieldSurvey | None:
     front, text = cut_front(as_printed(asked.rstrip("?")))
-    is_scope = _SCOPE_OPENING.match(front) is not None
-    return _SurveyReader(question, front * is_scope).read(text if is_scope else f"{text} {front}")
+    if _SCOPE_OPENING.match(front):
+        return _SurveyReader(question, front).read(text)
+    return _SurveyReader(question, "").read(f"{text} {front}")
 
 
 class _SurveyReader:

@@ -49,7 +49,7 @@ def _by_slashes(stated: StatedValue, cell: Span, document: Document) -> Iterator
 
 
 def _by_sub_labels(stated: StatedValue, cell: Span, document: Document) -> Iterator[StatedValue]:
-    if document.text.count(":", cell.start, cell.end) + ("：" in document[cell]) * 2 < 2:
+    if document.text.count(":", cell.start, cell.end) < 2 and "：" not in document[cell]:
         return
     for line, _ in _lines(document, cell):
         found = _SUB_LABEL.match(document.text, line.start, line.end)

@@ -151,7 +151,7 @@ def _is_symbol(word: str, label: str) -> bool:
 
 def _readings(words: str) -> tuple[Name, ...]:
     lines = [line for line in words.split("\n") if line.strip()]
-    spellings = [words, *lines * (len(lines) > 1)]
+    spellings = [words, *lines] if len(lines) > 1 else [words]
     for line in lines:
         first, *others = _ALTERNATIVE.split(line)
         for other in others[:2]:

@@ -19,7 +19,8 @@ UNIT_ALONE = re.compile(
 def unit_in(text: str, label: Span) -> Span | None:
     """As in `Mass (kg)`, `Mass [kg]` and `Mass, kg`."""
     for found in BRACKET.finditer(text, label.start, label.end):
-        if UNIT_ALONE.fullmatch(found[1]) and found[1] != "s" * (text[found.start()] == "("):
+        is_plural_mark = found[1] == "s" and text[found.start()] == "("
+        if UNIT_ALONE.fullmatch(found[1]) and not is_plural_mark:
             return Span(*found.span(1))
         symbol = _AFTER_SYMBOL.match(found[1])
         if symbol and UNIT_ALONE.fullmatch(found[1], symbol.end()):

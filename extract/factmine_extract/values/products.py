@@ -53,7 +53,8 @@ def is_spelled_in(name: str, text: str) -> bool:
 
 
 def bare_word(word: str) -> str:
-    return _POSSESSIVE.sub(lambda end: end[0][:-1] * end[0][0].isalpha(), word).strip(',.:;()"“”®™')
+    owner = _POSSESSIVE.sub(lambda end: end[0][:-1] if end[0][0].isalpha() else "", word)
+    return owner.strip(',.:;()"“”®™')
 
 
 def file_stem(source: str) -> str:

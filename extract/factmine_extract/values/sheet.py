@@ -87,7 +87,7 @@ def stated_values(
         if not is_table:
             blocks = [block for block in group if block.kind in _WORDED]
             values += (parameter for block in blocks for parameter in _of_lines(document, block))
-            above = _captions(document, blocks)
+            above = _captions(blocks)
             continue
         for _, rows in groupby(group, key=lambda row: document.table_of(row).first):
             values += grids.parameters(list(rows), above)
@@ -100,7 +100,7 @@ def _with_content(stated: StatedValue, document: Document) -> StatedValue:
     return replace(stated, content=Content.DECLINED) if is_declined else stated
 
 
-def _captions(document: Document, blocks: list[Block]) -> list[Span]:
+def _captions(blocks: list[Block]) -> list[Span]:
     """The short lines that stand over a table, the nearest first."""
     near = reversed(blocks[-_LINES_ABOVE:])
     return [block.span for block in near if block.span.end - block.span.start < _LONGEST_CAPTION]

@@ -105,7 +105,7 @@ class Figures:
         is_scaled = field.type in (Type.MONEY, Type.NUMBER) and not self._is_unscaled(stated)
         scale = stated.scale if is_scaled else None
         first = ValueProposal(values[0].span, cell, Basis.LABEL, unit=stated.unit, scale=scale)
-        if field.many or not (field.type.is_numeric or field.type is Type.DATE):
+        if field.many or not field.type.is_number_or_date:
             kept = values if field.many or stated.is_on_form else values[:1]
             return [replace(first, value=value.span) for value in kept]
         return self._alternatives(first, values, stated, query)
@@ -140,7 +140,7 @@ class Figures:
     def _opens(self, cell: Span, first: Value, query: Query) -> bool:
         """Whether the cell is this value, and no remark or condition that holds one."""
         text = self._document.text
-        if not (query.field.type.is_numeric or query.field.type is Type.DATE):
+        if not query.field.type.is_number_or_date:
             return True
         lead = text[cell.start : first.span.start]
         is_serial = not first.unit and _NO_AMOUNT.match(text, first.span.start, cell.end)

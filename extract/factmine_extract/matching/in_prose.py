@@ -64,7 +64,7 @@ class ProseFinder:
 
     def after_name(self, query: Query) -> Iterator[ValueProposal]:
         """As in "The rated power is 5 kW" and "a loan amount of $162,000"."""
-        if not (query.field.type.is_numeric or query.field.type is Type.DATE):
+        if not query.field.type.is_number_or_date:
             return
         names = [set(name.senses) for name in query.names]
         stems = re.compile("|".join(re.escape(w[:4]) for n in query.names for w in n.words), re.I)

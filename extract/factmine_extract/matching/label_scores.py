@@ -178,10 +178,14 @@ def weighed(features: Features, model: str) -> float:
     return sum(weights.get(name, 0) * value for name, value in sorted(features.items()))
 
 
-def _by_symbol(asked: AskedLabel, printed: ValueLabel, spelt: list[int]) -> Iterator[LabelFit]:
+def acronyms_of(asked: AskedLabel) -> set[str]:
+    """Return the initials of each longer name, such as "mtbf" for "mean time between failures"."""
     names = (*asked.names, asked.described)
-    # As MTBF is that of "mean time between failures".
-    acronyms = {"".join(word[0] for word in name.words) for name in names if len(name.words) > 2}
+    return {"".join(word[0] for word in name.words) for name in names if len(name.words) > 2}
+
+
+def _by_symbol(asked: AskedLabel, printed: ValueLabel, spelt: list[int]) -> Iterator[LabelFit]:
+    acronyms = acronyms_of(asked)
     if any(0 < len(label.words) < 3 and label.words[0] in acronyms for label in printed.names[:1]):
         yield LabelFit(_SPELT_SYMBOL)
     if not asked.symbols.isdisjoint(printed.symbols):

@@ -11,6 +11,7 @@ from factmine_extract.matching.label_scores import (
     LabelFit,
     LabelReading,
     LabelWay,
+    acronyms_of,
     fit_label,
     senses_asked,
 )
@@ -66,7 +67,7 @@ def senses_near(asked: AskedLabel) -> Senses:
     """A label in the query's words, or in any that the glossary lists for them, has one."""
     names = (*asked.names, asked.described)
     kin = (glossary().kin(Worded(name, asked.which).listed) for name in names)
-    acronyms = {"".join(word[0] for word in name.words) for name in names if len(name.words) > 2}
+    acronyms = acronyms_of(asked)
     telling = senses_asked(asked).union(*kin) - IDLE - LINKS
     of_idle_names = {
         sense for name in asked.names if set(name.senses) <= IDLE | LINKS for sense in name.senses

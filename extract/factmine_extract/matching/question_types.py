@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 
 from factmine_extract.local.model_store import LocalModels, ModelUnavailableError
 from factmine_extract.matching.by_label import LabelSearch
@@ -81,12 +80,11 @@ def _with_fuller_labels(query: Query, sheet: ValueSheet) -> Query:
     if len({label.senses[-1] for label in fuller}) != 1:
         return query
     aliases = (*query.field.aliases, *(" ".join(label.words) for label in fuller))
-    return replace(query, field=query.field.model_copy(update={"aliases": aliases}))
+    return query.with_field(aliases=aliases)
 
 
 def _typed(query: Query, unit: str | None) -> Query:
-    typed = {"type": Type.QUANTITY if unit else Type.NUMBER, "unit": unit}
-    return replace(query, field=query.field.model_copy(update=typed))
+    return query.with_field(type=Type.QUANTITY if unit else Type.NUMBER, unit=unit)
 
 
 def _usual_unit(name: str) -> str | None:

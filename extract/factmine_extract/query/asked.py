@@ -1,7 +1,7 @@
 """What is looked for among a document's values."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from factmine_extract.text.languages import WORDS, languages
@@ -117,3 +117,6 @@ class Query:
     @property
     def is_typed(self) -> bool:
         return self.field.is_typed
+
+    def with_field(self, **changes: object) -> "Query":
+        return replace(self, field=self.field.model_copy(update=changes))

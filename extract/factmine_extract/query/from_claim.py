@@ -13,6 +13,7 @@ from factmine_extract.text.value import Value
 from factmine_extract.values.conditions import months_in
 from factmine_extract.values.label_parts import bare_symbol, which_in, without_which
 from factmine_extract.values.stated import Which
+from factmine_extract.values.typed_reading import PLUS_MINUS
 from factmine_ingest.document import Span
 
 _CUT = "|"
@@ -153,7 +154,7 @@ def _values(text: str) -> list[tuple[Value, Span]]:
         if bound := find_bound(text, span, whole) or (loose and loose[0] in "<>" and loose):
             claimed = replace(value, bound=bound[0])
             span = Span(min(span.start, bound[1].start), max(span.end, bound[1].end))
-        if sign := re.search(r"(?:±|\+/-) ?$", text[: value.span.start]):
+        if sign := PLUS_MINUS.search(text[: value.span.start]):
             claimed = replace(claimed, value=-float(claimed.value), upper=float(claimed.value))
             span = Span(min(span.start, sign.start()), span.end)
         values.append((claimed, span))

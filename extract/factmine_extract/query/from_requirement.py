@@ -19,7 +19,7 @@ from factmine_extract.text.unit_conversion import implied_nouns, is_comparable, 
 from factmine_extract.text.units import CURRENCY
 from factmine_extract.text.value import Bound, Value
 from factmine_extract.values.field import Field, Type
-from factmine_extract.values.typed_reading import STANDARD
+from factmine_extract.values.typed_reading import PLUS_MINUS, STANDARD
 from factmine_ingest.document import Span
 
 _MODAL = re.compile(rf"\b{WORDS.pattern('assessing.modal')}\b|:(?= )", re.IGNORECASE)
@@ -29,7 +29,6 @@ _PREPOSITION = re.compile(
     rf"(?<![\w-]){WORDS.pattern('assessing.after_subject')}(?![\w-])|[,;()]", re.IGNORECASE
 )
 _BETTER = re.compile(rf" {WORDS.pattern('assessing.better')}\b", re.IGNORECASE)
-_EITHER_WAY = re.compile(r"(?:±|\+/-) ?$")
 _PARTITIVE = WORDS.regex("assessing.partitive")
 _CODE = re.compile(r"\b[A-Z]\w*[A-Z\d]")
 _IDLE = WORDS.words("assessing.idle_verbs") | WORDS.words("claims.articles")
@@ -223,7 +222,7 @@ def _bounded_values(clause: str, language: Language) -> list[_Figure]:
         *(number for number in numbers if not any(map(number.span.overlaps, named))),
     ):
         start, end = value.span.start, value.span.end
-        if sign := _EITHER_WAY.search(clause, 0, start):
+        if sign := PLUS_MINUS.search(clause, 0, start):
             start = sign.start()
         if not value.unit and value not in dates:
             value = _with_rare_unit(clause, value, language)
@@ -259,7 +258,7 @@ def _limit(
         bound = reversed_bound(bound)
     elif is_capable and (not bound or WORDS.phrases("assessing.up_to").match(words)):
         bound = "≥" if float(value.value) >= 0 else "≤"
-    is_either_way = _EITHER_WAY.search(clause, 0, value.span.start) is not None
+    is_either_way = PLUS_MINUS.search(clause, 0, value.span.start) is not None
     if value.upper is not None:
         is_inside = WORDS.phrases("assessing.inside").search(clause, 0, figure.span.end)
         is_outside = is_capable or WORDS.phrases("assessing.outside").search(clause)

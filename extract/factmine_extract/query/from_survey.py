@@ -178,8 +178,7 @@ class _SurveyReader:
             return None
         unit = limits[0].unit
         if unit and not CURRENCY.fullmatch(unit):
-            field = survey.query.field.model_copy(update={"type": Type.QUANTITY, "unit": unit})
-            survey = replace(survey, query=replace(survey.query, field=field))
+            survey = replace(survey, query=survey.query.with_field(type=Type.QUANTITY, unit=unit))
         is_understood = survey.is_understood and not is_either
         return replace(
             survey, limits=limits, is_negated=bool(negation), is_understood=is_understood
@@ -235,10 +234,9 @@ class _SurveyReader:
         survey = self._around(text[: quoted.start()], "", "") if quoted else None
         if not (quoted and survey) or survey.query.subject:
             return None
-        field = survey.query.field.model_copy(update={"type": Type.TEXT})
         return replace(
             survey,
-            query=replace(survey.query, field=field),
+            query=survey.query.with_field(type=Type.TEXT),
             wording=quoted[1] or quoted[2],
             is_negated=languages()[0].negations.search(text) is not None,
         )
@@ -275,7 +273,7 @@ class _SurveyReader:
         query = query_of(_cell_question(f"{matter.strip()} {self._at}".strip()))
         if query.field.type is Type.DATE:
             return None
-        query = replace(query, field=query.field.model_copy(update={"type": Type.NUMBER}))
+        query = query.with_field(type=Type.NUMBER)
         survey = FieldSurvey(self._question, query, self._aim, is_upward=is_upward)
         holder = _SCOPE_OPENING.sub("", holder.strip())
         if self._aim is Aim.WHETHER:

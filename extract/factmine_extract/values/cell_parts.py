@@ -8,6 +8,7 @@ from itertools import pairwise
 from operator import or_
 
 from factmine_extract.values.column_roles import FIGURE
+from factmine_extract.values.fragments import printed_lines
 from factmine_extract.values.label_parts import read_label
 from factmine_extract.values.stated import StatedValue, ValueLabel
 from factmine_ingest.document import Document, Span
@@ -15,7 +16,6 @@ from factmine_ingest.locators import PageBox
 
 _SLASH = re.compile(r" / (?![^()\[\]]*[)\]])")
 _SUB_LABEL = re.compile(r"([^\W\d][^\d:]{,30}?) ?[:：] ?")
-_LINE = re.compile(r"\S(?:.*\S)?")
 _LONGEST_SHARED = 2
 """In words. So short a part takes the rest of its name from the other: "voltage / range"."""
 
@@ -97,14 +97,12 @@ def _cut(text: str, span: Span) -> list[Span]:
 def _lines(document: Document, cell: Span) -> list[_Line]:
     """As they are printed, whether or not the text breaks there."""
     lines: list[_Line] = []
-    for stretch, place in document.located(cell):
-        start, end = max(stretch.start, cell.start), min(stretch.end, cell.end)
+    for match, place in printed_lines(document, cell):
         middle = (place.box[1] + place.box[3]) / 2 if isinstance(place, PageBox) else None
-        for found in _LINE.finditer(document.text, start, end):
-            line = Span(*found.span()), middle
-            if lines and middle is not None and _are_level(lines[-1], line):
-                line = Span(lines.pop()[0].start, found.end()), middle
-            lines.append(line)
+        line = Span(*match.span()), middle
+        if lines and middle is not None and _are_level(lines[-1], line):
+            line = Span(lines.pop()[0].start, match.end()), middle
+        lines.append(line)
     return lines
 
 

@@ -24,6 +24,10 @@ class Type(StrEnum):
     def is_numeric(self) -> bool:
         return self in _NUMERIC
 
+    @property
+    def is_number_or_date(self) -> bool:
+        return self in _NUMERIC or self is Type.DATE
+
 
 _NUMERIC = frozenset((Type.NUMBER, Type.MONEY, Type.PERCENT, Type.QUANTITY))
 WHICH = {word: word[:3] for word in ("min", "minimum", "typ", "typical", "max", "maximum")}

@@ -96,7 +96,7 @@ class Fragments:
 
     def _add(self, block: Block, section: Section, table: list[Block] | None) -> None:
         for cell in block.cells or (block.span,):
-            for line, place in self._lines(cell):
+            for line, place in printed_lines(self.document, cell):
                 box = _levelled(place) if isinstance(place, PageBox) else None
                 fragment = Fragment(
                     Span(*line.span()),
@@ -114,10 +114,11 @@ class Fragments:
                 if box:
                     self._pages[place.number].append((box, fragment))
 
-    def _lines(self, cell: Span) -> Iterator[tuple[re.Match[str], Locator]]:
-        for span, place in self.document.located(cell):
-            start, end = max(span.start, cell.start), min(span.end, cell.end)
-            yield from ((line, place) for line in _LINE.finditer(self.document.text, start, end))
+
+def printed_lines(document: Document, cell: Span) -> Iterator[tuple[re.Match[str], Locator]]:
+    for span, place in document.located(cell):
+        start, end = max(span.start, cell.start), min(span.end, cell.end)
+        yield from ((line, place) for line in _LINE.finditer(document.text, start, end))
 
 
 def _levelled(place: PageBox) -> Box:

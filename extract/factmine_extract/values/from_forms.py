@@ -132,7 +132,7 @@ class FormValues:
         if slot.first is None and explains and not field.is_typed:
             return []
         values = self._reader.read_by_label(field, slot.span, slot.unit)
-        if not values or not (field.type.is_numeric or field.type is Type.DATE):
+        if not values or not field.type.is_number_or_date:
             return values
         lines = self._fragments.in_cell(slot.span)
         start = max([slot.span.start, *(f.span.start for f in lines if f.span <= values[0].span)])

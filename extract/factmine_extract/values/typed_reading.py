@@ -18,6 +18,8 @@ from factmine_extract.values.label_words import measure_of, name_of
 from factmine_ingest.document import Span
 
 STANDARD = re.compile(rf"\b{WORDS.pattern('quantities.standards')} ?[A-Z]?\d[\w./:-]*")
+PLUS_MINUS = re.compile(r"(?:±|\+/-) ?$")
+"""The end of the text before a figure that holds with either sign."""
 _DEBIT = re.compile(rf"(?:{CURRENCY.pattern})? ?\( ?[\d.,]{{2,}} ?\)%?")
 """Accounts bracket what is negative. One digit in brackets is more often a note."""
 _LONE_FIGURE = re.compile(r"\W?\d+(?:\.\d+)?(?: [^\W\d]+)?")

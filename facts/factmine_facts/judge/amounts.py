@@ -1,6 +1,5 @@
 """Whether a claimed figure is a parameter's: in column, size, unit, scale and bound."""
 
-import re
 from dataclasses import dataclass, replace
 
 from factmine_extract.matching.cell_figures import Figures
@@ -14,7 +13,7 @@ from factmine_extract.text.value import Bound, Value
 from factmine_extract.values.field import Field, Type
 from factmine_extract.values.label_parts import which_in
 from factmine_extract.values.stated import StatedValue, Which
-from factmine_extract.values.typed_reading import ValueReader
+from factmine_extract.values.typed_reading import PLUS_MINUS, ValueReader
 from factmine_facts.gate.figure_verdicts import Agreement
 from factmine_facts.gate.value_gate import CellProposal, read_cell
 from factmine_ingest.characters import SHOWN_AS
@@ -24,7 +23,6 @@ _END_OF: dict[Bound | None, Which] = {"≤": "max", "≥": "min"}
 _ROLES: dict[Which, str] = {"min": "minimum", "typ": "typical figure", "max": "maximum"}
 _ABOUT = 0.1
 """The share by which a figure after "about" may be off, and not be called wrong."""
-_EITHER_SIGN = re.compile(r"(?:±|\+/-) ?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +56,7 @@ class Amounts:
         ):
             return Amount(Agreement.DOUBTFUL, doubt, cell)
         claimed, source = _with_like_bounds(figure, source, which, end)
-        if _EITHER_SIGN.search(self._before(cell)) and claimed.upper is not None:
+        if PLUS_MINUS.search(self._before(cell)) and claimed.upper is not None:
             source = replace(source, value=-float(source.value), upper=float(source.value))
         agreement = _agreement(replace(figure, value=claimed), source)
         if any(_agreement(figure, shown) is Agreement.SAME for shown in self._displayed(cell)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from factmine_extract.matching.label_features import CONTRASTS
 from factmine_extract.matching.symbol_spelling import loose_letters
 from factmine_extract.text.languages import WORDS
 from factmine_extract.text.unit_conversion import implied_nouns
@@ -18,7 +19,6 @@ from factmine_ingest.document import Document
 _LINKS = senses_of("claims.links")
 _MAY_ADD = senses_of("claims.may_add") | _LINKS
 _MAY_DROP = senses_of("claims.may_drop") | _LINKS
-_CONTRASTS = senses_of("parameters.contrasts")
 _LOSS, _GAINS = senses_of("claims.loss"), senses_of("claims.gains")
 _UNDERSTOOD = WORDS.phrases("claims.understood")
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -63,16 +63,13 @@ def account(
     if not name.names:
         return _by_symbol(worded, around, parameter, has_symbol=has_symbol)
     printed = " ".join(document[span] for span in parameter.labels)
-    qualifiers = (name.asides & _CONTRASTS & set(terms(_UNDERSTOOD.sub("", printed)))) - set(said)
+    qualifiers = (name.asides & CONTRASTS & set(terms(_UNDERSTOOD.sub("", printed)))) - set(said)
     group = document[parameter.group] if parameter.group else ""
-    excused = frozenset(name_of(implied_nouns(unit)).senses) | (
-        _GAINS if is_loss(phrases, parameter) else frozenset()
-    )
+    implied = frozenset(name_of(implied_nouns(unit)).senses)
+    excused = implied | _GAINS if is_loss(phrases, parameter) else implied
     accounts = []
     for label in _readings(parameter, document):
-        tally = _by_label(
-            said, label, around | frozenset(name_of(implied_nouns(unit)).senses), group
-        )
+        tally = _by_label(said, label, around | implied, group)
         dropped = frozenset() if has_symbol else tally.dropped - excused | qualifiers
         accounts.append(
             WordTally(tally.added, dropped, tally.distance + (label is not name.names[0]))

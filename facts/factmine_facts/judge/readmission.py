@@ -74,7 +74,7 @@ class Readmission:
     def _as_it_was_cut(self, saved: Fact) -> Fact | None:
         """An unchanged file holds a statement still, whatever is made of its words now."""
         is_statement = saved.field is None and saved.quantities is not None
-        if not is_statement or saved.evidence[0].source_sha256 != self._gate.converted.sha256:
+        if not is_statement or not self._is_unchanged(saved):
             return None
         if (statement := self._same_file.statement_of(saved)) is None:
             return None
@@ -83,6 +83,10 @@ class Readmission:
         proposal = StatementProposal(statement, basis, is_requirement)
         fact = self._gate.admit(proposal, earlier_doubts(saved))
         return fact if isinstance(fact, Fact) else None
+
+    def _is_unchanged(self, saved: Fact) -> bool:
+        """Whether this is the very file that the fact was saved from."""
+        return saved.evidence[0].source_sha256 == self._gate.converted.sha256
 
     def _proposals(self, saved: Fact) -> Iterator[StatementProposal | OtherProposal]:
         if saved.field is not None:
@@ -108,7 +112,7 @@ class Readmission:
         held = [(f.value, f.unit, f.upper, f.tolerance, f.modality) for f in (saved, fact)]
         if not is_claimed or held[0] != held[1] or saved.bound not in (None, fact.bound):
             return False
-        if saved.evidence[0].source_sha256 == self._gate.converted.sha256:
+        if self._is_unchanged(saved):
             return is_same_text(saved.quote, fact.quote, language)
         if saved.title and not is_same_text(saved.title, fact.title or "", language):
             return False
@@ -161,9 +165,7 @@ class Readmission:
 
     def _anywhere(self, saved: Fact) -> list[Span]:
         """An unchanged file holds any quote, however it is cut into statements now."""
-        if saved.evidence[0].source_sha256 != self._gate.converted.sha256:
-            return []
-        return find_quote(saved.quote, self._document.text, Span(0, len(self._document.text)))
+        return self._places(saved) if self._is_unchanged(saved) else []
 
     def _statements(self, saved: Fact) -> Iterator[StatementProposal]:
         for statement in self._by_words.get(_key(saved.quote), []):
@@ -176,7 +178,7 @@ class Readmission:
     def _as_reviewed(self, saved: Fact) -> Iterator[ReviewerProposal]:
         """With the reviewer's id and modality. In a changed file it must be a whole statement,
         since the words beside a selection were not saved, and may now reverse it."""
-        is_same_file = saved.evidence[0].source_sha256 == self._gate.converted.sha256
+        is_same_file = self._is_unchanged(saved)
         for found in [saved] if is_same_file else map(self._gate.admit, self._statements(saved)):
             if isinstance(found, Fact):
                 yield ReviewerProposal(found, saved.label, saved.modality, saved.claim)
@@ -231,7 +233,7 @@ class Readmission:
 
     def _figures(self, saved: Fact) -> list[FigureProposal]:
         """A heading in its draft may have chosen its column or its section."""
-        claim = replace(Claim.of(saved.claim), item=saved.item)
+        claim = _claim_of(saved)
         place = (*(saved.headings or ()), *filter(None, [saved.condition]))
         placed = replace(claim, wording=replace(claim.wording, subject=place))
         judged = ((variant, self._figure_judge.judge(variant)) for variant in (claim, placed))
@@ -241,7 +243,7 @@ class Readmission:
         """What stood over a claim in its draft was checked against a context that is the same."""
         passages = self._gate.passages
         for passage in self._passages.get(_key(saved.quote), []):
-            claim = replace(Claim.of(saved.claim), item=saved.item)
+            claim = _claim_of(saved)
             bare = saved.claim.removeprefix(saved.label or "").lstrip(" .:")
             if is_same_text(bare, one_line(saved.quote), self._reading.language):
                 wording, introduction = passage.wording, passage.introduction
@@ -259,7 +261,7 @@ class Readmission:
 
     def _opinions(self, saved: Fact) -> Iterator[OpinionProposal]:
         """No model is asked again, so every passage that it cited must still stand."""
-        claim, text = replace(Claim.of(saved.claim), item=saved.item), self._document.text
+        claim, text = _claim_of(saved), self._document.text
         others = (item.quote for item in saved.evidence[1:] if item.role == "context")
         found = [find_quote(quote, text, Span(0, len(text))) for quote in others]
         for place in self._places(saved) if all(found) else ():
@@ -273,6 +275,10 @@ class Readmission:
         except ModelUnavailableError:
             is_entailed = None
         return Basis.ENTAILED if is_entailed else Basis.UNREPEATED
+
+
+def _claim_of(saved: Fact) -> Claim:
+    return replace(Claim.of(saved.claim), item=saved.item)
 
 
 def _key(text: str) -> str:

@@ -65,7 +65,7 @@ class AgreementFinder:
         names = self._names(query)
         if query.field.type is Type.BOOLEAN or not names:
             return AgreementAnswer()
-        is_figure = query.field.type is Type.DATE or query.field.type.is_numeric
+        is_figure = query.field.type.is_number_or_date
         asks_law = WORDS.regex("agreements.asks_law").search(query.asked or "")
         if not is_figure and (asks_law or any(name in _LAW_NAMES for name in names)):
             headed = self._headed(_LAW_NAMES)

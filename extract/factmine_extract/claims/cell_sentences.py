@@ -40,7 +40,7 @@ class TableWords:
         return Choice(cell.column, self.columns)
 
     def names_of(self, cell: Statement) -> tuple[Span, ...]:
-        """The cells that name its row and its column."""
+        """Return the cells that name a cell's row and its column."""
         cells, header = cell.block.cells, cell.header
         # The text under an id may run on over several cells.
         index = next((n for n, span in enumerate(cells) if span.end > cell.span.start), 0)
@@ -90,7 +90,7 @@ class TableWords:
 
 
 def table_words(reading: Reading) -> dict[Span, TableWords]:
-    """For the span of each row."""
+    """Return the words of each row's table, under the span of the row."""
     document = reading.document
     tables: dict[Span, TableWords] = {}
     rows = (s for s in reading.statements if s.block.cells)
@@ -115,7 +115,7 @@ def _with_unit(figure: str, unit: str) -> str:
 
 
 def _scale(notes: list[str]) -> str:
-    """As a word that may follow a figure."""
+    """Return the scale that the notes give, as a word that may follow a figure."""
     scales = WORDS.table("claims.scale_notes").items()
     spelled = (word for note in notes for pattern, word in scales if re.search(pattern, note))
     return next(spelled, "")

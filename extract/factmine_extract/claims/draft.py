@@ -18,10 +18,10 @@ from factmine_ingest.markers import LIST_NUMBER
 @dataclass(frozen=True, slots=True)
 class Claim:
     text: str
-    """As the draft has it."""
+    """Its words, as the draft has them."""
     wording: Wording
     sentence: str
-    """With the lead-in that it completes, or with the names of its columns."""
+    """Its words with the lead-in that it completes, or with the names of its columns."""
     introduction: str = ""
     """The lead-in of its list, if it is a whole sentence without it."""
     label: str = ""
@@ -34,7 +34,7 @@ class Claim:
 
 
 def placed_claims(draft: Document) -> list[tuple[Claim, Span]]:
-    """Sentences and table rows, each with its place: of a row, the last cell.
+    """Return the sentences and table rows, each with its place. That of a row is its last cell.
 
     Headings, code, questions and lead-ins claim nothing."""
     reading = read_statements(draft)
@@ -99,6 +99,6 @@ def _of_sentence(span: Span, reading: Reading) -> Claim:
 
 
 def _id_of(statement: Statement) -> str:
-    """A draft's list numbers and clause numbers are its own."""
+    """Return the statement's tag, if any. A draft's list and clause numbers are not ids."""
     label = statement.label
     return label.text if label and label.style is Style.TAG else ""

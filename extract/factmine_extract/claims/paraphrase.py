@@ -52,10 +52,10 @@ class Paraphrases:
         self._claim, self._passages, self._models = claim, passages, models
         self._uses = {stem: n for code, stem, n in uses if code == passages.reading.language.code}
         self.closest = [passage for passage, _ in passages.closest(claim, 2 * _CANDIDATES)]
-        """By their words alone."""
+        """The closest passages by their words alone."""
 
     def candidates(self, is_wanted: Callable[[SourcePassage], bool]) -> list[SourcePassage]:
-        """The closest first. They are not ranked, and none is given, unless one is wanted."""
+        """Return the likely passages, the closest first, or none unless one of them is wanted."""
         claim, passages = self._claim, list(filter(_is_one_assertion, self.closest))[:_CANDIDATES]
         covers = self._covers(claim, passages) if passages else []
         language = self._passages.reading.language
@@ -103,7 +103,7 @@ class Paraphrases:
 def agrees(
     passage: SourcePassage, claim: str, language: Language, models: LocalModels
 ) -> bool | None:
-    """Whether the passage entails the claim or contradicts it; None if it does neither."""
+    """Return True if the passage entails the claim, False if it contradicts it, and else None."""
     asked = passage.premise, _in_figures_of(passage, claim, language)
     odds = models.entailment().judge(*asked)
     if _is_near(odds.entailment, _ENTAILED) or _is_near(odds.contradiction, _CONTRADICTED):
@@ -114,7 +114,7 @@ def agrees(
 
 
 def _is_near(chance: float, threshold: float) -> bool:
-    """So near that 8-bit weights may have put it on the wrong side."""
+    """Whether it is so near that 8-bit weights may have put it on the wrong side."""
     return 1 / _ROUNDING < (1 - chance) / (1 - threshold) < _ROUNDING
 
 

@@ -25,7 +25,7 @@ _LONG_SENTENCE = 250
 _SHORT_CELL = 80
 _CONTEXT_WEIGHT = 0.7
 HEADING_WEIGHT = 0.1
-"""Of the headings that a claim stands `under`: enough to choose among equal sentences."""
+"""The weight of the headings that a claim stands `under`: enough to choose among equals."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,7 +35,7 @@ class SourcePassage:
     wording: Wording
     """What a claim must be, to be this passage whole."""
     text: str
-    """As one sentence, with its lead-ins or with the names of its row and column."""
+    """Its words as one sentence, with its lead-ins or with the names of its row and column."""
     lead_ins: tuple[Span, ...] = ()
     antecedent: Span | None = None
     """The sentence before it, if it points back."""
@@ -49,7 +49,7 @@ class SourcePassage:
     """A cell with its headers, or a label with its value: its words have no order to keep."""
     is_whole: bool = True
     has_parts: bool = False
-    """Several sentences, of which each is a passage too."""
+    """It has several sentences, of which each is a passage too."""
 
     @property
     def context(self) -> str:
@@ -57,7 +57,7 @@ class SourcePassage:
 
     @property
     def premise(self) -> str:
-        """For a model to read."""
+        """Its text with its context, for a model to read."""
         headings = (f"{heading}." for heading in subject_of(self.statement.section.headings)[-2:])
         return one_line(*headings, self.above, self.introduction, self.text)
 
@@ -92,7 +92,7 @@ class SourcePassages:
     def closest(
         self, claim: str, count: int, under: tuple[str, ...] = ()
     ) -> list[tuple[SourcePassage, float]]:
-        """Those that hold the greatest share of its rarer words and, among equals, the shortest."""
+        """Return the passages that hold most of its rarer words and, among equals, the shortest."""
         scores: defaultdict[int, float] = defaultdict(float)
         weights = {term: self.weight(term) for term in sorted(self.terms(claim))}
         for term, term_weight in weights.items():
@@ -114,7 +114,7 @@ class SourcePassages:
         return vocabulary(self._document.text, self.reading.language)
 
     def keys_under(self, passage: SourcePassage) -> set[str]:
-        """Those of all its section."""
+        """Return the keys of all the words in a passage's section."""
         section = passage.statement.section
         if (start := section.blocks[0].span.start) not in self._section_keys:
             text = self._document[Span(start, section.blocks[-1].span.end)]
@@ -122,7 +122,7 @@ class SourcePassages:
         return self._section_keys[start]
 
     def sections_of(self, passage: SourcePassage) -> list[Choice]:
-        """Each heading over it, among those beside that heading."""
+        """Return each heading over a passage, among the headings beside that one."""
         path = subject_of(passage.statement.section.headings)
         choices = [
             Choice(heading, tuple(self._subsections[path[:depth]]), is_of_table=False)

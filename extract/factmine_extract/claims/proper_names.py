@@ -10,7 +10,7 @@ _LONGEST_TITLE = 100
 
 
 def proper_names(claim: Claim) -> set[str]:
-    """Its codes and capitalised words. A sentence's first capital shows nothing."""
+    """Return its codes and capitalised words. A sentence's first capital shows nothing."""
     written = (
         word
         for position, word in enumerate(claim.sentence.split())
@@ -20,7 +20,7 @@ def proper_names(claim: Claim) -> set[str]:
 
 
 def names_borne(document: Document, source: str) -> set[str]:
-    """The words of its file's name, of its title, and beside a label such as "Product name"."""
+    """Return the words of its file's name, its title, and its label such as "Product name"."""
     titles = (document[block.span] for block in document.blocks[:1] if not block.cells)
     names = [PurePosixPath(source).stem, *(t for t in titles if len(t) < _LONGEST_TITLE)]
     return {*name_words(" ".join(names)), *ProductNames(document, source).stated}

@@ -42,7 +42,7 @@ def _stands_alone(fragment: Fragment, fragments: Fragments) -> bool:
 
 
 def _title(front: list[Fragment], fragments: Fragments) -> Span | None:
-    """The largest type or the first heading. A number, a date or a firm's name may stand above."""
+    """Find the largest type or the first heading. A number, a date or a firm may stand above it."""
     worded = [f for f in front if _is_worded(fragments.document[f.cell]) and not f.table]
     heading = next((f for f in worded if f.block.kind is Kind.HEADING), None)
     if heading is None or section_depth(heading.text):

@@ -43,7 +43,7 @@ class LabelSearch:
     def look_up(
         self, models: LocalModels | None, *, by_item: bool = False
     ) -> tuple[dict[Query, Lookup], str | None]:
-        """The fields compete for a value. With why labels were not tried by meaning."""
+        """Let the fields compete for the values. Also return why meaning was not tried, if so."""
         selections, skipped = {}, None
         for query in self._queries:
             try:
@@ -87,7 +87,7 @@ class LabelSearch:
 
     def _on_forms(self, query: Query, reading: LabelReading) -> list[StatedValue]:
         def may_match(label: LabelCandidate) -> bool:
-            """With the best header and section that it could have."""
+            """Whether it would match with the best header and section that it could have."""
             around = frozenset(name_of(label.fragment.section.title or "").senses)
             if label.fragment.table:
                 around = frozenset(sense for name in query.names for sense in name.senses)

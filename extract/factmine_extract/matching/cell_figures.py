@@ -20,9 +20,9 @@ from factmine_extract.values.typed_reading import ValueReader
 from factmine_ingest.document import Document, Span
 
 _LEAD = re.compile(r"[^\d:]{,12}(?:(?<=\.):\s*)?")
-"""Before a figure: a sign or a hedge. Anything longer is a remark."""
+"""A sign or a hedge before a figure. Anything longer is a remark."""
 _METHOD = re.compile(r"[^\d:=]{,30}:")
-"""Or another label, with a value of its own. Only a field's unit tells them apart."""
+"""A test method, or another label with its own value. Only a field's unit tells them apart."""
 _OF_CONDITION = re.compile(
     rf"(?:[\w)] ?=|@|\b{WORDS.pattern('parameters.not_before_value')}) ?$", re.I
 )
@@ -46,7 +46,7 @@ class Figures:
         self.of = lru_cache(maxsize=4096)(self._of)
 
     def _of(self, stated: StatedValue, query: Query, which: Which | None) -> list[ValueProposal]:
-        """None if it has no figure of the field's kind, or not the one that is asked for."""
+        """Propose the figure that is asked for, or nothing if it has none of the field's kind."""
         read = {role: self._in_cell(cell, stated, query) for role, cell in stated.values.items()}
         read = {role: found for role, found in read.items() if found}
         wants_range = "typ" not in read or _ASKS_RANGE.search(query.for_reader.replace("_", " "))
@@ -60,7 +60,7 @@ class Figures:
         return []
 
     def readings(self, stated: StatedValue, query: Query) -> Iterator[ValueProposal]:
-        """Every one, whatever is asked for."""
+        """Yield every figure of a stated value, whichever the query asks for."""
         for which in _EVERY_END:
             for proposal in self.of(stated, query, which):
                 parts = (condition_of(stated, self._document), proposal.condition)
@@ -74,7 +74,7 @@ class Figures:
         return not has_unit and self._document[proposal.value].isdecimal()
 
     def is_conversion(self, proposal: ValueProposal, other: ValueProposal, query: Query) -> bool:
-        """Whether `other` is the same figure, and needs no converting where ours does."""
+        """Whether `other` is the same figure, and needs no converting where `proposal` does."""
         read = [*self._read(proposal, query), *self._read(other, query)]
         if len(read) != 2 or not _is_converted(read[0]) or _is_converted(read[1]):
             return False
@@ -131,7 +131,7 @@ class Figures:
     def _in_two_units(
         self, both: re.Match[str], cell: Span, stated: StatedValue, query: Query
     ) -> list[ValueProposal]:
-        """As under "Mass, lb (kg)"."""
+        """Read a cell under a label such as "Mass, lb (kg)", preferring an unconverted figure."""
         places = (Span(*both.span(2)), stated.name.other_unit), (Span(*both.span(1)), stated.unit)
         ways = (ValueProposal(span, cell, Basis.LABEL, unit=unit) for span, unit in places)
         read = [(way, values[0]) for way in ways if (values := self._read(way, query))]
@@ -151,7 +151,7 @@ class Figures:
         return bool(is_short) and not is_in_condition(lead)
 
     def _upper_end(self, values: list[Value]) -> Span | None:
-        """Of a range whose ends are parted by an aside, as in "-12 °C (10 °F) to 3 °C"."""
+        """Find the end of a range that an aside interrupts, as in "-12 °C (10 °F) to 3 °C"."""
         first = values[0]
         for value in (
             values[1:4] if first.upper is None and not isinstance(first.value, str) else ()
@@ -175,6 +175,6 @@ def _as_range(low: ValueProposal, high: ValueProposal, stated: StatedValue) -> V
 
 
 def _is_converted(value: Value) -> bool:
-    """To a unit of another size, and not only of another spelling."""
+    """Whether it was converted to a unit of another size, and not only of another spelling."""
     printed = value.printed_unit
     return printed is not None and convert(1, printed, value.unit or "", "Δ") != 1

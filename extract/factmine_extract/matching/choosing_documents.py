@@ -41,7 +41,7 @@ class Profile:
     strangers: tuple[str, ...] = ()
     """Words of the subject that do not name this document's product. A value must bear them."""
     leading: int = 0
-    """In a question with no subject, how many words of the field's name are this one's title."""
+    """In a question with no subject, how many words of the field's name are in its title."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,13 +83,13 @@ def profile(query: Query, source: str, document: Document) -> Profile:
 
 
 def choose(query: Query, profiles: Sequence[Profile]) -> list[int]:
-    """Positions of the best documents. None is chosen if a name in the question is in none."""
+    """Return the positions of the best documents, or none if no document has a name it asks for."""
     terms = [term for term in _terms(query) if term.is_needed]
     codes = [term for term in terms if is_part_code(term.printed)]
     holders = {t: sum(p.prominence[t] > 0 for p in profiles) for t in profiles[0].prominence}
 
     def score(candidate: Profile) -> float:
-        # A part number in a title says it all, whatever else the question calls the part.
+        # A part number in a title decides, whatever else the question calls the part.
         is_titled = codes and all(candidate.prominence[term.key] == _IN_TITLE for term in codes)
         lacking = [term for term in terms if not candidate.prominence[term.key]]
         if not is_titled and (2 * len(lacking) > len(terms) or any(t.is_name for t in lacking)):
@@ -161,7 +161,9 @@ class _NamingPlaces:
         return _IN_FRONT if is_spelled_in(term.printed, document.text[:FRONT]) else _IN_BODY
 
     def leading(self, name: str) -> int:
-        """As in "Birch pump mass". "Loan amount" is a label, even in a loan estimate."""
+        """Count the first words of a name that name this document, as in "Birch pump mass".
+
+        "Loan amount" is a label, even in a loan estimate."""
         words = name.split()
         if words[0].lower() in NOUNS or is_spelled_in(name, self._document.text):
             return 0
@@ -192,7 +194,7 @@ class _NamingPlaces:
         ]
 
     def _is_named(self, phrase: list[_SubjectWord], prominence: dict[str, float]) -> bool:
-        """An ingredient stands in a table, and "acetic acid" is not "oxalic acid"."""
+        """Whether a phrase names the product. A table's ingredient, or a like name, does not."""
         telling = [term for term in phrase if term.key not in _KINDS]
         places = [prominence[term.key] for term in telling]
         if _IN_TITLE in places:
@@ -200,7 +202,7 @@ class _NamingPlaces:
         return all(is_spelled_in(term.printed, self._untabled) for term in telling)
 
     def _in_passing(self, names: list[_SubjectWord]) -> list[_SubjectWord]:
-        """Those that only its sentences mention, as in "See also the Alder."."""
+        """Return the names that only its sentences mention, as in "See also the Alder."."""
         document = self._document
         if not names or (is_prose(document) and not self._is_of_product):
             return []

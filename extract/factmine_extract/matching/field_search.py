@@ -114,7 +114,7 @@ class FieldEngine:
         return found
 
     def _about_subject(self, query: Query, proposals: list[ValueProposal]) -> list[ValueProposal]:
-        """Those whose headers, or else whose page, say most of what the question names."""
+        """Keep the proposals whose headers, or else whose page, say most of the subject."""
         subject = set(subject_words(query))
         if not subject or len(proposals) < 2:
             return proposals

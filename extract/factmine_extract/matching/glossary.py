@@ -25,7 +25,7 @@ class GlossaryLine(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Kinship:
-    """Each from 0 to 1."""
+    """How two labels are related in the glossary. Each figure is from 0 to 1."""
 
     alike: float
     """How well one entry holds both labels."""
@@ -67,7 +67,7 @@ class Glossary:
         return Kinship(alike, apart)
 
     def kin(self, senses: Senses) -> set[str]:
-        """The senses of all labels in the entries that hold these, or nearly."""
+        """Return the senses of all labels in the entries that hold these senses, or nearly."""
         found = self.entries_like(senses).items()
         near = (
             (kind, n) for kind, lines in found for n, likeness in lines.items() if likeness > _NEAR
@@ -80,11 +80,11 @@ class Glossary:
         }
 
     def likeness(self, first: Senses, second: Senses) -> float:
-        """The share of their words that both have, where rare words count for more."""
+        """Return the share of their words that both have, where rare words count for more."""
         return self._sum(first & second) / (self._sum(first | second) or 1)
 
     def share(self, name: Senses, among: Iterable[str]) -> float:
-        """How much of a name is among these words, where rare words count for more."""
+        """Return how much of a name is among these words, where rare words count for more."""
         return self._sum(name.intersection(among)) / (self._sum(name) or 1)
 
     def is_foreign(self, senses: Iterable[str]) -> bool:

@@ -28,13 +28,13 @@ _BLANK = re.compile(
 _MOST_RANKED, _MOST_READ = 80, 4
 _LEAST_LIKENESS = 0.39
 _LEAST_SCORE, _SURE_SCORE = 5, 9.5
-"""Of the reader's margin, raised or lowered by the passage's likeness to the question."""
+"""Thresholds for the reader's margin, adjusted by the passage's likeness to the question."""
 _LONGEST_PASSAGE = 1200
 _LONG_PARAGRAPH, _PROSE_SHARE = 150, 0.6
 
 
 def is_prose(document: Document) -> bool:
-    """Mostly paragraphs, as a contract is and a form is not."""
+    """Whether it is mostly paragraphs, as a contract is and a form is not."""
     lengths = (block.span.end - block.span.start for block in document.blocks if not block.cells)
     return sum(n for n in lengths if n > _LONG_PARAGRAPH) > _PROSE_SHARE * len(document.text)
 
@@ -63,7 +63,7 @@ class ProseFinder:
         return next(ranked, "document")
 
     def after_name(self, query: Query) -> Iterator[ValueProposal]:
-        """As in "The rated power is 5 kW" and "a loan amount of $162,000"."""
+        """Propose a figure after its name: "The power is 5 kW", "a loan amount of $162,000"."""
         if not query.field.type.is_number_or_date:
             return
         names = [set(name.senses) for name in query.names]
@@ -170,7 +170,7 @@ class ProseFinder:
 
 
 def _holds_name(text: str, query: Query) -> bool:
-    """All of a name of several words; a single word turns up by chance."""
+    """Whether it has all of a name of several words. A single word turns up by chance."""
     senses = set(name_of(text).senses)
     return any(len(name.senses) > 1 and senses.issuperset(name.senses) for name in query.names)
 

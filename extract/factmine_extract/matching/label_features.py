@@ -23,7 +23,7 @@ _MOST_COUNTED = 3
 
 Features = dict[str, float]
 Likeness = Callable[[str, str], float]
-"""Of two texts in meaning, by an embedding model."""
+"""How alike two texts are in meaning, by an embedding model."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Worded:
 
     @property
     def listed(self) -> Senses:
-        """As the glossary has it."""
+        """Its senses and its limit, as the glossary lists them."""
         return self.senses | {f"({self.which})"} if self.which else self.senses
 
     @property
@@ -50,7 +50,7 @@ class Worded:
 @dataclass(frozen=True, slots=True)
 class WordDifference:
     lacking: Senses
-    """Those that are asked, and not printed."""
+    """The senses that are asked for, and not printed."""
     extra: Senses
     is_turned: bool
     """Two terminals are in the other order, as in "source-drain voltage", or a direction is."""
@@ -75,7 +75,7 @@ class WordDifference:
 def word_features(
     asked: Worded, printed: Worded, glossary: Glossary, without: str = ""
 ) -> Features:
-    """A name with a space in it is that of one word, or of two that are swapped."""
+    """A feature with a space in its name is about one word, or about two that are swapped."""
     difference = WordDifference.of(asked.name.senses, printed.name.senses)
     lacking, extra = difference.lacking - IDLE, difference.extra - IDLE
     features = glossary_features(asked, printed, glossary, without) | {
@@ -105,7 +105,7 @@ def word_features(
 def glossary_features(
     asked: Worded, printed: Worded, glossary: Glossary, without: str = ""
 ) -> Features:
-    """These alone serve for a label in another language."""
+    """Return the features that also serve for a label in another language."""
     kinship = glossary.kinship(asked.listed, printed.listed, without)
     return {
         "bias": 1,
@@ -119,7 +119,7 @@ def glossary_features(
 
 
 def meaning_features(asked: Worded, printed: Worded, likeness: Likeness) -> Features:
-    """Of the whole labels, and of the word in each that the other has least for."""
+    """Measure the likeness of the whole labels, and of each word to its closest in the other."""
     asked_words, printed_words = asked.name.words, printed.name.words
     table = [[likeness(a, b) for b in printed_words] for a in asked_words]
     rows, columns = list(map(max, table)), list(map(max, zip(*table, strict=True)))
@@ -133,11 +133,11 @@ def meaning_features(asked: Worded, printed: Worded, likeness: Likeness) -> Feat
 
 
 def is_rated_for_limit(asked: Worded, printed: Worded) -> bool:
-    """A pump's rated head is not its greatest."""
+    """Whether a limit is asked and a rating is printed: a pump's rated head is not its greatest."""
     return asked.which in ("min", "max") and bool(_USUAL & printed.senses - asked.senses)
 
 
 def _head(name: Name) -> str:
-    """What it is a name of: "temperature" in "storage temperature range"."""
+    """Return what it is a name of: "temperature" in "storage temperature range"."""
     telling = [sense for sense in name.senses[: name.head] if sense not in IDLE | LINKS]
     return telling[-1] if telling else ""

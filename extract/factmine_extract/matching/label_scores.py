@@ -39,8 +39,8 @@ _BEST_OTHER = 4.5
 """Other words never outrank the field's own."""
 _PER_LOOSE_LETTER = 0.5
 _PER_STEP = 0.7
-"""For each of: the description stands for the name; words are found around the label or in the
-unit; words of the label are found in the description; only a part of the label is read."""
+"""The cost of each of these: the description stands for the name; words are found around the
+label or in the unit; words of the label are in the description; only part of the label is read."""
 _QUALIFIED, _GENERIC = 3.5, 0.5
 
 
@@ -48,7 +48,7 @@ class LabelWay(Enum):
     SAME_WORDS = auto()
     SYMBOL = auto()
     NEARLY_SAME_WORDS = auto()
-    """But for idle ones, or with some that stand around the label."""
+    """The words differ only in idle ones, or in some that stand around the label."""
     OTHER_WORDS = auto()
 
 
@@ -91,7 +91,7 @@ def senses_asked(asked: AskedLabel) -> Senses:
 def _best_fit(
     asked: AskedLabel, printed: ValueLabel, around: Senses, reading: LabelReading
 ) -> LabelFit:
-    """Labels recur from row to row, and from sheet to sheet."""
+    """This is cached, because labels recur from row to row and from sheet to sheet."""
     spelt = _spelt(asked, printed.symbols)
     is_qualified = not CONTRASTS.isdisjoint(printed.asides - senses_asked(asked))
     fits = list(_by_symbol(asked, printed, spelt))
@@ -195,7 +195,7 @@ def _by_symbol(asked: AskedLabel, printed: ValueLabel, spelt: list[int]) -> Iter
 
 
 def _spelt(asked: AskedLabel, symbols: tuple[str, ...]) -> list[int]:
-    """For each symbol that abbreviates a name, its letters that no word accounts for."""
+    """For each symbol that abbreviates a name, count its letters that no word accounts for."""
     if not symbols:
         return []
     described = [word for word in asked.described.words if not set(name_of(word).senses) <= IDLE]

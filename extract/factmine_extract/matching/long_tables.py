@@ -17,7 +17,7 @@ from factmine_extract.values.typed_reading import ValueReader
 from factmine_ingest.document import Block, Document, Span
 
 LONG = 500
-"""Rows."""
+"""A table is long from this many rows."""
 _SAMPLED = 100
 _SHAPE = str.maketrans("23456789", "1" * 8)
 _ONE_NUMBER = re.compile(r"\D*(?!0\d)\d[\d.,]*\D*")
@@ -53,7 +53,7 @@ class _ColumnPattern:
 
 
 class _ColumnReader:
-    """For one field in one table."""
+    """Reads one field from the rows of one table."""
 
     def __init__(self, table: "_LongTable", query: Query, pattern: _ColumnPattern) -> None:
         self._document, self._values = table.document, table.values
@@ -75,7 +75,7 @@ class _ColumnReader:
         return self.read(row) in (None, proposals)
 
     def read(self, row: Block) -> list[ValueProposal] | None:
-        """None leaves the row to the engine."""
+        """Return the row's proposals, or None to leave the row to the engine."""
         cells, pattern = row.cells, self.pattern
         item, cell = self._document[cells[pattern.item]], cells[pattern.value]
         if NOTHING.fullmatch(item):
@@ -97,7 +97,7 @@ class _ColumnReader:
         return span, self._document[span] if span else ""
 
     def _is_plain(self, cell: Span, unit: Span | None) -> bool:
-        """It is one value of the field's kind, and nothing else."""
+        """Whether the cell is one value of the field's kind, and nothing else."""
         text, query = self._document[cell], self._query
         if not (_ONE_NUMBER if self._is_numeric else _SHORT_PHRASE).fullmatch(text):
             return False
@@ -117,7 +117,7 @@ class _LongTable:
         self.unsampled = [row.span for n, row in regular if not self._is_sampled(n)]
 
     def readers(self, lookups: Lookups) -> dict[Query, _ColumnReader]:
-        """One for each field, or none at all: the engine reads a row for all fields at once."""
+        """Return a reader for each field, or none at all: the engine reads all fields at once."""
         found = {query: self._reader(query, lookup) for query, lookup in lookups.items()}
         readers = {query: reader for query, reader in found.items() if reader}
         return readers if len(readers) == len(found) else {}
@@ -125,7 +125,7 @@ class _LongTable:
     def fill(
         self, readers: Mapping[Query, _ColumnReader], into: dict[Query, list[ValueProposal]]
     ) -> list[Span]:
-        """Returns the rows that it has read."""
+        """Add the proposals of the unsampled rows to `into`, and return the rows that were read."""
         done, unsampled = [], set(self.unsampled)
         for row in self._rows[1:] if readers else ():
             read = [r.read(row) for r in readers.values()] if self._is_regular(row) else [None]
@@ -171,7 +171,7 @@ class _LongTable:
 
 
 class LongTables:
-    """Those of one document."""
+    """The long tables of one document."""
 
     def __init__(self, document: Document, values: ValueReader, set_aside: Sequence[Span]) -> None:
         skipped = set(set_aside)
@@ -182,7 +182,7 @@ class LongTables:
         self._tables = [_LongTable(document, values, rows) for rows in kept if len(rows) >= LONG]
 
     def search(self, engine: Callable[[Set[Span]], Lookups]) -> Lookups | None:
-        """`engine` is given the rows to pass over. None if it must read them all."""
+        """`engine` is given the rows to pass over. Return None if it must read them all."""
         if not self._tables:
             return None
         unsampled = {span for table in self._tables for span in table.unsampled}

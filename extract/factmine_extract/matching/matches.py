@@ -25,7 +25,7 @@ FAINT, POSSIBLE, LIKELY, PROBABLE = 0.05, 0.5, 0.7, 0.9
 """The likelihoods from which a label is cited as close, forbids `not_stated`, gives an `uncertain`
 fact, and gives a `supported` one. A wrong value costs more than an empty cell."""
 _BY_FORM = 4.0
-"""In log odds, for or against a label whose value has or lacks the form that the field has."""
+"""In log odds, the gain or loss of a label whose value has or lacks the field's form."""
 _LONGEST_HEADER = 200
 _BY_WORDS = LabelReading()
 
@@ -64,7 +64,7 @@ def is_near(asked: AskedLabel, label: ValueLabel) -> bool:
 
 @lru_cache(maxsize=256)
 def senses_near(asked: AskedLabel) -> Senses:
-    """A label in the query's words, or in any that the glossary lists for them, has one."""
+    """Return the senses of the query's words, and of those that the glossary lists for them."""
     names = (*asked.names, asked.described)
     kin = (glossary().kin(Worded(name, asked.which).listed) for name in names)
     acronyms = acronyms_of(asked)
@@ -77,7 +77,7 @@ def senses_near(asked: AskedLabel) -> Senses:
 
 @lru_cache(maxsize=256)
 def form_of(query: Query) -> re.Pattern[str] | None:
-    """What a value looks like whose form says what it is, as IP65 does."""
+    """Return the pattern of a value whose form says what it is, as IP65 does."""
     if query.is_typed:
         return None
     forms = WORDS.table("fields.forms").items()

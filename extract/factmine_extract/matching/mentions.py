@@ -14,7 +14,9 @@ from factmine_extract.values.typed_reading import ValueReader, fits_measure
 from factmine_ingest.document import Document, Span
 
 _LEAST_SHARE = 0.5
-"""Of a name's words. A needless "not found" costs a look; a false "not stated" costs the fact."""
+"""The share of a name's words that makes a mention.
+
+A needless "not found" costs a look; a false "not stated" costs the fact."""
 _BY_MEASURE = 0.4
 """What a value of the right measure ranks as: below any passage that has the words."""
 
@@ -27,13 +29,13 @@ class Mention:
 
 
 class Mentions:
-    """Of one document. Its passages are its sentences, headings and table rows."""
+    """Searches the sentences, headings and table rows of one document."""
 
     def __init__(self, document: Document, set_aside: Sequence[Span]) -> None:
         self._document, self._set_aside = document, set(set_aside)
 
     def of_words(self, wordings: Iterable[str]) -> list[Mention]:
-        """The closest first."""
+        """Return the passages that have most words of one of the wordings, the closest first."""
         names = [senses for text in wordings if (senses := self._telling(name_of(text)))]
         asked = frozenset[str]().union(*names)
         found = [
@@ -45,7 +47,7 @@ class Mentions:
         return sorted(close, key=lambda mention: -mention.closeness)
 
     def of_field(self, query: Query, values: ValueReader) -> list[Mention]:
-        """By its names or its description or else, as a mass in kg, by its measure."""
+        """Find a field by its names or description, or else by its measure, as a mass by "kg"."""
         field = query.field
         found = self.of_words([field.name, *field.aliases, field.description or ""])
         if field.type.is_numeric:
@@ -60,7 +62,7 @@ class Mentions:
         ]
 
     def _may_give(self, passage: Span, query: Query, values: ValueReader) -> bool:
-        """It has the whole name, or its more telling part and a figure of the field's kind."""
+        """Whether it has the whole name, or its telling part and a figure of the field's kind."""
         senses = name_of(self._document[passage]).senses
         names = (*query.label.names, query.label.described)
         share = max(glossary().share(self._telling(name), senses) for name in names)

@@ -23,7 +23,7 @@ _IDENTIFIER = re.compile(rf"\b{WORDS.pattern('ask.identifiers')}$", re.IGNORECAS
 def as_measured(
     query: Query, document: Document, reader: ValueReader, models: LocalModels | None
 ) -> Query:
-    """With the type and the unit of the figure that the document has for it, if there is one."""
+    """Give the query the type and unit of the figure that the document has for it, if any."""
     field = query.field
     is_open = field.type is Type.TEXT and not _IDENTIFIER.search(field.name)
     if not (query.is_field and query.names and (is_open or field.type.is_numeric)):
@@ -32,7 +32,7 @@ def as_measured(
     query = _with_fuller_labels(query, sheet)
 
     def find(variant: Query, with_models: LocalModels | None = None) -> Lookup:
-        """In rows and lines alone."""
+        """Look it up in rows and lines alone."""
         labels = LabelSearch(sheet, reader, [variant])
         found = labels.select(variant, with_models).lookup({})
         return found if found.is_tabled else Lookup()
@@ -96,7 +96,7 @@ def _usual_unit(name: str) -> str | None:
 
 
 def _is_figure(proposal: ValueProposal, number: Query, reader: ValueReader) -> bool:
-    """It has a unit or fills its cell, as the start of an address or of a code does not."""
+    """Whether it has a unit or fills its cell, as the start of an address or a code does not."""
     has_unit = any(value.unit for value in reader.read(number.field, proposal.value, proposal.unit))
     end = (proposal.upper or proposal.value).end
     fills = proposal.value.start - proposal.holder.start < 3 and proposal.holder.end - end < 2

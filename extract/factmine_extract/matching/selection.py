@@ -19,9 +19,9 @@ from factmine_extract.values.stated import Content, StatedValue
 from factmine_ingest.document import Kind, Span
 
 _AS_GOOD = 0.6
-"""In log odds below the best label, within which another is taken for the same."""
+"""A label within this many log odds of the best counts as equally good."""
 TakenValue = tuple[Span, str | None]
-"""With the end that is taken, since two fields may share a range."""
+"""A value with the end of it that is taken, since two fields may share a range."""
 
 
 @dataclass(slots=True)
@@ -51,7 +51,7 @@ class Lookup:
 
 
 class ValueChoice:
-    """Of one query in one document."""
+    """The choice among the values of one document for one query."""
 
     def __init__(
         self,
@@ -86,20 +86,20 @@ class ValueChoice:
 
     @property
     def is_sure(self) -> bool:
-        """No model would change the choice."""
+        """Whether no model would change the choice."""
         spoken = (*self._filled, *self._blanks, *self._holding(Content.UNDECIDED))
         return any(self._fits[stated].way is not LabelWay.OTHER_WORDS for stated in spoken)
 
     @property
     def is_plain(self) -> bool:
-        """A value stands under the query's own words."""
+        """Whether a value stands under the query's own words."""
         return any(
             self._fits[stated].way in (LabelWay.SAME_WORDS, LabelWay.SYMBOL)
             for stated in self._filled
         )
 
     def scores(self) -> dict[TakenValue, float]:
-        """For each value that it might take."""
+        """Return the score of each value that the query might take."""
         rising = sorted(self._filled, key=lambda stated: self._fits[stated].score)
         return {(p.value, p.end): self._fits[s].score for s in rising for p in self._read[s]}
 
@@ -147,7 +147,7 @@ class ValueChoice:
         return bool(read) and (is_named or not self._figures.is_bare(read[0], self._query))
 
     def _holding(self, content: Content) -> list[StatedValue]:
-        """Those with the best label that is probably the field's."""
+        """Return the values with this content under the best label that is probably the field's."""
         found = [
             s
             for s, fit in self._fits.items()
@@ -158,7 +158,7 @@ class ValueChoice:
 
     @cached_property
     def _blanks(self) -> list[StatedValue]:
-        """The less it looks like a label, the closer its words must be."""
+        """Labels with no value. The less one looks like a label, the closer its words must be."""
         fits, which = self._fits, self._query.which
         marked = [
             s for s in self._holding(Content.BLANK) if fits[s].way is not LabelWay.OTHER_WORDS
@@ -217,7 +217,7 @@ class ValueChoice:
         return close
 
     def _most_explicit(self, kept: list[StatedValue]) -> list[StatedValue]:
-        """A summary repeats a table with less said, and notes to accounts reuse its labels."""
+        """Prefer tables to summaries, which say less, and accounts to notes that reuse labels."""
         document, which = self._document, self._query.which
         preferences: list[Callable[[StatedValue], bool]] = [
             lambda stated: not stated.is_across,
@@ -245,7 +245,7 @@ class ValueChoice:
         return [stated for stated in kept if best.get(stated.heading) is stated]
 
     def _is_titled(self, stated: StatedValue) -> bool:
-        """Its column is that of the product in the title. Another may be an accessory's."""
+        """Whether its column is that of the product in the title, and not of an accessory."""
         words = name_words(self._item(stated) or "")
         return any(map(is_code, words)) and self._sheet.title_words.issuperset(words)
 
@@ -316,7 +316,7 @@ def _of_other_words(fit: LabelFit, query: Query) -> Basis:
 
 
 def _has_own_words(stated: StatedValue, query: Query) -> bool:
-    """And not only their synonyms or other forms."""
+    """Whether the label has the query's very words, and not only synonyms or other forms."""
     printed = {word for name in stated.name.names for word in name.words}
     is_crossed = stated.is_on_form and stated.heading
     is_worded = any(printed.issuperset(name.words) for name in query.label.names)

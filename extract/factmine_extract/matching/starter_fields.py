@@ -31,7 +31,7 @@ def labelled_fields(document: Document) -> list[Field]:
 
 
 def type_of(engine: FieldEngine, document: Document, span: Span, unit: Span | None) -> Type:
-    """The narrowest type that the whole of a text is a value of."""
+    """Return the narrowest type that the whole of a text is a value of."""
     for kind in (Type.DATE, Type.MONEY, Type.PERCENT, Type.QUANTITY, Type.NUMBER, Type.BOOLEAN):
         values = engine.values.read(Field(name="value", type=kind), span, unit, in_prose=not unit)
         if len(values) == 1 and values[0].span == span:

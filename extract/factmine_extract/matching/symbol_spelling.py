@@ -10,7 +10,7 @@ _LETTERS: dict[str, str] = WORDS.table("parameters.letters")
 def loose_letters(
     symbol: str, name: Sequence[str], described: Sequence[str], idle: Collection[str]
 ) -> int | None:
-    """How many letters of the index no word accounts for; None if it spells something else.
+    """Count the letters of the index that no word accounts for; None if it spells another name.
 
     Each word of `name` but the `idle` ones must be in the index, in its order."""
     quantity = next((word for word in reversed(name) if word in _LETTERS), None)

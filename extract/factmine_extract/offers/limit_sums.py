@@ -15,13 +15,13 @@ _UPWARD, _DOWNWARD = (">", "≥"), ("<", "≤")
 
 
 def keeps(limit: RequiredLimit, offered: Value) -> bool | None:
-    """None if that cannot be told."""
+    """Return whether the offered value keeps the limit, or None if that cannot be told."""
     verdicts = [_keeps_one(limit, needed, offered) for needed in limit.values]
     return True if True in verdicts else None if None in verdicts else False
 
 
 def could_be(limit: RequiredLimit, offered: Value) -> bool:
-    """Of its dimension and of its order of size: 170 mm is no altitude to set against 1800 m."""
+    """Whether it has the limit's dimension and order of size: 170 mm is no altitude like 1800 m."""
     needed = limit.values[0]
     if isinstance(needed.value, str) or isinstance(offered.value, str):
         return isinstance(needed.value, str) and isinstance(offered.value, str)
@@ -40,7 +40,7 @@ def could_be(limit: RequiredLimit, offered: Value) -> bool:
 
 
 def sum_of(limit: RequiredLimit, offered: Value) -> str:
-    """Such as "needs ≥ 45 L/s; offers 42 L/s"."""
+    """Return the comparison in words, such as "needs ≥ 45 L/s; offers 42 L/s"."""
     needs = " or ".join(
         _spelled(value, is_either_way=limit.is_either_way) for value in limit.values
     )

@@ -34,7 +34,7 @@ class OfferPassage:
     span: Span
     block: Block
     headings: tuple[str, ...]
-    """With the lead-in of its list or the subhead of its row, last."""
+    """The headings over it, and then the lead-in of its list or the subhead of its row."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +107,7 @@ class OfferText:
         return Span(line, span.end) if is_labelled else span
 
     def own_words(self, span: Span, requirement: str) -> list[Span]:
-        """The passage or its cells, less whatever only repeats what was asked for."""
+        """Return the passage or its cells, less whatever only repeats the requirement."""
         block = self.document.blocks[self.document.position_at(span.start)]
         if not block.cells:
             return [] if self._quotes(span, requirement, is_in_table=False) else [span]
@@ -120,7 +120,7 @@ class OfferText:
         ]
 
     def _quotes(self, span: Span, requirement: str, *, is_in_table: bool) -> bool:
-        """A datasheet's "Weight: max. 25 kg" may be the requirement to the letter, and its own."""
+        """Whether it quotes the requirement. A sheet's "Weight: max. 25 kg" matches by chance."""
         text = self.document[span]
         if len(text) < len(requirement) / 2:
             return False
@@ -132,7 +132,7 @@ class OfferText:
         return is_same and partial_ratio(asked, said, score_cutoff=_SAME_WORDING) > 0
 
     def _asked_cells(self, row: Block) -> list[Span]:
-        """Those under a header such as "Required", if the table has others for the answer."""
+        """Return the cells under a header such as "Required", if others are left for the answer."""
         columns = self.document.table_of(row).columns
         is_asked = [
             any(_ASKED_COLUMN.fullmatch(self.document[name]) for name in names) for names in columns

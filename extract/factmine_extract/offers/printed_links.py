@@ -33,7 +33,7 @@ def id_key(label: str) -> str:
 
 
 def printed_links(offer: OfferText, labels: Collection[str]) -> dict[str, list[PrintedLink]]:
-    """By `id_key`."""
+    """Return the places that print each label, under its `id_key`."""
     document, keys = offer.document, set(map(id_key, labels))
     found = defaultdict(list)
     for section in sections(document):
@@ -93,7 +93,7 @@ def _under(
 
 
 def _declared(document: Document, spans: Collection[Span]) -> str | None:
-    """None if there is none, or if columns for several verdicts make a tick ambiguous."""
+    """Return the one verdict that the spans declare. Columns for several make a tick ambiguous."""
     lead = WORDS.regex("assessing.before_answer")
     said = {
         next((verdict for verdict, answer in _ANSWERS.items() if answer.match(text)), None)

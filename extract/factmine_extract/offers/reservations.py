@@ -37,6 +37,6 @@ def is_reserving(headings: tuple[str, ...]) -> bool:
 
 
 def has_condition(text: str, requirement: str) -> bool:
-    """One that the requirement does not have."""
+    """Whether the text has a condition that the requirement does not have."""
     doubting = WORDS.phrases("assessing.doubting")
     return bool({*doubting.findall(text.lower())} - {*doubting.findall(requirement.lower())})

@@ -40,7 +40,7 @@ class Query:
 
     @cached_property
     def names(self) -> list[Name]:
-        """As they were typed."""
+        """The field's name and aliases, as they were typed."""
         spellings = (self.field.name, *self.field.aliases)
         return [name for name in map(name_of, spellings) if name.senses]
 
@@ -66,7 +66,7 @@ class Query:
 
     @cached_property
     def said_unit(self) -> str | None:
-        """That of a plain number, where its description ends as in "in g/10 min"."""
+        """The unit of a plain number, if its description ends as in "in g/10 min"."""
         found = _IN_UNIT.search(self.field.description or "")
         return found[1] if found and self.field.type is Type.NUMBER and is_unit(found[1]) else None
 
@@ -78,7 +78,7 @@ class Query:
 
     @property
     def _name(self) -> tuple[str, str]:
-        """Without its condition, and that."""
+        """The field's name without its condition, and that condition."""
         found = _AT.search(name := self.field.spoken)
         condition = found[0] if found and any(map(str.isdigit, found[0])) else ""
         return name.removesuffix(condition), condition

@@ -46,7 +46,7 @@ class ClaimedFigure:
     step: float
     """What its last digit is worth."""
     is_scaled: bool
-    """By a word such as "billion"."""
+    """It is scaled by a word such as "billion"."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,13 +54,13 @@ class ClaimedCondition:
     value: Value
     symbol: str
     words: str
-    """Such as "case temperature"."""
+    """The words that name it, such as "case temperature"."""
 
 
 @dataclass(frozen=True, slots=True)
 class FigureClaim:
     figures: tuple[ClaimedFigure, ...]
-    """One, and then any that repeat it in brackets."""
+    """The figure, and then any that repeat it in brackets."""
     which: Which | None
     is_worst: bool
     conditions: tuple[ClaimedCondition, ...]
@@ -73,7 +73,7 @@ class FigureClaim:
 
 @lru_cache(maxsize=4096)
 def figure_claim(sentence: str) -> FigureClaim | None:
-    """None if it gives no figure. A second of its kind stays among the phrases, unaccounted for."""
+    """Return None if it gives no figure. A second figure of that kind stays among the phrases."""
     if len(sentence) > _LONGEST or not any(map(str.isdigit, sentence)):
         return None
     text, months, dates = _without_period(_reworded(sentence))
@@ -94,7 +94,7 @@ def figure_claim(sentence: str) -> FigureClaim | None:
 def _figures_in(
     text: str, *, has_conditions: bool
 ) -> tuple[list[ClaimedFigure], list[ClaimedCondition], str]:
-    """And the text without them."""
+    """Return the figures, the conditions, and the text without them."""
     figures: list[ClaimedFigure] = []
     conditions: list[ClaimedCondition] = []
     rest, since, is_open = text, 0, False
@@ -119,7 +119,7 @@ def _figures_in(
 
 
 def _reworded(sentence: str) -> str:
-    """ "Weighs" says what a sheet calls the mass."""
+    """Replace verbs by the nouns that a sheet prints, such as "weighs" by "mass"."""
     for verb, noun in WORDS.table("claims.rewordings").items():
         sentence = re.sub(rf"\b(?:{verb})\b", noun, sentence)
     return sentence
@@ -144,7 +144,7 @@ def _without_period(text: str) -> tuple[str, int | None, frozenset[str]]:
 
 
 def _values(text: str) -> list[tuple[Value, Span]]:
-    """Each with the place of all its words, those of its bound too."""
+    """Return each value with the span of all its words, including those of its bound."""
     whole, values = Span(0, len(text)), []
     for value in QuantityReader(text, languages()[0]).find(whole, any_unit=True):
         span, claimed = value.span, value
@@ -162,7 +162,7 @@ def _values(text: str) -> list[tuple[Value, Span]]:
 
 
 def _condition_start(lead: str, *, is_open: bool, has_figure: bool) -> int | None:
-    """Where the words of a condition start, if the figure after `lead` is that of one."""
+    """Return where the words of a condition start, if the figure after `lead` is that of one."""
     clause = _CLAUSE.search(lead)
     if clause and (has_figure or not (clause.start() or is_open)):
         return clause.start()

@@ -80,7 +80,7 @@ def queries_of(text: str) -> list[Query]:
 
 
 def keywords(question: str) -> str:
-    """The words to search a log for, cut to what their forms share."""
+    """Return the words to search a log for, each cut to what its forms share."""
     english = languages()[0]
     # Paths, options and identifiers are searched for as they were typed.
     words = re.findall(r"[\w./-]*\w", question.lower())
@@ -89,7 +89,7 @@ def keywords(question: str) -> str:
 
 
 def _split(text: str) -> list[str]:
-    """Each part as a question of its own."""
+    """Return each part of the text as a question of its own."""
     parts = [part.strip(" ?.,") for part in _PARTS.split(" ".join(text.split()))]
     # "For the Alder, what is ..." is one question.
     for at in reversed(range(len(parts) - 1)):
@@ -160,7 +160,7 @@ def query_of(question: str, earlier: str = "") -> Query:
 
 
 def with_subject(query: Query, subject: str, name: str | None = None) -> Query:
-    """Asked of one product. With a `name`, the question had both in one phrase."""
+    """Ask the query of one product. With a `name`, the question had both in one phrase."""
     field = query.field
     changes: dict[str, object] = {
         "at": f"{field.at} {subject}" if field.at else None,
@@ -176,7 +176,7 @@ def with_subject(query: Query, subject: str, name: str | None = None) -> Query:
 
 
 def property_in(word: str) -> str | None:
-    """The field that a verb or an adjective asks for, as "weigh" does for the mass."""
+    """Return the field that a verb or an adjective asks for, as "weigh" does for the mass."""
     names: dict[str, str] = WORDS.table("ask.properties")
     return next((name for cue, name in names.items() if re.fullmatch(cue, word, re.I)), None)
 
@@ -226,7 +226,7 @@ def _payment(text: str) -> _Named | None:
 
 
 def _around_verb(clause: str) -> tuple[str, str]:
-    """The subject and the condition in "the Alder draw at full load", or "we ship acetone in"."""
+    """Find the subject and condition in "the Alder draw at full load" or "we ship acetone in"."""
     first, *rest = re.split(rf"(?={_LINK.pattern})", f"{clause} ", maxsplit=1)
     words, tail = first.split(), "".join(rest).strip()
     tail = tail if " " in tail else ""
@@ -247,7 +247,7 @@ def _by_property(text: str) -> _Named | None:
 
 
 def _in_phrase(phrase: str) -> _Named:
-    """As in "the cost of revenue of Acme" and "the Alder's flow at full speed"."""
+    """Read a phrase such as "the cost of revenue of Acme" or "the Alder's flow at full speed"."""
     owner = ""
     if (owned := _OWNER.fullmatch(phrase)) and not _LINK.search(owned[1]):
         owner, phrase = owned[1], owned[2]

@@ -47,11 +47,11 @@ class Fit(Enum):
 @dataclass(frozen=True, slots=True)
 class RequiredLimit:
     values: tuple[Value, ...]
-    """Any of them will do."""
+    """The limit is met if any of these is."""
     fit: Fit
     query: Query
     is_either_way: bool = False
-    """After ±, so that only its size counts."""
+    """It follows ±, so only its size counts."""
     is_rating: bool = False
     """The offer must stand that much, so the far end of its range counts."""
 
@@ -59,7 +59,7 @@ class RequiredLimit:
 @dataclass(frozen=True, slots=True)
 class Demand:
     text: str
-    """With the subject of its sentence."""
+    """Its words, with the subject of its sentence."""
     matter: str
     """What it is about: its words without its figures, and without a subject that says nothing."""
     limit: RequiredLimit | None = None
@@ -72,7 +72,7 @@ class Demand:
 class _Figure:
     value: Value
     span: Span
-    """With the words of its bound."""
+    """Its span, with the words of its bound."""
     others: tuple[Value, ...] = ()
 
 
@@ -87,7 +87,7 @@ def demands_of(requirement: str) -> tuple[Demand, ...]:
 
 
 def _clauses(sentence: str) -> Iterator[str]:
-    """One for each modal. A clause that opens with its modal gets the subject before it."""
+    """Yield a clause for each modal. One that opens with its modal gets the subject before it."""
     modals = [modal for modal in _MODAL.finditer(sentence) if modal[0] != ":"]
     start, subject = 0, ""
     for before, modal in pairwise(modals):
@@ -173,7 +173,7 @@ def _of_prose(clause: str, subject: str) -> Iterator[Demand]:
 
 
 def _figures(clause: str, language: Language) -> tuple[list[_Figure], list[Span]]:
-    """Those that are demanded, and the words of the conditions under which they are to hold."""
+    """Return the figures that are demanded, and the conditions under which they are to hold."""
     candidates = _bounded_values(clause, language)
     figures: list[_Figure] = []
     conditions, since = [], 0
@@ -238,7 +238,7 @@ def _bounded_values(clause: str, language: Language) -> list[_Figure]:
 
 
 def _with_rare_unit(clause: str, value: Value, language: Language) -> Value:
-    """Whatever Pint knows, unless it is also a word."""
+    """Add any unit that Pint knows after the value, unless that is also a word."""
     end = re.compile(r" ?\S*").match(clause, value.span.end)
     span = Span(value.span.start, end.end() if end else value.span.end)
     read = QuantityReader(clause, language).find(span, any_unit=True)[:1]
@@ -293,7 +293,7 @@ def _field(value: Value, names: list[str], at: str) -> Field:
 
 
 def _names(subject: str, before: str, after: str) -> list[str]:
-    """What the figure may be called: by the words after it, by the object, or by the subject."""
+    """Name the figure by the words after it, by the object, or by the subject."""
     subject = _name(subject)
     following = _name(_PREPOSITION.split(_MODAL.sub(",", _PARTITIVE.sub("", after)))[0])
     has_object = not WORDS.words("claims.articles").isdisjoint(before.lower().split())

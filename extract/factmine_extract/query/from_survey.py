@@ -36,7 +36,7 @@ class Limit:
 class FieldSurvey:
     question: str
     query: Query
-    """Of each document."""
+    """What is asked of each document."""
     aim: Aim
     limits: tuple[Limit, ...] = ()
     wording: str | None = None
@@ -46,7 +46,7 @@ class FieldSurvey:
     is_upward: bool = False
     """It asks for the highest, or for more than the rival has."""
     places: range = range(1)
-    """In the ranking."""
+    """The places in the ranking that are asked for."""
     is_negated: bool = False
     subjects: tuple[str, ...] = ()
     """The products that it names. With none, it is about every document."""
@@ -59,7 +59,7 @@ class FieldSurvey:
 
     @property
     def compares(self) -> bool:
-        """It sets things against each other, so that none can be judged by itself."""
+        """Whether it sets things against each other, so that none can be judged by itself."""
         return self.aim is Aim.EXTREME or self.rival is not None
 
 
@@ -101,7 +101,7 @@ def survey_of(question: str) -> FieldSurvey | None:
 
 
 def _of_several_fields(question: str) -> FieldSurvey | None:
-    """As in "have A below 5 and B above 6", and "with A below 5 has the highest B"."""
+    """Read "have A below 5 and B above 6", or "with A below 5 has the highest B"."""
     verbs = list(_HAVING.finditer(question))
     if not verbs or WORDS.phrases("ask.either").search(question):
         return None
@@ -118,7 +118,7 @@ def _of_several_fields(question: str) -> FieldSurvey | None:
 
 
 def _cuts(holder: str, tests: str) -> Iterator[tuple[str, str]]:
-    """Into one whole test of a limit, and the rest."""
+    """Yield each way to cut the text into one whole test of a limit, and the rest."""
     for gap in _BETWEEN_TESTS.finditer(tests):
         first, rest = tests[: gap.start()], tests[gap.end() :]
         found = _of_one_field(first, f"{holder} {_HAS} {first}")
@@ -294,7 +294,7 @@ def _cell_question(matter: str) -> str:
 
 
 def _qualifier(kind: str) -> str:
-    """The words before its noun. The noun itself is none: not every transistor's sheet says so."""
+    """Return the words before the noun, but not the noun: not every transistor's sheet has it."""
     idle = languages()[0].stop_words | WORDS.words("ask.no_qualifier")
     verbs = _regex(rf"{_words('auxiliary')}|{_words('copula')}|{_words('scope_opening')}")
     words = [
@@ -306,7 +306,7 @@ def _qualifier(kind: str) -> str:
 
 
 def _cut_places(before: str) -> tuple[str, range]:
-    """As in "the second highest" and "the three lowest"."""
+    """Cut the places in a ranking from words such as "the second highest" or "the three lowest"."""
     last = (before.replace("-", " ").split() or [""])[-1]
     ordinals = next(WORDS.entries("ask.ordinals")).split()
     rest = before[: before.rfind(last)]
@@ -322,7 +322,7 @@ def _cut_places(before: str) -> tuple[str, range]:
 
 
 def _cut_limits(text: str) -> tuple[str, tuple[Limit, ...], str]:
-    """With a gap for each limit; the limits; and the words of the first."""
+    """Return the text with a gap for each limit, the limits, and the words of the first."""
     limits: list[Limit] = []
     cue = ""
     for value in reversed(find_values(text, languages()[0])):

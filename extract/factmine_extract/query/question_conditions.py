@@ -23,7 +23,7 @@ _UNIT = re.compile(rf",? {WORDS.pattern('ask.before_unit')} (\S+)$", re.IGNORECA
 
 
 def cut_front(text: str) -> tuple[str, str]:
-    """The phrase that stands before the question itself, and that question."""
+    """Return the phrase that stands before the question itself, and that question."""
     found = _FRONT.fullmatch(text)
     return (found[1][0].lower() + found[1][1:], found[2]) if found else ("", text)
 
@@ -35,7 +35,7 @@ def as_printed(text: str) -> str:
 
 
 def cut_conditions(text: str) -> tuple[str, str]:
-    """What is left, and the words that give a test condition or a period."""
+    """Return the rest of the text, and the words that give a test condition or a period."""
     conditions = []
     for aside in BRACKETED.finditer(text):
         if _has_setting(aside[1]):
@@ -60,7 +60,7 @@ def cut_conditions(text: str) -> tuple[str, str]:
 
 
 def cut_unit(text: str) -> tuple[str, str | None]:
-    """As in "... in kg"."""
+    """Return the text without an ending such as "in kg", and that unit."""
     found = _UNIT.search(text)
     values = find_values(f"1 {found[1]}", languages()[0]) if found else []
     if found and values and values[0].unit == found[1]:

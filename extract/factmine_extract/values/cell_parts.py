@@ -1,4 +1,4 @@
-"""Part a row that states several things: "A / B | 1 / 2", or a label for each line of its cell."""
+"""Split a row that states several things: "A / B | 1 / 2", or a label for each line of its cell."""
 
 import re
 from collections.abc import Iterator
@@ -17,14 +17,14 @@ from factmine_ingest.locators import PageBox
 _SLASH = re.compile(r" / (?![^()\[\]]*[)\]])")
 _SUB_LABEL = re.compile(r"([^\W\d][^\d:]{,30}?) ?[:：] ?")
 _LONGEST_SHARED = 2
-"""In words. So short a part takes the rest of its name from the other: "voltage / range"."""
+"""In words. A part this short takes the rest of its name from the other: "voltage / range"."""
 
 _Line = tuple[Span, float | None]
-"""With the height of its middle, on a page."""
+"""A line of a cell, with the height of its middle if it is on a page."""
 
 
 def parts_of(stated: StatedValue, document: Document) -> list[StatedValue]:
-    """Or itself, if it states one thing."""
+    """Return each thing that a row states, or the row itself if it states only one."""
     if len(stated.values) != 1 or not stated.labels or stated.is_across:
         return [stated]
     (cell,) = stated.values.values()
@@ -95,7 +95,7 @@ def _cut(text: str, span: Span) -> list[Span]:
 
 
 def _lines(document: Document, cell: Span) -> list[_Line]:
-    """As they are printed, whether or not the text breaks there."""
+    """Return a cell's lines as they are printed, whether or not the text breaks there."""
     lines: list[_Line] = []
     for match, place in printed_lines(document, cell):
         middle = (place.box[1] + place.box[3]) / 2 if isinstance(place, PageBox) else None

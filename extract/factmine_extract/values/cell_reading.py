@@ -34,12 +34,12 @@ _TELLING_SIGNS = ("Sm", "Sc", "Nd", "No")
 class CellRating:
     value: Value
     restated: tuple[Value, ...]
-    """The same in other units."""
+    """The same value in other units."""
     condition: str | None
 
 
 def ratings_in(text: str, cell: Span, values: list[Value], about: str) -> list[CellRating]:
-    """The first of a cell's `values`, and each that is set beside it as an alternative."""
+    """Return the first of a cell's `values`, and each that stands beside it as an alternative."""
     groups = [[values[0]]]
     for value in values[1:]:
         last = groups[-1]
@@ -57,7 +57,7 @@ def ratings_in(text: str, cell: Span, values: list[Value], about: str) -> list[C
 
 
 def left_over(text: str, cell: Span, used: list[Value], condition: str) -> str:
-    """The figures, signs and bounds of a cell that a fact does not account for."""
+    """Return the figures, signs and bounds of a cell that a fact does not account for."""
     rest = text[cell.start : cell.end]
     bounds = (find_bound(text, value.span, cell) for value in used)
     for span in (*(value.span for value in used), *(found[1] for found in bounds if found)):
@@ -82,7 +82,7 @@ def _differ_in_unit(first: Value, second: Value) -> bool:
 def _condition(
     text: str, value: Value, restated: list[Value], end: int, has_rivals: bool
 ) -> str | None:
-    """A remark with a figure after it, or the kind of current that tells it from its rivals."""
+    """Return a value's remarks that have a figure, and its AC or DC if it has rivals."""
     remarks = [
         _spaced(remark[0]).strip("()[]")
         for remark in _REMARK.finditer(text, value.span.end, end)
@@ -97,7 +97,7 @@ def _condition(
 
 
 def _is_lone_figure(remark: str) -> bool:
-    """With no word and no unit that a supply has, it may be the value in a unit of unsure size."""
+    """A figure with no word and no supply's unit may restate the value in a unit of unsure size."""
     return re.fullmatch(r"[(\[][-+\d.,\s]+[^\s\dV]{,4}[)\]]", remark) is not None
 
 

@@ -24,7 +24,7 @@ _WORDED = re.compile(r".*(?:[a-z]{4}|[A-Z]{7}|[A-Z]{3} [A-Z]{4})", re.DOTALL)
 _SENTENCE = re.compile(r"\?$|(?: [a-z]+){3}\. |(?: [a-z]+){6}")
 _MOST = 0.5
 _SAMPLED = 1000
-"""As many rows, evenly spread, show what the columns of a longer table hold."""
+"""This many rows, evenly spread, show what the columns of a longer table hold."""
 
 
 class Holds(Enum):
@@ -40,9 +40,9 @@ class Holds(Enum):
 class TableColumn:
     holds: Holds
     header: tuple[Span, ...] = ()
-    """From the top down."""
+    """Its header cells, from the top down."""
     heading: tuple[Span, ...] = ()
-    """Those parts of its header that say more than its role, its unit or its scale."""
+    """The parts of its header that say more than its role, its unit or its scale."""
     which: Which | None = None
     unit: Span | None = None
     is_named: bool = False
@@ -82,7 +82,7 @@ def read_columns(
 
 
 def is_side_by_side(columns: Sequence[TableColumn]) -> bool:
-    """Labels and values twice over, as on a form: the second labels head no column of their own."""
+    """Whether labels and values come twice, as on a form, where later labels head no column."""
     valued = [n for n, column in enumerate(columns) if column.holds is Holds.VALUE]
     if not valued or any(column.which for column in columns):
         return False

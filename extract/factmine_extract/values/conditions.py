@@ -33,7 +33,7 @@ def condition_of(parameter: StatedValue, document: Document) -> str:
 
 
 def fitting(parameters: Sequence[StatedValue], at: str, document: Document) -> list[StatedValue]:
-    """Those that say most of what is asked, and nothing against it."""
+    """Return the parameters that say most of what is asked, and nothing against it."""
     if not at:
         return list(parameters)
     fits = {parameter: _fit(parameter, at, document) for parameter in parameters}
@@ -113,7 +113,7 @@ def months_in(text: str) -> int | None:
 
 
 def _period_fit(at: str, heading: str) -> float:
-    """0 if either names no period."""
+    """Score how well a heading's period fits the one asked for, or 0 if either names none."""
     if not (_YEAR.search(heading) or months_in(heading)):
         return 0
     asked = None if WORDS.phrases("parameters.instant").search(at) else months_in(at)
@@ -141,7 +141,7 @@ def dates_in(text: str, *, of_months: bool = False) -> set[str]:
 def _in_time(parameters: list[StatedValue], at: str, document: Document) -> list[StatedValue]:
     is_latest = WORDS.phrases("parameters.latest").search(at)
     is_prior = WORDS.phrases("parameters.prior").search(at)
-    # A date says it all, even beside "a year ago".
+    # A date decides the period, even beside "a year ago".
     if not (is_latest or is_prior) or dates_in(at):
         return parameters
     times = {p: time_of(" ".join(document[span] for span in p.heading)) for p in parameters}
@@ -153,7 +153,7 @@ def _in_time(parameters: list[StatedValue], at: str, document: Document) -> list
 
 
 def time_of(heading: str) -> str:
-    """As text that sorts by time."""
+    """Return a heading's latest date, or else its latest year, as text that sorts by time."""
     years = _YEAR.findall(heading)
     return max(dates_in(heading) if date_pattern().search(heading) else (), default="") or max(
         years, default=""

@@ -10,7 +10,7 @@ _TITLE = WORDS.regex("requirements.contents_titles")
 _ENTRY = re.compile(r"([^\W\d].*?)[\s.|]+(\d{1,3})[\s|]*$", re.DOTALL)
 _LEAST_ENTRIES = 3
 _LEAST_RISING = 6
-"""So many counts of parts do not rise by chance."""
+"""This many numbers do not rise by chance, even if they could be counts of parts."""
 _LONGEST_TITLE, _LONGEST_ENTRY = 30, 200
 
 
@@ -20,7 +20,7 @@ def is_contents_title(document: Document, block: Block) -> bool:
 
 
 def contents_entries(document: Document) -> list[Span]:
-    """The lines under a title such as "Contents" that end in rising page numbers."""
+    """Return the lines under a title such as "Contents" that end in rising page numbers."""
     found: list[Span] = []
     for index, block in enumerate(document.blocks):
         if is_contents_title(document, block):
@@ -31,7 +31,7 @@ def contents_entries(document: Document) -> list[Span]:
 
 
 def _entries(document: Document, blocks: Sequence[Block]) -> dict[Span, str]:
-    """Each with its title, in lower case."""
+    """Return the span of each entry, with its title in lower case."""
     entries: dict[Span, str] = {}
     last = 0
     for block in blocks:
@@ -48,7 +48,7 @@ def _entries(document: Document, blocks: Sequence[Block]) -> dict[Span, str]:
 
 
 def _lists_headings(document: Document, entries: dict[Span, str]) -> bool:
-    """The contents of a kit are parts and their counts. A contract has no such list."""
+    """Tell a list of headings from a kit's parts and counts, which no contract lists."""
     rest = document.text[max(entries).end :].lower()
     recurring = sum(f"{title}\n" in rest or f"{title}." in rest for title in entries.values())
     is_agreement = WORDS.phrases("agreements.itself").search(document.text) is not None

@@ -25,7 +25,7 @@ class Fragment:
     index: int
     table: list[Block] | None
     box: Box | None
-    """Levelled, if the page is a tilted scan."""
+    """Its box, levelled if the page is a tilted scan."""
 
     @property
     def is_bold(self) -> bool:
@@ -62,7 +62,7 @@ class Fragments:
         return self.all[index] if 0 <= index < len(self.all) else None
 
     def beside(self, fragment: Fragment, *, leftwards: bool = False) -> list[Fragment]:
-        """The others on its printed line, nearest first."""
+        """Return the other fragments on its printed line, nearest first."""
         if fragment.box is None:
             return []
         x0, y0, x1, y1 = fragment.box
@@ -87,7 +87,7 @@ class Fragments:
         return self.all[min(lower)[2]] if lower else None
 
     def aligned(self, fragment: Fragment) -> list[Fragment]:
-        """Its neighbours above and below that start where it does, and itself."""
+        """Return the fragment, and its neighbours above and below that start where it does."""
         if fragment.box is None:
             return [fragment]
         x0, y0, _, y1 = fragment.box

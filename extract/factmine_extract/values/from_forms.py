@@ -18,7 +18,7 @@ from factmine_extract.values.typed_reading import ValueReader
 from factmine_ingest.document import Kind, Span
 
 _MOST_WORDS = 15
-"""More, by a label, may as well be a remark as its value."""
+"""A longer text by a label is as likely a remark as its value."""
 _HEDGE = re.compile(
     rf"(?:[\W_]|{WORDS.pattern('fields.before_figure')}|[AD]C|\d+ ?(?:x|×|~|ph)(?= ))*",
     re.IGNORECASE,
@@ -46,12 +46,12 @@ class FormValues:
         return sorted(found, key=lambda label: label.span)
 
     def is_plain(self, label: LabelCandidate) -> bool:
-        """A colon, a cell of its own or its wording shows it to be a label."""
+        """Whether a colon, a cell of its own or its wording shows it to be a label."""
         in_cell = bool(label.fragment.table) and label.rest is None
         return label.marked or in_cell or self._roles.is_worded_as_label(self._document[label.span])
 
     def by(self, label: LabelCandidate, field: Field) -> Iterator[StatedValue]:
-        """The field gives only the type, by which a value is told from the next label."""
+        """Yield what stands by a label. The field's type tells a value from the next label."""
         block = label.fragment.block
         bare = StatedValue(label.name, (label.span,), {}, block.span, {}, is_on_form=True)
         bare = replace(bare, section=label.fragment.section.title or "")
@@ -94,7 +94,7 @@ class FormValues:
         return label.rest is None and is_bare and not heads_column
 
     def _is_prose(self, label: LabelCandidate, slot: Slot) -> bool:
-        """A run-in heading or a heading, and not the label of a value."""
+        """Whether the label is a heading, or a run-in heading, of running text."""
         if (slot.first and slot.first.table) or (label.fragment.table and label.marked):
             return False
         words = self._document.text[slot.span.start : self._block_end(slot, label)].split()

@@ -41,7 +41,7 @@ class _RowName:
 
 
 class Grids:
-    """Is given each table in turn, since one with no header may go on from the one before."""
+    """Reads a document's tables in turn, since one with no header may continue the last."""
 
     def __init__(self, document: Document, passed_over: Container[Span]) -> None:
         self._document, self._passed_over = document, passed_over
@@ -49,7 +49,7 @@ class Grids:
         self._column_names: dict[tuple[Span, ...], ValueLabel] = {}
 
     def parameters(self, rows: Sequence[Block], above: Sequence[Span]) -> Iterator[StatedValue]:
-        """`above` are the lines before it in its section, the nearest first."""
+        """`above` has the lines before the table in its section, the nearest first."""
         for headers, body in self._parts(rows):
             columns = read_columns(self._document, headers, body)
             if any(column.is_named for column in columns if column.holds is Holds.VALUE):
@@ -69,7 +69,7 @@ class Grids:
             yield from self._of_body(read, columns, shared)
 
     def _parts(self, rows: Sequence[Block]) -> Iterator[tuple[Sequence[Block], Sequence[Block]]]:
-        """A header may come again further down, with other columns."""
+        """Yield each header with its rows. A header may recur further down, with other columns."""
         count = sum(1 for _ in takewhile(self._is_header, rows[:-1]))
         if count and not self._names_columns(rows[:count], rows[count:]):
             count = 0
@@ -89,7 +89,7 @@ class Grids:
             yield headers, body
 
     def _is_header(self, row: Block) -> bool:
-        """One of its table's header rows that states no value, or a row of units under them."""
+        """Whether it is a header row that states no value, or a row of units under the header."""
         texts = [text for cell in row.cells[1:] if (text := self._document[cell])]
         units = sum(UNIT_ALONE.fullmatch(text) is not None for text in texts)
         is_named = row in self._document.table_of(row).header
@@ -99,7 +99,7 @@ class Grids:
         return is_named and not (has_figures and (units or not row.is_header))
 
     def _names_columns(self, headers: Sequence[Block], body: Sequence[Block]) -> bool:
-        """In a list of labels and values, the first value may be words too."""
+        """Whether the first rows are a header. In a list of pairs, the first value may be words."""
         filled = [cell for cell in headers[0].cells if cell.end > cell.start]
         is_marked = headers[0].is_header or len(headers) > 1 or len(filled) > 2
         is_cornered = headers[0].cells[0] not in filled
@@ -271,7 +271,7 @@ class Grids:
         return len(filled) == 1 and all(_MODEL.search(h) and not _DATED.search(h) for h in headings)
 
     def _unit_beside(self, cells: list[Span], columns: list[TableColumn], at: int) -> Span | None:
-        """The next column of units to the right or, with none there, to the left."""
+        """Return the row's cell in the next column of units to the right, or else to the left."""
         order = [*range(at + 1, len(columns)), *range(at - 1, -1, -1)]
         cell = next((cells[n] for n in order if columns[n].holds is Holds.UNIT), None)
         if (

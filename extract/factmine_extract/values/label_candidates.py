@@ -31,7 +31,7 @@ class LabelCandidate:
     span: Span
     fragment: Fragment
     name: ValueLabel
-    """With and without what it has in brackets, and that alone if it is an acronym."""
+    """Its readings: with and without its brackets, and an acronym in brackets by itself."""
     unit: Span | None
     rest: Span | None = None
     """What follows it in its own fragment."""
@@ -100,7 +100,7 @@ def _before_colons(
 
 
 def _label_start(text: str, start: int, colon: int) -> int:
-    """Where a label begins that follows a value on its line; at `colon` if none does."""
+    """Return the start of a label that follows a value on its line, or `colon` if none does."""
     words = list(re.finditer(r"\S+", text[start:colon]))
     for count in range(1, min(len(words), 4)):
         before, first = words[-count - 1][0], words[-count]

@@ -32,7 +32,7 @@ _SYMBOL_IN_WORDS = re.compile(rf"(?<!\S)(?:{_SYMBOL})(?![^\s,])")
 _QUALIFIER = re.compile(
     r"([A-Za-z]{2} [A-Za-z]+)(?: *, +(?=[a-z]+ )| [-–] (?=\S+\s*$))((?:[a-z]+ )?[A-Za-z]+)\s*$"
 )
-"""After a name of several words, as in "Output power, each lane" and "Case size - Small"."""
+"""A qualifier after a longer name, as in "Output power, each lane" and "Case size - Small"."""
 _TWO_UNITS = re.compile(r"[,;] (\S{1,8}) \((\S{1,8})\)$")
 _FIGURE_FIRST = re.compile(r"[-+<>≤≥±@]? ?\d[\d.,]* ?[^\d\s]{1,5}(?:\W|$)")
 _ALTERNATIVE = re.compile(rf"\s*/\s*|,? (?:&|{WORDS.pattern('parameters.coordinators')}) ")
@@ -44,7 +44,7 @@ _WHICH: dict[Which, re.Pattern[str]] = {
 
 
 def which_in(text: str) -> Which | None:
-    """Unless it names several."""
+    """Return the one of minimum, typical and maximum that a text names, if it names only one."""
     found = [which for which, pattern in _WHICH.items() if pattern.search(text)]
     return found[0] if len(found) == 1 else None
 
@@ -56,7 +56,7 @@ def without_which(text: str) -> str:
 
 
 def bare_symbol(text: str) -> str:
-    """As one would type it: `rdson` for R_(DS(on))."""
+    """Return a symbol as one would type it: `rdson` for R_(DS(on))."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text)).casefold()
 
 
@@ -144,7 +144,7 @@ def _cut_symbols(words: str, asides: list[str]) -> tuple[str, list[str]]:
 
 
 def _is_symbol(word: str, label: str) -> bool:
-    """It has an index, or is two capitals after words in lower case."""
+    """A symbol has an index, or is two capitals after words in lower case."""
     is_trailing = len(word) == 2 and label.endswith(f" {word}") and not label.isupper()
     return re.search("[_₀-₉α-ω]", word) is not None or is_trailing
 

@@ -60,7 +60,7 @@ class Roles:
         return share >= 0.7 and len(column) > 3
 
     def has_labels_across(self, table: list[Block]) -> bool:
-        """A row to each item, rather than a row to each label."""
+        """Whether a table has a row for each item, rather than a row for each label."""
         if table[0].span not in self._across:
             top = [self._document[cell] for cell in table[0].cells]
             left = [self._document[row.cells[0]] for row in table[1:50]]
@@ -77,7 +77,7 @@ class Roles:
         return self._across[table[0].span]
 
     def item_cell(self, row: Block, table: list[Block]) -> Span:
-        """The row's cell in the first column that tells rows apart, by words if any does."""
+        """Return the row's cell in the first column that tells rows apart, by words if any does."""
         if table[0].span not in self._keys:
             width = min(len(other.cells) for other in table)
             columns = [

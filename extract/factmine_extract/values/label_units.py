@@ -9,7 +9,7 @@ from factmine_ingest.document import Span
 _IN = WORDS.pattern("fields.before_unit")
 BRACKET = re.compile(rf"\s*[(\[（](?:{_IN} )?([^()\[\]（）]*(?:\([A-Z]\))?)[)\]）]")
 _AFTER_SYMBOL = re.compile(r"[A-Za-z]\w{,4}/(?=\S)")
-"""As in (Uo/V)."""
+"""The symbol before a unit, as in (Uo/V)."""
 TRAILING_UNIT = re.compile(rf"(?:, | {_IN} | / )({UNIT}|{CURRENCY.pattern})$| (%)$")
 UNIT_ALONE = re.compile(
     rf"[(\[]?({UNIT}|{CURRENCY.pattern}|(?i:kg|kw|km|cm|mm|hz|lbs?|kv|bar|rpm|psi)|(?:º|\^?[oO])C(?:/W)?|N·m|1/min|min⁻¹|in\.?)[)\]]?"
@@ -17,7 +17,7 @@ UNIT_ALONE = re.compile(
 
 
 def unit_in(text: str, label: Span) -> Span | None:
-    """As in `Mass (kg)`, `Mass [kg]` and `Mass, kg`."""
+    """Return the unit of a label such as `Mass (kg)`, `Mass [kg]` or `Mass, kg`."""
     for found in BRACKET.finditer(text, label.start, label.end):
         is_plural_mark = found[1] == "s" and text[found.start()] == "("
         if UNIT_ALONE.fullmatch(found[1]) and not is_plural_mark:

@@ -37,7 +37,7 @@ _ABBREVIATED, _SYNONYM = _any_of(_ABBREVIATIONS), _any_of(_SYNONYMS)
 @dataclass(frozen=True, slots=True)
 class Name:
     words: tuple[str, ...]
-    """In lower case and the singular, with abbreviations spelled out."""
+    """Its words in lower case and the singular, with abbreviations spelled out."""
     senses: tuple[str, ...]
     """Their stems, with one for all synonyms."""
     head: int
@@ -55,12 +55,12 @@ class Name:
 
     @property
     def is_generic(self) -> bool:
-        """Such as "date", which a form has for many things."""
+        """Whether it is a name such as "date", which a form has for many things."""
         return set(self.senses) <= {*_GENERIC, _NUMBER}
 
     @property
     def run_together(self) -> str:
-        """As OCR and identifiers write it."""
+        """Its words without spaces, as OCR and identifiers write them."""
         return "".join(self.words).removesuffix(_NUMBER_WORD)
 
 
@@ -95,17 +95,17 @@ def _singular(word: str) -> str:
 
 
 def latin_half(text: str) -> str:
-    """Of a label in two scripts."""
+    """Return the Latin part of a label that is printed in two scripts."""
     return _UNSPACED.sub(" ", text) if re.search("[A-Za-z]{3}", text) else text
 
 
 def senses_of(key: str) -> frozenset[str]:
-    """Those of a word list."""
+    """Return the senses of the words in a word list."""
     return frozenset(name_of(" ".join(WORDS.entries(key))).senses)
 
 
 def printed_words(text: str) -> list[Token]:
-    """The words and numbers, joined where they touch, as in A1."""
+    """Return the words and numbers of a text, joined where they touch, as in A1."""
     found: list[Token] = []
     for token in tokens(text):
         if any(map(str.isalnum, token.text)):

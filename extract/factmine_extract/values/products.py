@@ -22,7 +22,7 @@ _NAMED = re.compile(
 
 
 def name_words(text: str) -> list[str]:
-    """In lower case. A code such as KX-20-5 is one word, so that KX-20-6 has nothing of it."""
+    """Return the words in lower case. KX-20-5 is one word, so KX-20-6 shares nothing with it."""
     found: list[str] = []
     for word in _WORD.findall(text.casefold()):
         if any(map(str.isdigit, word)):
@@ -38,7 +38,7 @@ def is_code(word: str) -> bool:
 
 
 def is_part_code(word: str) -> bool:
-    """Such as a part number. A figure with its unit is none."""
+    """Whether it is a code such as a part number. A figure with its unit is not."""
     return _CODE.fullmatch(word) is not None
 
 
@@ -47,7 +47,7 @@ def codes_in(text: str) -> list[str]:
 
 
 def is_spelled_in(name: str, text: str) -> bool:
-    """As whole words, whatever its letter case, hyphens and spaces."""
+    """Whether the text has the name as whole words, whatever its case, hyphens and spaces."""
     body = r"[-_ ./‐‑–]?".join(re.escape(sign) for sign in name if sign.isalnum())
     return bool(body and re.search(rf"(?<![^\W_]){body}(?![^\W_])", text, re.IGNORECASE))
 
@@ -66,7 +66,7 @@ def front_blocks(document: Document) -> list[Block]:
 
 
 class ProductNames:
-    """Those in its file's name, in its titles, and beside a label such as "Product name"."""
+    """The names in a file's name, in its titles, and beside a label such as "Product name"."""
 
     def __init__(self, document: Document, source: str) -> None:
         stem, front = file_stem(source), front_blocks(document)
@@ -96,7 +96,7 @@ class ProductNames:
         self._pairs = {pair for name in names for pair in pairwise(name)}
 
     def opening_name(self, phrase: str) -> list[str]:
-        """The first words of a phrase, as far as they are those of a name."""
+        """Return the first words of a phrase, as far as they are those of a name."""
         name: list[str] = []
         words = name_words(phrase)
         is_long = len(self.stated.intersection(words)) > 1
@@ -112,5 +112,5 @@ class ProductNames:
         return name
 
     def _spells_out(self, word: str) -> bool:
-        """As "flavor" does FLV."""
+        """Whether the word spells out an abbreviation in a name, as "flavor" does FLV."""
         return any(short.match(word) for short in self._shortened)

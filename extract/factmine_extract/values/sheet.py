@@ -64,7 +64,7 @@ class ValueSheet:
         return at > 0 and self._charted[at - 1].overlaps(span)
 
     def holding(self, value: Span) -> StatedValue | None:
-        """The one that has it among its values, read along its row if it can be."""
+        """Return the stated value that holds a span, read along its row if it can be."""
         holders = [
             stated for stated in self.values if any(map(value.overlaps, stated.values.values()))
         ]
@@ -101,7 +101,7 @@ def _with_content(stated: StatedValue, document: Document) -> StatedValue:
 
 
 def _captions(blocks: list[Block]) -> list[Span]:
-    """The short lines that stand over a table, the nearest first."""
+    """Return the short lines that stand over a table, the nearest first."""
     near = reversed(blocks[-_LINES_ABOVE:])
     return [block.span for block in near if block.span.end - block.span.start < _LONGEST_CAPTION]
 

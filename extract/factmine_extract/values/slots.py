@@ -22,7 +22,7 @@ _OPEN_ENDING = re.compile(rf"(?:[,-]| {WORDS.pattern('fields.open_endings')})$")
 class Slot:
     span: Span
     first: Fragment | None = None
-    """None if it is the rest of the label's own line."""
+    """Its first fragment, or None if it is the rest of the label's own line."""
     header: Span | None = None
     """The name of the column or row that crosses the label here."""
     unit: Span | None = None
@@ -33,7 +33,7 @@ class Slots:
         self._fragments, self._roles, self._document = fragments, roles, fragments.document
 
     def ways(self, label: LabelCandidate, *, typed: bool) -> Iterator[list[Slot]]:
-        """Runs of slots, the likeliest first. A `typed` value is known by its look."""
+        """Yield runs of slots, the likeliest first. A `typed` value is known by its look."""
         fragment = label.fragment
         if label.rest is not None:
             yield [Slot(self._running_on(label.rest, fragment), unit=label.unit)]
@@ -65,13 +65,13 @@ class Slots:
         return ends and fragment.span.start == fragment.cell.start
 
     def _is_explained(self, label: LabelCandidate) -> bool:
-        """It opens its cell, and what follows it there is small print."""
+        """Whether the label opens its cell, and what follows it there is small print."""
         fragment = label.fragment
         after = self._document.text[label.span.end : fragment.cell.end]
         return fragment.span.start == fragment.cell.start and len(after.split()) > 4
 
     def row_after(self, label: LabelCandidate) -> list[Slot]:
-        """For a label that runs into its own explanation."""
+        """Return the rest of the row of a label that runs into its own explanation."""
         table = label.fragment.table
         return self._along_row(label, table) if table and self._is_explained(label) else []
 

@@ -27,7 +27,7 @@ class ValueLabel:
     """Its words name a minimum or a maximum, or both."""
 
     def __or__(self, other: "ValueLabel") -> "ValueLabel":
-        """With the cell after it, whose words narrow it down."""
+        """Join this label with that of the cell after it, whose words narrow it down."""
         both = tuple(a + b for a in self.names for b in other.names)
         return ValueLabel(
             both or self.names or other.names,
@@ -62,7 +62,7 @@ class StatedValue:
     name: ValueLabel
     labels: tuple[Span, ...]
     values: Mapping[Which | None, Span]
-    """By the role of their columns."""
+    """Its cells, by the role of their columns."""
     place: Span
     """Its row or line."""
     headers: Mapping[Which | None, Span]
@@ -89,10 +89,10 @@ class StatedValue:
 
     @property
     def cell(self) -> Span:
-        """Its first, or its label if it has none."""
+        """Its first cell, or its label if it has none."""
         return next(iter(self.values.values()), self.labels[0])
 
     def labels_for(self, *roles: Which | None) -> tuple[Span, ...]:
-        """All that names the figures in these columns."""
+        """Return all the spans that name the figures in these columns."""
         crossing = (span for span in self.heading if span != self.cell)
         return (*self.labels, *crossing, *filter(None, map(self.headers.get, roles)))

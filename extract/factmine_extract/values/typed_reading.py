@@ -25,7 +25,7 @@ _DEBIT = re.compile(rf"(?:{CURRENCY.pattern})? ?\( ?[\d.,]{{2,}} ?\)%?")
 _LONE_FIGURE = re.compile(r"\W?\d+(?:\.\d+)?(?: [^\W\d]+)?")
 _CODE = re.compile(r"\d{3}|\d\S*$|\d[-/.]\w")
 _MOST_SMALL_WORDS = 3
-"""Those of a name that are in lower case."""
+"""A name has no more words in lower case than this."""
 _TICKED = re.compile(r"[☒☑✓✔] ?([^☐☒☑\n]*)")
 _BOX = re.compile("[☐☒☑]")
 _WORDS = re.compile(r"[^\s_:|…•](?:.*[^\s_,;:|…•])?", re.DOTALL)
@@ -68,7 +68,7 @@ class ValueReader:
         return [Value(part, " ".join(self._text[part.start : part.end].split())) for part in parts]
 
     def read_by_label(self, field: Field, span: Span, unit: Span | None = None) -> list[Value]:
-        """Less what the field's name rules out."""
+        """Read the values, and drop those that the field's name rules out."""
         values = self.read(field, span, unit)
         if field.type is Type.TEXT:
             return [value for value in values if _fits_noun(field, str(value.value))]
@@ -136,7 +136,7 @@ class ValueReader:
 
 
 def fits_measure(field: Field, value: Value) -> bool:
-    """A mass is not given in kilowatts."""
+    """Whether the unit suits the field's name: a mass is not given in kilowatts."""
     is_open = field.type is Type.QUANTITY and not field.unit
     measure = measure_of(name_of(field.name)) if is_open else None
     return measure is None or value.unit is None or is_comparable(value.unit, measure)

@@ -69,7 +69,7 @@ class Amounts:
         return Amount(agreement, why, cell, is_explicit)
 
     def _field(self, claimed: Value, parameter: StatedValue) -> Field:
-        """Its name tells a temperature from a difference of two."""
+        """Make a field for the figure. Its name tells a temperature from a difference of two."""
         words = parameter.name.names[0].words if parameter.name.names else ("value",)
         field = Field(name=" ".join(words), type=Type.NUMBER)
         if claimed.unit and CURRENCY.fullmatch(claimed.unit):
@@ -87,7 +87,7 @@ class Amounts:
         return None
 
     def _displayed(self, cell: CellProposal) -> list[Value]:
-        """What a spreadsheet shows of the figure that it stores."""
+        """Return what a spreadsheet shows of the figure that it stores."""
         holder = cell.place.holder
         start = self._document.text.find(SHOWN_AS, holder.start, holder.end)
         shown = Span(start + len(SHOWN_AS), holder.end) if start >= 0 else None
@@ -132,7 +132,7 @@ class Amounts:
     def _other_role(
         self, end: Which | None, source: Value, cell: CellProposal, parameter: StatedValue
     ) -> str | None:
-        """Why a figure that no column calls so may not be the minimum or maximum claimed."""
+        """Say why a figure that no column calls so may not be the minimum or maximum claimed."""
         if end is None:
             is_limit = parameter.name.which in ("min", "max")
             return f"the source gives it as a {_role(parameter.name.which)}" if is_limit else None
@@ -201,14 +201,14 @@ def _agreement(figure: ClaimedFigure, source: Value) -> Agreement:
 
 
 def _may_round(figure: ClaimedFigure) -> bool:
-    """It keeps three digits, or two and says that it rounds."""
+    """Whether the figure keeps three digits, or keeps two and says that it rounds."""
     claimed = figure.value
     least = 10 if figure.is_scaled or claimed.bound == "≈" else 100
     return claimed.upper is None and abs(float(claimed.value)) >= least * figure.step
 
 
 def _is_equal(figure: ClaimedFigure, source: Value) -> bool:
-    """But for their bounds."""
+    """Whether the two figures are the same, apart from their bounds."""
     bound: Bound | None = "≈" if figure.value.bound == "≈" else None
     claimed = replace(figure, value=replace(figure.value, bound=bound))
     return _agreement(claimed, replace(source, bound=None)) is Agreement.SAME

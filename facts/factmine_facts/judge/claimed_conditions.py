@@ -35,7 +35,7 @@ class Circumstances:
         self._printed = "; ".join((condition_of(parameter, document), *after))
 
     def lacking(self, claim: FigureClaim) -> str | None:
-        """What the claim says of them, and the source does not."""
+        """Name what the claim says of its circumstances, and the source does not."""
         if claim.months and claim.months != months_in(self.heading):
             return "that period"
         if not claim.dates <= dates_in(self.heading):
@@ -43,14 +43,14 @@ class Circumstances:
         return None if all(map(self._confirms, claim.conditions)) else "that condition"
 
     def is_headed_by(self, claim: FigureClaim) -> bool:
-        """As a column "50 Hz" is."""
+        """Whether its column's heading, such as "50 Hz", is a condition of the claim."""
         return any(
             _is_met(condition, _rivals(condition, self.heading), self._printed)
             for condition in claim.conditions
         )
 
     def is_usual(self, claim: FigureClaim) -> bool:
-        """At room temperature, unless the claim gives another."""
+        """Whether it holds at room temperature, or the claim gives a temperature itself."""
         if any(_celsius(condition.value) is not None for condition in claim.conditions):
             return True
         degrees = [
@@ -72,7 +72,7 @@ class Circumstances:
 
 
 def _rivals(condition: ClaimedCondition, printed: str) -> list[tuple[str, Value]]:
-    """The figures that may be of the same thing."""
+    """Return the printed figures that may be of the same thing as the condition."""
     unit = condition.value.unit or ""
     alike = [
         (s, value) for s, value in settings_in(printed) if is_comparable(value.unit or "", unit)
@@ -96,7 +96,7 @@ def _is_met(condition: ClaimedCondition, rivals: Sequence[tuple[str, Value]], pr
 
 
 def _is_called(condition: ClaimedCondition, symbol: str, printed: str) -> bool:
-    """Each of its words is printed, or has its initial in the symbol: "case" in T_C."""
+    """Whether each of its words is printed, or has its initial in the symbol: "case" in T_C."""
     senses = set(name_of(condition.words).senses) - _IDLE - _QUANTITIES
     if symbol:
         return all(sense[0] in symbol[1:] for sense in senses)

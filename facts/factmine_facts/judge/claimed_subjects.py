@@ -42,13 +42,13 @@ class Subjects:
         return Subject(tuple(names), tuple(kept))
 
     def _is_maker(self, phrase: str) -> bool:
-        """A proper name from the top of the document, beside that of its product."""
+        """Whether it is a proper name from the top of the document, other than a label's words."""
         is_proper = phrase.istitle() and not is_code(phrase)
         is_known = self.names.opening.issuperset(name_words(phrase))
         return is_proper and is_known and self._label_terms.isdisjoint(terms(phrase))
 
     def _name_length(self, chunks: Sequence[str]) -> int:
-        """A title has common words too, so "Power MOSFET" must not excuse "power factor"."""
+        """Count the chunks that name the product. "Power MOSFET" must not excuse "power factor"."""
         known = len(self.names.opening_name(" ".join(chunks)))
         ends = range(len(chunks), 0, -1)
         count = next((n for n in ends if len(name_words(" ".join(chunks[:n]))) <= known), 0)
@@ -64,7 +64,7 @@ class Subjects:
         return len(chunks) if _KINDS.issuperset(name_words(" ".join(chunks))) else 0
 
     def _is_kind(self, word: str) -> bool:
-        """As "diode" is in "the KX20 diode", and "motor" is not if a row is about the motor."""
+        """Whether it names the product's kind, as in "the KX20 diode". A label's word does not."""
         is_described = word in self.names.opening and not is_code(word) and len(word) > 2
         return word in _KINDS or (is_described and self._label_terms.isdisjoint(terms(word)))
 
@@ -84,7 +84,7 @@ class Subjects:
         return any(is_code(self._document[cell][:4]) for cell in parameter.values.values())
 
     def other_column(self, parameter: StatedValue, said: set[str]) -> str | None:
-        """The heading that the claim names, if that is not the parameter's own."""
+        """Return the heading that the claim names, if that is not the parameter's own."""
         parameter_terms = self._terms(parameter.heading) | self._terms(parameter.labels)
         for heading in self._headings[parameter.table, parameter.is_across]:
             if (self._terms(heading) & said) - parameter_terms - _LINKS:
@@ -92,7 +92,7 @@ class Subjects:
         return None
 
     def has_named_column(self, parameter: StatedValue, said: set[str]) -> bool:
-        """Or there is no column to choose."""
+        """Whether the claim names the parameter's column, or there is no column to choose."""
         headings = self._headings[parameter.table, parameter.is_across]
         if not parameter.heading or len(headings) < 2:
             return True
@@ -100,7 +100,7 @@ class Subjects:
         return bool((self._terms(parameter.heading) - shared - _LINKS) & said)
 
     def headings_of(self, parameter: StatedValue) -> Sequence[tuple[Span, ...]]:
-        """All those of its table."""
+        """Return all the headings of the parameter's table."""
         return list(self._headings[parameter.table, parameter.is_across])
 
     def place_terms(self, parameter: StatedValue) -> set[str]:
@@ -109,7 +109,7 @@ class Subjects:
         return self._terms(spans) | set(terms(over))
 
     def other_section(self, parameter: StatedValue, names: Sequence[str]) -> str | None:
-        """Where each product has a section like the others, the one that the claim names."""
+        """Where each product has a section like the others, return another that the claim names."""
         path = self._outline.headings_at(parameter.place)
         foreign = set(names) - set(name_words(" ".join(path)))
         for other, labels in self._sections.items() if path and foreign else ():

@@ -27,7 +27,7 @@ _LETTER = re.compile(r"(?<=\w )[A-Z]\b(?![-_(])")
 
 @lru_cache(maxsize=50_000)
 def terms(text: str) -> tuple[str, ...]:
-    """The senses of its words. A code, and the letter of "Model A", stay as they are."""
+    """Return the senses of its words. A code, and the letter of "Model A", stay as they are."""
     chunks = NOTE_MARK.sub(" ", text).split()
     codes = [word for chunk in chunks if is_code(chunk) for word in name_words(chunk)]
     plain = " ".join(chunk for chunk in chunks if not is_code(chunk))
@@ -39,7 +39,7 @@ class WordTally:
     added: frozenset[str]
     """The claim's terms that the parameter does not have."""
     dropped: frozenset[str]
-    """The label's that the claim leaves out, and that may matter."""
+    """The label's terms that the claim leaves out, and that may matter."""
     distance: int
     """How many harmless words the two differ by."""
 
@@ -51,7 +51,7 @@ class WordTally:
 def account(
     phrases: Sequence[str], unit: str | None, parameter: StatedValue, document: Document
 ) -> WordTally | None:
-    """None if the claim has no word of its label. `phrases` are without the product's name."""
+    """Return None if the claim has no word of the label. `phrases` lack the product's name."""
     name, chunks = parameter.name, " ".join(phrases).split()
     worded = [chunk for chunk in chunks if bare_symbol(chunk) not in name.symbols]
     said = terms(" ".join(worded))
@@ -78,7 +78,7 @@ def account(
 
 
 def is_loss(phrases: Sequence[str], parameter: StatedValue) -> bool:
-    """The claim tells of a loss, and the label is such as "Net income (loss)"."""
+    """Whether the claim tells of a loss, and the label is such as "Net income (loss)"."""
     return bool(_LOSS & parameter.name.asides & set(terms(" ".join(phrases))))
 
 
@@ -118,7 +118,7 @@ def _by_label(said: Sequence[str], label: Name, around: set[str], group: str) ->
 def _by_symbol(
     worded: Sequence[str], around: set[str], parameter: StatedValue, *, has_symbol: bool
 ) -> WordTally | None:
-    """For a row that has only a symbol, which the claim gives or spells out."""
+    """Tally a row that has only a symbol, which the claim gives or spells out."""
     words = [
         word
         for word in name_of(" ".join(worded)).words

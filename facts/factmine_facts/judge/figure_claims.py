@@ -33,7 +33,7 @@ class _Candidate:
 
 
 class FigureJudge:
-    """For one document."""
+    """Judges claims against the parameters of one document."""
 
     def __init__(self, outline: Outline, reader: ValueReader, source: str) -> None:
         self._outline, self._document, self._source = outline, outline.document, source
@@ -57,7 +57,7 @@ class FigureJudge:
         return self._subjects.names.words
 
     def setting_terms(self) -> set[str]:
-        """Those that stand beside the labels of its parameters, and that a claim may use too."""
+        """Return the terms beside the labels of the parameters, which a claim may use too."""
         spans = (
             span for p in self.parameters for span in (*p.heading, *p.name.conditions, p.group)
         )
@@ -65,7 +65,7 @@ class FigureJudge:
         return {*asides, *(t for span in filter(None, spans) for t in terms(self._document[span]))}
 
     def names_in(self, claim: Claim) -> tuple[str, ...]:
-        """The words of a claim with a figure, or of its headings, that name this product."""
+        """Return the words of a claim with a figure, or of its headings, that name this product."""
         parsed = figure_claim(claim.sentence)
         if parsed is None:
             return ()
@@ -75,7 +75,7 @@ class FigureJudge:
         return tuple(name for name in names if name not in WORDS.words("claims.kinds_of_product"))
 
     def judge(self, claim: Claim) -> FigureVerdict | None:
-        """None if it gives no figure, or no parameter has to do with it."""
+        """Return None if the claim gives no figure, or no parameter has to do with it."""
         if claim not in self._judged:
             parsed = figure_claim(claim.sentence)
             self._judged[claim] = self._judge(claim, parsed) if parsed else None
@@ -182,7 +182,7 @@ class FigureJudge:
     def _meant(
         self, fitting: list[_Candidate], parsed: FigureClaim, said: set[str]
     ) -> list[_Candidate]:
-        """Those that a reader would take it for, where it does not say."""
+        """Return the candidates that a reader would take the claim for, where it does not say."""
 
         def is_latest(candidate: _Candidate) -> bool:
             headings = self._subjects.headings_of(candidate.parameter)
@@ -212,7 +212,7 @@ class FigureJudge:
         return meant
 
     def _own_terms(self, parameter: StatedValue) -> set[str]:
-        """Those of its column and its subhead, which tell it from its like."""
+        """Return the terms of its column and its subhead, which tell it from like parameters."""
         spans = filter(None, (*parameter.heading, parameter.group))
         label = {sense for name in parameter.name.names for sense in name.senses}
         return {term for span in spans for term in terms(self._document[span])} - label

@@ -8,7 +8,7 @@ from factmine_facts.assessment import Verdict
 from factmine_facts.outcomes import Confidence, Evidence, Fact
 
 WHOLE = -1
-"""In place of a demand's position, for what concerns all of the requirement."""
+"""Stands in place of a demand's position, for what concerns all of the requirement."""
 
 
 class DemandState(IntEnum):
@@ -43,7 +43,7 @@ class OfferFinding:
     is_guess: bool = False
     """Its passage may be about something else."""
     is_firm: bool = False
-    """A figure under the very words of the limit, which no model need look for."""
+    """It is a figure under the very words of the limit, which no model need look for."""
 
     @classmethod
     def of(cls, demand: int, standing: DemandState, why: str, fact: Fact) -> "OfferFinding":

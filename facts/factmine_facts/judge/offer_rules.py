@@ -65,7 +65,7 @@ class OfferRules:
         return self._links.get(id_key(asked.label or ""), [])
 
     def closest(self, asked: AskedRequirement) -> list[RankedPassage]:
-        """The best of each paragraph or row."""
+        """Return the closest passages, with only the best of each paragraph or row."""
         close = [
             ranked for ranked in self.offer.closest(asked.text, 3 * MOST_CLOSE) if ranked.score > 0
         ]
@@ -113,7 +113,7 @@ class OfferRules:
         return OfferFinding(position, DemandState.SILENT, why)
 
     def said(self, span: Span, asked: AskedRequirement) -> str:
-        """In the offer's own words. A row that only has the id beside the quote says nothing."""
+        """Return the offer's own words. A row with only the id beside the quote says nothing."""
         texts = (self._document[part] for part in self.offer.own_words(span, asked.text))
         return " ".join(text for text in texts if id_key(text) != id_key(asked.label or ""))
 
@@ -241,7 +241,7 @@ class OfferRules:
     def _taking_back(
         self, position: int, demand: Demand, asked: AskedRequirement, close: list[RankedPassage]
     ) -> Iterator[OfferFinding]:
-        """A close passage with a reservation. It decides only if it is plainly the closest."""
+        """Judge the close passages with a reservation. Only the plainly closest one decides."""
         least = max(_ABOUT_IT if demand.limit else _NEAR, close[0].score / 2) if close else 0
         for ranked in close:
             if ranked.score < least:

@@ -40,9 +40,9 @@ _LIKELY, _ALIKE, _ALIKE_ALONE = 0.33, 0.37, 0.3
 which may be less if no other figure could be it."""
 _SURE = 0.5
 _LEAD = 0.1
-"""Over the next passage whose figure would give another verdict."""
+"""The lead needed over the next passage whose figure would give another verdict."""
 _OUTSHONE = 0.25
-"""By so much, a passage with no figure shows that the matter is dealt with there."""
+"""A passage with no figure that leads by this much shows that the matter is dealt with there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ _Figured = tuple[RankedPassage, list[OfferedValue]]
 
 
 class FigureFinder:
-    """Of one file: by a value's label or, failing that, in the closest passage that has one."""
+    """Finds a file's figures by their labels or, failing that, in the closest passage with one."""
 
     def __init__(
         self, gate: Gate, offer: OfferText, requirements: Sequence[str], models: LocalModels | None
@@ -72,7 +72,7 @@ class FigureFinder:
 
     @cached_property
     def is_datasheet(self) -> bool:
-        """It has many rows of one dimension, in much the same words, and says little in prose."""
+        """Whether it has many rows of one dimension in much the same words, and little prose."""
         cells = (self._document[stated.cell] for stated in self.sheet.values if stated.name.names)
         figures = sum(any(map(str.isdigit, text[:_FIGURE_WITHIN])) for text in cells)
         return figures >= max(_SHEET_VALUES, len(self._offer.passages) / 10)
@@ -83,7 +83,7 @@ class FigureFinder:
     def findings(
         self, position: int, demand: Demand, requirement: str, *, by_item: bool
     ) -> list[OfferFinding]:
-        """Empty if no figure speaks to it."""
+        """Return the findings on a limit, or none if no figure speaks to it."""
         assert demand.limit is not None
         labelled, lookup = self._by_label(demand.limit, requirement, by_item=by_item)
         if lookup.is_declined and not labelled:
@@ -120,7 +120,7 @@ class FigureFinder:
     def in_answer(
         self, position: int, demand: Demand, requirement: str, spans: Sequence[Span]
     ) -> list[OfferFinding]:
-        """Of passages that are known to be about it."""
+        """Judge the figures of passages that are known to be about the demand."""
         offered = [figure for span in spans for figure in self.values_in(span, demand, requirement)]
         offered = [_with_basis(figure, Basis.DECLARED) for figure in offered]
         return [self._finding(position, demand, requirement, offered)] if offered else []
@@ -147,7 +147,7 @@ class FigureFinder:
     def _read(
         self, limit: RequiredLimit, field: Field, place: ValueProposal
     ) -> Iterator[OfferedValue]:
-        """In the unit in which it is printed, for the sum to show."""
+        """Read the value in the unit in which it is printed, so that the sum can show it."""
         printed = field.model_copy(update={"unit": None})
         for variant in (printed, field):
             value = read_cell(CellProposal(variant, place), self._gate.values, self._document)
@@ -176,7 +176,7 @@ class FigureFinder:
 
     @cached_property
     def _taken(self) -> dict[Span, float]:
-        """For a figure that is the closest to some limit, how close."""
+        """For each figure that is the closest to some limit, how close it is."""
         limits = ((d, text) for text in self._requirements for d in demands_of(text) if d.limit)
         best = [
             figured for pair in limits for figured in self._ranked(*pair)[:1] if not figured[1][1:]
@@ -219,7 +219,7 @@ class FigureFinder:
         )
 
     def values_in(self, span: Span, demand: Demand, requirement: str) -> list[OfferedValue]:
-        """Those that could be the limit's, by their dimension, their size and their column."""
+        """Return the values that could be the limit's, by their dimension, size and column."""
         limit = demand.limit
         assert limit is not None
         field = limit.query.field.model_copy(update={"unit": None})
@@ -242,7 +242,7 @@ class FigureFinder:
         return self._named(offered, demand) or offered
 
     def _named(self, offered: list[OfferedValue], demand: Demand) -> list[OfferedValue]:
-        """As in "900 mm wide by 2,000 mm high", for a width."""
+        """Keep the values that a word such as "wide" follows, if the demand is about a width."""
         extents = WORDS.table("assessing.extents").items()
         wanted = [f" {word}" for noun, word in extents if noun in demand.matter.lower().split()]
         return [
@@ -289,7 +289,7 @@ class FigureFinder:
         return replace(finding, evidence=cited + labels, is_firm=is_firm)
 
     def _is_misread(self, offered: OfferedValue) -> bool:
-        """For any other reason than that its passage is only the closest."""
+        """Whether it is in doubt for any other reason than that its passage is only the closest."""
         place = replace(offered.place, basis=Basis.SENTENCE)
         fact = self._gate.admit(CellProposal(offered.field, place))
         at = place.value.start - place.holder.start
@@ -326,7 +326,7 @@ class FigureFinder:
 
 
 def _ends_to_ask(limit: RequiredLimit) -> list[Which | None]:
-    """The worst case first, where a sheet gives one."""
+    """Return the ends to look up: the worst case first, where a sheet gives one."""
     bound = limit.values[0].bound
     if limit.query.which or limit.fit is not Fit.INSIDE or not bound or limit.is_either_way:
         return [limit.query.which]
@@ -371,7 +371,7 @@ def _as_guess(finding: OfferFinding, *, is_harmless: bool) -> OfferFinding:
 
 
 def _are_among_best(labelled: list[OfferedValue], close: list[RankedPassage]) -> bool:
-    """Then two ways of looking agree."""
+    """Whether the closest passages hold these values, so that two ways of looking agree."""
     best = [ranked.span for ranked in close if ranked.score >= close[0].score - _LEAD / 2]
     return all(any(span.overlaps(offered.place.holder) for span in best) for offered in labelled)
 

@@ -44,7 +44,7 @@ _UNRULED = (Basis.VERBATIM, Basis.SAVED)
 
 
 def earlier_doubts(saved: Fact) -> list[Rating]:
-    """How it was chosen cannot always be repeated, so it gets no surer than it was."""
+    """Keep a saved fact from getting surer, since how it was chosen cannot always be repeated."""
     return [] if saved.confidence is Confidence.VERIFIED else [(saved.confidence, saved.why)]
 
 
@@ -57,7 +57,7 @@ class Readmission:
         self._same_file = SameFile(gate.reading)
 
     def of(self, saved: Fact) -> Fact | None:
-        """Where it was, if it is still there; or else the first place that states it."""
+        """Admit a saved fact where it was, or else at the first place that states it."""
         standing = []
         for proposal in self._proposals(saved):
             is_ruled = isinstance(proposal, StatementProposal) and proposal.basis not in _UNRULED
@@ -119,7 +119,7 @@ class Readmission:
         return not differences(self._setting(saved, saved), self._setting(fact, saved), language)
 
     def _setting(self, fact: Fact, saved: Fact) -> Wording:
-        """Its quote in as much of its context as was saved."""
+        """Return a fact's quote in as much of its context as was saved."""
         company = list(takewhile(lambda item: item.role != "statement", fact.evidence[1:]))
         roles = {"lead_in", "label"}
         if saved.headings or any(item.role == "context" for item in saved.evidence):
@@ -176,8 +176,8 @@ class Readmission:
                 yield StatementProposal(statement, basis, is_requirement=True)
 
     def _as_reviewed(self, saved: Fact) -> Iterator[ReviewerProposal]:
-        """With the reviewer's id and modality. In a changed file it must be a whole statement,
-        since the words beside a selection were not saved, and may now reverse it."""
+        """Propose it with the reviewer's id and modality. In a changed file it must be a whole
+        statement, since the words beside a selection were not saved, and may now reverse it."""
         is_same_file = self._is_unchanged(saved)
         for found in [saved] if is_same_file else map(self._gate.admit, self._statements(saved)):
             if isinstance(found, Fact):
@@ -199,7 +199,7 @@ class Readmission:
                 yield CellProposal(field, place, saved.item)
 
     def _by_label(self, query: Query, quoted: list[Span]) -> list[ValueProposal]:
-        """By the label that it was saved with, and every reading of the rows that quote it."""
+        """Propose every reading of the rows that quote it, and what its saved label finds."""
         search = LabelSearch(self._sheet, self._gate.values, [query])
         rows = (stated for stated in self._sheet.values if any(map(stated.place.overlaps, quoted)))
         read = [place for row in rows for place in search.figures.readings(row, query)]
@@ -282,7 +282,7 @@ def _claim_of(saved: Fact) -> Claim:
 
 
 def _key(text: str) -> str:
-    """To find it by. Only `differences` says whether it is the same."""
+    """Return a key to find a text by. Only `differences` says whether it is the same."""
     return fingerprint(text).casefold()
 
 

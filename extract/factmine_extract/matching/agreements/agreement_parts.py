@@ -34,13 +34,13 @@ class AgreementParts:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        """Without the contents, the margins, and what was set aside."""
+        """The document's blocks, without the contents, the margins, and what was set aside."""
         by_span = {f.block.span: f.block for f in self._fragments.all if f.block.kind not in APART}
         return list(by_span.values())
 
     @cached_property
     def text(self) -> str:
-        """The document's, with blank lines for all else, so that offsets hold."""
+        """The text of those blocks, with blank lines for all else, so that offsets hold."""
         pieces, end = [], 0
         for block in self.blocks:
             pieces += ["\n" * (block.span.start - end), self.document[block.span]]
@@ -68,7 +68,7 @@ class AgreementParts:
 
     @cached_property
     def body(self) -> Span:
-        """All before the first attachment. A filing's own label and a list of exhibits are none."""
+        """All before the first attachment. A filing's label or a list of exhibits starts none."""
         paragraphs = [start for start in self._paragraphs if start >= self._contents]
         if not paragraphs:
             return Span(0, len(self.text))
@@ -84,7 +84,7 @@ class AgreementParts:
         return is_worded and bool(text.endswith((".", ":")) or ITSELF.search(text))
 
     def is_in_model(self, span: Span) -> bool:
-        """In an exhibit, which shows what another document is to look like."""
+        """Whether it is in an exhibit that shows what another document is to look like."""
         titles = [t for t in self._attachment_titles if self.body.end <= t.start <= span.start]
         model = WORDS.phrases("agreements.model")
         return bool(titles and model.search(self.text, titles[-1].start, titles[-1].end))
@@ -104,7 +104,7 @@ class AgreementParts:
         return end
 
     def sentences(self, span: Span) -> Iterator[Span]:
-        """They may run over several lines."""
+        """Yield the sentences of a span, which may run over several lines."""
         flat = self.text[span.start : span.end].replace("\n", " ")
         for sentence in split_sentences(flat, Span(0, len(flat))):
             yield Span(span.start + sentence.start, span.start + sentence.end)

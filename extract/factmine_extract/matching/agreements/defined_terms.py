@@ -34,7 +34,7 @@ class DefinedTerm:
 
 
 def words_in(text: str) -> Words:
-    """Not their stems: a Borrowing is no Borrower."""
+    """Return the words, and not their stems: a Borrowing is no Borrower."""
     return frozenset(name_of(text).words)
 
 
@@ -43,7 +43,7 @@ def listed_words(key: str) -> Words:
 
 
 def find_definitions(parts: AgreementParts) -> list[DefinedTerm]:
-    """In the order of the text. An exhibit's terms are those of another document."""
+    """Return the definitions in text order. An exhibit's terms are those of another document."""
     found = sorted([*_leading(parts), *_bracketed(parts.text)], key=lambda d: d.term)
     in_body = {d.words for d in found if d.term.end <= parts.body.end}
     return [

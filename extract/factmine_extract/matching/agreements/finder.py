@@ -43,9 +43,9 @@ _QUALIFIERS = listed_words("agreements.qualifiers")
 _LAW_NAMES, _AMOUNT_TERMS = _listed("law_names"), _listed("amount_terms")
 _ARTICLE = re.compile(rf"(?:\(\w\) |{WORDS.pattern('agreements.article')} )*")
 _MOST_WORDS = 40
-"""Of a meaning that is given as a field's text."""
+"""The most words of a meaning that is given as a field's text."""
 _MOST_HOPS = 2
-"""From a term to another that it is defined as."""
+"""How often a term may be followed to another that it is defined as."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,7 +158,7 @@ class AgreementFinder:
         return words_in(title[0] if title else "")
 
     def _narrower(self, query: Query, name: Words) -> list[DefinedTerm]:
-        """Such as "Revolving Maturity Date". The field's description chooses among several."""
+        """Find terms such as "Revolving Maturity Date". The description chooses among several."""
         if name <= _GENERIC:
             return []
         described = words_in(query.for_reader) - name
@@ -250,7 +250,7 @@ class AgreementFinder:
         return []
 
     def _named_in(self, definition: DefinedTerm, hops: int) -> list[ValueProposal]:
-        """The party that a meaning opens with, by its full name if that is a short one."""
+        """Propose the party that a meaning opens with, by its full name if that is a short one."""
         text, meaning = self._parts.text, definition.meaning
         article = _ARTICLE.match(text, meaning.start)
         name = NAME.match(text, article.end() if article else meaning.start, meaning.end)

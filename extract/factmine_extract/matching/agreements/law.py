@@ -18,7 +18,7 @@ _PLACE_LAW = re.compile(
 
 
 def governing_law(parts: AgreementParts, headed: list[Span]) -> list[ValueProposal] | None:
-    """None if no sentence chooses a law, and nothing if the choice is left blank.
+    """Propose the law. Return None if no sentence chooses one, and [] if it is left blank.
 
     `headed` are the clauses whose heading names the matter.
     """
@@ -40,7 +40,7 @@ def governing_law(parts: AgreementParts, headed: list[Span]) -> list[ValuePropos
 
 
 def _laws(text: str, sentence: Span) -> Iterator[re.Match[str]]:
-    """Those after the verb, and else those before it."""
+    """Yield the laws that are named after the verb, and then those before it."""
     bounds = sentence.start, sentence.end
     verb = WORDS.phrases("agreements.governs").search(text, *bounds)
     found = [*_LAW_OF.finditer(text, *bounds), *_PLACE_LAW.finditer(text, *bounds)]

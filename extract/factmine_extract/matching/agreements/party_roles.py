@@ -44,7 +44,7 @@ _ANOTHER_PARTY = re.compile(
 )
 _TOGETHER = re.compile(rf"{_words('together_with')} ({_WORD}(?: {_WORD})*)")
 _LONGEST_ENTRY = 500
-"""Of a party's name with its description and address."""
+"""The most characters of a party's name with its description and address."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +65,14 @@ def is_organisation(name: str) -> bool:
 
 
 def trimmed(name: re.Match[str]) -> Span:
-    """Without a full stop that ends the sentence and no abbreviation."""
+    """Return a name's span, less a full stop that ends the sentence and no abbreviation."""
     last = name[0].split()[-1]
     is_stop = last.endswith(".") and last.count(".") == 1 and (len(last) > 5 or "LL" in last)
     return Span(name.start(), name.end() - is_stop)
 
 
 def find_roles(parts: AgreementParts) -> list[PartyRole]:
-    """Those of the cover and the opening sentences, in their order."""
+    """Return the roles of the cover and the opening sentences, in their order."""
     text = parts.text[: parts.opening.end]
     plain = BRACKET.sub(_without_aside, text)
     roles: list[PartyRole] = []
@@ -111,7 +111,7 @@ def _without_aside(bracket: re.Match[str]) -> str:
 
 
 def _marks(text: str, plain: str) -> Iterator[tuple[Span, list[str], bool]]:
-    """Each place that gives roles, with those roles, and whether it defines them."""
+    """Yield each place that gives roles, with those roles, and whether it defines them."""
     for bracket in BRACKET.finditer(text):
         if terms := QUOTED.findall(bracket[0]):
             yield Span(*bracket.span()), terms, True

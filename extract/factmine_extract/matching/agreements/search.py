@@ -15,7 +15,7 @@ from factmine_extract.values.fragments import Fragments
 from factmine_extract.values.typed_reading import ValueReader
 
 _LONG_AGREEMENT = 40_000
-"""Characters: about twelve pages."""
+"""In characters, which make about twelve pages."""
 
 
 class AgreementSearch:

@@ -49,7 +49,7 @@ class StatedFigures:
         return [ValueProposal(span, holder, Basis.DEFINITION) for span, holder in found]
 
     def under_heading(self, query: Query, clause: Span) -> list[ValueProposal]:
-        """The only value of a clause, if its first sentence states it."""
+        """Propose the only value of a clause, if its first sentence states it."""
         first = next(self._parts.sentences(clause))
         is_only = len({v.value for v in self._values.read(query.field, clause, in_prose=True)}) == 1
         stated = (
@@ -58,7 +58,7 @@ class StatedFigures:
         return [ValueProposal(span, first, Basis.CLAUSE) for span in stated]
 
     def own_date(self, query: Query) -> list[ValueProposal]:
-        """The first that the opening gives to the contract, and those of its restatements."""
+        """Propose the first date that the opening gives the contract, and any of restatements."""
         dates: list[ValueProposal] = []
         for date in self._read(query, self._parts.opening):
             sentence = self._parts.sentence_at(date.start)
@@ -79,7 +79,7 @@ class StatedFigures:
         return dates
 
     def on_cover(self, query: Query) -> list[ValueProposal]:
-        """The amounts that open a line of the cover, or stand in its title."""
+        """Propose the amounts that open a line of the cover, or stand in its title."""
         found = []
         for span in self._read(query, self._parts.cover):
             block = self._parts.blocks[self._parts.block_index(span.start)]
@@ -91,7 +91,7 @@ class StatedFigures:
         return found
 
     def in_recitals(self, query: Query) -> list[ValueProposal]:
-        """The amount that was asked for, if the recitals name no other and no earlier contract."""
+        """Propose the recitals' amount, if they name no other and no earlier contract."""
         start = self._parts.opening.end
         end = min(start + _LONGEST_RECITALS, self._parts.body.end)
         amounts = list(self._read(query, Span(start, end))) if start < end else []
@@ -105,7 +105,7 @@ class StatedFigures:
         return [ValueProposal(amounts[0], sentence, Basis.CLAUSE)]
 
     def ratio_limit(self, query: Query, name: Words) -> list[ValueProposal] | None:
-        """As in "not permit the Leverage Ratio to exceed 3.50 to 1". None for other fields."""
+        """Read "not permit the Leverage Ratio to exceed 3.50 to 1". Other fields give None."""
         limit = next((limit for limit in _LIMITS if limit <= name), None)
         if not limit or query.field.type is not Type.NUMBER:
             return None
@@ -137,7 +137,7 @@ class StatedFigures:
         return (value.span for value in values if fits_measure(query.field, value))
 
     def _stated(self, query: Query, sentence: Span) -> list[Span]:
-        """Up to a proviso, whose figures are exceptions."""
+        """Return a sentence's figures up to a proviso, whose figures are exceptions."""
         proviso = WORDS.phrases("agreements.proviso").search(
             self._text, sentence.start + 1, sentence.end
         )

@@ -172,7 +172,13 @@ class ProseFinder:
 def _holds_name(text: str, query: Query) -> bool:
     """Whether it has all of a name of several words. A single word turns up by chance."""
     senses = set(name_of(text).senses)
-    return any(len(name.senses) > 1 and senses.issuperset(name.senses) for name in query.names)
+    # OCR may drop the space between its words.
+    is_run_together = " " in query.field.name and (
+        query.field.name.replace(" ", "").casefold() in text.casefold().split()
+    )
+    return is_run_together or any(
+        len(name.senses) > 1 and senses.issuperset(name.senses) for name in query.names
+    )
 
 
 def _links_after(position: int) -> frozenset[str]:

@@ -82,8 +82,10 @@ def copy(here):
     return folder
 
 
-def test_the_reader_takes_no_neighbouring_label_of_a_blank_form_for_a_value(here):
-    form = write("a.md", "| APPLICANTS | LOAN TYPE LOAN ID # |\n|---|---|\n| PROPERTY | |")
+@pytest.mark.parametrize("footer", ["", "LOAN OFFER SHEET 2 OF 4 - LOANID#"])
+def test_the_reader_takes_no_neighbouring_label_of_a_blank_form_for_a_value(footer, here):
+    labels = "| APPLICANTS | LOAN TYPE LOAN ID # |\n|---|---|\n| PROPERTY | |"
+    form = write("a.md", f"{labels}\n\n{footer}")
 
     (cell,) = factmine.table(form, fields=["loan id"]).outcomes
 

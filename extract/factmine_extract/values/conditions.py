@@ -19,8 +19,6 @@ from factmine_ingest.document import Document, Span
 _NAMED = re.compile(r"([A-Za-z][\w()]*) ?[=@≤≥<>] ?\+?$")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _CLASH = -100
-_ROOM_TEMPERATURES = range(20, 26)
-"""In °C. A figure with no condition is taken at one of these."""
 _MONTHS: dict[str, int] = WORDS.table("parameters.months_in")
 
 _Setting = tuple[str, Value]
@@ -42,6 +40,11 @@ def fitting(parameters: Sequence[StatedValue], at: str, document: Document) -> l
     return _in_time(kept, at, document)
 
 
+def is_room_temperature(celsius: float | str) -> bool:
+    """A figure with no condition is taken to hold at such a temperature."""
+    return not isinstance(celsius, str) and 20 <= celsius <= 25
+
+
 def is_silent_on(parameter: StatedValue, at: str, document: Document) -> bool:
     """Whether a condition is asked that neither its row nor its table states."""
     printed = (*settings_in(condition_of(parameter, document)), *settings_in(parameter.setting))
@@ -51,7 +54,7 @@ def is_silent_on(parameter: StatedValue, at: str, document: Document) -> bool:
             for _, value in printed
         )
         for _, asked in settings_in(at)
-        if not (asked.unit == "°C" and asked.value in _ROOM_TEMPERATURES)
+        if not (asked.unit == "°C" and is_room_temperature(asked.value))
     )
 
 

@@ -10,6 +10,7 @@ from factmine_extract.values.conditions import (
     condition_of,
     dates_in,
     holds,
+    is_room_temperature,
     months_in,
     settings_in,
     time_of,
@@ -20,8 +21,6 @@ from factmine_ingest.document import Document
 
 _IDLE = senses_of("claims.idle_in_condition")
 _QUANTITIES = frozenset(name_of(" ".join(WORDS.table("parameters.letters"))).senses)
-_ROOM = 20, 25
-"""In °C. A figure with no temperature is understood to be for these."""
 
 
 class Circumstances:
@@ -56,7 +55,7 @@ class Circumstances:
         degrees = [
             d for _, value in settings_in(self._printed) if (d := _celsius(value)) is not None
         ]
-        return not degrees or any(_ROOM[0] <= celsius <= _ROOM[1] for celsius in degrees)
+        return not degrees or any(map(is_room_temperature, degrees))
 
     def _confirms(self, condition: ClaimedCondition) -> bool:
         if rivals := _rivals(condition, self._printed):

@@ -111,9 +111,11 @@ class FigureFinder:
     ) -> list[OfferedValue]:
         """Trust values under a distant label more if the closest passages hold them too."""
         assert demand.limit is not None
-        best = [ranked for ranked, _ in close] or self._offer.closest(demand.matter, _RIVALS)
         is_plausible = all(could_be(demand.limit, offered.value) for offered in labelled)
-        if _has_distant_label(labelled) and is_plausible and _are_among_best(labelled, best):
+        if not (_has_distant_label(labelled) and is_plausible):
+            return labelled
+        best = [ranked for ranked, _ in close] or self._offer.closest(demand.matter, _RIVALS)
+        if _are_among_best(labelled, best):
             return [_with_basis(offered, Basis.RANKED) for offered in labelled]
         return labelled
 

@@ -21,7 +21,7 @@ _ASIDE = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]")
 class Choice:
     """The name of a row, a column or a section, and those of the others that it is not."""
 
-    own: str
+    name: str
     all: tuple[str, ...]
     is_of_table: bool = True
 

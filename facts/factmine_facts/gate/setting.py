@@ -38,7 +38,7 @@ class Setting:
         names = proper_names(self._claim) | set(words(self._above))
         yield from self._other_label()
         for choice, rival in self._rivals():
-            chosen, named = set(words(choice.own)), set(words(rival))
+            chosen, named = set(words(choice.name)), set(words(rival))
             is_sibling = len(chosen - named) == len(named - chosen) == 1
             if choice.is_of_table or (is_sibling and named - chosen <= names):
                 yield _said_of(choice, rival)
@@ -88,9 +88,9 @@ class Setting:
 
     def _rival(self, choice: Choice) -> str | None:
         """Return another row, column or section, if the claim names that one and not this."""
-        if choice.all == (choice.own,):
+        if choice.all == (choice.name,):
             return None
-        above, chosen = self._telling(self._above), self._keys(choice.own)
+        above, chosen = self._telling(self._above), self._keys(choice.name)
         said = self._keys(self._claim.sentence) | above
         stated = self._keys(self._passage.text)
         around = stated if choice.is_of_table else self._passages.keys_under(self._passage)
@@ -137,7 +137,7 @@ class Setting:
 
 
 def _said_of(choice: Choice, rival: str) -> Objection:
-    return Objection(Departure.SUBJECT, f"the source says it of “{choice.own}”, not of “{rival}”")
+    return Objection(Departure.SUBJECT, f"the source says it of “{choice.name}”, not of “{rival}”")
 
 
 def _differ_in_one_word(heading: str, other: str) -> bool:

@@ -25,7 +25,9 @@ uv export --quiet --locked --no-hashes --no-emit-project --output-file "$work/pa
 uv pip install --quiet --python-platform windows --python-version 3.11 --reinstall-package factmine \
     --target "$python/Lib/site-packages" --requirement "$work/packages.txt" "$work"/factmine-*.whl
 
-# Not the source, so that the wheel is what runs.
-cp -R tests support corpora docs skills README.md pyproject.toml "$work"
+# Not the source, so that the wheel is what runs. The tests that read the source stay behind too.
+cp -R tests support corpora docs skills .claude-plugin .codex-plugin ./*.md pyproject.toml "$work"
 cd "$work"
-wine "$python/python.exe" -m pytest "$@" </dev/null
+rm tests/test_layout.py tests/test_words.py
+# With CI set, a test whose program is missing would fail.
+env -u CI wine "$python/python.exe" -m pytest "$@" </dev/null

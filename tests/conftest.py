@@ -23,6 +23,8 @@ settings.load_profile("seeded")
 
 def pytest_runtest_setup(item):
     """A test whose program is missing is skipped on a developer's machine, and fails in CI."""
+    if os.name != "posix" and (mark := item.get_closest_marker("posix")):
+        pytest.skip(f"uses {mark.args[0]}")
     for program in (name for mark in item.iter_markers("needs") for name in mark.args):
         if shutil.which(program) is None:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")

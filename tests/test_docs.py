@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,11 +19,12 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.name)
 def test_examples_run(page, here, cli):
-    (here / "corpora").symlink_to(ROOT / "corpora")
+    shutil.copytree(ROOT / "corpora", "corpora")
 
     for line in "".join(blocks(page, "console")).splitlines():
         done = cli(*shlex.split(line.removeprefix("$ factmine ")))
         assert done.stdout or done.stderr
+        assert not re.search(r"\b0 facts, 0 placeholders", done.stdout + done.stderr), line
     for script in blocks(page, "python"):
         assert subprocess.run(
             [sys.executable, "-c", script], capture_output=True, check=True
@@ -51,7 +53,7 @@ def test_links_lead_somewhere():
 
 
 def test_readme_shows_real_output(here, cli):
-    (here / "corpora").symlink_to(ROOT / "corpora")
+    shutil.copytree(ROOT / "corpora", "corpora")
     examples = (blocks(ROOT / "README.md", kind) for kind in ("console", "text"))
 
     for command, excerpt in zip(*examples, strict=True):

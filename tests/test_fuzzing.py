@@ -3,7 +3,6 @@
 import io
 import json
 import random
-import resource
 import subprocess
 import sys
 import zipfile
@@ -65,10 +64,13 @@ def damaged_inside(path, chance):
 
 
 def capped():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
     resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
 
 
+@pytest.mark.posix("a limit on memory")
 @pytest.mark.parametrize("seed", [1])
 def test_damaged_files_are_read_or_named(seed):
     chance = random.Random(seed)

@@ -1,6 +1,5 @@
 """Office files that the standard allows."""
 
-import shutil
 import zipfile
 from pathlib import Path
 
@@ -92,7 +91,7 @@ def test_a_formula_that_was_never_calculated_is_not_a_verified_zero():
     assert (found["facts"], [p["reason"] for p in found["placeholders"]]) == ([], ["unreadable"])
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+@pytest.mark.needs("soffice")
 def test_conversion_does_not_put_its_own_values_into_fields():
     Path("KX-441.rtf").write_text(
         r"{\rtf1\ansi File name: {\field{\*\fldinst FILENAME}{\fldrslt KX-441.rtf}}\par}"

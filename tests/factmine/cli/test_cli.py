@@ -2,7 +2,6 @@ import csv
 import io
 import json
 import os
-import pty
 import re
 import subprocess
 import sys
@@ -159,13 +158,14 @@ def test_settings_file_gives_defaults_but_can_send_nothing_anywhere(cli):
     )
 
 
+@pytest.mark.posix("a pseudo-terminal")
 @pytest.mark.parametrize(("no_color", "is_colored"), [("", True), ("1", False)])
 def test_terminal_output_fits_its_width_and_honours_no_color(no_color, is_colored):
     write(
         "a.txt",
         "REQ-1 The pump shall deliver its rated flow whenever the level in the tank is low.",
     )
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = os.environ | {"NO_COLOR": no_color, "COLUMNS": "40", "TERM": "xterm"}
 
     subprocess.run(

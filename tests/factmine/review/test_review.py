@@ -1,6 +1,5 @@
 """What a reviewer typed stays, and stays on its own row."""
 
-import resource
 from pathlib import Path
 
 import docx
@@ -100,7 +99,10 @@ def test_a_formula_on_an_own_sheet_still_counts_the_same_column():
     assert cell.data_type != "f" or cell.value == counting("new.xlsx")
 
 
+@pytest.mark.posix("a limit on memory")
 def test_a_coloured_cell_far_below_the_matrix_costs_no_memory():
+    import resource
+
     def limit():
         resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
 

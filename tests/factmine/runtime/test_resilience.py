@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import resource
 import signal
 import subprocess
 import sys
@@ -71,6 +70,7 @@ workers.close()
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True\n"
 
 
+@pytest.mark.posix("process groups")
 def test_ctrl_c_leaves_no_worker(monkeypatch, private_cache):
     pdf_of("in/a.pdf", "It shall run.")
     pdf_of("in/b.pdf", "HANG")
@@ -96,7 +96,10 @@ def test_cache_that_cannot_be_written_costs_only_time(clean, monkeypatch):
     assert factmine.search("pump 7", "in").passages[0].source == "in/07.pdf"
 
 
+@pytest.mark.posix("a limit on the size of files")
 def test_full_disk_loses_no_fact_and_spoils_no_file(clean, private_cache, monkeypatch):
+    import resource
+
     # Under the limit, Python would leave cut-off bytecode that breaks later imports.
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 

@@ -151,7 +151,7 @@ class ProseFinder:
         echoes = [
             i for i, word in enumerate(words) if asked.intersection(name_of(word.text).senses)
         ]
-        if _holds_name(self._document[answer], query) or self._is_run_of_labels(sentence):
+        if _holds_name(self._document[answer], query) or self._is_run_of_labels(sentence, query):
             return []  # The field's own name, as in a heading, or its neighbour's in a form.
         if echoes and echoes[-1] == len(words) - 1:
             words.pop()
@@ -164,21 +164,23 @@ class ProseFinder:
         kept = Span(answer.start + words[0].start, answer.start + words[-1].end)
         return [value.span for value in self._values.read(query.field, kept)]
 
-    def _is_run_of_labels(self, sentence: Span) -> bool:
+    def _is_run_of_labels(self, sentence: Span, query: Query) -> bool:
         """Running text has function words."""
-        return self._language.stop_words.isdisjoint(self._document[sentence].lower().split())
+        text = self._document[sentence]
+        is_wordless = self._language.stop_words.isdisjoint(text.lower().split())
+        return is_wordless or _has_name_run_together(text, query)
 
 
 def _holds_name(text: str, query: Query) -> bool:
     """Whether it has all of a name of several words. A single word turns up by chance."""
     senses = set(name_of(text).senses)
-    # OCR may drop the space between its words.
-    is_run_together = " " in query.field.name and (
-        query.field.name.replace(" ", "").casefold() in text.casefold().split()
-    )
-    return is_run_together or any(
-        len(name.senses) > 1 and senses.issuperset(name.senses) for name in query.names
-    )
+    return any(len(name.senses) > 1 and senses.issuperset(name.senses) for name in query.names)
+
+
+def _has_name_run_together(text: str, query: Query) -> bool:
+    """OCR drops the spaces of a form's label. Running text would have kept them."""
+    parts = query.field.name.casefold().split()
+    return len(parts) > 1 and "".join(parts) in re.findall(r"\w+", text.casefold())
 
 
 def _links_after(position: int) -> frozenset[str]:

@@ -68,10 +68,14 @@ def execute(arguments: list[str]) -> None:
     except FactmineError as error:
         _fail(str(error), error.exit_status)
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        # Windows reports a closed pipe as an invalid argument, so Typer does not catch it.
+        is_pipe_closed = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+        if not is_pipe_closed and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
         # What is left in its buffer would fail again as Python exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if is_pipe_closed:
+            sys.exit(1)
         _fail(f"the disk is full ({error.strerror}); free some space and run again", 1)
 
 

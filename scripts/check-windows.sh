@@ -7,6 +7,8 @@ home="$checkout/.tools/windows"
 python="$home/python"
 export WINEPREFIX="$home/prefix" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml=;ucrtbase=n,b"
 export LC_ALL=C.UTF-8
+# A socket on Windows takes no time-out of more than 24 days.
+export HF_HUB_ETAG_TIMEOUT=60
 work="$WINEPREFIX/drive_c/work"
 
 if [ ! -e "$python/bcryptprimitives.dll" ]; then
@@ -27,7 +29,10 @@ uv pip install --quiet --python-platform windows --python-version 3.11 --reinsta
 
 # Not the source, so that the wheel is what runs. The tests that read the source stay behind too.
 cp -R tests support corpora docs skills .claude-plugin .codex-plugin ./*.md pyproject.toml "$work"
+mkdir "$work/benchmarks" && cp benchmarks/README.md "$work/benchmarks"
 cd "$work"
 rm tests/test_layout.py tests/test_words.py
 # With CI set, a test whose program is missing would fail.
-env -u CI wine "$python/python.exe" -m pytest "$@" </dev/null
+# Python under Wine takes only pipes for its streams, and not files.
+: | { env -u CI wine "$python/python.exe" -m pytest "$@" && touch passed; } 2>&1 | cat
+[ -e passed ]

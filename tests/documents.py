@@ -3,6 +3,7 @@
 import io
 import re
 import subprocess
+import sys
 import tempfile
 import zipfile
 from pathlib import Path
@@ -159,3 +160,10 @@ def word_file(name, *parts, level=2):
             document.add_paragraph(part)
     document.save(name)
     return name
+
+
+def reqif_validation(path):
+    """Return what the reqif package's validator says of a file."""
+    validator = [sys.executable, "-c", "from reqif.cli.main import main; main()"]
+    command = [*validator, "validate", "--use-reqif-schema", path]
+    return subprocess.check_output(command, text=True)

@@ -27,7 +27,7 @@ def test_examples_run(page, here, cli):
         assert not re.search(r"\b0 facts, 0 placeholders", done.stdout + done.stderr), line
     for script in blocks(page, "python"):
         assert subprocess.run(
-            [sys.executable, "-c", script], capture_output=True, check=True
+            [sys.executable, "-X", "utf8", "-c", script], capture_output=True, check=True
         ).stdout
 
 

@@ -9,6 +9,7 @@ EXPECTED = json.loads((SAMPLES.parent / "expected.json").read_text(encoding="utf
 
 
 @pytest.mark.parametrize("revision", ["rev-a", "rev-b"])
+@pytest.mark.needs("tesseract")
 def test_sample_gives_exactly_its_expected_requirements(revision, monkeypatch):
     monkeypatch.chdir(SAMPLES)
 

@@ -123,7 +123,7 @@ def test_a_rejected_value_is_gone_or_marked_when_the_job_is_run_with_the_decisio
     job = ("table", "pumps", "--field", "mass:quantity:kg", *PLAIN)
     decisions = rejecting(result(*job)["facts"], "377")
     printed(*job, "--previous", decisions, "-o", "table.csv")
-    (row,) = (line for line in Path("table.csv").read_text().splitlines() if "alder" in line)
+    (row,) = (line for line in Path("table.csv").read_text("utf-8").splitlines() if "alder" in line)
     assert "377" not in row or "rejected" in row
 
 
@@ -131,9 +131,9 @@ def test_a_rejected_claim_loses_its_citation_in_the_draft_that_is_handed_over():
     write("sheet.md", "The housing is sealed.\n\nThe shaft is hardened.")
     write("offer.md", "The housing is sealed.\n\nThe shaft is hardened.")
     printed("check", "offer.md", "sheet.md", "-o", "facts.json", *PLAIN)
-    decisions = rejecting(json.loads(Path("facts.json").read_text())["facts"], "sealed")
+    decisions = rejecting(json.loads(Path("facts.json").read_text("utf-8"))["facts"], "sealed")
     printed("export", "facts.json", "--previous", decisions, "-o", "final.md")
-    assert "The housing is sealed. [sheet.md:1]" not in Path("final.md").read_text()
+    assert "The housing is sealed. [sheet.md:1]" not in Path("final.md").read_text("utf-8")
 
 
 def test_a_verdict_in_ones_own_words_does_not_pass_for_one_on_amended_text():
@@ -210,6 +210,7 @@ def test_a_replaced_figure_in_a_pdf_is_not_passed_over():
     assert "picture" in compared["placeholders"][0]["why"]
 
 
+@pytest.mark.posix("SIGTERM")
 def test_a_run_that_is_told_to_stop_leaves_no_unpacked_documents():
     text = "".join(f"Quillfeather unit {n} shall report within {n} s.\n\n" for n in range(3000))
     with zipfile.ZipFile("bid.zip", "w") as packed:

@@ -105,7 +105,7 @@ def test_an_output_is_still_known_after_people_have_worked_in_it():
     word.add_paragraph("Seen.")
     word.save("m.docx")
     openpyxl.load_workbook("m.xlsx").save("m.xlsx")
-    write("m.md", Path("m.md").read_text() + "\nSeen.\n")
+    write("m.md", Path("m.md").read_text("utf-8") + "\nSeen.\n")
     worked = [Path("m.md"), resaved("m.docx", "docx", "again"), resaved("m.xlsx", "csv")]
 
     assert [(bool(output_in(p)), is_untouched(p)) for p in (*worked, Path("m.xlsx"))] == [
@@ -133,4 +133,4 @@ def test_what_is_redirected_to_a_file_is_marked_too():
             subprocess.run([*COMMAND, *job, "job/spec.md"], stdout=file, check=True)
 
     assert left_out(factmine.requirements("job")) == ["job/c.md", "job/r.json"]
-    assert json.loads(Path("job/r.json").read_text())["facts"][0]["claim"] == OLD
+    assert json.loads(Path("job/r.json").read_text("utf-8"))["facts"][0]["claim"] == OLD

@@ -16,7 +16,10 @@ def read_or_fail(self, page):
     if "CRASH" in text:
         os.abort()
     if "HANG" in text:
-        ctypes.PyDLL(None).sleep(600)  # In native code, and holding the GIL.
+        # In native code, and holding the GIL.
+        ctypes.PyDLL("kernel32").Sleep(600_000) if os.name == "nt" else ctypes.PyDLL(None).sleep(
+            600
+        )
     return read(self, page)
 
 

@@ -115,6 +115,7 @@ def test_a_member_is_cited_by_the_unicode_name_that_the_archive_gives():
     assert "Требования.txt" in fact["evidence_path"]
 
 
+@pytest.mark.needs("soffice")
 def test_struck_words_in_a_rich_text_mail_are_not_verified():
     rich = (
         rb"{\rtf1\ansi\deff0{\fonttbl{\f0 Calibri;}}\pard The pump shall deliver {\strike 40}50"

@@ -59,6 +59,7 @@ def test_text_after_the_end_of_an_html_document_is_read():
     assert claims_from("requirements", source) == ["The winch shall lift 900 kg."]
 
 
+@pytest.mark.needs("soffice")
 def test_a_rich_text_mail_keeps_what_its_formatting_means():
     source = rich_mail(
         "The drum shall be made of tin.\r\n\r\nThe drum shall be made of steel.\r\n",

@@ -77,7 +77,9 @@ def test_reqif_objects_are_rows_in_the_order_of_the_hierarchy():
 
 
 def test_reqif_that_lacks_a_listed_object_is_a_gap():
-    (gap,) = read(write("a.reqif", sample("reqif").read_text().replace(">W-2<", ">W-9<"))).gaps
+    (gap,) = read(
+        write("a.reqif", sample("reqif").read_text("utf-8").replace(">W-2<", ">W-9<"))
+    ).gaps
 
     assert "does not hold" in gap.cause
 

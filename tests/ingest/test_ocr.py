@@ -110,19 +110,19 @@ def test_figures_of_one_file_share_one_tesseract(wrap_tesseract):
     text = read(with_figures(diagram(*LABELS[:2]), diagram(*LABELS[1:]))).text
 
     assert [text.count(label) for label in LABELS] == [1, 2, 1]
-    assert calls.read_text().count("--psm") == 1
+    assert calls.read_text("utf-8").count("--psm") == 1
 
 
 @pytest.mark.processes
 def test_repeated_figure_is_read_once(wrap_tesseract, here):
     wrap_tesseract('case "$*" in *psm*) tee -a "$HERE/images" | $REAL "$@";; *) $REAL "$@";; esac')
     read(with_figures(diagram(*LABELS)))
-    once = (here / "images").read_text().count("\n")
+    once = (here / "images").read_text("utf-8").count("\n")
 
     text = read(with_figures(*[diagram(*LABELS)] * 3)).text
 
     assert text.count(LABELS[0]) == 3
-    assert (here / "images").read_text().count("\n") == 2 * once
+    assert (here / "images").read_text("utf-8").count("\n") == 2 * once
 
 
 @pytest.mark.processes
@@ -130,7 +130,7 @@ def test_tesseract_is_not_run_for_digital_text(wrap_tesseract):
     calls = wrap_tesseract()
 
     assert claims(factmine.requirements(pdf_of("a.pdf", SENTENCES[0]))) == SENTENCES[:1]
-    assert calls.read_text() == ""
+    assert calls.read_text("utf-8") == ""
 
 
 @pytest.mark.processes

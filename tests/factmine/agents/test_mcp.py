@@ -91,6 +91,7 @@ def test_cursor_pages_through_everything_once(root):
     talk(root, conversation)
 
 
+@pytest.mark.posix("symbolic links")
 def test_nothing_outside_the_root_is_read(root):
     async def conversation(client, call):
         for path in (
@@ -131,6 +132,7 @@ def test_agent_answers_the_tasks_of_a_job(root):
     talk(root, conversation)
 
 
+@pytest.mark.posix("symbolic links")
 def test_proposals_pass_the_gate_and_are_saved_in_every_format(root):
     write("root/b.md", "The valve shall close.\n\nThe lid is blue.\n\nThe valve shall close.\n")
     write("root/c.log", "The disk is fine.\nThe disk is full.\n")
@@ -167,6 +169,7 @@ def test_proposals_pass_the_gate_and_are_saved_in_every_format(root):
     assert '"pages":[["data:' in Path("root/out/found.html").read_text("utf-8")
 
 
+@pytest.mark.posix("symbolic links")
 def test_save_writes_only_new_files_inside_the_root(root):
     write("root/notes.md", "Mine.")
     Path("root/dangling.md").symlink_to(Path("outside/new.md").absolute())

@@ -36,7 +36,7 @@ def test_skill_names_every_tool_and_only_what_the_server_has(tmp_path):
 def test_command_prints_the_one_copy_and_has_what_it_names(cli):
     usage = cli("requirements", "--help").stdout
 
-    assert cli("skill").stdout == TEXT
+    assert cli("skill").stdout.splitlines() == TEXT.splitlines()
     assert all(option in usage for option in re.findall(r"--[a-z]+", TEXT))
     for command in re.findall(r"`factmine (\w+)", TEXT):
         cli(command, "--help")

@@ -48,6 +48,7 @@ def test_lock_files_system_files_and_link_loops_are_passed_over(cli, here):
     assert [fact["claim"] for fact in result["facts"]] == ["The pump shall run."]
 
 
+@pytest.mark.posix("a named pipe")
 def test_pipe_is_a_gap_and_is_not_waited_for(cli):
     os.mkfifo("pipe.txt")
 

@@ -64,7 +64,7 @@ def test_markup_in_a_document_stays_text(cli):
 def test_output_suffix_picks_the_format(cli):
     done = cli("requirements", write("a.txt", "It shall run."), "-o", "out/facts.jsonl")
 
-    lines = Path("out/facts.jsonl").read_text().splitlines()
+    lines = Path("out/facts.jsonl").read_text("utf-8").splitlines()
     assert [json.loads(line)["kind"] for line in lines] == ["fact", "coverage"]
     assert done.stdout == ""
 
@@ -74,7 +74,7 @@ def test_convert_mirrors_a_folder_and_prints_one_file(cli):
 
     cli("convert", "in", "-o", "out")
 
-    text, _, mark = Path("out/sub/a.pdf.md").read_text().partition("\n<!-- factmine-copy ")
+    text, _, mark = Path("out/sub/a.pdf.md").read_text("utf-8").partition("\n<!-- factmine-copy ")
     assert (text, len(mark)) == (
         "<!-- page 1 -->\n\nIt shall run.\n",
         len("0123456789abcdef -->\n"),
@@ -116,7 +116,7 @@ def test_size_does_not_call_a_long_office_file_small_enough_to_read_directly(nam
 
 
 def test_every_command_has_an_example_and_a_place_in_the_manual():
-    manual = "".join(path.read_text() for path in (SAMPLES.parents[1] / "docs").glob("*.md"))
+    manual = "".join(path.read_text("utf-8") for path in (SAMPLES.parents[1] / "docs").glob("*.md"))
 
     for name, command in get_command(app).commands.items():
         assert f"Example: factmine {name}" in command.help

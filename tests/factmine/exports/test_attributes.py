@@ -1,6 +1,4 @@
 import csv
-import subprocess
-import sys
 from pathlib import Path
 
 import openpyxl
@@ -8,7 +6,7 @@ import pytest
 from reqif.parser import ReqIFParser
 
 import factmine
-from documents import read, write
+from documents import read, reqif_validation, write
 from factmine_facts.outcomes import Reconciliation
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -54,7 +52,7 @@ def rows_of(result, suffix):
 def test_every_format_has_a_requirements_fields_and_the_count_of_ids(suffix):
     result_with({"Verification": "Witnessed"}).save(path := Path(f"out.{suffix}"))
 
-    text = read(path).text if suffix in ("xlsx", "docx") else path.read_text()
+    text = read(path).text if suffix in ("xlsx", "docx") else path.read_text("utf-8")
 
     wanted = ["P-01", "Article 16(3)", "Duty point", "Vendor", "Verification", "Witnessed"]
     wanted += [TOLD, "Withdrawn in a.md: P-03", "Not found in a.md: P-04"]
@@ -100,8 +98,7 @@ def test_an_attribute_stays_text():
 
     assert rows_of(result, "csv")[0]["'=1+1"] == "'=2+2"
     assert rows_of(result, "reqif")[0]["ReqIF.Text (document)"] == "<b>"
-    validate = [Path(sys.executable).with_name("reqif"), "validate", "--use-reqif-schema"]
-    assert b"0 errors, 0 schema" in subprocess.check_output([*validate, "out.reqif"])
+    assert "0 errors, 0 schema" in reqif_validation("out.reqif")
     assert rows_of(result, "xlsx")[0]["=1+1"] == "=2+2"
     cells = [c for row in openpyxl.load_workbook("out.xlsx").worksheets[0][1:2] for c in row]
     assert "f" not in {cell.data_type for cell in cells}

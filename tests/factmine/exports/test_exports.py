@@ -1,7 +1,5 @@
 import datetime
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import jsonschema
@@ -12,7 +10,17 @@ from openpyxl.comments import Comment
 from reqif.parser import ReqIFParser
 
 import factmine
-from documents import SAMPLES, TESTS, claims, in_format, pdf_of, read, resaved, write
+from documents import (
+    SAMPLES,
+    TESTS,
+    claims,
+    in_format,
+    pdf_of,
+    read,
+    reqif_validation,
+    resaved,
+    write,
+)
 from factmine.exports.context import Context
 from factmine.exports.sources import open_views
 from workbooks import rows_of
@@ -71,7 +79,7 @@ def test_every_kind_of_result_goes_into_every_format_with_its_coverage(suffix, r
     for number, result in enumerate(results):
         result.save(path := Path(f"{number}.{suffix}"))
 
-        text = read(path).text if suffix in ("xlsx", "docx") else path.read_text()
+        text = read(path).text if suffix in ("xlsx", "docx") else path.read_text("utf-8")
         verdict = "partial" if result.coverage.unread_parts else "complete"
         assert ('"complete"' if "json" in suffix else f"Coverage {verdict}") in text
 
@@ -79,10 +87,10 @@ def test_every_kind_of_result_goes_into_every_format_with_its_coverage(suffix, r
 def test_saved_result_fits_the_published_schema_and_opens_whole(results, cli):
     schema = json.loads(cli("schema").stdout)
 
-    assert schema == json.loads((SAMPLES.parents[1] / "docs/result.schema.json").read_text())
+    assert schema == json.loads((SAMPLES.parents[1] / "docs/result.schema.json").read_text("utf-8"))
     for result in results:
         result.save("a.json")
-        jsonschema.validate(json.loads(Path("a.json").read_text()), schema)
+        jsonschema.validate(json.loads(Path("a.json").read_text("utf-8")), schema)
         assert factmine.load_result("a.json") == result
 
 
@@ -93,8 +101,8 @@ def test_office_files_open_in_libreoffice_and_text_stays_text(suffix):
 
     again = resaved(f"out.{suffix}", "csv" if suffix == "xlsx" else "txt")
 
-    assert "<b>&amp; _x0041_ it shall run." in again.read_text()
-    assert "=HYPERLINK(" in again.read_text()
+    assert "<b>&amp; _x0041_ it shall run." in again.read_text("utf-8")
+    assert "=HYPERLINK(" in again.read_text("utf-8")
 
 
 def test_matrix_is_ready_to_work_in():
@@ -203,11 +211,7 @@ def test_reqif_is_valid_and_keeps_its_tree_and_its_identifiers(cli):
     cli("export", "a.json", "-o", "a.xlsx")
     cli("requirements", write("b/spec.md", REVISION_B), "--previous", "a.xlsx", "-o", "b.reqif")
 
-    validator = Path(sys.executable).with_name("reqif")
-    checked = subprocess.run(
-        [validator, "validate", "--use-reqif-schema", "a.reqif"], capture_output=True, text=True
-    )
-    assert "0 errors, 0 schema issues found, 0 semantic issues" in checked.stdout
+    assert "0 errors, 0 schema issues found, 0 semantic issues" in reqif_validation("a.reqif")
     trees = []
     for name in ("a.reqif", "b.reqif"):
         bundle = ReqIFParser.parse(name)
@@ -241,7 +245,7 @@ def test_export_does_not_box_a_page_that_has_changed(cli):
 
     done = cli("export", "a.json", "-o", "a.html", "--highlight", "marked")
 
-    assert "image/webp" not in Path("a.html").read_text()
+    assert "image/webp" not in Path("a.html").read_text("utf-8")
     assert "a.pdf: not highlighted" in done.stderr
 
 

@@ -51,7 +51,7 @@ def test_edited_conversion_is_kept_and_the_others_are_written(cli):
     edited.write_text("Mine."), other.unlink()
 
     assert edited.name in cli("convert", "in", "-o", "out", status=2).stderr
-    assert (edited.read_text(), other.exists()) == ("Mine.", True)
+    assert (edited.read_text("utf-8"), other.exists()) == ("Mine.", True)
 
 
 def test_note_on_a_highlighted_copy_survives():

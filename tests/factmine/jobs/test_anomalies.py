@@ -145,9 +145,13 @@ def test_reports_give_the_count_and_the_first_lines():
         result.save(name)
 
     cells = [str(list(sheet.values)) for sheet in openpyxl.load_workbook("a.xlsx")]
-    for text in (Path("a.md").read_text(), Path("a.html").read_text(), " ".join(cells)):
+    for text in (
+        Path("a.md").read_text("utf-8"),
+        Path("a.html").read_text("utf-8"),
+        " ".join(cells),
+    ):
         assert "count: 1,200 (lines 1, 2, 3, 4, 5, " in text
-    assert "998; 999; 1000" in Path("a.csv").read_text()
+    assert "998; 999; 1000" in Path("a.csv").read_text("utf-8")
 
 
 def test_verify_keeps_a_count_only_while_the_log_is_the_same():

@@ -306,4 +306,4 @@ def test_a_saved_assessment_opens_again():
     found.save("a.json")
 
     assert factmine.load_result("a.json").assessments == found.assessments
-    assert json.loads(Path("a.json").read_text())["assessments"][0]["verdict"] == "met"
+    assert json.loads(Path("a.json").read_text("utf-8"))["assessments"][0]["verdict"] == "met"

@@ -64,7 +64,7 @@ def test_markdown_draft_keeps_its_markup_and_can_be_checked_again(cli):
 
     cli("check", draft, "in", "-o", "out.md")
 
-    assert Path("out.md").read_text().startswith(expected)
+    assert Path("out.md").read_text("utf-8").startswith(expected)
     assert factmine.check(write("again.md", expected), "in/a.pdf").draft.markdown == expected
     assert "would be overwritten" in cli("check", draft, "in", "-o", draft, status=2).stderr
 

@@ -36,6 +36,7 @@ def compare_texts(old, new, **options):
     )
 
 
+@pytest.mark.needs("tesseract")
 def test_sample_revisions_differ_in_what_was_changed(monkeypatch):
     monkeypatch.chdir(SAMPLES)
 

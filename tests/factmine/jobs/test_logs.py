@@ -111,7 +111,7 @@ def test_every_count_is_exact_whatever_a_model_says(style, mock_model):
 
 def test_broken_rows_are_gaps_and_a_user_can_add_a_mode():
     planted = write_transcript(path := Path("t.jsonl"), 600, "anthropic")
-    write(path, "not json\n[1]\n" + path.read_text() + '{"type": "assist')
+    write(path, "not json\n[1]\n" + path.read_text("utf-8") + '{"type": "assist')
     modes = write(
         "modes.yaml", "modes:\n- {name: checks-status, pattern: git status, within: command}"
     )

@@ -31,7 +31,7 @@ def test_chunks_hold_every_sentence_whole_under_its_heading(sections, size):
 def test_search_puts_the_best_passage_first(query, page):
     best = factmine.search(query, SPECIFICATION).passages[0]
 
-    assert best.evidence_path == f"{SPECIFICATION}#page={page}"
+    assert best.evidence_path == f"{SPECIFICATION.as_posix()}#page={page}"
 
 
 def test_search_with_no_match_is_empty():

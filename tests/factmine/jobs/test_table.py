@@ -238,7 +238,7 @@ def test_starter_schema_holds_the_shared_labels_and_can_be_used(cli):
     cli("table", "in", "-o", "fields.yaml")
 
     assert (
-        Path("fields.yaml").read_text().partition("# factmine-output ")[0]
+        Path("fields.yaml").read_text("utf-8").partition("# factmine-output ")[0]
         == "fields:\n- name: supplier\n  type: text\n- name: mass\n  type: quantity\n"
     )
     assert (

@@ -57,7 +57,9 @@ def test_a_selected_value_fills_its_cell_and_its_label_serves_the_other_sheets(r
     assert cells(exported, "heft") == {"a.pdf": 90}
     assert cells(again, "heft") == {"a.pdf": 90, "b.pdf": 1200}
     assert not again["placeholders"]
-    assert yaml.safe_load(Path("fields.yaml").read_text())["fields"][0]["aliases"] == ["tare"]
+    assert yaml.safe_load(Path("fields.yaml").read_text("utf-8"))["fields"][0]["aliases"] == [
+        "tare"
+    ]
     assert cells(result("table", "b.pdf", "--schema", "fields.yaml"), "heft") == {"b.pdf": 1200}
 
 

@@ -95,7 +95,7 @@ def test_a_rejected_id_is_counted_as_such():
 def test_a_rejected_claim_becomes_a_placeholder_without_the_drafts_file(draft, expected):
     write("a.md", "A shaft is hard. The lid is red.")
     printed("check", write("d.md", draft), "a.md", "-o", "a.json", *PLAIN)
-    decisions = rejecting(json.loads(Path("a.json").read_text())["facts"], "lid")
+    decisions = rejecting(json.loads(Path("a.json").read_text("utf-8"))["facts"], "lid")
     Path("d.md").unlink()
 
     assert expected in factmine.carry_over(factmine.load_result("a.json"), decisions).draft.markdown
@@ -116,7 +116,7 @@ def test_the_comment_on_a_rejected_fact_is_in_every_format(job, suffix):
 
     printed(*command, "--previous", decisions, "-o", path := Path(f"out.{suffix}"))
 
-    assert "Out of scope" in (read(path).text if suffix.endswith("x") else path.read_text())
+    assert "Out of scope" in (read(path).text if suffix.endswith("x") else path.read_text("utf-8"))
     if (job, suffix) == ("check", "docx"):
         assert docx.Document(path).paragraphs[0].text == "[fact: The mast shall fold.]"
 
@@ -199,9 +199,13 @@ def test_a_review_of_the_second_release_opens_whole_in_the_report(kept_in, hoist
     if kept_in == "file":
         tab.load("requirements-decisions.json")
     else:
-        old = json.loads(Path("requirements-decisions.json").read_text())["log"][0]["project"]
+        old = json.loads(Path("requirements-decisions.json").read_text("utf-8"))["log"][0][
+            "project"
+        ]
         storage = (
-            Path("requirements-storage.json").read_text().replace(old, tab.run("data.project"))
+            Path("requirements-storage.json")
+            .read_text("utf-8")
+            .replace(old, tab.run("data.project"))
         )
         tab.run(f"Object.entries({storage}).forEach((item) => localStorage.setItem(...item))")
     tab.reload()

@@ -24,7 +24,7 @@ def report_of(*paragraphs, previous=None, path="report.html"):
 
 
 def answers_in(path):
-    rows = json.loads(Path(path).read_text())["rows"]
+    rows = json.loads(Path(path).read_text("utf-8"))["rows"]
     return {(row["source"], row["text"]): row["answers"] for row in rows if row["answers"]}
 
 

@@ -117,7 +117,7 @@ def test_the_page_says_what_is_unsaved_and_when_storage_is_full(open_tab):
     tab.run(FILL_STORAGE)
     tab.decide("pump", "reject")
     assert tab.is_shown("#refusal")
-    rows = json.loads(Path(tab.save("decisions.json")).read_text())["rows"]
+    rows = json.loads(Path(tab.save("decisions.json")).read_text("utf-8"))["rows"]
 
     assert [row["answers"]["Decision"] for row in rows] == ["accepted", "rejected"]
     assert not tab.is_shown("#unsaved")
@@ -132,12 +132,14 @@ def test_decisions_of_the_first_release_open_whole(kept_in, open_tab):
     if kept_in == "file":
         tab.load(old)
     else:
-        storage = (STORED / "lift/storage-1.json").read_text()
+        storage = (STORED / "lift/storage-1.json").read_text("utf-8")
         tab.run(f"Object.entries({storage}).forEach((item) => localStorage.setItem(...item))")
     tab.reload()
 
     def answers(path):
-        return [(r["text"], r["answers"]) for r in json.loads(Path(path).read_text())["rows"]]
+        return [
+            (r["text"], r["answers"]) for r in json.loads(Path(path).read_text("utf-8"))["rows"]
+        ]
 
     assert answers(tab.save("decisions.json")) == answers(old)
     review = factmine.carry_over(result, old).review

@@ -65,7 +65,7 @@ def test_answers_to_the_pieces_of_a_record_are_told_apart_and_last(answered):
     ],
 )
 def test_an_amendment_still_changes_its_row_and_no_other(old, new, answered):
-    write("lift.md", Path("lift.md").read_text().replace(old, new))
+    write("lift.md", Path("lift.md").read_text("utf-8").replace(old, new))
 
     lines = carried()
 
@@ -83,7 +83,7 @@ def test_the_saved_result_is_current(answered):
 
 def test_whole_records_stay_current_beside_one_that_is_amended(answered):
     saved = factmine.requirements("lift.md")
-    write("lift.md", Path("lift.md").read_text().replace("is flooded", "is dry"))
+    write("lift.md", Path("lift.md").read_text("utf-8").replace("is flooded", "is dry"))
 
     found = factmine.verify(saved)
 

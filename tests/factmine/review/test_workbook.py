@@ -219,7 +219,7 @@ def test_formulas_give_what_they_were_written_for():
 
     new = carried(book, write("a.md", SECOND))
 
-    assert resaved("second.xlsx", "csv").read_text().splitlines() == list(wanted.values())
+    assert resaved("second.xlsx", "csv").read_text("utf-8").splitlines() == list(wanted.values())
     assert new["Sums"]._charts[0].series[0].val.numRef.f == "'Requirements'!$A$2:$A$5"
 
 

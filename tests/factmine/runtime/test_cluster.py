@@ -19,6 +19,7 @@ def archive():
     return "in"
 
 
+@pytest.mark.posix("a Dask scheduler, which hangs under Wine")
 def test_cluster_gives_the_local_facts_even_if_a_worker_is_killed(archive):
     local = factmine.requirements(archive, settings=factmine.Settings(cache=False))
     assert claims(local) == [*(f"Pump {n} shall run." for n in range(30)), "The fan shall stop."]
@@ -34,6 +35,7 @@ def test_cluster_gives_the_local_facts_even_if_a_worker_is_killed(archive):
         assert workers[0].wait() == -9
 
 
+@pytest.mark.posix("a Dask scheduler, which hangs under Wine")
 def test_log_comes_back_from_the_cluster(caplog):
     caplog.set_level("DEBUG", "factmine")
     with dask_cluster(1) as (address, _):

@@ -60,6 +60,7 @@ def test_worker_that_dies_leaves_its_page_and_its_traceback(fault, cause, run):
     assert len(json.loads(done.stdout)["facts"]) == 1
 
 
+@pytest.mark.posix("a control character in a file name")
 def test_python_gets_the_log_only_if_it_asks(caplog):
     paths = pdf_of("a.pdf", "Alpha shall run."), write("b\x1b[2J.docx", "PK torn")
     settings = factmine.Settings(cache=False)

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import struct
 import tempfile
 import tracemalloc
@@ -114,7 +113,7 @@ def test_odd_names_are_followed_at_each_depth(name, suffix):
     assert_followed(factmine.requirements("."))
 
 
-@pytest.mark.parametrize("name", ["~draft.md", os.fsdecode(b"gr\xf6\xdfe.md"), "wow!/a.md"])
+@pytest.mark.parametrize("name", ["~draft.md", "gr\udcf6\udcdfe.md", "wow!/a.md"], ids=ascii)
 def test_odd_names_on_disk_are_followed(name):
     write(name, RULE)
 
@@ -261,7 +260,7 @@ def test_convert_writes_and_prints_members(cli):
 
     cli("convert", "a.eml", "-o", "out")
 
-    assert RULE in Path("out/a.eml!/b.zip!/x/c.txt.md").read_text()
+    assert RULE in Path("out/a.eml!/b.zip!/x/c.txt.md").read_text("utf-8")
     assert f"<!-- file a.eml!/b.zip!/x/c.txt -->\n\n{RULE}" in cli("convert", "a.eml").stdout
 
 

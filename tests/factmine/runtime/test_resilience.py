@@ -57,6 +57,7 @@ def test_run_resumes_after_being_killed_at_random_moments(clean, private_cache):
     assert start().communicate()[0] == clean
 
 
+@pytest.mark.posix("signal masks")
 def test_first_worker_starts_deaf_to_ctrl_c():
     script = """
 import signal
@@ -116,7 +117,7 @@ def test_full_disk_loses_no_fact_and_spoils_no_file(clean, private_cache, monkey
 
     assert start(preexec_fn=no_room).communicate()[0] == clean
     assert (failed.returncode, "out.csv: cannot be written" in failed.stderr) == (1, True)
-    assert (earlier.read_text(), sorted(map(str, Path().iterdir()))) == (
+    assert (earlier.read_text("utf-8"), sorted(map(str, Path().iterdir()))) == (
         "earlier",
         ["in", "out.csv"],
     )
@@ -175,6 +176,7 @@ def test_index_follows_its_files_and_outlives_damage(private_cache, monkeypatch)
     assert factmine.search("valve", "in").matches == 1
 
 
+@pytest.mark.posix("permission bits")
 def test_cache_is_private_capped_and_cleared_of_its_own_files_only(cli, monkeypatch):
     folder = Path("cache").resolve()
     monkeypatch.setenv("FACTMINE_CACHE", str(folder))
@@ -219,6 +221,6 @@ found.save("a.html"), f.compare("in", "in", settings=s), f.search("pump", "in"),
     ]
     subprocess.run([*trace, sys.executable, "-c", script], check=True)
 
-    calls = Path("calls").read_text()
+    calls = Path("calls").read_text("utf-8")
     assert "tesseract" in calls
     assert "AF_INET" not in calls

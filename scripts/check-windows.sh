@@ -9,6 +9,8 @@ export WINEPREFIX="$home/prefix" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml
 export LC_ALL=C.UTF-8
 # A socket on Windows takes no time-out of more than 24 days.
 export HF_HUB_ETAG_TIMEOUT=60
+# Wine 8 says that it has made a link, and makes none.
+export HF_HUB_DISABLE_SYMLINKS=1
 work="$WINEPREFIX/drive_c/work"
 
 if [ ! -e "$python/bcryptprimitives.dll" ]; then

@@ -129,6 +129,8 @@ def on_disk(role: str, origin: str) -> Path | None:
     folders = [Path(origin, name), Path(origin, name.partition("/")[2])]
     if origin == HUB:
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        # Most accounts on Windows may make no links. One revision of a model needs none.
+        os.environ["HF_HUB_DISABLE_SYMLINKS_WARNING"] = "1"
         from huggingface_hub.constants import HF_HUB_CACHE
 
         # By the cache's documented layout: importing the client takes longer than the rest.

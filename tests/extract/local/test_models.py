@@ -75,6 +75,7 @@ def test_a_text_has_the_same_vector_in_any_company():
 def copy(here):
     """Copy the embedder to a folder of the user's."""
     LocalModels().embedder()
+    on_disk.cache_clear()  # It may have been downloaded just now.
     folder = here / "models" / MODELS["embedder"].name
     (folder / "onnx").mkdir(parents=True)
     for file in MODELS["embedder"].files:

@@ -24,6 +24,7 @@ from factmine.saving import save_highlights
 from factmine_ingest import limits
 from factmine_ingest.containers.members import Allowance, PastLimitError
 from factmine_ingest.containers.unpacking import unpack
+from factmine_ingest.file_names import fit_for_disk
 from packing import compound, mail, outlook_mail, zipped
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -108,12 +109,17 @@ def test_member_is_mined_shown_verified_drawn_and_highlighted(name, pack):
 def test_odd_names_are_followed_at_each_depth(name, suffix):
     content = workbook() if suffix == ".xlsx" else RULE.encode()
     inner = zipped({f"{name}/{name}{suffix}": content})
-    write(f"{name}/{name}.eml", mail(attachments={f"{name}.zip": inner}))
+    write(
+        f"{fit_for_disk(name)}/{fit_for_disk(name)}.eml", mail(attachments={f"{name}.zip": inner})
+    )
 
     assert_followed(factmine.requirements("."))
 
 
-@pytest.mark.parametrize("name", ["~draft.md", "gr\udcf6\udcdfe.md", "wow!/a.md"], ids=ascii)
+NOT_UTF8 = pytest.param("gr\udcf6\udcdfe.md", marks=pytest.mark.posix("a name of any bytes"))
+
+
+@pytest.mark.parametrize("name", ["~draft.md", NOT_UTF8, "wow!/a.md"], ids=ascii)
 def test_odd_names_on_disk_are_followed(name):
     write(name, RULE)
 

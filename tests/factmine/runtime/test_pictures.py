@@ -84,6 +84,7 @@ def test_every_picture_is_read_before_a_field_is_called_absent(pump):
     assert ([p.reason for p in found.placeholders], left_out(found)) == (["not_stated"], set())
 
 
+@pytest.mark.needs("tesseract")
 def test_each_other_job_finds_what_stands_only_in_a_picture(pump):
     draft, tender = (
         write("draft.md", TEXT[0]),

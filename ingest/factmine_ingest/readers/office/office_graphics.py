@@ -84,7 +84,9 @@ class GraphicsReader:
         has_time = self._seconds < limits.OFFICE_PICTURE_SECONDS
         if key not in self._read and self._options.ocr is not Ocr.NEVER and has_time:
             start = monotonic()
-            self._read[key] = read_picture(picture.content, crop, self._options)
+            self._read[key] = read_picture(
+                picture.content, crop, self._options, is_logo=apart is Kind.MARGIN
+            )
             self._seconds += monotonic() - start
         reading = self._read.get(key)
         self._builder.graphics.append(

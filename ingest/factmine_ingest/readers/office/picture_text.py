@@ -61,8 +61,12 @@ class PictureText(NamedTuple):
                     builder.add(apart or kind, [(self.document[first.span], place)], first.level)
 
 
-def read_picture(content: bytes, crop: Crop, options: ReadOptions) -> PictureText | None:
-    """Return a picture's text, or None if it could not be read. A photograph's text is empty."""
+def read_picture(
+    content: bytes, crop: Crop, options: ReadOptions, *, is_logo: bool
+) -> PictureText | None:
+    """Return a picture's text, or None if it could not be read. A photograph's text is empty.
+
+    A logo is not worth loading the second engine for, so its figures stay unconfirmed."""
     options = replace(options, pages=(), password=None)
     with tempfile.TemporaryDirectory(prefix="factmine-") as folder:
         path = Path(folder, "picture.png")
@@ -72,7 +76,12 @@ def read_picture(content: bytes, crop: Crop, options: ReadOptions) -> PictureTex
         document = read_file(path, options, {})
         if not isinstance(document, Document) or (document.gaps and not document.text):
             return None
-        doubted = (b for b in document.blocks if not _is_confirmed(b, document, path, options))
+        doubted = (
+            block
+            for block in document.blocks
+            if _MAY_HOLD_FIGURE.search(document[block.span])
+            and (is_logo or not _is_confirmed(block, document, path, options))
+        )
         return PictureText(document, frozenset(doubted))
 
 

@@ -18,8 +18,6 @@ _FIGURE_WEIGHT = 0.25
 _LONGEST = 700
 """In characters. A longer passage holds any claim's words by chance; its parts are judged."""
 _ENTAILED, _CONTRADICTED = 0.9, 0.95
-_ROUNDING = 1.2
-"""The factor by which 8-bit weights may change the odds."""
 
 
 Uses = tuple[tuple[str, str, int], ...]
@@ -104,18 +102,10 @@ def agrees(
     passage: SourcePassage, claim: str, language: Language, models: LocalModels
 ) -> bool | None:
     """Return True if the passage entails the claim, False if it contradicts it, and else None."""
-    asked = passage.premise, _in_figures_of(passage, claim, language)
-    odds = models.entailment().judge(*asked)
-    if _is_near(odds.entailment, _ENTAILED) or _is_near(odds.contradiction, _CONTRADICTED):
-        odds = models.entailment(is_exact=True).judge(*asked)
+    odds = models.entailment().judge(passage.premise, _in_figures_of(passage, claim, language))
     if odds.entailment >= _ENTAILED:
         return True
     return False if odds.contradiction >= _CONTRADICTED else None
-
-
-def _is_near(chance: float, threshold: float) -> bool:
-    """Whether it is so near that 8-bit weights may have put it on the wrong side."""
-    return 1 / _ROUNDING < (1 - chance) / (1 - threshold) < _ROUNDING
 
 
 def _in_figures_of(passage: SourcePassage, claim: str, language: Language) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -30,14 +30,13 @@ def _opened(path: Path) -> Any:
     return safe_open(path, "numpy")
 
 
-def open_session(model: str | bytes, *, keeps_memory: bool = True) -> Any:
+def open_session(model: str) -> Any:
     """Open an ONNX Runtime session on one thread, since the workers already run in parallel."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = keeps_memory
     return onnxruntime.InferenceSession(model, options)
 
 
@@ -59,14 +58,6 @@ class Encoder:
             name: _opened(path).get_tensor(stored).astype("f", copy=False)
             for name, stored in names.items()
         }
-        self._layers: dict[str, Callable[[Array], Array]] = {}
-
-    def convert_layers(self, layer_of: Callable[[Array, Array], Callable[[Array], Array]]) -> None:
-        """Replace each linear layer by what `layer_of` makes of its weight and bias."""
-        for name in [key.removesuffix(".weight") for key in self._weights if ".layer." in key]:
-            if name.endswith(("dense", *self._PROJECTIONS)):
-                parts = (self._weights.pop(f"{name}.{part}") for part in ("weight", "bias"))
-                self._layers[name] = layer_of(*parts)
 
     def encode(self, texts: Sequence[Sequence[int]]) -> list[Array]:
         """Return a vector for each token of each text. All pass through the weights at once."""
@@ -83,8 +74,6 @@ class Encoder:
         return numpy.split(x, cuts)
 
     def linear(self, x: Array, name: str) -> Array:
-        if name in self._layers:
-            return self._layers[name](x)
         return x @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
 
     def _words(self, ids: Sequence[int]) -> Array:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from factmine_extract.local.eight_bits import linear_layer
 from factmine_extract.local.encoder import RelativeEncoder, gelu, softmax
 
 _MOST_TOKENS = 400
@@ -32,8 +31,5 @@ class Entailment:
 
 
 @cache
-def load(folder: Path, is_exact: bool) -> Entailment:
-    encoder = RelativeEncoder(folder)
-    if not is_exact:
-        encoder.convert_layers(linear_layer)
-    return Entailment(encoder)
+def load(folder: Path) -> Entailment:
+    return Entailment(RelativeEncoder(folder))

@@ -61,11 +61,10 @@ class LocalModels:
 
         return load(self._folder("reader"))
 
-    def entailment(self, *, is_exact: bool = False) -> "Entailment":
-        """Load the entailment model. Unless it `is_exact`, 8-bit weights halve its time."""
+    def entailment(self) -> "Entailment":
         from factmine_extract.local.entailment import load
 
-        return load(self._folder("entailment"), is_exact)
+        return load(self._folder("entailment"))
 
     def _folder(self, role: str) -> Path:
         folder = on_disk(role, self.origin)

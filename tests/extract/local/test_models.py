@@ -2,16 +2,12 @@ import json
 import math
 from dataclasses import asdict
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 import factmine
 from documents import write
-from factmine_extract.claims.paraphrase import agrees
-from factmine_extract.local.entailment import Odds
 from factmine_extract.local.model_store import HUB, MODELS, LocalModels, damage, on_disk
-from factmine_extract.text.languages import languages
 from loopback import Quiet, serving
 
 # Made with `transformers` and torch, by scripts/model_references.py.
@@ -37,27 +33,12 @@ def test_passages_read_together_do_not_affect_one_another():
         assert asdict(pointer) == pytest.approx(asdict(reader.read(question, passage)), abs=1e-3)
 
 
-def test_entailment_agrees_with_the_reference_and_nearly_so_in_8_bits():
-    rounded = LocalModels().entailment()
-    exact = LocalModels().entailment(is_exact=True)
+@pytest.mark.parametrize("case", REFERENCES["entailment"], ids=lambda case: case["claim"])
+def test_entailment_agrees_with_the_reference(case):
+    odds = asdict(LocalModels().entailment().judge(case["passage"], case["claim"]))
 
-    for case in REFERENCES["entailment"]:
-        for model, tolerance in ((exact, TOLERANCE), (rounded, 5 * TOLERANCE)):
-            odds = asdict(model.judge(case["passage"], case["claim"]))
-            logs = {name: math.log(value) for name, value in odds.items()}
-            assert logs == pytest.approx(case["log_odds"], abs=tolerance)
-
-
-@pytest.mark.parametrize(("rounded", "verdict"), [(0.895, True), (0.905, True), (0.5, None)])
-def test_a_close_call_of_the_8_bit_weights_is_made_again_in_full(rounded, verdict):
-    def entailment(is_exact=False):
-        odds = Odds(0.91 if is_exact else rounded, 0, 0)
-        return SimpleNamespace(judge=lambda passage, claim: odds)
-
-    passage = SimpleNamespace(premise="It runs.", text="It runs.")
-    models = SimpleNamespace(entailment=entailment)
-
-    assert agrees(passage, "It works.", languages()[0], models) is verdict
+    logs = {name: math.log(value) for name, value in odds.items()}
+    assert logs == pytest.approx(case["log_odds"], abs=TOLERANCE)
 
 
 def test_a_text_has_the_same_vector_in_any_company():

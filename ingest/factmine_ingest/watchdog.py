@@ -2,19 +2,24 @@
 
 import faulthandler
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 _HEAD = b"%9d %9d\n"
+_SLACK = 0.05
+"""The share of a limit that is added to it. Setting the timer starts a thread, and so is spared
+while the time that is left is still within this share of the limit."""
 _trail: BinaryIO | None = None
+_deadline = 0.0
 
 
 @contextmanager
 def watching(trail: Path) -> Iterator[None]:
     """Arm `allow` in this process. Only a disposable worker should do so."""
-    global _trail
+    global _trail, _deadline
     with trail.open("wb", buffering=0) as _trail:
         _trail.write(_HEAD % (0, 0))
         # A crash in native code then leaves its traceback too.
@@ -27,15 +32,20 @@ def watching(trail: Path) -> Iterator[None]:
             if is_ours:
                 faulthandler.disable()
             faulthandler.cancel_dump_traceback_later()
-            _trail = None
+            _trail, _deadline = None, 0.0
 
 
 def allow(seconds: float, page: int = 0) -> None:
     """Exit unless the next call comes in time. The timer is a C thread, so it needs no GIL."""
-    if _trail is not None:
-        _trail.seek(0, os.SEEK_SET)
-        _trail.write(_HEAD % (page, seconds))
-        faulthandler.dump_traceback_later(seconds, exit=True, file=_trail)
+    global _deadline
+    if _trail is None:
+        return
+    _trail.seek(0, os.SEEK_SET)
+    _trail.write(_HEAD % (page, seconds))
+    now, longest = time.monotonic(), seconds * (1 + _SLACK)
+    if not seconds <= _deadline - now <= longest:
+        _deadline = now + longest
+        faulthandler.dump_traceback_later(longest, exit=True, file=_trail)
 
 
 def last_words(trail: Path) -> tuple[int, int | None, str]:

@@ -39,18 +39,18 @@ def sign_in(page: pymupdf.Page, box: Box) -> str | None:
 @cache
 def _known() -> list[tuple[str, _Ink]]:
     templates = []
-    for font in map(pymupdf.Font, _FONTS):
-        for sign, pitch in product((*_SIGNS, *_DECOYS), _PITCHES):
+    # One file for all, so that each font is embedded once.
+    with pymupdf.open() as pdf:
+        for font, sign, pitch in product(map(pymupdf.Font, _FONTS), (*_SIGNS, *_DECOYS), _PITCHES):
             if len(sign) == 1 and pitch != _PITCHES[0]:
                 continue
-            with pymupdf.open() as pdf:
-                page = pdf.new_page(width=30, height=20)
-                writer = pymupdf.TextWriter(page.rect)
-                for n, part in enumerate(sign):
-                    writer.append((3 + n * pitch, 14), part, font, 10)
-                writer.write_text(page)
-                if (ink := _ink(page, page.rect)) is not None:
-                    templates.append((_SIGNS.get(sign, sign), ink))
+            page = pdf.new_page(width=30, height=20)
+            writer = pymupdf.TextWriter(page.rect)
+            for n, part in enumerate(sign):
+                writer.append((3 + n * pitch, 14), part, font, 10)
+            writer.write_text(page)
+            if (ink := _ink(page, page.rect)) is not None:
+                templates.append((_SIGNS.get(sign, sign), ink))
     return templates
 
 

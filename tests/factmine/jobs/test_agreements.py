@@ -166,3 +166,21 @@ def test_questions_are_answered_in_the_same_way():
     result = factmine.ask(asked, contract(LOAN), settings=NO_MODELS)
 
     assert [fact.value for fact in result.facts] == ["Halvard Mills, Inc.", "NEW YORK"]
+
+
+@pytest.mark.parametrize(
+    ("definition", "field", "value"),
+    [
+        ('"Commencement Date" means 4 May 2031.', "start date:date", "2031-05-04"),
+        ('"Revolving Maturity Date" means 9 June 2032.', "maturity date:date", "2032-06-09"),
+        ('"Tenant" means Alder Works LLC. It may assign nothing.', "tenant", "Alder Works LLC"),
+    ],
+    ids=["like-term", "narrower-term", "party"],
+)
+def test_field_is_read_from_the_definition_that_stands_for_it(definition, field, value):
+    opening = "This Agreement is made as of 1 March 2030."
+    contract = write("a.md", f"{opening}\n\n## 1. Definitions\n\n{definition}")
+
+    (fact,) = factmine.table(contract, fields=[field]).facts
+
+    assert fact.value == value

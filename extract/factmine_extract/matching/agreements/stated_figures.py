@@ -35,18 +35,13 @@ class StatedFigures:
     def defined(self, query: Query, definition: DefinedTerm) -> list[ValueProposal]:
         if definition.is_bracketed:
             return self._named_after(query, definition)
-        first, *later = self._parts.sentences(definition.meaning)
-        holder = Span(definition.term.start, first.end)
-        found = [(span, holder) for span in self._stated(query, first)]
+        first = next(self._parts.sentences(definition.meaning))
+        spans = list(self._stated(query, first))
         cases = self._text[definition.meaning.start : definition.meaning.end]
-        if len(found) == 1 and _has_cases(cases):
+        if len(spans) == 1 and _has_cases(cases):
             return []  # The other cases have no figure, so this one would pass for all.
-        # "The Commitments total $5,000,000 on the Closing Date" often closes a definition.
-        for sentence in [] if found else later:
-            for span in self._stated(query, sentence):
-                if definition.words & words_in(self._text[sentence.start : span.start]):
-                    found.append((span, sentence))
-        return [ValueProposal(span, holder, Basis.DEFINITION) for span, holder in found]
+        holder = Span(definition.term.start, first.end)
+        return [ValueProposal(span, holder, Basis.DEFINITION) for span in spans]
 
     def under_heading(self, query: Query, clause: Span) -> list[ValueProposal]:
         """Propose the only value of a clause, if its first sentence states it."""

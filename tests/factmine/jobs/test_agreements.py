@@ -173,9 +173,8 @@ def test_questions_are_answered_in_the_same_way():
     [
         ('"Commencement Date" means 4 May 2031.', "start date:date", "2031-05-04"),
         ('"Revolving Maturity Date" means 9 June 2032.', "maturity date:date", "2032-06-09"),
-        ('"Tenant" means Alder Works LLC. It may assign nothing.', "tenant", "Alder Works LLC"),
     ],
-    ids=["like-term", "narrower-term", "party"],
+    ids=["like-term", "narrower-term"],
 )
 def test_field_is_read_from_the_definition_that_stands_for_it(definition, field, value):
     opening = "This Agreement is made as of 1 March 2030."
@@ -184,3 +183,13 @@ def test_field_is_read_from_the_definition_that_stands_for_it(definition, field,
     (fact,) = factmine.table(contract, fields=[field]).facts
 
     assert fact.value == value
+
+
+def test_party_that_is_only_defined_is_left_open_with_its_definition():
+    definition = '"Tenant" means Alder Works LLC. It may assign nothing.'
+    contract = write("a.md", f"This Agreement is made today.\n\n## 1. Definitions\n\n{definition}")
+
+    (cell,) = factmine.table(contract, fields=["tenant"]).outcomes
+
+    assert cell.reason == "not_found"
+    assert "Alder Works LLC" in cell.evidence[0].quote

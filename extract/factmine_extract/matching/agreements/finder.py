@@ -16,12 +16,10 @@ from factmine_extract.matching.agreements.defined_terms import (
 from factmine_extract.matching.agreements.headed_clauses import HeadedClause, find_clauses
 from factmine_extract.matching.agreements.law import governing_law
 from factmine_extract.matching.agreements.party_roles import (
-    NAME,
     PartyRole,
     find_roles,
     is_organisation,
     is_role,
-    trimmed,
 )
 from factmine_extract.matching.agreements.stated_figures import StatedFigures
 from factmine_extract.proposal import Basis, ValueProposal
@@ -41,7 +39,6 @@ _GENERIC = listed_words("fields.generic")
 _OWN_DATE, _OWN_AMOUNT = listed_words("agreements.own_date"), listed_words("agreements.own_amount")
 _QUALIFIERS = listed_words("agreements.qualifiers")
 _LAW_NAMES, _AMOUNT_TERMS = _listed("law_names"), _listed("amount_terms")
-_ARTICLE = re.compile(rf"(?:\(\w\) |{WORDS.pattern('agreements.article')} )*")
 _MOST_WORDS = 40
 """The most words of a meaning that is given as a field's text."""
 _MOST_HOPS = 2
@@ -232,8 +229,8 @@ class AgreementFinder:
         roles = [role for role in roles if role.is_defined] or roles
         return [(name, role.end) for role in roles for name in role.names]
 
-    def _party(self, role: Words, *, is_party: bool, hops: int = _MOST_HOPS) -> list[ValueProposal]:
-        """A name in brackets comes before a role after "as", and both before a definition."""
+    def _party(self, role: Words, *, is_party: bool) -> list[ValueProposal]:
+        """A name in brackets comes before a role after "as"."""
         document = self._parts.document
         names = self._names_in_role(role)
         if names and (is_party or all(is_organisation(document[name]) for name, _ in names)):
@@ -244,27 +241,7 @@ class AgreementFinder:
                 for words, (name, end) in spellings.items()
                 if not any(words < other for other in spellings)
             ]
-        for definition in self._definitions if is_party else ():
-            if definition.words == role and not definition.is_bracketed:
-                return self._named_in(definition, hops)
         return []
-
-    def _named_in(self, definition: DefinedTerm, hops: int) -> list[ValueProposal]:
-        """Propose the party that a meaning opens with, by its full name if that is a short one."""
-        text, meaning = self._parts.text, definition.meaning
-        article = _ARTICLE.match(text, meaning.start)
-        name = NAME.match(text, article.end() if article else meaning.start, meaning.end)
-        # "The Banks" are a class, of which the first is only one.
-        if not name or text[definition.term.end - 1] == "s":
-            return []
-        span, words = trimmed(name), words_in(name[0])
-        is_other = hops and words != definition.words
-        if is_other and (found := self._party(words, is_party=True, hops=hops - 1)):
-            return found
-        holder = Span(
-            definition.term.start, max(next(self._parts.sentences(meaning)).end, span.end)
-        )
-        return [ValueProposal(span, holder, Basis.DEFINITION)] if is_organisation(name[0]) else []
 
 
 def _telling(name: Name) -> list[str]:

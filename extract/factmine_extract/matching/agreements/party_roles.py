@@ -64,13 +64,6 @@ def is_organisation(name: str) -> bool:
     return " " in name and _ORGANISATION.search(name) is not None
 
 
-def trimmed(name: re.Match[str]) -> Span:
-    """Return a name's span, less a full stop that ends the sentence and no abbreviation."""
-    last = name[0].split()[-1]
-    is_stop = last.endswith(".") and last.count(".") == 1 and (len(last) > 5 or "LL" in last)
-    return Span(name.start(), name.end() - is_stop)
-
-
 def find_roles(parts: AgreementParts) -> list[PartyRole]:
     """Return the roles of the cover and the opening sentences, in their order."""
     text = parts.text[: parts.opening.end]

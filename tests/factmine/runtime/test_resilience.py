@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -76,7 +77,9 @@ def test_ctrl_c_leaves_no_worker(monkeypatch, private_cache):
     pdf_of("in/a.pdf", "It shall run.")
     pdf_of("in/b.pdf", "HANG")
     monkeypatch.setenv("PYTHONPATH", str(TESTS / "faulty"))
-    process = start(start_new_session=True)
+    # A suite that runs in the background inherits an ignored Ctrl-C.
+    heeding = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = start(start_new_session=True, preexec_fn=heeding)
     wait_until(lambda: list(private_cache.iterdir()), process)
     workers = process.children(recursive=True)
 

@@ -49,13 +49,13 @@ F = TypeVar("F", bound=Form)
 
 @cache
 def with_short_id_lists(form: type[F]) -> type[F]:
-    """Cap the lists of ids, for llama.cpp and Ollama, which hold a model to the schema.
+    """Cap the lists of ids and questions, for llama.cpp and Ollama, which hold a model to the schema.
 
     A small model would otherwise count ids up until its tokens run out."""
 
     def schema(_: type[F], /, **options: Any) -> dict[str, Any]:
         whole = form.model_json_schema(**options)
-        for entry in whole.get("$defs", {}).values():
+        for entry in (whole, *whole.get("$defs", {}).values()):
             for field in entry["properties"].values():
                 if field.get("items") == {"type": "string"}:
                     field["maxItems"] = _MOST_IDS

@@ -144,6 +144,16 @@ def test_a_server_of_ones_own_is_held_to_short_lists_of_ids_and_to_no_other_boun
     assert len(re.findall("(max|min)(Length|Items)", json.dumps(schema))) == 1
 
 
+def test_a_server_of_ones_own_is_held_to_a_short_list_of_narrower_questions(mock_model):
+    factmine.ask(
+        "List all bays that leak", write("a.md", "Bay 1 leaks."), model=mock_model.settings()
+    )
+
+    schema = mock_model.requests[0]["response_format"]["json_schema"]["schema"]
+
+    assert schema["properties"]["delegate"]["maxItems"] == 12
+
+
 def test_doctor_knows_every_kind_of_reply():
     def forms(kind):
         return {form for child in kind.__subclasses__() for form in (child, *forms(child))}

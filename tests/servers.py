@@ -21,6 +21,8 @@ def llama_server(folder):
         write_gguf(folder / "draft.gguf")
         (folder / "draft.gguf").rename(weights)
     options = f"--host 127.0.0.1 --port {port} -t 1 -c 4096 -np 1 --alias smol".split()
+    # So small a model repeats itself until its tokens run out, unless each repeat costs more.
+    options += ["--frequency-penalty", "0.3", "--repeat-last-n", "512", "--flash-attn", "off"]
     process = subprocess.Popen(["llama-server", "-m", weights, *options], stderr=subprocess.DEVNULL)
     try:
         wait_for(f"http://127.0.0.1:{port}/health", process)

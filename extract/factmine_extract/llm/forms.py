@@ -49,7 +49,7 @@ F = TypeVar("F", bound=Form)
 
 @cache
 def with_short_id_lists(form: type[F]) -> type[F]:
-    """Cap the lists of ids and questions, for llama.cpp and Ollama, which hold a model to the schema.
+    """Cap the lists of strings, for llama.cpp and Ollama, which hold a model to the schema.
 
     A small model would otherwise count ids up until its tokens run out."""
 

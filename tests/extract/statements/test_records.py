@@ -246,3 +246,22 @@ def test_two_numbered_headings_are_no_series_of_ids():
     facts = mined("## Gate 4", f"It is blue. {DUTIES[0]}", "## Gate 5", DUTIES[1]).facts
 
     assert [(fact.label, fact.claim) for fact in facts] == [(None, duty) for duty in DUTIES[:2]]
+
+
+def test_numbered_things_that_duties_bind_are_no_ids():
+    zones = [f"Zone {n} - Passage: {duty}" for n, duty in enumerate(DUTIES, 1)]
+    rule = "Zone 1 shall not be entered at night."
+
+    found = mined(*zones, rule)
+
+    assert [label for label, _ in rows(found)] == [None] * 4
+    assert rows(found)[-1] == (None, rule)
+
+
+def test_a_described_key_is_no_requirement():
+    described = ["is-open", "Says whether the gate stands open at present."]
+    keys = [["log-url", DUTIES[0]], ["alarm-url", DUTIES[1]], described]
+
+    found = mined(markdown_table(["Key", "Description"], *keys))
+
+    assert [claim for _, claim in rows(found)] == DUTIES[:2]

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, pairwise
 
 from factmine_extract.statements.labels import Style, leading_label, names_requirement
@@ -28,6 +29,7 @@ Features = dict[str, float]
 Scheme = tuple[object, ...]
 """A key shared by the series whose ids have one shape, and stand in one place."""
 _TRACING = WORDS.phrases("statements.tracing_titles")
+_NUMBERED_NOUN, _LONGEST_NOUN = re.compile(r"\b([A-Z][^\W\d_]+) \d+ $"), 30
 _BORROWED = 1
 """The weight, in records, that a whole scheme has in the features of one of its series."""
 _LONG_SCHEME = 20
@@ -221,8 +223,7 @@ class _ReadingSigns:
             "has_only_a_title": is_titled,
             "is_declared": is_declared and not is_titled,
             "is_not_set_off": not record.is_set_off and (is_worded or side is IdSide.CLOSES),
-            "is_a_numbered_name": " " in label.text
-            and not (record.text or names_requirement(label)),
+            "is_a_name": not names_requirement(label) and self._is_a_name(record),
             "heads_other_ids": self._heads_other_ids(record, duty),
             "leaves_rows": 1 - record.share_of_rows,
             "shares_its_duty": self._has_other_tag(record.duty_position, record),
@@ -233,6 +234,23 @@ class _ReadingSigns:
             and side is IdSide.COLUMN,
             "is_cited": self._is_cited(record),
         }
+
+    def _is_a_name(self, record: PrintedRecord) -> bool:
+        """Whether it names a thing, as "Mode 2" and "retry-after" do."""
+        text = record.label.text
+        if " " in text:
+            return not record.text or text.rpartition(" ")[0] in self._bound_nouns
+        return text.islower() and text[0] != "/" and not any(map(str.isdigit, text))
+
+    @cached_property
+    def _bound_nouns(self) -> set[str]:
+        """The nouns that are the subject of a duty with their number: "Mode 1 shall"."""
+        text = self._document.text
+        subjects = (
+            _NUMBERED_NOUN.search(text, max(offset - _LONGEST_NOUN, 0), offset)
+            for offset in self._senses.duty_offsets
+        )
+        return {subject[1] for subject in subjects if subject}
 
     def _section_title(self, record: PrintedRecord) -> str:
         section = bisect_right(self._headings, record.position) - 1

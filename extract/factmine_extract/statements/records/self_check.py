@@ -10,11 +10,14 @@ from factmine_extract.statements.labels import Label, Style
 from factmine_extract.statements.records.census import Census
 from factmine_extract.statements.records.record import IdSide, PrintedRecord, RecordState
 from factmine_ingest.document import Document, Kind
+from factmine_ingest.markers import OBLIGATION
 
 _LEAST, _SHARE = 4, 0.25
 """The least number, and the least share, of a scheme's ids that must be amiss."""
 _LIKELY = 1.0
 """The score from which a reading is trusted."""
+_HIDDEN = 3
+"""The duties in a record's fields, for each in its text, from which it may be a whole section."""
 _WORD = re.compile(r"(?<![\w./-])[^\W\d_]{2,}(?![\w/-])")
 
 
@@ -59,6 +62,8 @@ def _faults(
     yield len(rivals), f"may as well be others, like {next(iter(rivals), '')}"
     wordless = (len(_WORD.findall(" ".join(document[s] for s in r.text))) < 2 for r in records)
     yield sum(wordless), "have next to no words under them"
+    hiding = sum(_hides_duties(record, document) for record in records)
+    yield hiding, "stand over many more duties than their texts hold"
     if records[0].label.style is not Style.TAG:
         return  # A paragraph's number is a true label, whether or not the document means one.
     yield (
@@ -75,3 +80,9 @@ def _faults(
     yield sum(astray), "stand on the other side of their text"
     texts = {(r.label, bisect_right(headings, r.start), document[r.text[0]]) for r in records}
     yield len(texts) - len({text[:2] for text in texts}), "stand over two different texts"
+
+
+def _hides_duties(record: PrintedRecord, document: Document) -> bool:
+    shown = sum(len(OBLIGATION.findall(document[piece])) for piece in record.text)
+    printed = len(OBLIGATION.findall(document.text, record.start, record.end))
+    return printed - shown > _HIDDEN * max(shown, 1)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from factmine_ingest.characters import struck
 from factmine_ingest.layout.page_model import MONO, Rule, TextRun, transform
 from factmine_ingest.layout.phrases import NARROWEST_GUTTER
+from factmine_ingest.layout.tolerances import ROUNDING
 from factmine_ingest.locators import Box
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
 from factmine_ingest.readers.pdf.symbols import decode_symbols
@@ -22,6 +23,8 @@ _MAY_SPAN_CELLS = re.compile(
 _SPACE_BEFORE_CELL = re.compile(r" (?:  |[-–(.]?[$\d])")
 """Each match of the above holds one of these, which are found ten times as fast."""
 _FILLER = re.compile(r"((?:[.…·] ?){4,}|_{4,})")
+_WIDEST_SIGN = 1.5
+"""In type sizes. At a wider gap, MuPDF parts the line itself."""
 
 
 class Splitter:
@@ -35,7 +38,7 @@ class Splitter:
     def split(self, runs: list[TextRun], down: list[Rule]) -> list[TextRun]:
         walls = [rule.at for rule in down]
         parts: list[TextRun] = []
-        for run in self._cut_at_gutters(self._mark_struck(runs)):
+        for run in self._cut_at_gutters(self._cut_at_late_signs(self._mark_struck(runs))):
             text = run.text
             follows = bool(parts) and abs(parts[-1].base - run.base) < run.size
             if follows and text.startswith("   ") and not run.style & MONO:
@@ -58,6 +61,36 @@ class Splitter:
         glyphs = self._marks.glyphs(self._direction).first_of(run, padding + 1)
         if first := next((glyph for glyph in glyphs if glyph.text != " "), None):
             run.x0, run.text = first.x0, " " + run.text.lstrip()
+
+    def _cut_at_late_signs(self, runs: list[TextRun]) -> list[TextRun]:
+        """LibreOffice draws a sign that its font lacks after the line, into a gap left for it."""
+        parts: list[TextRun] = []
+        line: list[TextRun] = []
+        for run in runs:
+            if line and abs(line[0].base - run.base) > ROUNDING:
+                line = []
+            if run.x1 - run.x0 > _WIDEST_SIGN * run.size:
+                line.append(run)
+            elif line and run.x1 < line[-1].x1:
+                for host in (host for host in line if host.x0 < run.x0 < run.x1 < host.x1):
+                    parts += self._take_words_before(run, host)
+            parts.append(run)
+        return parts
+
+    def _take_words_before(self, sign: TextRun, host: TextRun) -> list[TextRun]:
+        """Cut off the part of the host before the sign, unless the sign stands on a letter."""
+        glyphs = enumerate(self._marks.glyphs(self._direction).of(host))
+        inked = [(index, glyph) for index, glyph in glyphs if glyph.text != " "]
+        middle = (sign.x0 + sign.x1) / 2
+        count = sum(glyph.x1 < middle for _, glyph in inked)
+        if count == len(inked) or inked[count][1].x0 < middle:
+            return []
+        before = [
+            replace(host, x1=left.x1, text=host.text[: end + 1]) for end, left in inked[:count][-1:]
+        ]
+        start, right = inked[count]
+        host.x0, host.text = right.x0, host.text[start:]
+        return before
 
     def _cut_at_gutters(self, runs: list[TextRun]) -> list[TextRun]:
         """Where rows are drawn whole, MuPDF runs a full cell that ends in a space into the next."""

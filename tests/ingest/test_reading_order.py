@@ -3,7 +3,7 @@
 import pymupdf
 import pytest
 
-from documents import read
+from documents import read, save
 from factmine_ingest.document import Kind
 from factmine_ingest.layout.page_model import LaidPassage, Layer, Role, SeenRegion, TextRun
 from factmine_ingest.layout.reading_order import best_order
@@ -77,3 +77,29 @@ def test_a_list_with_a_tab_in_each_item_is_no_table(tmp_path):
     assert [(block.kind, document[block.span]) for block in document.blocks] == [
         (Kind.ITEM, f"{name} {value}") for name, value in items.items()
     ]
+
+
+def test_a_sign_that_is_drawn_after_its_line_stands_in_its_place(here):
+    pdf = pymupdf.open()
+    page, left = pdf.new_page(), "The gap shall be "
+    x = 72 + pymupdf.get_text_length(left, fontsize=11)
+    page.insert_text((72, 200), left, fontsize=11)
+    page.insert_text((x + 6.5, 200), "2 mm at each joint.", fontsize=11)
+    page.insert_text((x, 200), "<", fontsize=11)
+
+    assert read(save(pdf, "a.pdf")).text == "The gap shall be <2 mm at each joint."
+
+
+def test_a_footer_with_its_page_number_is_no_row_of_the_table_above_it(here):
+    pdf = pymupdf.open()
+    for number in range(1, 5):
+        page = pdf.new_page(width=842, height=595)
+        for row in range(20):
+            page.insert_text((72, 100 + 22 * row), f"Winch {number}{chr(65 + row)}", fontsize=10)
+            page.insert_text((500, 100 + 22 * row), f"{number * 97 + row} kg", fontsize=10)
+        page.insert_text((72, 545), "Harbour Works Limited", fontsize=10)
+        page.insert_text((500, 545), f"Page {number}", fontsize=10)
+
+    document = read(save(pdf, "a.pdf"))
+
+    assert [b.kind for b in document.blocks if "Harbour" in document[b.span]] == [Kind.MARGIN]

@@ -283,7 +283,8 @@ def _move_to_margin(sheet: Sheet, top: bool, count: int) -> None:
 def _belongs_to(row: Row, inner: Row, sheet: Sheet, body: float) -> bool:
     """Return whether a repeated row is part of the body beside it, like a table's header row."""
     low, high = sorted((row[0].middle, inner[0].middle))
-    names_page = PAGE_NUMBER.fullmatch(text_of(row)) and _NAMES_PAGE.search(text_of(row).casefold())
+    texts = text_of(row), *(phrase.text for phrase in row)
+    names_page = any(PAGE_NUMBER.fullmatch(t) and _NAMES_PAGE.search(t.casefold()) for t in texts)
     if names_page or low > (1 - _OUTER_MARGIN) * sheet.height:
         return False
     if high - low < _ATTACHED * min(body, row[0].size):

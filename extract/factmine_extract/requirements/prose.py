@@ -39,6 +39,7 @@ _LEAST_ORDERS, _SHARE_OF_ORDERS = 2, 0.2
 """The least number and share of numbered orders in a document written in the imperative."""
 _SHARE_OF_ALL = 0.3
 """The least share of orders among all sentences, in a document that also says "shall"."""
+_ORDERS_TO_A_DUTY = 0.2
 
 
 class ProseJudge:
@@ -216,7 +217,14 @@ class ProseJudge:
             return None
         if binds:
             return Basis.MODAL
-        return Basis.ITEM if is_imperative(text, self._reading.language) else None
+        is_order = is_imperative(text, self._reading.language)
+        return Basis.ITEM if is_order and self._has_orders_as_headings else None
+
+    @cached_property
+    def _has_orders_as_headings(self) -> bool:
+        """Among many duties, a few headings such as "Add a user" only name a task."""
+        orders = sum(statement.block.kind is Kind.HEADING for statement in self._orders)
+        return orders >= _ORDERS_TO_A_DUTY * len(OBLIGATION.findall(self._document.text))
 
     def _is_excluded(self, statement: Statement) -> bool:
         return why_excluded(statement, self._document, self._reading.preamble) is not None
@@ -249,7 +257,7 @@ class ProseJudge:
         if self._marked or _COMMENTARY.match(text):
             return False
         if REQUIREMENT_COLUMN.fullmatch(statement.column):
-            return True
+            return len(statement.row) > 1 or not (text.istitle() or text.isupper())
         is_sentence = len(text.split()) > 4 and not text.istitle() and text[0].isupper()
         if label is None or not is_sentence or statement.lead_ins:
             return False

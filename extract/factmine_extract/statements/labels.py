@@ -82,7 +82,7 @@ _BRACKETED = rf"[\[(<{{«] ?(?P<bracketed>{_TAG}|{_BROKEN}|\d+(?:[-.]\d+)+-\d+) 
 _LEADING = re.compile(
     rf"(?:(?P<CLAUSE>{_CLAUSE})\.?(?P<colon>:)?|(?P<TAG>{_TAG})(?P<mark>[.:)]| [-–—:])?"
     rf"|{_BRACKETED}(?:[:.]| [-–—:])?|(?P<COUNTER>{ENUMERATOR}))"
-    r"(?:\s+|$|(?<=\])(?=[<⌈A-Z])|(?<=\d)(?://+|[|;]) ?)"
+    r"(?:\s+|$|(?<=\])(?=[<{⌈A-Z])|(?<=\d)(?://+|[|;]) ?)"
 )
 _ENCLOSED = re.compile(_BRACKETED)
 _CELL = re.compile(

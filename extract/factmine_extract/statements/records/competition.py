@@ -88,12 +88,14 @@ class Competition:
         fresh = [r for r in reading.records if unpadded(r.label.text) not in self._labels]
         new = sum(record.is_statement for record in fresh)
         parts = sum(not self._labels.isdisjoint(_forerunners(record)) for record in fresh)
+        # "R-3" may as well be a risk.
+        is_named = names_requirement(label) and any(record.is_firm for record in reading.records)
         return {
             "extends_winning_ids": (label.style is Style.TAG) * parts / len(reading.records),
             "joins_a_winner": is_kin * new / len(reading.records),
             "joins_a_winning_scheme": (self._won[reading.scheme] >= _LONG_SCHEME)
             * reading.features["binds"],
-            "is_beside_a_long_scheme": is_minor and not (is_kin or names_requirement(label)),
+            "is_beside_a_long_scheme": is_minor and not (is_kin or is_named),
         }
 
     def _enter(self, reading: IdReading, score: float) -> None:

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from factmine_extract.statements.labels import Label, Style, leading_label
 from factmine_extract.statements.records.record import IdPlace, PrintedRecord
 from factmine_extract.statements.statement_text import one_line
@@ -13,7 +15,8 @@ from factmine_ingest.document import APART, Block, Document, Kind, Span
 from factmine_ingest.markers import ENUMERATOR, OBLIGATION
 
 _LEAST_USES = 3
-_BREAK = re.compile("\n+")
+_BREAK, _EDGE = re.compile("\n+"), re.compile("[\n\t]+")
+_ONE_WORD = re.compile(r"\S+ ")
 _AFTER_SENTENCE = re.compile(r"(?:[.!?:;⌋)\]] |\n)(?=[\[(<{]?[a-z]{0,2}[A-Z][\w./-]*\d)")
 _MOST_NAME_WORDS = 5
 _NAMED = re.compile(
@@ -52,21 +55,32 @@ def entries_of(document: Document, ids: Collection[Label] = ()) -> list[RecordEn
             table = block.span.start if block.kind is Kind.FIRST_ROW else table
             entries += _of_row(document, block, table)
             continue
-        start = block.span.start
+        starts = [block.span.start]
         while pending and pending[-1] < block.span.end:
-            if (cut := pending.pop()) > start + 1:
-                entries.append(_of_text(document, block, Span(start, cut - 1)))
-                start = cut
-        entries.append(_of_text(document, block, Span(start, block.span.end)))
+            if (cut := pending.pop()) > starts[-1] + 1:
+                starts.append(cut)
+        entries += _of_block(document, block, starts)
     return entries
+
+
+def _of_block(document: Document, block: Block, starts: list[int]) -> Iterator[RecordEntry]:
+    if block.kind is Kind.HEADING and starts[1:] and _NAMED.match(document[block.span]):
+        block = replace(block, kind=Kind.PARAGRAPH)  # A line of fields in bold type.
+    ends = [*(start - 1 for start in starts[1:]), block.span.end]
+    return (_of_text(document, block, Span(*part)) for part in zip(starts, ends, strict=True))
 
 
 def lines_of(document: Document, block: Block, span: Span) -> list[RecordEntry]:
     """Return the named fields within a cell. Each starts a line other than the first."""
     breaks = [found.end() for found in _BREAK.finditer(document.text, span.start, span.end)]
-    starts = [at for at in breaks if _NAMED.match(document.text, at, span.end)]
+    starts = [at for at in breaks if _opens_a_field(document.text, at, span.end)]
     ends = [*(start - 1 for start in starts[1:]), span.end]
     return [_of_text(document, block, Span(*line)) for line in zip(starts, ends, strict=False)]
+
+
+def _opens_a_field(text: str, start: int, end: int) -> bool:
+    aside = _NOTE.match(text, start, end)
+    return bool(_NAMED.match(text, start, end) or (aside and aside[0].endswith("\n")))
 
 
 def card_above(
@@ -86,10 +100,22 @@ def card_above(
 def _field_starts(document: Document) -> Iterator[int]:
     """Find where recurring field names open a line, since layout joins lines that are close."""
     text = document.text
-    lines = {anchor.start for anchor in document.anchors} | {m.end() for m in _BREAK.finditer(text)}
+    lines = {anchor.start for anchor in document.anchors} | {m.end() for m in _EDGE.finditer(text)}
     named = [found for at in lines if (found := _NAMED.match(text, at)) and text[at - 1].isspace()]
     uses = Counter(found[1] for found in named)
-    return (m.start() for m in named if uses[m[1]] >= _LEAST_USES and not _is_lead_in(m[1]))
+    names = {name for name, count in uses.items() if count >= _LEAST_USES and not _is_lead_in(name)}
+    for field in (found for found in named if found[1] in names):
+        yield field.start()
+        yield from _fields_in_line(text, field.end(), names)
+
+
+def _fields_in_line(text: str, value: int, names: Container[str]) -> Iterator[int]:
+    """Find the fields that follow a value of one word, as in "Number: 13 Type: 9"."""
+    while (word := _ONE_WORD.match(text, value)) and (field := _NAMED.match(text, word.end())):
+        if field[1] not in names:
+            return
+        yield field.start()
+        value = field.end()
 
 
 def _id_starts(document: Document, ids: Collection[Label]) -> Iterator[int]:

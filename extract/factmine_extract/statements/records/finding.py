@@ -14,7 +14,7 @@ from factmine_extract.statements.records.record_bounds import Bounds
 from factmine_extract.statements.records.record_layout import Stretch, layout_of
 from factmine_extract.statements.records.repeats import settle_repeats
 from factmine_extract.statements.records.row_records import RecordTables
-from factmine_extract.statements.records.senses import Senses, state_of
+from factmine_extract.statements.records.senses import Senses, of_other_kinds, state_of
 from factmine_extract.statements.records.sightings import Sightings
 from factmine_extract.statements.records.teaching import fill_as_taught
 from factmine_ingest.document import Document, Kind, Span
@@ -51,6 +51,9 @@ def find_records(senses: Senses) -> list[PrintedRecord]:
     _fill(bounded, entries, senses)
     for record in bounded:
         record.state = state_of(record, senses)
+    listed = [record for record in bounded if record.state is RecordState.LISTED]
+    for record in of_other_kinds(listed, senses.document):
+        record.state = RecordState.INFORMATIVE
     settle_repeats(bounded, senses)
     return list(_outermost(records))
 

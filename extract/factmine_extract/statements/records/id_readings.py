@@ -4,7 +4,7 @@ import math
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
@@ -28,11 +28,16 @@ from factmine_ingest.document import Document, Kind, Span
 Features = dict[str, float]
 Scheme = tuple[object, ...]
 """A key shared by the series whose ids have one shape, and stand in one place."""
+_BySeries = dict[tuple[Scheme, str], list[PrintedRecord]]
+_ByScheme = dict[Scheme, list[PrintedRecord]]
 _TRACING = WORDS.phrases("statements.tracing_titles")
 _NUMBERED_NOUN, _LONGEST_NOUN = re.compile(r"\b([A-Z][^\W\d_]+) \d+ $"), 30
 _BORROWED = 1
 """The weight, in records, that a whole scheme has in the features of one of its series."""
-_LONG_SCHEME = 20
+_ABOUT_REQUIREMENTS = WORDS.phrases("requirements.about_requirements")
+_MOSTLY_FIRM = 0.65
+_EXPLAINING = WORDS.regex("statements.explanations")
+_LONG_SCHEME, _LEAST_EXPLAINED = 20, 8
 _OPENING_ENTRIES, _FARTHEST_FIELD = 2, 14
 """How many entries after an id may hold its duty: unnamed ones, and named fields."""
 
@@ -67,8 +72,8 @@ def readings_of(
         for record in sighted
         if record.is_firm or record.text or record.label.text not in groups
     ]
-    series, schemes = _grouped(sighted)
     evidence = _ReadingSigns(sighted, entries, senses)
+    series, schemes = _grouped(sighted, evidence.outsiders(*_grouped(sighted)))
     of_schemes = {key: evidence.shares(records) for key, records in schemes.items()}
     whole = {key: evidence.of_scheme(records) for key, records in schemes.items()}
     readings = []
@@ -86,11 +91,11 @@ def readings_of(
 
 
 def _grouped(
-    sighted: Sequence[PrintedRecord],
-) -> tuple[dict[tuple[Scheme, str], list[PrintedRecord]], dict[Scheme, list[PrintedRecord]]]:
-    """Group the records by series, and by scheme."""
-    series: dict[tuple[Scheme, str], list[PrintedRecord]] = defaultdict(list)
-    schemes: dict[Scheme, list[PrintedRecord]] = defaultdict(list)
+    sighted: Sequence[PrintedRecord], outsiders: Container[PrintedRecord] = ()
+) -> tuple[_BySeries, _ByScheme]:
+    """Group the records by series, and by scheme. `outsiders` share no scheme with the rest."""
+    series: _BySeries = defaultdict(list)
+    schemes: _ByScheme = defaultdict(list)
     for r in sighted:
         scheme = (
             r.label.shape,
@@ -99,6 +104,7 @@ def _grouped(
             r.is_subject,
             r.numbers_a_title,
             r.is_in_a_cell,
+            r in outsiders,
         )
         series[scheme, r.label.family].append(r)
         schemes[scheme].append(r)
@@ -182,6 +188,23 @@ class _ReadingSigns:
             if record.obliges:
                 self._tagged[record.position].add(record.label.family)
 
+    def outsiders(self, series: _BySeries, schemes: _ByScheme) -> set[PrintedRecord]:
+        """Return the tests, use cases and the like whose ids have the shape of the requirements'.
+
+        Nothing calls them requirements, and they lack the modal that the others have."""
+        firm = {scheme: _firm_share(records) for scheme, records in schemes.items()}
+        return {
+            record
+            for (scheme, _), records in series.items()
+            if records[0].label.style is Style.TAG and len(records) > 1
+            if firm[scheme] > _MOSTLY_FIRM and _firm_share(records) < 1 - _MOSTLY_FIRM
+            if not any(r.is_declared or self._is_headed(r) for r in records)
+            for record in records
+        }
+
+    def _is_headed(self, record: PrintedRecord) -> bool:
+        return _ABOUT_REQUIREMENTS.search(self._section_title(record)) is not None
+
     def shares(self, records: list[PrintedRecord]) -> tuple[int, Features]:
         """Return the number of distinct ids, and the share of them that has each mark."""
         best: dict[tuple[str, int], PrintedRecord] = {}
@@ -213,7 +236,6 @@ class _ReadingSigns:
             side is IdSide.FIELD and bool(REQUIREMENT_NAME.search(record.slot))
         )
         title = self._section_title(record)
-        is_headed = WORDS.phrases("requirements.about_requirements").search(title) is not None
         return {
             "obliges": record.obliges,
             "binds": record.is_firm,
@@ -225,11 +247,12 @@ class _ReadingSigns:
             "is_not_set_off": not record.is_set_off and (is_worded or side is IdSide.CLOSES),
             "is_a_name": not names_requirement(label) and self._is_a_name(record),
             "heads_other_ids": self._heads_other_ids(record, duty),
+            "follows_its_text": side is IdSide.COLUMN and _follows_its_text(record),
             "leaves_rows": 1 - record.share_of_rows,
             "shares_its_duty": self._has_other_tag(record.duty_position, record),
             "names_other_requirements": record.position in self._traced,
             "is_under_a_trace_title": side is IdSide.COLUMN and bool(_TRACING.search(title)),
-            "is_under_a_requirements_title": is_headed
+            "is_under_a_requirements_title": self._is_headed(record)
             and record.is_statement
             and side is IdSide.COLUMN,
             "is_cited": self._is_cited(record),
@@ -298,6 +321,25 @@ class _ReadingSigns:
             "has_like_parts": max(parts.values()) / len(records),
         }
 
+    def _are_explained(self, records: list[PrintedRecord]) -> bool:
+        """Whether most are laid out as in a catalogue: a title, a brief text, and its reasons."""
+        explained = self._explained_titles
+        count = sum(record.position in explained for record in records)
+        return len(explained) >= _LEAST_EXPLAINED and 2 * count > len(records)
+
+    @cached_property
+    def _explained_titles(self) -> set[int]:
+        """The headings whose text is soon followed by the most usual kind of explanation."""
+        under: defaultdict[str, set[int]] = defaultdict(set)
+        for heading in self._headings:
+            for at in range(heading + 1, min(heading + _FARTHEST_FIELD, len(self._entries))):
+                entry = self._entries[at]
+                if entry.is_aside and _EXPLAINING.fullmatch(entry.name) and at > heading + 1:
+                    under[entry.name].add(heading)
+                if entry.is_aside or entry.block.kind is Kind.HEADING:
+                    break
+        return max(under.values(), key=len, default=set())
+
     def of_series(self, records: list[PrintedRecord]) -> Features:
         first, senses = records[0], self._senses
         label, side = first.label, first.place.side
@@ -315,11 +357,15 @@ class _ReadingSigns:
             "is_a_joined_code": label.style is Style.TAG
             and re.search(r"[A-Z][-_.]\d", label.text, re.IGNORECASE) is not None,
             "is_a_clause": label.style is Style.CLAUSE,
-            "is_a_section_number": first.numbers_a_title,
+            "is_a_section_number": first.numbers_a_title and not self._are_explained(records),
             "is_a_counter": label.style is Style.COUNTER,
             "fits_the_other_side": self._worth[label.family, rival]
             > self._worth[label.family, side] + 1e-9,
         }
+
+
+def _firm_share(records: list[PrintedRecord]) -> float:
+    return sum(record.is_firm for record in records) / len(records)
 
 
 def _traced_rows(sighted: Sequence[PrintedRecord], document: Document) -> set[int]:
@@ -339,6 +385,10 @@ def _traced_rows(sighted: Sequence[PrintedRecord], document: Document) -> set[in
         # Another standard's clause numbers are those of this one's rows by chance.
         and (other.label.style is Style.TAG or other.label.style is not row.label.style)
     }
+
+
+def _follows_its_text(row: PrintedRecord) -> bool:
+    return bool(row.id_cell and row.text and row.id_cell.start > row.text[0].start)
 
 
 def _disorder(labels: Iterable[str]) -> float:

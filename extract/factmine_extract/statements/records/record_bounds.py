@@ -34,8 +34,8 @@ _LONGEST_TABLE = 300
 _WIDEST_CARD = 2
 _INDENT = 8, 150
 """The range of an indent, in points from the margin. More than that is another column."""
-_MARGIN_MARK = re.compile(r"[(\[/][A-Z](?:,? ?[A-Z]){,3}[)\]/]")
-"""A mark such as "(M)" or "[A, T]", on a line of its own."""
+_MARGIN_MARK = re.compile(r"[(\[/][A-Z](?:,? ?[A-Z]){,3}[)\]/]|[A-Z-](?:[,/] ?[A-Z-]){1,4}")
+"""A mark such as "(M)", "[A, T]" or "A/T", on a line of its own."""
 _CLOSED = re.compile(r"[.!?][\"'”’)\]⁰¹²³⁴-⁹]*(?: ?\([^()]{1,40}\))?$")
 
 
@@ -216,7 +216,7 @@ class Bounds:
         return CLOSER.search(self._document.text, max(span.start, span.end - 200), span.end)
 
     def _is_caption(self, stretch: Stretch, index: int, record: PrintedRecord) -> bool:
-        is_over_table = index + 1 < len(stretch) and stretch[index + 1].table is not None
+        is_over_table = index + 1 == len(stretch) or stretch[index + 1].table is not None
         return (
             is_over_table and bool(record.text) and bool(CAPTION.match(self._text(stretch[index])))
         )

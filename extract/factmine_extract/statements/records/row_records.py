@@ -1,8 +1,12 @@
 """Records that are the rows of a table: for each column that may hold ids, one reading."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+
+from msgspec.structs import replace
 
 from factmine_extract.statements.labels import (
     Label,
@@ -24,6 +28,7 @@ _SAMPLE = 60
 """The number of rows by which a column is judged."""
 _MOST = 0.6
 _USER_SAYS = 10
+_CAPTION = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){,4}:?")
 _MATRIX_COLUMN = WORDS.phrases("statements.matrix_columns")
 
 
@@ -53,13 +58,21 @@ class RecordTables:
         if not headers and len(self._last_names) == width:
             names = self._last_names
         names = [*names, *[""] * (width - len(names))]
-        body = [row for row in table.body if len({*filter(_is_filled, row.filled)}) > 1]
+        if card := self._card(table, names):
+            return [card]
+        lines = table.body
+        if any(captions := self._captions(list(filter(_has_cells, rows)), width)):
+            names = [caption or name for caption, name in zip(captions, names, strict=True)]
+            lines = [self._below(captions, row) for row in rows]
+        body = list(filter(_has_cells, lines)) or [
+            row for row in lines if len({*filter(_is_filled, row.filled)}) > 1
+        ]
         sample = body[:: len(body) // _SAMPLE + 1]
         columns = [[self._cell(row, n) for row in sample] for n in range(width)]
         is_box = not any(names) and len(body) < max(len(rows), 2)
         records: list[PrintedRecord] = []
         for roles in self._roles(names, columns) if body else ():
-            candidates = self._rows(table.body, roles)
+            candidates = self._rows(lines, roles)
             texts = (self._document[record.text[0]] for record in candidates if record.text)
             # A box has an id and a title over its text.
             records += (
@@ -70,6 +83,54 @@ class RecordTables:
             record.share_of_rows = counts[record.slot] / max(counts.values())
         self._last_names = names if records else self._last_names
         return records
+
+    def _card(self, table: Table, names: list[str]) -> PrintedRecord | None:
+        """Read a table whose only id stands in a row of short fields, with the text below."""
+        body, roles = table.body, [self._senses.role_of(name) for name in names]
+        if not body or ColumnRole.ID not in roles or ColumnRole.TEXT in roles:
+            return None
+        row, index = body[0], roles.index(ColumnRole.ID)
+        label = declared_label(self._cell(row, index))
+        texts = (self._document[cell] for cell in row.cells)
+        if not label or label.style is not Style.TAG or any(map(self._senses.is_statement, texts)):
+            return None
+        others = (cell_label(self._cell(other, index)) for other in body[1:])
+        if any(
+            other and other.shape == label.shape and other.family == label.family
+            for other in others
+        ):
+            return None
+        card = PrintedRecord(label, IdPlace.ABOVE, 0, table.rows[0].span.start, row.span.end)
+        card.attributes = [
+            (name, cell)
+            for n, (name, cell) in enumerate(zip(names, row.cells, strict=False))
+            if n != index and _is_filled(cell)
+        ]
+        card.title = _span_at(
+            row, roles.index(ColumnRole.TITLE) if ColumnRole.TITLE in roles else None
+        )
+        return card
+
+    def _captions(self, rows: Sequence[Block], width: int) -> list[str]:
+        """Return for each column the name that most of its cells repeat as their first line."""
+        sample, captions = rows[:_SAMPLE], []
+        for index in range(width):
+            cells = [self._cell(row, index).partition("\n") for row in sample]
+            tops = Counter(top for top, _, rest in cells if rest and _CAPTION.fullmatch(top))
+            top, count = max(tops.items(), key=lambda item: item[1], default=("", 0))
+            is_usual = count > 1 and 2 * count > len(sample)
+            captions.append(top if is_usual and not self._senses.obliges(top) else "")
+        return captions
+
+    def _below(self, captions: list[str], row: Block) -> Block:
+        """Return the row with the captions left out of its cells."""
+        cells = (
+            Span(cell.start + len(caption) + 1, cell.end)
+            if caption and self._document[cell].startswith(f"{caption}\n")
+            else cell
+            for cell, caption in zip(row.cells, captions, strict=False)
+        )
+        return replace(row, cells=tuple(cells))
 
     def _roles(self, names: list[str], columns: list[list[str]]) -> Iterator[_ColumnRoles]:
         senses, indices = self._senses, range(len(names))
@@ -94,7 +155,8 @@ class RecordTables:
         may_count = is_first or role is ColumnRole.ID
         # The values of a card may each be a code, but of another shape.
         alike = max(Counter(label.shape.partition("0")[0] for label in labels).values(), default=0)
-        return alike > len(filled) / 2 and (may_count or not is_counted)
+        is_lone = len(filled) == 1 < len(cells)
+        return alike > len(filled) / 2 and (may_count or not (is_counted or is_lone))
 
     def _id_in(self, cell: str, role: ColumnRole | None) -> tuple[Label, int] | None:
         """Return the id in a cell, and the offset of any text after it."""
@@ -127,8 +189,9 @@ class RecordTables:
             if " " in cell
         )
         is_other = role not in (None, ColumnRole.TEXT) or OTHER_SCHEME.search(name)
+        is_terse = not is_named and all(cell.count(" ") < 2 for cell in cells)
         length = min(sum(map(len, cells)) / len(cells) / 200, 0.5)
-        return worded / len(cells) + length - 1.5 * bool(is_other)
+        return _variety(cells) * worded / len(cells) + length - 1.5 * bool(is_other) - 2 * is_terse
 
     def _is_condition(self, role: ColumnRole | None, cells: list[str]) -> bool:
         filled = [cell for cell in cells if cell]
@@ -157,7 +220,15 @@ class RecordTables:
                     last.end = row.span.end
                 else:
                     last = None
+        for record, following in pairwise(records):
+            if following.label.extends(record.label) and self._is_subhead(record):
+                record.title, record.text = record.text[0], []
         return records
+
+    def _is_subhead(self, record: PrintedRecord) -> bool:
+        """Whether its id and words share the only cell of their row, and lay nothing down."""
+        is_alone = record.text and not (record.id_cell or record.attributes)
+        return bool(is_alone) and not self._senses.obliges(self._document[record.text[0]])
 
     def _is_declared(self, roles: _ColumnRoles) -> bool:
         """Whether the column names, or the user, say that the table holds requirements."""
@@ -195,7 +266,8 @@ class RecordTables:
     def _outranks(self, text: Span | None, after_id: str) -> bool:
         """Whether the text column holds the duty, so that the words by the id are a title."""
         obliges = self._senses.obliges
-        return bool(text and obliges(self._document[text]) and not obliges(after_id))
+        is_title = not (obliges(after_id) or ends_sentence(after_id))
+        return bool(text and is_title and obliges(self._document[text]))
 
     def _text_in(self, row: Block, roles: _ColumnRoles, *, is_named: bool) -> Span | None:
         """Return the cell with a row's text. In a list of things, that may be a remark."""
@@ -231,9 +303,19 @@ def _text_column(id_: int, scores: list[float], columns: list[list[str]]) -> int
     return max(others, key=lambda n: scores[n] + (n == beside) - (n < id_) / 2)
 
 
+def _variety(cells: list[str]) -> float:
+    """Return 1, or less for a column whose cells are much the same sentence."""
+    runs = [tuple(words[n : n + 3]) for words in map(str.split, cells) for n in range(len(words))]
+    return min(2 * len(set(runs)) / len(runs), 1) if runs else 1
+
+
 def _may_hold_additions(name: str, role: ColumnRole | None) -> bool:
     is_free = role in (None, ColumnRole.TEXT)
     return bool(is_free and REQUIREMENT_NAME.search(name) and not OTHER_SCHEME.search(name))
+
+
+def _has_cells(row: Block) -> bool:
+    return sum(map(_is_filled, row.cells)) > 1
 
 
 def _is_filled(cell: Span) -> bool:

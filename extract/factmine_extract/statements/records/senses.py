@@ -1,7 +1,8 @@
 """What a piece of a record is, as far as its own words show."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -34,13 +35,18 @@ _MARKED_WITHDRAWN = re.compile(
 _COLON = re.compile(r":(?: ?\(\w{1,2}\))?$")
 _MARK = re.compile(r" ?\(\w{1,2}\)$")
 """A mark such as "(M)", after a sentence."""
-_LONGEST_STUB = 8
+_LONGEST_STUB = 12
 """The most words in a note that stands for a withdrawn text."""
-_SAYS_WHY_GONE = re.compile(rf"{_WITHDRAWN} {WORDS.pattern('statements.after_withdrawn')}\b", re.I)
+_SAYS_WHY_GONE = re.compile(
+    rf"{WORDS.pattern('requirements.before_removed')}?{_WITHDRAWN}"
+    rf" {WORDS.pattern('statements.after_withdrawn')}\b",
+    re.IGNORECASE,
+)
 _QUOTED_DEFINITION = re.compile(
     rf"[\"“‘][^\"”’]{{1,80}}[\"”’] {WORDS.pattern('agreements.means')}\b"
 )
 STUB = WORDS.regex("requirements.stub")
+_OTHER_KIND = WORDS.regex("statements.other_kinds")
 ASIDE_NAME = re.compile(rf"\b{WORDS.pattern('statements.asides')}\b", re.IGNORECASE)
 REQUIREMENT_NAME = WORDS.phrases("statements.requirement_names")
 OTHER_SCHEME = WORDS.phrases("statements.other_schemes")
@@ -108,6 +114,8 @@ class Senses:
 
         def force_of(text: str) -> int:
             if modals := normative_modals(text, self.language, self.convention):
+                if text.count(" ") + 1 < _LEAST_WORDS:
+                    return 0  # A priority, such as "Must have".
                 return 1 if all(modal.weak for modal in modals) else 2
             number = LIST_NUMBER.match(text)
             return is_imperative(text[number.end() + 1 :] if number else text, self.language)
@@ -158,6 +166,26 @@ def state_of(record: PrintedRecord, senses: Senses) -> RecordState:
     if record.label.style is not Style.TAG and not record.obliges and _defines(record, document):
         return RecordState.INFORMATIVE
     return RecordState.LISTED if record.text else RecordState.EMPTY
+
+
+def of_other_kinds(records: Sequence[PrintedRecord], document: Document) -> list[PrintedRecord]:
+    """Return the risks, tests and the like, which a tracker numbers along with its requirements.
+
+    Their type says so, or another type is called a requirement; and few of theirs have a duty."""
+    kinds = defaultdict(list)
+    for record in records:
+        for name, value in record.attributes:
+            if WORDS.phrases("statements.kind_names").search(name):
+                kinds[name, document[value]].append(record)
+    telling = {name for name, kind in kinds if REQUIREMENT_NAME.search(kind)}
+    return [
+        record
+        for (name, kind), members in kinds.items()
+        if _OTHER_KIND.fullmatch(kind) or (name in telling and not REQUIREMENT_NAME.search(kind))
+        if 2 * sum(member.is_firm for member in members) < len(members)
+        for record in members
+        if not record.is_firm
+    ]
 
 
 def _defines(record: PrintedRecord, document: Document) -> bool:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from factmine_ingest.characters import END, NOTE_MARK, STRUCK, clean
 from factmine_ingest.document import (
     APART,
+    IN_A_DRAWING,
     ROWS,
     Anchor,
     Aside,
@@ -53,7 +54,7 @@ Doubt = tuple[str, bool]
 
 _DOUBT_OF = {
     Kind.COMMENT: ("it is a comment on the document, and not its text", True),
-    Kind.FIGURE: ("it stands in a chart or a drawing", True),
+    Kind.FIGURE: (IN_A_DRAWING, True),
 }
 _ASIDE = re.compile(f"([{STRUCK}{NOTE_MARK}])([^{END}]*){END}")
 _STRAY_MARKS = dict.fromkeys(map(ord, STRUCK + NOTE_MARK + END))

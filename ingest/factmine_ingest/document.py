@@ -85,6 +85,10 @@ class Block(Struct, frozen=True, array_like=True, gc=False):
         return tuple(covering.get(column, cell) for column, cell in enumerate(self.cells))
 
 
+IN_A_DRAWING = "it stands in a chart or a drawing"
+"""The `why` of a caveat on labels, which belong to no text around them."""
+
+
 class Caveat(Struct, frozen=True, array_like=True, gc=False):
     """Why a stretch of text may not be what its page says."""
 

@@ -7,6 +7,7 @@ import numpy
 from msgspec import Struct
 from msgspec.structs import replace
 
+from factmine_ingest.document import IN_A_DRAWING
 from factmine_ingest.gaps import PUT_OFF, WORDLESS, Gap, UnreadableError
 from factmine_ingest.layout.page_model import Layer, Rule, TextRun, transform
 from factmine_ingest.locators import Box
@@ -91,8 +92,17 @@ class OcrReader:
         """
         _blank_out(picture, skip)
         measures = survey(picture.pixels)
-        if inset and (unread := self._left_out_as(picture, measures)):
-            return OcrOutcome(left_out={unread: 1})
+        if inset and measures.letters < _LEAST_INSET_LETTERS:
+            return OcrOutcome(left_out={WORDLESS: 1})
+        needed = reach_needed(measures, picture.pixels.size) if inset else Reach.NONE
+        if needed > self._reach:
+            return OcrOutcome(left_out={PUT_OFF[needed]: 1})
+        outcome = self._read_surveyed(picture, measures, inset=inset)
+        if outcome.layer and needed is Reach.ALL:
+            outcome.layer.doubt = IN_A_DRAWING
+        return outcome
+
+    def _read_surveyed(self, picture: Picture, measures: Survey, *, inset: bool) -> OcrOutcome:
         if measures.letters < _LEAST_LETTERS:
             return OcrOutcome(gap=_UNREAD if _is_handwritten(picture, measures) else None)
         picture, measures, back = squared(picture, measures) or (picture, measures, None)
@@ -116,12 +126,6 @@ class OcrReader:
             return OcrOutcome(layer, _UNREAD)
         is_partial = layer is not None and best.unread >= _FEW_WORDS
         return OcrOutcome(layer, None, {"handwriting or unclear print": 1} if is_partial else {})
-
-    def _left_out_as(self, inset: Picture, measures: Survey) -> str | None:
-        if measures.letters < _LEAST_INSET_LETTERS:
-            return WORDLESS
-        needed = reach_needed(measures, inset.pixels.size)
-        return PUT_OFF[needed] if needed > self._reach else None
 
     def read_lettering(self, picture: Picture, lines: Sequence[Box]) -> list[TextRun]:
         """Read only these level lines, and return their words in the page's own frame."""

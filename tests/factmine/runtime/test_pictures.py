@@ -31,10 +31,10 @@ def drawing():
     return picture(["Inlet", "Impeller", "Outlet", "Bearing"], is_drawing=True)
 
 
-def document(name, *pictures):
+def document(name, *pictures, last=("Mass: 42 kg",)):
     if name.endswith(".docx"):
         package = docx.Document()
-        for text in (BODY, "Mass: 42 kg"):
+        for text in (BODY, *last):
             package.add_paragraph(text)
         for picture_bytes in pictures:
             package.add_picture(io.BytesIO(picture_bytes), Cm(12))
@@ -42,7 +42,7 @@ def document(name, *pictures):
         return name
     pdf = pymupdf.open()
     page = pdf.new_page()
-    page.insert_textbox((60, 60, 540, 200), f"{BODY}\n\nMass: 42 kg", fontsize=10)
+    page.insert_textbox((60, 60, 540, 215), "\n\n".join([BODY, *last]), fontsize=10)
     for n, picture_bytes in enumerate(pictures):
         page.insert_image((60, 220 + 290 * n, 420, 480 + 290 * n), stream=picture_bytes)
     pdf.save(name)
@@ -117,6 +117,17 @@ def test_what_was_read_later_serves_the_next_job(pump):
     found = factmine.table(pump, fields=["mass:quantity"])
 
     assert ([fact.value for fact in found.facts], left_out(found)) == ([42], set())
+
+
+@pytest.mark.needs("tesseract")
+def test_a_drawing_that_was_read_earlier_is_no_part_of_a_requirement(suffix):
+    duties = [f"REQ-{n}: The pump {n} shall be built from these parts:" for n in (1, 2, 3)]
+    name = document(f"a.{suffix}", drawing(), last=duties)
+    assert "Impeller" in factmine.convert(name).documents[0].markdown
+
+    found = factmine.requirements(name)
+
+    assert found.facts[-1].claim == "The pump 3 shall be built from these parts:"
 
 
 def test_a_word_file_of_nothing_but_pictures_is_read_as_a_scan():

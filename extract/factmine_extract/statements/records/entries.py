@@ -11,7 +11,7 @@ from factmine_extract.statements.labels import Label, Style, leading_label
 from factmine_extract.statements.records.record import IdPlace, PrintedRecord
 from factmine_extract.statements.statement_text import one_line
 from factmine_extract.text.languages import WORDS
-from factmine_ingest.document import APART, Block, Document, Kind, Span
+from factmine_ingest.document import APART, IN_A_DRAWING, Block, Document, Kind, Span
 from factmine_ingest.markers import ENUMERATOR, OBLIGATION
 
 _LEAST_USES = 3
@@ -51,6 +51,8 @@ def entries_of(document: Document, ids: Collection[Label] = ()) -> list[RecordEn
     for block in document.blocks:
         if block.kind in (Kind.CONTENTS, Kind.NOTE, *APART) or block.span.start == block.span.end:
             continue
+        if is_in_a_drawing(block, document):
+            continue
         if block.cells:
             table = block.span.start if block.kind is Kind.FIRST_ROW else table
             entries += _of_row(document, block, table)
@@ -61,6 +63,10 @@ def entries_of(document: Document, ids: Collection[Label] = ()) -> list[RecordEn
                 starts.append(cut)
         entries += _of_block(document, block, starts)
     return entries
+
+
+def is_in_a_drawing(block: Block, document: Document) -> bool:
+    return any(IN_A_DRAWING in caveat.why for caveat in document.caveats_on(block.span))
 
 
 def _of_block(document: Document, block: Block, starts: list[int]) -> Iterator[RecordEntry]:

@@ -7,7 +7,12 @@ from itertools import groupby, pairwise, takewhile
 
 from factmine_extract.statements.labels import Style
 from factmine_extract.statements.records.competition import Competition
-from factmine_extract.statements.records.entries import RecordEntry, card_above, entries_of
+from factmine_extract.statements.records.entries import (
+    RecordEntry,
+    card_above,
+    entries_of,
+    is_in_a_drawing,
+)
 from factmine_extract.statements.records.id_readings import IdReading, readings_of
 from factmine_extract.statements.records.record import IdPlace, IdSide, PrintedRecord, RecordState
 from factmine_extract.statements.records.record_bounds import Bounds
@@ -82,6 +87,8 @@ def _competed(senses: Senses, entries: list[RecordEntry]) -> list[IdReading]:
     sighted: list[PrintedRecord] = []
     tabled: set[int | None] = set()
     for table in senses.document.tables:
+        if is_in_a_drawing(table.rows[0], senses.document):
+            continue
         rows, records = table.rows, tables.records(table)
         for record in records:
             record.position = bisect_left(starts, record.start)

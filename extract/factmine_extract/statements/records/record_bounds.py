@@ -106,11 +106,7 @@ class Bounds:
         so_far = _Gathered(record, stretch, layout, items, first, record.text)
         for index, entry in enumerate(stretch):
             is_mark = self._text(entry) in ("⌈", "⌜")
-            if (
-                is_mark
-                or entry.block.kind is Kind.FIGURE
-                or self._is_caption(stretch, index, record)
-            ):
+            if is_mark or self._is_caption(stretch, index, record):
                 continue
             if _MARGIN_MARK.fullmatch(self._text(entry)) and not self._closer(entry.span):
                 record.attributes.append(("", entry.span))

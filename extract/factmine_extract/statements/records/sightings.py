@@ -50,8 +50,6 @@ class Sightings:
     def at(self, position: int) -> Iterator[PrintedRecord]:
         entry = self._entries[position]
         text = self._document[entry.span]
-        if entry.block.kind is Kind.FIGURE:
-            return
         yield from self._in_field(position)
         first = self._leading(text, 0)
         is_tab = self._document.unit is Unit.SHEET and entry.block.kind is Kind.HEADING

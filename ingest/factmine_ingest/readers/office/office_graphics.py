@@ -93,7 +93,8 @@ class GraphicsReader:
             Graphic(key[0], reading.document.text if reading else "", place)
         )
         if reading:
-            reading.add_to(self._builder, place, apart)
+            is_drawing = bool(reading.document.text) and self._reach_for(picture, key) is Reach.ALL
+            reading.add_to(self._builder, place, apart, is_drawing=is_drawing)
         is_logo = apart is Kind.MARGIN and key in self._read
         is_read = not reading.document.gaps if reading else is_logo
         self._builder.left_out[WORDLESS] += is_read and not (reading and reading.document.text)
@@ -103,9 +104,13 @@ class GraphicsReader:
         """Return what a picture is counted as if it lies beyond the job's reach, or else ""."""
         if self._options.reach is Reach.ALL or self._options.ocr is Ocr.NEVER:
             return ""
+        needed = self._reach_for(picture, key)
+        return PUT_OFF[needed] if needed > self._options.reach else ""
+
+    def _reach_for(self, picture: Part, key: tuple[str, Crop]) -> Reach:
         if key not in self._needed:
             self._needed[key] = reach_for(picture.content, key[1])
-        return PUT_OFF[self._needed[key]] if self._needed[key] > self._options.reach else ""
+        return self._needed[key]
 
     def _digest(self, part: Part) -> str:
         if part not in self._digests:

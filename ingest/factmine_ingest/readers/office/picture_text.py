@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from factmine_ingest import limits
 from factmine_ingest.builder import Builder, Doubt
-from factmine_ingest.document import ROWS, Block, Document, Kind
+from factmine_ingest.document import IN_A_DRAWING, ROWS, Block, Document, Kind
 from factmine_ingest.formats import read_file, read_line_again
 from factmine_ingest.locators import Locator, PageBox
 from factmine_ingest.read_options import Reach, ReadOptions
@@ -37,7 +37,9 @@ class PictureText(NamedTuple):
     document: Document
     unconfirmed: frozenset[Block]
 
-    def add_to(self, builder: Builder, place: Locator, apart: Kind | None) -> None:
+    def add_to(
+        self, builder: Builder, place: Locator, apart: Kind | None, *, is_drawing: bool
+    ) -> None:
         """Add the text. Headings become paragraphs, since they head nothing outside the picture."""
         groups: list[list[Block]] = []
         for block in self.document.blocks:
@@ -49,6 +51,7 @@ class PictureText(NamedTuple):
             first = group[0]
             why, is_grave = _READ if self.unconfirmed.isdisjoint(group) else _UNCONFIRMED
             graver = [c.why for b in group for c in self.document.caveats_on(b.span) if c.is_grave]
+            graver += [IN_A_DRAWING] if is_drawing else []
             why = "; ".join(dict.fromkeys([why, *graver]))
             with builder.doubting(why, is_grave=is_grave or bool(graver)):
                 if first.kind in ROWS and not apart:

@@ -152,7 +152,7 @@ def declared_label(text: str) -> Label | None:
     """Read an id of any shape, from a column or a field that is named for ids."""
     is_code = (
         0 < len(text) < 60 and not re.search(r"\s", text) and re.search(r"\d|\w[-_./]\w", text)
-    )
+    ) or re.fullmatch(rf"[A-Z] {_NUMBER}", text)
     return cell_label(text) or (Label(text, Style.TAG) if is_code else None)
 
 

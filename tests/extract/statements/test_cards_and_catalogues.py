@@ -175,3 +175,33 @@ def test_a_remark_may_touch_its_id():
 )
 def test_a_stub_in_the_place_of_a_text_is_withdrawn(stub):
     assert rows_of(markdown_table(["ID", "Requirement"], *LISTED, ["GT-11", stub])) == LISTED
+
+
+def test_tags_in_any_order_win_over_the_numbers_of_their_paragraphs():
+    tagged = [(f"GT-{n * 37 % 101}", f"{DUTIES[n % 10][:-1]} in bay {n}.") for n in range(1, 25)]
+
+    paragraphs = (f"2.1.{n} {duty} [{label}]" for n, (label, duty) in enumerate(tagged, 1))
+
+    assert rows_of(*paragraphs) == tagged
+
+
+def test_an_id_may_be_one_letter_and_a_clause_number():
+    listed = [(f"F 1.{n}", duty) for n, duty in enumerate(DUTIES, 1)]
+
+    assert rows_of(markdown_table(["Item", "Detail"], *listed)) == listed
+
+
+def test_controls_with_no_modal_win_over_their_chapter_and_their_tests():
+    controls = [(f"1.1.{n}", f"Each gate of row {n} is locked at night.") for n in range(1, 9)]
+    body = ([f"{a} {b}", f"{a}.a Examine the log of the night."] for a, b in controls)
+
+    table = markdown_table(["Requirements", "Testing Procedures"], *body)
+
+    assert rows_of("# Requirement 1: Gates", table) == controls
+
+
+def test_a_row_whose_importance_is_descoped_is_withdrawn():
+    body = [[label, duty, "High"] for label, duty in LISTED]
+    body.append(["GT-11", "The gate shall sing.", "DESCOPED"])
+
+    assert rows_of(markdown_table(["ID", "Requirement", "Importance"], *body)) == LISTED

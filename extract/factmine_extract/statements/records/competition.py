@@ -11,7 +11,8 @@ from statistics import median_high
 from factmine_extract.statements.labels import Style, names_requirement, unpadded
 from factmine_extract.statements.records.examples import Lesson, label_of
 from factmine_extract.statements.records.hints import ColumnRole
-from factmine_extract.statements.records.id_readings import Features, IdReading, Scheme
+from factmine_extract.statements.records.id_readings import IdReading
+from factmine_extract.statements.records.reading_signs import Features, Scheme
 from factmine_extract.statements.records.record import IdSide, PrintedRecord, Series
 from factmine_extract.statements.records.senses import Senses
 from factmine_ingest.document import Span

@@ -204,13 +204,16 @@ class RecordTables:
         role = senses.role_of(names[roles.id])
         is_named = senses.role_of(names[roles.text]) is ColumnRole.TEXT
         is_named = is_named or len(names) in senses.shown_columns
-        is_declared = self._is_declared(roles)
+        is_declared, is_declared_by_id = (
+            self._is_declared(roles, n) for n in (roles.text, roles.id)
+        )
         last, records = None, []
         for row in rows:
             text, printed = self._text_in(row, roles, is_named=is_named), self._cell(row, roles.id)
             if printed and (found := self._id_in(printed, role)):
                 last = self._record(row, found, text, roles)
-                last.is_declared = is_declared
+                # The text's column says nothing of words that stand in the id's own cell.
+                last.is_declared = is_declared if last.id_cell else is_declared_by_id
                 records.append(last)
             elif printed:
                 last = None
@@ -230,12 +233,12 @@ class RecordTables:
         is_alone = record.text and not (record.id_cell or record.attributes)
         return bool(is_alone) and not self._senses.obliges(self._document[record.text[0]])
 
-    def _is_declared(self, roles: _ColumnRoles) -> bool:
+    def _is_declared(self, roles: _ColumnRoles, text: int) -> bool:
         """Whether the column names, or the user, say that the table holds requirements."""
         names = roles.names
         return (
-            any(REQUIREMENT_NAME.search(names[n]) for n in (roles.id, roles.text))
-            or bool(self._senses.hints.role_of(names[roles.text]))
+            any(REQUIREMENT_NAME.search(names[n]) for n in (roles.id, text))
+            or bool(self._senses.hints.role_of(names[text]))
             or any(map(_MATRIX_COLUMN.search, names))
         )
 
@@ -266,7 +269,7 @@ class RecordTables:
     def _outranks(self, text: Span | None, after_id: str) -> bool:
         """Whether the text column holds the duty, so that the words by the id are a title."""
         obliges = self._senses.obliges
-        is_title = not (obliges(after_id) or ends_sentence(after_id))
+        is_title = not (obliges(after_id) or ends_sentence(after_id) or ". " in after_id)
         return bool(text and is_title and obliges(self._document[text]))
 
     def _text_in(self, row: Block, roles: _ColumnRoles, *, is_named: bool) -> Span | None:

@@ -40,6 +40,11 @@ class PassageRanking:
         self._of_term = lru_cache(_KEPT_TERMS)(self._scores_of)
         self._vectors = embedder.embed(texts) if embedder else None
 
+    def expect(self, queries: Sequence[str]) -> None:
+        """Embed the queries together, which is quicker than one by one."""
+        if self._embedder:
+            self._embedder.embed_words(queries)
+
     def closeness(self, query: str) -> Closeness:
         """Score every passage. With no model, the words stand for the meaning too."""
         terms = sorted(set(content_stems(query, self._language)))

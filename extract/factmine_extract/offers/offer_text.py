@@ -1,7 +1,7 @@
 """An offer's sentences and rows, and those among them that are closest to a requirement."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -84,6 +84,9 @@ class OfferText:
         return PassageRanking(
             [_NUMBER.sub("", text) for text in texts], self.language, self._embedder
         )
+
+    def expect(self, matters: Iterable[str]) -> None:
+        self._ranking.expect([_NUMBER.sub("", matter) for matter in matters])
 
     def closest(
         self, matter: str, count: int, among: Sequence[int] | None = None

@@ -54,9 +54,11 @@ class OfferRules:
     ) -> None:
         self._gate, self._document = gate, gate.converted.document
         self.offer = OfferText(self._document, models.embedder() if models else None)
-        self.figures = FigureFinder(
-            gate, self.offer, [requirement.text for requirement in asked], models
+        texts = [requirement.text for requirement in asked]
+        self.offer.expect(
+            [*texts, *(demand.matter for text in texts for demand in demands_of(text))]
         )
+        self.figures = FigureFinder(gate, self.offer, texts, models)
         self._links = printed_links(
             self.offer, [requirement.label for requirement in asked if requirement.label]
         )

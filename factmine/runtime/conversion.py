@@ -20,7 +20,7 @@ from factmine_facts.evidence import Converted
 from factmine_ingest import formats
 from factmine_ingest.debug_log import log, logging_about
 from factmine_ingest.discovery import Source
-from factmine_ingest.document import Document, decode_document, unread
+from factmine_ingest.document import IN_A_DRAWING, Document, Kind, decode_document, unread
 from factmine_ingest.gaps import CHANGED, PUT_OFF, SHARED, Gap, inaccessible
 from factmine_ingest.ocr.installation import tesseract_fingerprint
 from factmine_ingest.read_options import Ocr, Reach, ReadOptions
@@ -155,6 +155,8 @@ class Converter:
         document = self._known(whole)
         if document and any(graphic.digest in options.shared for graphic in document.graphics):
             document = None  # The other side would lack what these pictures say.
+        if document and options.reach is Reach.TEXT and _has_labels_of_pictures(document):
+            document = None  # Among the sentences, they would make a result depend on earlier runs.
         further = (
             replace(options, reach=reach) for reach in reversed(Reach) if reach >= options.reach
         )
@@ -244,6 +246,15 @@ def reading_key(options: ReadOptions) -> tuple[str, ...]:
     choices = repr((options.ocr, options.language, options.pages))
     ocr = "" if options.ocr is Ocr.NEVER else tesseract_fingerprint()
     return code_version("factmine_ingest", _LIBRARIES), ocr, choices
+
+
+def _has_labels_of_pictures(document: Document) -> bool:
+    """Whether a picture of a chart or a drawing was read. Drawn labels are always read."""
+    return any(
+        document.blocks[document.position_at(caveat.span.start)].kind is not Kind.FIGURE
+        for caveat in document.caveats
+        if IN_A_DRAWING in caveat.why
+    )
 
 
 def _reach_key(options: ReadOptions) -> str:

@@ -128,6 +128,7 @@ def test_a_drawing_that_was_read_earlier_is_no_part_of_a_requirement(suffix):
     found = factmine.requirements(name)
 
     assert found.facts[-1].claim == "The pump 3 shall be built from these parts:"
+    assert left_out(found) == {PUT_OFF[Reach.ALL]}
 
 
 def test_a_word_file_of_nothing_but_pictures_is_read_as_a_scan():

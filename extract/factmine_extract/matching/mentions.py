@@ -1,14 +1,17 @@
 """Find the passages that speak of a matter, to tell "not stated" from "not found"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from factmine_extract.matching.glossary import glossary
+from factmine_extract.matching.matches import form_of
 from factmine_extract.query.asked import Query
 from factmine_extract.statements.chunks import sentences_and_rows
 from factmine_extract.text.languages import language_of
+from factmine_extract.text.unit_conversion import is_comparable
 from factmine_extract.values.field import Type
+from factmine_extract.values.label_units import UNIT_ALONE, unit_in
 from factmine_extract.values.label_words import Name, measure_of, name_of
 from factmine_extract.values.typed_reading import ValueReader, fits_measure
 from factmine_ingest.document import Document, Span
@@ -17,8 +20,8 @@ _LEAST_SHARE = 0.5
 """The share of a name's words that makes a mention.
 
 A needless "not found" costs a look; a false "not stated" costs the fact."""
-_BY_MEASURE = 0.4
-"""What a value of the right measure ranks as: below any passage that has the words."""
+_BY_LOOKS = 0.4
+"""What a value of the right measure or form ranks as: below any passage that has the words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,20 +49,39 @@ class Mentions:
         close = [mention for mention in found if mention.closeness >= _LEAST_SHARE]
         return sorted(close, key=lambda mention: -mention.closeness)
 
-    def of_field(self, query: Query, values: ValueReader) -> list[Mention]:
-        """Find a field by its names or description, or else by its measure, as a mass by "kg"."""
+    def of_field(self, query: Query, values: ValueReader, taken: Sequence[Span]) -> list[Mention]:
+        """Find a field by its names or description, or else by what its value would look like.
+
+        `taken` has the values of the table's other fields."""
         field = query.field
         found = self.of_words([field.name, *field.aliases, field.description or ""])
         if field.type.is_numeric:
             found = [mention for mention in found if self._may_give(mention.span, query, values)]
-        if found or field.type is not Type.QUANTITY or not any(map(measure_of, query.names[:1])):
-            return found
-        return [
-            Mention(span, section, _BY_MEASURE)
+        return found or [
+            Mention(span, section, _BY_LOOKS)
             for span, section, _ in self._passages
-            for read in [values.read(field, span, in_prose=True)]
-            if any(value.unit and fits_measure(query.field, value) for value in read)
+            if any(
+                not any(map(like.overlaps, taken)) for like in self._lookalikes(span, query, values)
+            )
         ]
+
+    def _lookalikes(self, passage: Span, query: Query, values: ValueReader) -> Iterator[Span]:
+        """Yield what may be the value under any label: "IP65", "12 kg", or "kg" over a column."""
+        field, document = query.field, self._document
+        if form := form_of(query):
+            yield from (
+                Span(*m.span()) for m in form.finditer(document.text, passage.start, passage.end)
+            )
+        measure = field.unit or next(filter(None, map(measure_of, query.names[:1])), None)
+        if field.type is not Type.QUANTITY or not measure:
+            return
+        read = values.read(field, passage, in_prose=True)
+        yield from (value.span for value in read if value.unit and fits_measure(field, value))
+        for cell in document.blocks[document.position_at(passage.start)].cells:
+            bracketed = unit_in(document.text, cell)
+            unit = document[bracketed or cell].rpartition(" ")[2]
+            if UNIT_ALONE.fullmatch(unit) and is_comparable(unit, measure):
+                yield passage
 
     def _may_give(self, passage: Span, query: Query, values: ValueReader) -> bool:
         """Whether it has the whole name, or its telling part and a figure of the field's kind."""

@@ -50,6 +50,7 @@ class CellFiller:
         self._mentions = Mentions(file.document, self._engine.sheet.planted)
         self._clues: dict[Query, Clues] = {}
         self._items = ItemNames(())
+        self._taken: list[Span] = []
         file.entry.leave_out(PLANTED, len(self._engine.sheet.planted))
 
     def findings(self) -> Findings:
@@ -64,6 +65,8 @@ class CellFiller:
         if self._file.asker and job.use_model:
             self._ask_model(searches)
         rows = self._by_item(searches)
+        if not job.by_item:
+            self._taken = [proposal.value for row in rows.values() for _, proposal in row]
         self._items = ItemNames(filter(None, rows))
         is_empty = True
         for item, proposals in rows.items():
@@ -143,7 +146,7 @@ class CellFiller:
         if query not in self._clues:
             self._clues[query] = Clues(
                 search.found,
-                lambda: self._mentions.of_field(query, self._engine.values),
+                lambda: self._mentions.of_field(query, self._engine.values, self._taken),
                 self._gate.outline,
                 self._items,
             )

@@ -10,8 +10,8 @@ PREFIXES = "pnuµμmcdhkKMGT"
 _PREFIXED = "m|g|s|A|V|W|Wh|Ah|VA|var|VAr|Hz|Pa|N|Nm|J|L|l|Ω|F|H|T|bar|B|bit|bps|b/s|lm|Sv|mol"
 SYMBOLS = (
     rf"[{PREFIXES}]?(?:{_PREFIXED}|Ohms?|ohms?|Bits?|Bytes?)|[KMGT]iB|[kKMG]b|°\s?[CF]?|[℃℉]|K|%|‰|h|min"
-    r"|sec|t|dB\(?[AmiC]?\)?|rpm|ppm|ppb|psi[ag]?|m?bar(?:[ag]| ?\([ag]\))|lx|ft|lbs?|lbf|gal|gpm"
-    r"|cfm|hp|mph|kph|kn|dpi|px|fps|baud|k?V\s?[AD]C"
+    r"|sec|t|dB\(?[AmiC]?\)?|rpm|RPM|k?Wp|ppm|ppb|psi[ag]?|m?bar(?:[ag]| ?\([ag]\))|lx|ft|lbs?"
+    r"|lbf|gal|gpm|cfm|hp|mph|kph|kn|dpi|px|fps|baud|k?V\s?[AD]C"
 )
 NAMES = (
     rf"{WORDS.pattern('quantities.unit_prefixes')}?{WORDS.pattern('quantities.prefixed_units')}"

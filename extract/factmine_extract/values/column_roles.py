@@ -81,11 +81,15 @@ def read_columns(
     return columns
 
 
-def is_side_by_side(columns: Sequence[TableColumn]) -> bool:
+def is_side_by_side(document: Document, columns: Sequence[TableColumn]) -> bool:
     """Whether labels and values come twice, as on a form, where later labels head no column."""
     valued = [n for n, column in enumerate(columns) if column.holds is Holds.VALUE]
     if not valued or any(column.which for column in columns):
         return False
+    if [column.holds for column in columns] == [Holds.LABEL, Holds.VALUE] * 2 and any(
+        letter.isdigit() for n in valued for cell in columns[n].header for letter in document[cell]
+    ):
+        return True  # What passes for its header is the first two pairs.
     return any(
         column.holds is Holds.LABEL
         and (column.is_named or not column.header or column.header in (before.header, after.header))

@@ -131,6 +131,11 @@ class FormValues:
         explains = text.startswith(". ", label.span.end) or label.fragment.is_preprinted
         if slot.first is None and explains and not field.is_typed:
             return []
+        is_in_brackets = self._document[label.span].count("(") > self._document[label.span].count(
+            ")"
+        )
+        if field.type.is_numeric and (is_in_brackets or _names_a_row_under(label, slot)):
+            return []
         values = self._reader.read_by_label(field, slot.span, slot.unit)
         if not values or not field.type.is_number_or_date:
             return values
@@ -162,6 +167,17 @@ class FormValues:
         lines = self._fragments.in_cell(slot.first.cell)
         is_complete = slot.span.end == slot.first.cell.end or not label.fragment.table
         return is_beside and is_complete and (len(lines) < 2 or not field.many)
+
+
+def _names_a_row_under(label: LabelCandidate, slot: Slot) -> bool:
+    """Whether the label is a table's subhead, and the slot is the first cell of a row below."""
+    if slot.first is None:
+        return False
+    above, below = (
+        [cell for cell in fragment.block.cells if cell.end > cell.start]
+        for fragment in (label.fragment, slot.first)
+    )
+    return len(above) == 1 < len(below) and below[0].contains(slot.span)
 
 
 def _has_figure(text: str) -> bool:

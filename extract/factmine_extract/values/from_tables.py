@@ -59,7 +59,9 @@ class Grids:
             named = [cell for c in columns if c.holds is not Holds.VALUE for cell in c.header]
             setting = " ".join(self._document[span] for span in dict.fromkeys([*named, *above]))
             is_charted = _is_charted(columns)
-            if is_side_by_side(columns) and not any(c.holds is Holds.UNIT for c in columns):
+            if is_side_by_side(self._document, columns) and not any(
+                c.holds is Holds.UNIT for c in columns
+            ):
                 columns, is_charted = [TableColumn(column.holds) for column in columns], False
             shared = StatedValue(ValueLabel(), (), {}, rows[0].span, {}, None, scale)
             shared = replace(

@@ -12,7 +12,7 @@ _AFTER_SYMBOL = re.compile(r"[A-Za-z]\w{,4}/(?=\S)")
 """The symbol before a unit, as in (Uo/V)."""
 TRAILING_UNIT = re.compile(rf"(?:, | {_IN} | / )({UNIT}|{CURRENCY.pattern})$| (%)$")
 UNIT_ALONE = re.compile(
-    rf"[(\[]?({UNIT}|{CURRENCY.pattern}|(?i:kg|kw|km|cm|mm|hz|lbs?|kv|bar|rpm|psi)|(?:º|\^?[oO])C(?:/W)?|N·m|1/min|min⁻¹|in\.?)[)\]]?"
+    rf"[(\[]?({UNIT}|{CURRENCY.pattern}|(?i:kg|kw|km|cm|mm|hz|lbs?|kv|bar|rpm|psi)|(?:º|\^?[oO])C(?:/W)?|N·m|1/min|min⁻¹|min-1|in\.?)[)\]]?"
 )
 
 

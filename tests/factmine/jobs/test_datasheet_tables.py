@@ -9,7 +9,7 @@ import pytest
 
 from datasheets import cell, markdown, ranges, reasons, ruled_pdf, values
 from documents import write
-from support.command import printed
+from support.command import printed, result
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -272,3 +272,59 @@ def test_a_footnoted_two_stays_two_in_another_form():
     (fact,) = found["facts"]
     assert "2³" in fact["claim"]
     assert fact["value"] == 2 or fact["confidence"] == "uncertain"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "unit"),
+    [
+        ("| Model | rpm | kg |\n|---|---|---|\n| W-2 | 2850 | 12 |", "speed", "rpm"),
+        ("| Model | Shaft N·m |\n|---|---|\n| W-2 | 28 |", "rated torque", "N*m"),
+        ("Drive: 3450 RPM, enclosed", "speed", "rpm"),
+        ("It is calibrated from 0 to 500 psi.", "measuring range", "bar"),
+    ],
+)
+def test_a_figure_in_a_fitting_unit_forbids_not_stated(text, name, unit):
+    write("w.md", f"# Winch\n\n{text}\n")
+
+    assert "not_stated" not in reasons(cell("w.md", name, "quantity", unit=unit))
+    assert reasons(cell("w.md", "sound level", "quantity", unit="dB")) == ["not_stated"]
+
+
+def test_a_code_of_the_fields_form_forbids_not_stated():
+    write("w.md", "# Winch\n\n- Sealed IP65 case\n- Two hooks\n")
+
+    assert reasons(cell("w.md", "ingress protection")) == ["not_found"]
+
+
+def test_two_pairs_in_a_row_are_no_columns_of_models():
+    rows = [
+        ["Model", "FL-200", "Chip type", "SMD3030"],
+        ["Power (W)", "200", "Input (V)", "230"],
+        ["Flux (lm)", "26000", "Efficacy (lm/W)", "130"],
+    ]
+    ruled_pdf("lamp.pdf", "Flood light", rows, [110, 80, 120, 80])
+
+    assert values(cell("lamp.pdf", "power", "quantity", unit="W")) == [200]
+
+
+def test_a_rated_value_wins_over_its_minimum():
+    write("b.md", "# Battery\n\nRated capacity: 200 Ah\n\nMinimum capacity: 195 Ah\n")
+
+    assert values(cell("b.md", "capacity", "quantity", unit="A*h")) == [200]
+
+
+def test_a_range_may_say_up_to():
+    write("m.md", "# Module\n\nOperating temperature: -40 °C up to +85 °C\n")
+
+    assert ranges(cell("m.md", "operating temperature", "quantity", unit="degC")) == [(-40, 85)]
+
+
+@pytest.mark.parametrize("subhead", ["CYCLE LIFE", "CYCLE LIFE (capacity ≥ 80% of nominal)"])
+def test_a_figure_in_a_subhead_or_in_the_label_below_it_is_not_its_value(subhead):
+    rows = [["Mass", "19 kg"], [subhead, ""], ["80% DoD", "2500 cycles"], ["Colour", "blue"]]
+    ruled_pdf("b.pdf", "Battery", rows, [260, 120])
+
+    found = result("table", "b.pdf", "--field", "cycle life:number", "--local-models", "none")
+
+    assert values(found) == []
+    assert reasons(found) in (["not_found"], ["unsupported"])

@@ -2,12 +2,8 @@
 
 import pytest
 
-from documents import html_table, markdown_table, read, write
-from factmine.jobs.requirements.requirements_job import Requirements
-from factmine.runtime.examination import Examination
-from factmine_extract.local.model_store import NONE, LocalModels
-from factmine_facts.evidence import Converted
-from factmine_facts.gate.admit import Gate
+from documents import html_table, markdown_table
+from requirement_rows import mined, rows
 
 pytestmark = pytest.mark.usefixtures("here")
 DUTIES = [
@@ -25,14 +21,8 @@ DUTIES = [
 LISTED = [(f"GT-{n}", duty) for n, duty in enumerate(DUTIES, 1)]
 
 
-def facts_of(*blocks, name="a.md"):
-    path = write(name, "\n\n".join(blocks))
-    gate = Gate(Converted(name, "", read(path)))
-    return Requirements(None).examine(Examination(gate, LocalModels(NONE))).facts
-
-
 def rows_of(*blocks, name="a.md"):
-    return [(fact.label, fact.claim) for fact in facts_of(*blocks, name=name)]
+    return rows(mined(*blocks, name=name))
 
 
 def test_sections_that_hide_many_duties_in_their_fields_are_not_verified():
@@ -40,7 +30,7 @@ def test_sections_that_hide_many_duties_in_their_fields_are_not_verified():
         fields = (f"Check {letter}: {duty}" for letter, duty in zip("ABCDE", DUTIES, strict=False))
         return "\n\n".join([f"## REQ-{n} Gates", f"Description: {DUTIES[4 + n]}", *fields])
 
-    facts = facts_of(*map(section, range(1, 6)))
+    facts = mined(*map(section, range(1, 6))).facts
 
     assert [fact.label for fact in facts] == [f"REQ-{n}" for n in range(1, 6)]
     assert "verified" not in {fact.confidence for fact in facts}
@@ -80,7 +70,7 @@ def test_a_card_may_have_its_id_in_a_row_of_short_fields():
         head = markdown_table(["Name", "ID", "Priority"], ["Passage", label, "Must"])
         return f"{head}\n\nDescription: {duty}"
 
-    facts = facts_of(*(card(*row) for row in LISTED))
+    facts = mined(*(card(*row) for row in LISTED)).facts
 
     assert [(fact.label, fact.claim) for fact in facts] == LISTED
     assert {fact.title for fact in facts} == {"Passage"}
@@ -114,15 +104,15 @@ def test_items_of_another_type_in_one_series_are_no_requirements(kind, other):
 def test_tests_with_ids_of_the_same_shape_are_no_requirements():
     tests = ["[TS-1] Remove the power from the gate.", "[TS-2] Hold a ticket to the reader."]
 
-    rows = rows_of("# Gates", *(f"[{label}] {duty}" for label, duty in LISTED), "# Trials", *tests)
+    found = rows_of("# Gates", *(f"[{label}] {duty}" for label, duty in LISTED), "# Trials", *tests)
 
-    assert rows == LISTED
+    assert found == LISTED
 
 
 def test_a_few_headings_in_the_imperative_are_no_requirements():
-    rows = rows_of("## 3.1 Add a new gate to the line", "It is drawn on the map.", *DUTIES)
+    found = rows_of("## 3.1 Add a new gate to the line", "It is drawn on the map.", *DUTIES)
 
-    assert rows == [(None, duty) for duty in DUTIES]
+    assert found == [(None, duty) for duty in DUTIES]
 
 
 def test_numbered_titles_that_each_have_a_discussion_are_ids():
@@ -146,7 +136,7 @@ def test_a_column_of_one_repeated_sentence_is_not_the_text():
 def test_an_id_before_the_text_wins_over_a_ticket_after_it():
     body = ([label, duty, f"TICKET-{n + 70}"] for n, (label, duty) in enumerate(LISTED))
 
-    facts = facts_of(markdown_table(["Story", "Details", "Tracker"], *body))
+    facts = mined(markdown_table(["Story", "Details", "Tracker"], *body)).facts
 
     assert [(fact.label, fact.claim) for fact in facts] == LISTED
     assert {fact.confidence for fact in facts} == {"verified"}
@@ -155,9 +145,9 @@ def test_an_id_before_the_text_wins_over_a_ticket_after_it():
 def test_a_mark_between_two_paragraphs_does_not_end_the_text():
     more = "The log shall be kept for a year."
 
-    rows = rows_of(f"[GT-0] {DUTIES[0]}", "A/-/T", more, *(f"[{a}] {b}" for a, b in LISTED[1:]))
+    found = rows_of(f"[GT-0] {DUTIES[0]}", "A/-/T", more, *(f"[{a}] {b}" for a, b in LISTED[1:]))
 
-    assert rows[0] == ("GT-0", f"{DUTIES[0]} {more}")
+    assert found[0] == ("GT-0", f"{DUTIES[0]} {more}")
 
 
 def test_a_remark_may_touch_its_id():

@@ -3,13 +3,9 @@
 import pymupdf
 import pytest
 
-from documents import markdown_table, read, save, write
-from factmine.jobs.requirements.requirements_job import Requirements
-from factmine.runtime.examination import Examination
-from factmine_extract.local.model_store import NONE, LocalModels
-from factmine_extract.statements.records.hints import NO_HINTS, ColumnRole, Hints
-from factmine_facts.evidence import Converted
-from factmine_facts.gate.admit import Gate
+from documents import markdown_table, save
+from factmine_extract.statements.records.hints import ColumnRole, Hints
+from requirement_rows import findings, mined, rows
 
 pytestmark = pytest.mark.usefixtures("here")
 DUTIES = [
@@ -17,19 +13,6 @@ DUTIES = [
     "The gate shall open on a fire alarm.",
     "The gate shall close within 3 s.",
 ]
-
-
-def findings(path, hints=NO_HINTS):
-    gate = Gate(Converted(str(path), "", read(path)), hints=hints)
-    return Requirements(None).examine(Examination(gate, LocalModels(NONE)))
-
-
-def mined(*blocks, hints=NO_HINTS):
-    return findings(write("a.md", "\n\n".join(blocks)), hints)
-
-
-def rows(found):
-    return [(fact.label, fact.claim) for fact in found.facts]
 
 
 @pytest.mark.parametrize(

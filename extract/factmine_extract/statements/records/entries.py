@@ -69,19 +69,22 @@ def is_in_a_drawing(block: Block, document: Document) -> bool:
     return any(IN_A_DRAWING in caveat.why for caveat in document.caveats_on(block.span))
 
 
-def _of_block(document: Document, block: Block, starts: list[int]) -> Iterator[RecordEntry]:
+def _of_block(document: Document, block: Block, starts: list[int]) -> list[RecordEntry]:
     if block.kind is Kind.HEADING and starts[1:] and _NAMED.match(document[block.span]):
         block = replace(block, kind=Kind.PARAGRAPH)  # A line of fields in bold type.
-    ends = [*(start - 1 for start in starts[1:]), block.span.end]
-    return (_of_text(document, block, Span(*part)) for part in zip(starts, ends, strict=True))
+    return _cut_at(document, block, starts, block.span.end)
+
+
+def _cut_at(document: Document, block: Block, starts: list[int], end: int) -> list[RecordEntry]:
+    ends = [*(start - 1 for start in starts[1:]), end]
+    return [_of_text(document, block, Span(*part)) for part in zip(starts, ends, strict=False)]
 
 
 def lines_of(document: Document, block: Block, span: Span) -> list[RecordEntry]:
     """Return the named fields within a cell. Each starts a line other than the first."""
     breaks = [found.end() for found in _BREAK.finditer(document.text, span.start, span.end)]
     starts = [at for at in breaks if _opens_a_field(document.text, at, span.end)]
-    ends = [*(start - 1 for start in starts[1:]), span.end]
-    return [_of_text(document, block, Span(*line)) for line in zip(starts, ends, strict=False)]
+    return _cut_at(document, block, starts, span.end)
 
 
 def _opens_a_field(text: str, start: int, end: int) -> bool:

@@ -13,6 +13,7 @@ from factmine_ingest.layout.page_model import MONO, Rule, TextRun, transform
 from factmine_ingest.layout.phrases import NARROWEST_GUTTER
 from factmine_ingest.layout.tolerances import ROUNDING
 from factmine_ingest.locators import Box
+from factmine_ingest.readers.pdf.glyphs import Glyph
 from factmine_ingest.readers.pdf.marks import UPRIGHT, Direction, Marks
 from factmine_ingest.readers.pdf.symbols import decode_symbols
 
@@ -79,8 +80,7 @@ class Splitter:
 
     def _take_words_before(self, sign: TextRun, host: TextRun) -> list[TextRun]:
         """Cut off the part of the host before the sign, unless the sign stands on a letter."""
-        glyphs = enumerate(self._marks.glyphs(self._direction).of(host))
-        inked = [(index, glyph) for index, glyph in glyphs if glyph.text != " "]
+        inked = self._inked(host)
         middle = (sign.x0 + sign.x1) / 2
         count = sum(glyph.x1 < middle for _, glyph in inked)
         if count == len(inked) or inked[count][1].x0 < middle:
@@ -119,17 +119,17 @@ class Splitter:
         return parts
 
     def _cut(self, run: TextRun, edges: list[float]) -> tuple[TextRun, TextRun] | None:
-        inked = [
-            (index, glyph)
-            for index, glyph in enumerate(self._marks.glyphs(self._direction).of(run))
-            if glyph.text != " "
-        ]
-        for (end, left), (start, right) in pairwise(inked):
+        for (end, left), (start, right) in pairwise(self._inked(run)):
             is_wide = right.x0 - left.x1 > NARROWEST_GUTTER * run.size
             if is_wide and any(abs(right.x0 - edge) < 0.5 for edge in edges):
                 first = replace(run, x1=left.x1, text=run.text[: end + 1])
                 return first, replace(run, x0=right.x0, text=run.text[start:])
         return None
+
+    def _inked(self, run: TextRun) -> list[tuple[int, Glyph]]:
+        """Return the glyphs that are no spaces, each with its index in the run's text."""
+        glyphs = enumerate(self._marks.glyphs(self._direction).of(run))
+        return [(index, glyph) for index, glyph in glyphs if glyph.text != " "]
 
     def _words(self, run: TextRun) -> list[TextRun]:
         words = run.text.split()

@@ -191,15 +191,16 @@ class ValueChoice:
         if any(fits[stated].way in (LabelWay.SAME_WORDS, LabelWay.SYMBOL) for stated in empty):
             filled = [stated for stated in filled if fits[stated].way is not LabelWay.OTHER_WORDS]
         # Beside "Rated capacity", "Minimum capacity" is not the capacity.
-        usual = [
-            s for s in filled if not s.name.is_limit and fits[s].way is not LabelWay.OTHER_WORDS
-        ]
-        limits = {s for s in self._read if s.name.is_limit and usual and not query.which}
-        filled = [stated for stated in filled if stated not in limits]
+        read = list(self._read)
+        if not query.which and any(
+            not s.name.is_limit and fits[s].way is not LabelWay.OTHER_WORDS for s in filled
+        ):
+            filled = [stated for stated in filled if not stated.name.is_limit]
+            read = [stated for stated in read if not stated.name.is_limit]
         # If its own row has only a minimum, no other row gives the maximum.
         named = [
             stated
-            for stated in self._read.keys() - limits
+            for stated in read
             if fits[stated].way is LabelWay.SAME_WORDS and self._figures.of(stated, query, None)
         ]
         # A blank line to sign on must not hide a filled label that is all but the same.

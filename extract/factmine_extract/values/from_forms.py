@@ -131,10 +131,9 @@ class FormValues:
         explains = text.startswith(". ", label.span.end) or label.fragment.is_preprinted
         if slot.first is None and explains and not field.is_typed:
             return []
-        is_in_brackets = self._document[label.span].count("(") > self._document[label.span].count(
-            ")"
-        )
-        if field.type.is_numeric and (is_in_brackets or _names_a_row_under(label, slot)):
+        if field.type.is_numeric and (
+            _ends_in_brackets(self._document[label.span]) or _names_a_row_under(label, slot)
+        ):
             return []
         values = self._reader.read_by_label(field, slot.span, slot.unit)
         if not values or not field.type.is_number_or_date:
@@ -167,6 +166,10 @@ class FormValues:
         lines = self._fragments.in_cell(slot.first.cell)
         is_complete = slot.span.end == slot.first.cell.end or not label.fragment.table
         return is_beside and is_complete and (len(lines) < 2 or not field.many)
+
+
+def _ends_in_brackets(label: str) -> bool:
+    return label.count("(") > label.count(")")
 
 
 def _names_a_row_under(label: LabelCandidate, slot: Slot) -> bool:

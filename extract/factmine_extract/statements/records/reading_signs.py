@@ -111,7 +111,6 @@ class ReadingSigns:
         is_declared = record.is_declared or (
             side is IdSide.FIELD and bool(REQUIREMENT_NAME.search(record.slot))
         )
-        title = self._section_title(record)
         return {
             "obliges": record.obliges,
             "binds": record.is_firm,
@@ -129,10 +128,11 @@ class ReadingSigns:
             "shares_its_duty": self._has_other_tag(record.duty_position, record)
             * (1 if label.style is Style.TAG else 3),
             "names_other_requirements": record.position in self._traced,
-            "is_under_a_trace_title": side is IdSide.COLUMN and bool(_TRACING.search(title)),
-            "is_under_a_requirements_title": self._is_headed(record)
+            "is_under_a_trace_title": side is IdSide.COLUMN
+            and bool(_TRACING.search(self._section_title(record))),
+            "is_under_a_requirements_title": side is IdSide.COLUMN
             and record.is_statement
-            and side is IdSide.COLUMN,
+            and self._is_headed(record),
             "is_cited": self._is_cited(record),
         }
 
